@@ -1,0 +1,90 @@
+import { z } from 'zod';
+import { LEVELS, STRATEGIES } from './strategies.ts';
+import { usageSchema } from './usage.ts';
+
+/** The conversation id of a session's main thread. A subagent's is its agent id. */
+export const MAIN_CONVERSATION = 'main';
+
+export const decisionSchema = z.object({
+  /** `cut` makes a checkpoint, `hold` declines to, `restore` resends the full history, `pass` decides nothing. */
+  action: z.enum(['cut', 'hold', 'restore', 'pass']),
+  /** A short stable code, such as `cold-cache` or `not-worth-it`. */
+  reason: z.string(),
+  /** One sentence for the user. */
+  detail: z.string(),
+});
+export type Decision = z.infer<typeof decisionSchema>;
+
+/** What one call would have used had it been sent another way. Each arm adds a layer to the one before. */
+export const estimatesSchema = z.object({
+  direct: usageSchema,
+  compressed: usageSchema,
+  /** Compressed, and cached for the lifetime that Plateau chose. */
+  cached: usageSchema,
+  /** Under `observe`: what `auto` would have used. */
+  auto: usageSchema.optional(),
+  /** What the next call would add if projection were switched off now. */
+  restore: usageSchema.optional(),
+});
+export type Estimates = z.infer<typeof estimatesSchema>;
+
+/** One ledger row, in tokens. Dollars follow from it and the price list, so a new price can reprice old calls. */
+export const callRecordSchema = z.object({
+  /** Milliseconds since the epoch, when the request arrived. */
+  at: z.number(),
+  sessionId: z.string(),
+  conversationId: z.string(),
+  agentType: z.string().nullable(),
+  kind: z.enum(['turn', 'compaction', 'side-question', 'side']),
+  /** The working directory, where the request names one. */
+  project: z.string().nullable(),
+  /** The start of the conversation's first typed prompt. */
+  firstPrompt: z.string().nullable(),
+  model: z.string(),
+  login: z.enum(['api-key', 'subscription']),
+  /** The HTTP status, or 0 where no reply came. */
+  status: z.number(),
+  usage: usageSchema,
+  /** Server-side work billed beside the message itself: compaction, advisor and fallback iterations. */
+  extraUsage: z.array(z.object({ model: z.string(), usage: usageSchema })),
+  /** Fast mode and regional inference multiply the list price. */
+  priceFactor: z.number(),
+  estimates: estimatesSchema,
+  /** The prompt's size as sent, and as the client wrote it (an estimate). */
+  contextTokens: z.number(),
+  baselineContextTokens: z.number(),
+  /** Tokens that compression removed from this call's new blocks, by rule. */
+  compressedByRule: z.record(z.string(), z.number()),
+  strategy: z.enum(STRATEGIES),
+  level: z.enum(LEVELS),
+  decision: decisionSchema,
+  /** The call carries content that the agent fetched again because Plateau had left it out. */
+  refetch: z.boolean(),
+  /** Most of a prefix that had been sent before was written to the cache again, with no checkpoint. */
+  cacheMiss: z.boolean(),
+});
+export type CallRecord = z.infer<typeof callRecordSchema>;
+
+export const callCostsSchema = z.object({
+  costUsd: z.number(),
+  /** An estimate of what the client's own request would have cost. */
+  baselineUsd: z.number(),
+  /** Sums to `costUsd`. Uncached input counts with the writes. */
+  split: z.object({ reads: z.number(), writes: z.number(), output: z.number() }),
+  /** Sums to `baselineUsd - costUsd`. A loss is negative. */
+  savedByLayer: z.object({ compression: z.number(), lifetime: z.number(), projection: z.number() }),
+  /** Under `observe`: what `auto` would have saved on this call. */
+  wouldSaveUsd: z.number(),
+  /** What switching projection off after this call would cost, once. */
+  restoreUsd: z.number(),
+});
+export type CallCosts = z.infer<typeof callCostsSchema>;
+
+export const incidentSchema = z.object({
+  at: z.number(),
+  kind: z.enum(['internal-error', 'checkpoint-refused', 'thinking-refused', 'storage', 'upstream', 'limit']),
+  sessionId: z.string().nullable(),
+  /** What happened and what the user can do, in plain words. Never a credential or request content. */
+  message: z.string(),
+});
+export type Incident = z.infer<typeof incidentSchema>;
