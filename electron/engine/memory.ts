@@ -1,0 +1,30 @@
+export interface ConversationRef {
+  sessionId: string;
+  conversationId: string;
+}
+
+/** One fact about how a conversation was sent: a checkpoint, a compressed block, a reply's signatures. */
+export interface JournalEntry {
+  /** The running hash of the client's history at the place that the fact is about. */
+  anchor: string;
+  kind: string;
+  /** JSON. */
+  data: string;
+}
+
+/** What the engine keeps across restarts. Every method throws when the storage fails, and the engine carries on. */
+export interface ConversationMemory {
+  /** Oldest first. */
+  journal(conversation: ConversationRef): JournalEntry[];
+  /** All or none, and safe from a killed process once it returns. It runs before a request leaves. */
+  append(conversation: ConversationRef, entries: readonly JournalEntry[]): void;
+  /** The conversation that most recently wrote the first of these anchors that any journal holds. */
+  ownerOf(anchors: readonly string[]): ConversationRef | undefined;
+  /** Notes are replaced whole. Those of `null` belong to no conversation and hold no content. */
+  readNote(conversation: ConversationRef | null, name: string): string | undefined;
+  writeNote(conversation: ConversationRef | null, name: string, data: string): void;
+  /** The absolute path at which `save` puts this name. */
+  savedPath(sessionId: string, name: string): string;
+  /** Writes a file that the agent can read. A name stands for its content, so an existing file is left alone. */
+  save(sessionId: string, name: string, text: string): void;
+}
