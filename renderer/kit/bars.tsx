@@ -1,0 +1,80 @@
+import type { ReactNode } from 'react';
+import './bars.css';
+
+interface TwoBarsProps {
+  baseline: number;
+  projected: number;
+  format: (value: number) => string;
+  /** The value of a full bar. Left out, it grows in steps, so that the baseline is seen to grow. */
+  max?: number;
+  baselineLabel?: string;
+  projectedLabel?: string;
+}
+
+const FIRST_SCALE = 50_000;
+
+function scaleFor(tokens: number): number {
+  return FIRST_SCALE * 2 ** Math.max(0, Math.ceil(Math.log2(tokens / FIRST_SCALE)));
+}
+
+/** A baseline bar that keeps growing, beside a projected bar that levels off. */
+export function TwoBars(props: TwoBarsProps): ReactNode {
+  const { baseline, projected, format, baselineLabel = 'Direct', projectedLabel = 'Plateau' } = props;
+  const max = props.max || scaleFor(Math.max(baseline, projected));
+  const arms = [
+    { label: baselineLabel, value: baseline, color: 'var(--baseline)' },
+    { label: projectedLabel, value: projected, color: 'var(--projected)' },
+  ];
+  return (
+    <dl className="two-bars">
+      {arms.map(({ label, value, color }) => (
+        <div key={label}>
+          <dt className="muted">{label}</dt>
+          <dd className="two-bars-track" aria-hidden="true">
+            <span style={{ width: `${Math.min(1, value / max) * 100}%`, background: color }} />
+          </dd>
+          <dd className="two-bars-value">{format(value)}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export interface Share {
+  label: string;
+  value: number;
+  color: string;
+  note?: string;
+}
+
+/** A whole and its parts. A negative part is listed, and has no width in the bar. */
+export function Breakdown({ shares, format }: { shares: readonly Share[]; format: (value: number) => string }): ReactNode {
+  const drawn = shares.filter(({ value }) => value > 0);
+  const total = drawn.reduce((sum, { value }) => sum + value, 0);
+  return (
+    <div className="breakdown">
+      <div className="breakdown-bar" aria-hidden="true">
+        {drawn.map(({ label, value, color }) => (
+          <span key={label} style={{ flexGrow: (value / total) * 100, background: color }} />
+        ))}
+      </div>
+      <dl>
+        {shares.map(({ label, value, color, note }) => (
+          <div key={label} className="row">
+            <dt className="row grow">
+              <Swatch color={color} />
+              <span className="truncate">
+                {label} {note && <span className="muted small">{note}</span>}
+              </span>
+            </dt>
+            <dd className={value < 0 ? 'numeric bad' : 'numeric'}>{format(value)}</dd>
+          </div>
+        ))}
+      </dl>
+    </div>
+  );
+}
+
+export function Swatch({ color }: { color: string }): ReactNode {
+  return <span className="swatch" style={{ background: color }} />;
+}
