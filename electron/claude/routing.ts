@@ -1,0 +1,103 @@
+// The settings that send a Claude Code client through Plateau, and the base URL that they displace.
+import fs from 'node:fs';
+import path from 'node:path';
+import { parse } from 'jsonc-parser';
+import { type Environment, type SettingsLevel, settingsLevels } from './locations.ts';
+import { readRoute } from './route.ts';
+
+export const BASE_URL = 'ANTHROPIC_BASE_URL';
+export const ANTHROPIC_URL = 'https://api.anthropic.com';
+
+export interface RestoringVariable {
+  name: string;
+  value: string;
+  reason: string;
+}
+
+const HINT_HEADERS: RestoringVariable = {
+  name: 'CLAUDE_CODE_GATEWAY_HINT_HEADERS',
+  value: '1',
+  reason: 'Lets Plateau tell your conversation from subagents, compaction and side calls',
+};
+
+const DIRECT_FEATURES: RestoringVariable[] = [
+  { name: 'ENABLE_TOOL_SEARCH', value: 'true', reason: 'Keeps MCP tools out of the context until they are needed' },
+  {
+    name: 'CLAUDE_CODE_ENABLE_FINE_GRAINED_TOOL_STREAMING',
+    value: '1',
+    reason: 'Keeps long tool inputs streaming as they are written',
+  },
+];
+
+/**
+ * The variables that turn on again what a custom base URL turns off. One that the user has set is left to them.
+ * Behind their own gateway the features were off already, and it may not understand them.
+ */
+export function restoringVariables(gateway: string | undefined, chosen: Environment): RestoringVariable[] {
+  const wanted = gateway ? [HINT_HEADERS] : [HINT_HEADERS, ...DIRECT_FEATURES];
+  return wanted.filter(({ name }) => chosen[name] === undefined);
+}
+
+/** The permission to read the outputs that Plateau saves for the agent. A rule's path is a gitignore pattern. */
+export function savedReadRule(dataDir: string): string {
+  const pattern = path.resolve(dataDir, 'saved').replace(/[\\*?[\]]/g, '\\$&');
+  return `Read(/${pattern.replace(/[\\()]/g, '\\$&')}/**)`;
+}
+
+export interface Surroundings {
+  env: Environment;
+  cwd: string;
+  dataDir: string;
+}
+
+/** The value for the client's `--settings`, which outranks the user's files, as the environment does not. */
+export function sessionSettings(
+  proxyUrl: string,
+  surroundings: Surroundings,
+): { env: Record<string, string>; permissions: { allow: string[] } } {
+  const sources = variableSources(surroundings).map(({ variables }) => variables);
+  const restoring = restoringVariables(configuredGateway(surroundings), Object.assign({}, ...sources));
+  return {
+    env: { [BASE_URL]: proxyUrl, ...Object.fromEntries(restoring.map(({ name, value }) => [name, value])) },
+    permissions: { allow: [savedReadRule(surroundings.dataDir)] },
+  };
+}
+
+/** The base URL that a client started here would use without Plateau, unless that is Anthropic's own. */
+export function configuredGateway(surroundings: Surroundings): string | undefined {
+  const url = variableSources(surroundings).find(({ variables }) => variables[BASE_URL])?.variables[BASE_URL];
+  const route = readRoute(surroundings.dataDir);
+  if (url && route && isLoopbackPort(url, route.port)) return route.gateway ?? undefined;
+  return url && !isAnthropic(url) ? url : undefined;
+}
+
+export interface VariableSource {
+  name: SettingsLevel['name'] | 'environment';
+  file: string | undefined;
+  variables: Environment;
+}
+
+/** Each place where a client's variables are set, strongest first. */
+export function variableSources({ env, cwd }: Pick<Surroundings, 'env' | 'cwd'>): VariableSource[] {
+  const files = settingsLevels(env, cwd).map((level) => ({ ...level, variables: readVariables(level.file) }));
+  return [...files, { name: 'environment', file: undefined, variables: env }];
+}
+
+export function isLoopbackPort(url: string, port: number): boolean {
+  const parsed = URL.parse(url);
+  return parsed?.port === String(port) && ['127.0.0.1', 'localhost', '[::1]'].includes(parsed.hostname);
+}
+
+export function isAnthropic(url: string): boolean {
+  return URL.parse(url)?.href === `${ANTHROPIC_URL}/`;
+}
+
+function readVariables(file: string): Environment {
+  try {
+    const settings: { env?: object } = parse(fs.readFileSync(file, 'utf8'));
+    return Object.fromEntries(Object.entries(settings.env ?? {}).map(([name, value]) => [name, String(value)]));
+  } catch {
+    // The client, too, passes over a file that it cannot read.
+    return {};
+  }
+}

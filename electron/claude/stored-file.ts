@@ -1,0 +1,30 @@
+// Small files that are never seen half-written.
+import fs from 'node:fs';
+import path from 'node:path';
+import type { z } from 'zod';
+
+/** Undefined if the file is missing, damaged or of another version. */
+export function readStored<T>(file: string, schema: z.ZodType<T>): T | undefined {
+  try {
+    return schema.parse(JSON.parse(fs.readFileSync(file, 'utf8')));
+  } catch {
+    return undefined;
+  }
+}
+
+export function writeStored(file: string, value: object): void {
+  replaceFile(file, `${JSON.stringify(value, null, 2)}\n`);
+}
+
+export function replaceFile(file: string, content: string | Buffer, mode = 0o600): void {
+  fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+  const draft = `${file}.${process.pid}.tmp`;
+  try {
+    fs.writeFileSync(draft, content, { mode, flush: true });
+    // The mode given at creation is narrowed by the umask.
+    fs.chmodSync(draft, mode);
+    fs.renameSync(draft, file);
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
+}
