@@ -1,0 +1,18 @@
+import type { ServiceStatus } from '../../shared/api/overview.ts';
+import type { Engine } from '../engine/ports.ts';
+import type { Store } from '../store/store.ts';
+import type { Events } from './events.ts';
+
+/** What a file in routes/ is given. Each exports one function from this to its handlers. */
+export interface ControlContext {
+  store: Store;
+  events: Events;
+  now(this: void): number;
+  status(this: void): ServiceStatus;
+  engine: Pick<Engine, 'inspect'>;
+  env: NodeJS.ProcessEnv;
+  /** Aborts when the service stops: long work must end with it. */
+  stopping: AbortSignal;
+  /** For whatever holds sessions' data in memory: called once theirs, or with no ids everyone's, has been deleted. */
+  onErase(this: void, listener: (sessionIds?: readonly string[]) => void): void;
+}

@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import { incidentSchema } from '../calls.ts';
+import { STRATEGIES } from '../strategies.ts';
+import { route } from './route.ts';
+import { sessionSchema } from './sessions.ts';
+import { totalsSchema } from './totals.ts';
+
+export const serviceStatusSchema = z.object({
+  version: z.string(),
+  proxyUrl: z.string(),
+  upstream: z.string(),
+  dataDir: z.string(),
+  /** The figures come from the sample session, and must be labelled so. */
+  demo: z.boolean(),
+  /** Requests that are in flight now. */
+  activeCalls: z.number(),
+  /** The default given by `serve --strategy`, until the user chooses another. */
+  serveStrategy: z.enum(STRATEGIES).nullable(),
+  /** A fault that lasts, such as a full disk, with its fix. */
+  trouble: z.string().nullable(),
+});
+export type ServiceStatus = z.infer<typeof serviceStatusSchema>;
+
+const meterSchema = z.object({
+  /** The share of the limit that is used: 1 is all of it. */
+  utilization: z.number(),
+  resetsAt: z.number().nullable(),
+});
+export type Meter = z.infer<typeof meterSchema>;
+
+/** A subscription's limits, as the latest reply's headers gave them. A meter is null once its window has reset. */
+export const planMetersSchema = z.object({
+  fiveHour: meterSchema.nullable(),
+  weekly: meterSchema.nullable(),
+  readAt: z.number(),
+});
+export type PlanMeters = z.infer<typeof planMetersSchema>;
+
+export const storedIncidentSchema = incidentSchema.extend({
+  id: z.number(),
+  /** How often it has happened since the user last dismissed it. `at` is the latest time. */
+  count: z.number(),
+  dismissed: z.boolean(),
+});
+export type StoredIncident = z.infer<typeof storedIncidentSchema>;
+
+/** All that the tray and the popover show. */
+export const overviewSchema = z.object({
+  status: serviceStatusSchema,
+  paused: z.boolean(),
+  /** The local day, as YYYY-MM-DD. */
+  day: z.string(),
+  today: totalsSchema,
+  meters: planMetersSchema.nullable(),
+  /** Newest start first, so that rows keep their places while calls arrive. The 50 most recently active at most. */
+  live: z.array(sessionSchema),
+  /** Null until the first call arrives. */
+  lastCallAt: z.number().nullable(),
+  /** Those not yet dismissed, latest first. */
+  incidents: z.array(storedIncidentSchema),
+  unpricedModels: z.array(z.string()),
+});
+export type Overview = z.infer<typeof overviewSchema>;
+
+export const overviewApi = {
+  get: route('overview.get', z.void(), overviewSchema),
+  status: route('overview.status', z.void(), serviceStatusSchema),
+};
+
+export const incidentsApi = {
+  list: route('incidents.list', z.void(), z.array(storedIncidentSchema)),
+  /** With no id, all of them. */
+  dismiss: route('incidents.dismiss', z.strictObject({ id: z.int().optional() }), z.void()),
+};

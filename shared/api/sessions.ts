@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import { callCostsSchema, callRecordSchema, decisionSchema, MAIN_CONVERSATION } from '../calls.ts';
+import { inspectionSchema } from '../inspection.ts';
+import { choiceSchema, inForceSchema } from '../settings.ts';
+import { route } from './route.ts';
+import { totalsSchema } from './totals.ts';
+
+export const sessionSchema = totalsSchema.extend({
+  id: z.string(),
+  /** The folder that the session started in. */
+  project: z.string().nullable(),
+  firstPrompt: z.string().nullable(),
+  /** Of the main thread's latest call, as are the context sizes, `restoreUsd` and `decision`. */
+  model: z.string(),
+  login: callRecordSchema.shape.login,
+  startedAt: z.number(),
+  lastAt: z.number(),
+  /** It made a call within the last hour. */
+  live: z.boolean(),
+  /** The projected bar. */
+  contextTokens: z.number(),
+  /** The baseline bar. */
+  baselineContextTokens: z.number(),
+  /** What switching projection off would cost, once. 0 where nothing is projected, null where the model is unpriced. */
+  restoreUsd: z.number().nullable(),
+  decision: decisionSchema.nullable(),
+  /** What the next call will run under, and why. */
+  inForce: inForceSchema,
+  choice: choiceSchema,
+});
+export type Session = z.infer<typeof sessionSchema>;
+
+export const callSchema = callRecordSchema
+  .omit({ sessionId: true, project: true, firstPrompt: true, agentType: true, estimates: true })
+  .extend({
+    /** Rises in the order of recording. */
+    id: z.number(),
+    /** Null where the model is unpriced. */
+    costs: callCostsSchema.nullable(),
+  });
+export type Call = z.infer<typeof callSchema>;
+
+export const conversationSchema = totalsSchema.extend({
+  /** `main`, or a subagent's id. */
+  id: z.string(),
+  agentType: z.string().nullable(),
+  firstPrompt: z.string().nullable(),
+  model: z.string(),
+  startedAt: z.number(),
+  lastAt: z.number(),
+});
+export type Conversation = z.infer<typeof conversationSchema>;
+
+export const sessionDetailSchema = z.object({
+  session: sessionSchema,
+  /** The main thread first, then its subagents in the order they started. */
+  conversations: z.array(conversationSchema),
+  pins: z.array(z.string()),
+});
+export type SessionDetail = z.infer<typeof sessionDetailSchema>;
+
+export const sessionIdSchema = z.string().min(1).max(1000);
+export const pathSchema = z.string().min(1).max(4096);
+const oneSession = z.strictObject({ sessionId: sessionIdSchema });
+
+export const sessionsApi = {
+  /** Most recent first. `search` looks in the first prompt, the project and the id. `total` counts all that match. */
+  list: route(
+    'sessions.list',
+    z.strictObject({
+      project: pathSchema.optional(),
+      search: z.string().max(1000).optional(),
+      limit: z.int().min(1).max(1000).default(50),
+      offset: z.int().min(0).default(0),
+    }),
+    z.object({ sessions: z.array(sessionSchema), total: z.number() }),
+  ),
+  get: route('sessions.get', oneSession, sessionDetailSchema),
+  /** Oldest first, each with its decision. Pass the last id as `after` for the next page, or for what is new. */
+  calls: route(
+    'sessions.calls',
+    oneSession.extend({ after: z.int().min(0).default(0), limit: z.int().min(1).max(2000).default(2000) }),
+    z.object({ calls: z.array(callSchema), more: z.boolean() }),
+  ),
+  /** Null where nothing is known of the conversation's content. */
+  inspect: route(
+    'sessions.inspect',
+    oneSession.extend({ conversationId: sessionIdSchema.default(MAIN_CONVERSATION) }),
+    inspectionSchema.nullable(),
+  ),
+  /** Takes effect on the session's next call. A field left out stays as it is. */
+  choose: route('sessions.choose', oneSession.extend(choiceSchema.partial().shape), sessionSchema),
+  /** Answers with the session's pins. */
+  pin: route('sessions.pin', oneSession.extend({ path: pathSchema, pinned: z.boolean() }), z.array(z.string())),
+};
