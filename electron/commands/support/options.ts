@@ -1,0 +1,39 @@
+import { InvalidArgumentError, Option } from 'commander';
+import { STRATEGIES } from '../../../shared/strategies.ts';
+import { resolveDataDir } from '../../service/paths.ts';
+
+/** Gives `options.dataDir`, always an absolute path. */
+export function dataDirOption(): Option {
+  return new Option('--data-dir <folder>', 'where Plateau keeps its data')
+    .default(resolveDataDir(), 'PLATEAU_DATA_DIR, or ~/.plateau')
+    .argParser((folder) => {
+      // An unset shell variable must not quietly stand for the user's real data.
+      if (folder === '') throw new InvalidArgumentError('Name a folder.');
+      return resolveDataDir(folder);
+    });
+}
+
+export function jsonOption(): Option {
+  return new Option('--json', 'print JSON');
+}
+
+export function portOption(description: string): Option {
+  return new Option('--port <number>', description).argParser(wholeNumber(0, 65_535));
+}
+
+export function strategyOption(description: string): Option {
+  return new Option('--strategy <name>', description).choices(STRATEGIES);
+}
+
+/** A parser for an option's value. */
+export function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    const value = Number(text);
+    if (/^\d+$/.test(text) && value >= least && value <= most) return value;
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+  };
+}
+
+export function printJson(value: unknown): void {
+  console.log(JSON.stringify(value, null, 2));
+}

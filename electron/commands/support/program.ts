@@ -1,0 +1,41 @@
+import { Command, CommanderError } from 'commander';
+import { codeOf, EXIT_CODES, messageOf, UserError } from '../../service/user-error.ts';
+import { VERSION } from '../../service/version.ts';
+
+export type CommandTable = Record<string, () => Promise<{ register(program: Command): void }>>;
+
+/** Runs one command and gives its exit code. A command fails by throwing a UserError or by setting `process.exitCode`. */
+export async function runCli(argv: readonly string[], commands: CommandTable): Promise<number> {
+  process.stdout.on('error', endQuietlyOnClosedPipe);
+  const program = new Command('plateau')
+    .description('Cuts what Claude Code sessions cost, by keeping their context from growing.')
+    .version(VERSION, '-v, --version', 'print the version')
+    .enablePositionalOptions()
+    .showHelpAfterError('Add --help to see how it is used.')
+    .exitOverride();
+  try {
+    const named = Object.entries(commands).filter(([name]) => name === argv[2]);
+    const loads = (named.length > 0 ? named : Object.entries(commands)).map(([, load]) => load());
+    for (const command of await Promise.all(loads)) command.register(program);
+    await program.parseAsync(argv);
+    return Number(process.exitCode ?? 0);
+  } catch (error) {
+    return explain(error);
+  }
+}
+
+function explain(error: unknown): number {
+  // Commander has printed its own message.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_CODES.usage;
+  if (error instanceof UserError) {
+    console.error(`plateau: ${error.message}`);
+    return error.exitCode;
+  }
+  console.error(`plateau: unexpected error: ${(error instanceof Error && error.stack) || messageOf(error)}`);
+  return EXIT_CODES.failure;
+}
+
+/** `plateau sessions | head` closes the pipe early, which is no fault. */
+function endQuietlyOnClosedPipe(error: Error): void {
+  if (codeOf(error) !== 'EPIPE') throw error;
+}

@@ -1,0 +1,44 @@
+import { mkdirSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { messageOf, UserError } from './user-error.ts';
+
+export const OWNER_ONLY_FILE = 0o600;
+export const OWNER_ONLY_FOLDER = 0o700;
+
+export interface DataPaths {
+  database: string;
+  /** Outputs that the agent may read again, in one folder a session. */
+  saved: string;
+  /** Where the last service listened, and its token. */
+  serviceFile: string;
+  /** Locked for as long as a service runs on this folder. */
+  lock: string;
+  /** What a service with no terminal has to say. */
+  log: string;
+}
+
+export function resolveDataDir(chosen?: string, env: NodeJS.ProcessEnv = process.env): string {
+  return resolve(chosen || env.PLATEAU_DATA_DIR || join(env.HOME || homedir(), '.plateau'));
+}
+
+export function dataPaths(dataDir: string): DataPaths {
+  return {
+    database: join(dataDir, 'plateau.db'),
+    saved: join(dataDir, 'saved'),
+    serviceFile: join(dataDir, 'service.json'),
+    lock: join(dataDir, 'service.lock'),
+    log: join(dataDir, 'service.log'),
+  };
+}
+
+export function createDataDir(dataDir: string): void {
+  try {
+    mkdirSync(dataDir, { recursive: true, mode: OWNER_ONLY_FOLDER });
+  } catch (error) {
+    throw new UserError(
+      `Cannot create the data folder ${dataDir} (${messageOf(error)}). Choose a folder that you can write to with --data-dir.`,
+      { cause: error },
+    );
+  }
+}

@@ -1,0 +1,4 @@
+import { MEMORY_TABLES } from './memory.ts';
+
+/** SQL, oldest first. The database's `user_version` counts those applied, so a released entry never changes or moves. */
+export const MIGRATIONS: readonly string[] = [MEMORY_TABLES];

@@ -1,0 +1,95 @@
+// Starts the service for a test or a benchmark, on throwaway folders and with nothing of this machine's environment.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { cliCommand } from '../../electron/installation.ts';
+import { startService } from '../../electron/service.ts';
+import { findService } from '../../electron/service/discovery.ts';
+import type { ServiceOptions } from '../../electron/service/types.ts';
+import type { CallRecord, Incident } from '../../shared/calls.ts';
+
+type Cleanup = () => unknown;
+const cleanups: Cleanup[] = [];
+
+export function onCleanUp(cleanup: Cleanup) {
+  cleanups.push(cleanup);
+}
+
+/** Ends and removes all that this file has started, newest first. Pass it to `afterEach` or `afterAll`. */
+export async function cleanUp() {
+  for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
+}
+
+export function throwawayFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'plateau-'));
+  onCleanUp(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  return folder;
+}
+
+/** An environment built from nothing. */
+export function bareEnv(home = throwawayFolder()): NodeJS.ProcessEnv {
+  return { PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, HOME: home, CLAUDE_CONFIG_DIR: join(home, '.claude') };
+}
+
+/** In this process, on free ports. `calls` and `incidents` fill as they happen. Pass `dataDir` again to restart. */
+export async function startTestService(options: Partial<ServiceOptions> & { upstream: string }) {
+  const calls: CallRecord[] = [];
+  const incidents: Incident[] = [];
+  const service = await startService({
+    port: 0,
+    onCall: (call) => calls.push(call),
+    onIncident: (incident) => incidents.push(incident),
+    ...options,
+    env: options.env ?? bareEnv(),
+    dataDir: options.dataDir ?? throwawayFolder(),
+  });
+  onCleanUp(() => service.close(0));
+  return Object.assign(service, { calls, incidents });
+}
+
+interface CliOptions {
+  /** Laid over `bareEnv()`. */
+  env?: NodeJS.ProcessEnv;
+  cwd?: string;
+  input?: string;
+  /** A program and arguments to run the command under. */
+  wrapper?: string[];
+}
+
+export function spawnCli(args: string[], { env, cwd, input = '', wrapper = [] }: CliOptions = {}) {
+  const [program, ...rest] = [...wrapper, ...cliCommand(), ...args] as [string, ...string[]];
+  const child = spawn(program, rest, { env: { ...bareEnv(), ...env }, cwd });
+  const output = { stdout: '', stderr: '' };
+  child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));
+  child.stderr.setEncoding('utf8').on('data', (text) => (output.stderr += text));
+  child.stdin.on('error', () => {}).end(input);
+  const exited = once(child, 'close').then(([code]) => ({ code: code as number | null, ...output }));
+  const kill = (signal: NodeJS.Signals = 'SIGKILL') => {
+    child.kill(signal);
+    return exited;
+  };
+  onCleanUp(kill);
+  return { child, output, exited, kill };
+}
+
+/** Runs `plateau ARGS` from source to its end, and gives `{ code, stdout, stderr }`. */
+export function plateau(args: string[], options?: CliOptions) {
+  return spawnCli(args, options).exited;
+}
+
+/** `plateau serve` as a child, once it listens. Pass `dataDir` and `port` again to restart after `kill()`. */
+export async function spawnService(
+  options: CliOptions & { upstream: string; dataDir?: string; port?: number; args?: string[] },
+) {
+  const { upstream, dataDir = throwawayFolder(), port = 0, args = [] } = options;
+  const cli = spawnCli(['serve', '--port', `${port}`, '--upstream', upstream, '--data-dir', dataDir, ...args], options);
+  for (;;) {
+    const info = await findService(dataDir);
+    if (info && info.pid === cli.child.pid) return { ...info, ...cli, dataDir };
+    if (cli.child.exitCode !== null) throw new Error(`serve ended: ${(await cli.exited).stderr}`);
+    await sleep(50);
+  }
+}
