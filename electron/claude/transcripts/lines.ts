@@ -1,0 +1,81 @@
+// A transcript's bytes as numbered lines, whatever its compression, encoding and line ends.
+import { open } from 'node:fs/promises';
+import { pipeline, type Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+
+export interface ReadLimits {
+  /** A longer line is left out, and the rest of the file is read. */
+  lineCharacters: number;
+  /** After decompression. A larger file is refused. */
+  fileBytes: number;
+}
+
+const MEGABYTE = 1024 * 1024;
+
+export const READ_LIMITS: Readonly<ReadLimits> = { lineCharacters: 64 * MEGABYTE, fileBytes: 1024 * MEGABYTE };
+
+export interface Line {
+  number: number;
+  /** Null where the line is over the limit. */
+  text: string | null;
+}
+
+/** The file cannot be used at all. The message completes "skipped FILE: …". */
+export class TranscriptError extends Error {}
+
+export async function* readLines(path: string, limits: ReadLimits): AsyncGenerator<Line> {
+  let number = 1;
+  let partial: string | null = '';
+  let afterReturn = false;
+  const extend = (piece: string): string | null =>
+    partial === null || partial.length + piece.length > limits.lineCharacters ? null : partial + piece;
+
+  for await (const text of readText(path, limits.fileBytes)) {
+    const pieces = (afterReturn && text.startsWith('\n') ? text.slice(1) : text).split(/\r\n?|\n/);
+    afterReturn = text.endsWith('\r');
+    const rest = pieces.pop() ?? '';
+    for (const piece of pieces) {
+      yield { number: number++, text: extend(piece) };
+      partial = '';
+    }
+    partial = extend(rest);
+  }
+  if (partial !== '') yield { number, text: partial };
+}
+
+async function* readText(path: string, maxBytes: number): AsyncGenerator<string> {
+  let decoder: TextDecoder | undefined;
+  let size = 0;
+  for await (const chunk of (await openBytes(path, maxBytes)) as AsyncIterable<Buffer>) {
+    size += chunk.length;
+    if (size > maxBytes) throw tooLarge(maxBytes);
+    decoder ??= new TextDecoder(encodingOf(chunk));
+    yield decoder.decode(chunk, { stream: true });
+  }
+}
+
+/** Gzip is told by its first bytes, so a renamed file reads too. */
+async function openBytes(path: string, maxBytes: number): Promise<Readable> {
+  const file = await open(path);
+  try {
+    if ((await file.stat()).size > maxBytes) throw tooLarge(maxBytes);
+    const { buffer } = await file.read(Buffer.alloc(2), 0, 2, 0);
+    const bytes = file.createReadStream({ start: 0 });
+    if (buffer[0] !== 0x1f || buffer[1] !== 0x8b) return bytes;
+    // An error also reaches whoever iterates the last stream, which is where it is handled.
+    return pipeline(bytes, createGunzip({ chunkSize: 64 * 1024 }), () => {});
+  } catch (error) {
+    await file.close();
+    throw error;
+  }
+}
+
+/** Windows PowerShell writes UTF-16 when output is redirected. */
+function encodingOf([first, second]: Buffer): string {
+  if (first === 0xff && second === 0xfe) return 'utf-16le';
+  return first === 0xfe && second === 0xff ? 'utf-16be' : 'utf-8';
+}
+
+function tooLarge(maxBytes: number): TranscriptError {
+  return new TranscriptError(`it holds more than the limit of ${Math.ceil(maxBytes / MEGABYTE)} MB`);
+}
