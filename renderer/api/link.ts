@@ -1,0 +1,38 @@
+import { create } from 'zustand';
+import { type ControlAddress, createClient, type LinkState } from '../../shared/api/client.ts';
+import type { Change } from '../../shared/api/events.ts';
+
+export function fragmentValue(name: string): string {
+  return new URLSearchParams(location.hash.slice(1)).get(name) ?? '';
+}
+
+export const address: ControlAddress = { url: location.origin, token: fragmentValue('token') };
+export const client = createClient(address);
+
+export const useLink = create<{ state: LinkState }>(() => ({ state: address.token ? 'online' : 'refused' }));
+
+const listeners = new Set<(change: Change) => void>();
+
+export function onChange(listener: (change: Change) => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+/**
+ * Holds the event stream open only while the page can be seen. A hidden popover then does no work, and background
+ * tabs do not use up the browser's six connections. Each new stream starts by refreshing everything.
+ */
+export function listenWhileVisible(): void {
+  let stop: (() => void) | undefined;
+  const update = (): void => {
+    stop?.();
+    stop = undefined;
+    if (document.hidden || !address.token) return;
+    stop = client.subscribe(
+      (change) => listeners.forEach((listener) => listener(change)),
+      (state) => useLink.setState({ state }),
+    );
+  };
+  document.addEventListener('visibilitychange', update);
+  update();
+}
