@@ -1,0 +1,10 @@
+import { onTestFinished } from 'vitest';
+import type { MockApi, MockOptions } from '../../electron/mock/server.ts';
+import { startMockApi } from '../../electron/mock/server.ts';
+
+/** A mock API that closes when the running test ends. */
+export async function mockApi(options: MockOptions = {}): Promise<MockApi> {
+  const api = await startMockApi(options);
+  onTestFinished(() => api.close());
+  return api;
+}
