@@ -1,26 +1,62 @@
 // What a service must know to serve connected clients. A plain file, so that it outlives a damaged database:
 // without it, calls meant for the user's gateway would go to Anthropic.
+import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
+import { userSettingsFile } from './locations.ts';
+import { readVariables } from './settings-file.ts';
 import { readStored, writeStored } from './stored-file.ts';
 
-const Route = z.object({
+const routeSchema = z.object({
   version: z.literal(1),
   /** The port that the clients' settings name. */
   port: z.number(),
-  /** The base URL that the user had set before connecting. */
+  /** Where the clients' calls went before they were connected, unless to Anthropic. */
   gateway: z.string().nullable(),
   /** The Claude Code configuration folders that are connected now. */
   configDirs: z.array(z.string()),
 });
-export type Route = z.infer<typeof Route>;
+export type Route = z.infer<typeof routeSchema>;
 
 export function readRoute(dataDir: string): Route | undefined {
-  return readStored(routeFile(dataDir), Route);
+  return readStored(routeFile(dataDir), routeSchema);
 }
 
+/** A route lasts only as long as some folder is connected. */
 export function writeRoute(dataDir: string, route: Omit<Route, 'version'>): void {
-  writeStored(routeFile(dataDir), { version: 1, ...route });
+  if (route.configDirs.length > 0) writeStored(routeFile(dataDir), { ...route, version: 1 });
+  else fs.rmSync(routeFile(dataDir), { force: true });
+}
+
+/**
+ * Gives the gateway of the moment, cheaply enough to ask on each request.
+ * It keeps the last one after a disconnect, for any client that is still sending that gateway's key.
+ */
+export function followGateway(dataDir: string): () => string | undefined {
+  let gateway: string | undefined;
+  let version: string | undefined;
+  return () => {
+    const stats = fs.existsSync(routeFile(dataDir)) && fs.statSync(routeFile(dataDir), { throwIfNoEntry: false });
+    if (stats && version !== `${stats.ino}/${stats.mtimeMs}`) {
+      version = `${stats.ino}/${stats.mtimeMs}`;
+      const route = readRoute(dataDir);
+      if (route) gateway = route.gateway ?? undefined;
+    }
+    return gateway;
+  };
+}
+
+/** Whether a client started now would come to this folder's service. */
+export function isRouted(dataDir: string): boolean {
+  const route = readRoute(dataDir);
+  const namesPort = (configDir: string): boolean =>
+    isLoopbackPort(readVariables(userSettingsFile(configDir)).ANTHROPIC_BASE_URL ?? '', route?.port ?? 0);
+  return route?.configDirs.some(namesPort) ?? false;
+}
+
+export function isLoopbackPort(url: string, port: number): boolean {
+  const parsed = URL.parse(url);
+  return parsed?.port === String(port) && ['127.0.0.1', 'localhost', '[::1]'].includes(parsed.hostname);
 }
 
 export function routeFile(dataDir: string): string {

@@ -1,12 +1,12 @@
 // The settings that send a Claude Code client through Plateau, and the base URL that they displace.
-import fs from 'node:fs';
 import path from 'node:path';
-import { parse } from 'jsonc-parser';
+import { dataPaths } from '../service/paths.ts';
+import { DEFAULT_UPSTREAM } from '../service/types.ts';
 import { type Environment, type SettingsLevel, settingsLevels } from './locations.ts';
-import { readRoute } from './route.ts';
+import { isLoopbackPort, readRoute } from './route.ts';
+import { readVariables } from './settings-file.ts';
 
 export const BASE_URL = 'ANTHROPIC_BASE_URL';
-export const ANTHROPIC_URL = 'https://api.anthropic.com';
 
 export interface RestoringVariable {
   name: string;
@@ -40,7 +40,8 @@ export function restoringVariables(gateway: string | undefined, chosen: Environm
 
 /** The permission to read the outputs that Plateau saves for the agent. A rule's path is a gitignore pattern. */
 export function savedReadRule(dataDir: string): string {
-  const pattern = path.resolve(dataDir, 'saved').replace(/[\\*?[\]]/g, '\\$&');
+  // The client does not understand an escaped question mark, and a bare one matches itself.
+  const pattern = dataPaths(path.resolve(dataDir)).saved.replace(/[\\*[\]]/g, '\\$&');
   return `Read(/${pattern.replace(/[\\()]/g, '\\$&')}/**)`;
 }
 
@@ -83,21 +84,6 @@ export function variableSources({ env, cwd }: Pick<Surroundings, 'env' | 'cwd'>)
   return [...files, { name: 'environment', file: undefined, variables: env }];
 }
 
-export function isLoopbackPort(url: string, port: number): boolean {
-  const parsed = URL.parse(url);
-  return parsed?.port === String(port) && ['127.0.0.1', 'localhost', '[::1]'].includes(parsed.hostname);
-}
-
 export function isAnthropic(url: string): boolean {
-  return URL.parse(url)?.href === `${ANTHROPIC_URL}/`;
-}
-
-function readVariables(file: string): Environment {
-  try {
-    const settings: { env?: object } = parse(fs.readFileSync(file, 'utf8'));
-    return Object.fromEntries(Object.entries(settings.env ?? {}).map(([name, value]) => [name, String(value)]));
-  } catch {
-    // The client, too, passes over a file that it cannot read.
-    return {};
-  }
+  return URL.parse(url)?.href === `${DEFAULT_UPSTREAM}/`;
 }

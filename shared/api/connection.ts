@@ -1,20 +1,21 @@
 // Whether Claude Code goes through Plateau, and the actions that change that.
 import { z } from 'zod';
+import { route } from './route.ts';
 
 /** One entry that connecting adds to, or replaces in, Claude Code's settings. */
-export const SettingsChange = z.object({
+export const settingsChangeSchema = z.object({
   key: z.string(),
   value: z.string(),
   replaces: z.string().nullable(),
   reason: z.string(),
 });
-export type SettingsChange = z.infer<typeof SettingsChange>;
+export type SettingsChange = z.infer<typeof settingsChangeSchema>;
 
 /** Something to know before connecting. */
-export const Caveat = z.object({ title: z.string(), text: z.string() });
-export type Caveat = z.infer<typeof Caveat>;
+export const caveatSchema = z.object({ title: z.string(), text: z.string() });
+export type Caveat = z.infer<typeof caveatSchema>;
 
-export const ConnectionStatus = z.object({
+export const connectionStatusSchema = z.object({
   /** `incomplete`: only some of our entries are there, or they are out of date. `unreadable`: see `problem`. */
   state: z.enum(['connected', 'disconnected', 'incomplete', 'unreadable']),
   problem: z.string().nullable(),
@@ -24,37 +25,47 @@ export const ConnectionStatus = z.object({
   /** The base URL that the user had set, less any password. Plateau forwards to it. */
   gateway: z.string().nullable(),
   /** What connecting would change now. Empty once connected. */
-  changes: z.array(SettingsChange),
-  caveats: z.array(Caveat),
+  changes: z.array(settingsChangeSchema),
+  caveats: z.array(caveatSchema),
   /** Milliseconds since 1970. */
   connectedAt: z.number().nullable(),
 });
-export type ConnectionStatus = z.infer<typeof ConnectionStatus>;
+export type ConnectionStatus = z.infer<typeof connectionStatusSchema>;
 
-export const Disconnection = z.object({
+export const disconnectionSchema = z.object({
   settingsPath: z.string(),
   /** `restored`: byte for byte. `entries-removed`: the file was edited since, and those edits stay. */
   outcome: z.enum(['restored', 'entries-removed', 'not-connected']),
   /** Claude Code sessions that were running, and go on working. */
   runningClients: z.number(),
 });
-export type Disconnection = z.infer<typeof Disconnection>;
+export type Disconnection = z.infer<typeof disconnectionSchema>;
 
-export const Uninstallation = z.object({
-  disconnections: z.array(Disconnection),
+export const uninstallationSchema = z.object({
+  disconnections: z.array(disconnectionSchema),
   removed: z.array(z.string()),
   /** Files in the data folder that Plateau did not write. */
   kept: z.array(z.string()),
 });
-export type Uninstallation = z.infer<typeof Uninstallation>;
+export type Uninstallation = z.infer<typeof uninstallationSchema>;
 
-export const Check = z.object({
+export const checkSchema = z.object({
   id: z.enum(['port', 'settings', 'overrides', 'hook', 'upstream', 'database', 'client']),
   status: z.enum(['ok', 'warning', 'failed']),
   finding: z.string(),
   fix: z.string().nullable(),
 });
-export type Check = z.infer<typeof Check>;
+export type Check = z.infer<typeof checkSchema>;
 
-export const Diagnosis = z.object({ healthy: z.boolean(), checks: z.array(Check) });
-export type Diagnosis = z.infer<typeof Diagnosis>;
+export const diagnosisSchema = z.object({ healthy: z.boolean(), checks: z.array(checkSchema) });
+export type Diagnosis = z.infer<typeof diagnosisSchema>;
+
+export const connectionApi = {
+  status: route('connection.status', z.void(), connectionStatusSchema),
+  connect: route('connection.connect', z.object({ statusLine: z.boolean() }).optional(), connectionStatusSchema),
+  /** Takes some seconds while sessions are running, to hand them back. */
+  disconnect: route('connection.disconnect', z.void(), disconnectionSchema),
+  doctor: route('connection.doctor', z.void(), diagnosisSchema),
+  /** Answers once the settings are restored. The service then stops, and its data goes. */
+  uninstall: route('connection.uninstall', z.void(), uninstallationSchema),
+};
