@@ -23,7 +23,7 @@ export interface Sandbox {
 }
 
 /** A throwaway home, and a project that holds `files`. */
-export function createSandbox(files: Record<string, string | Buffer> = {}): Sandbox {
+export function createSandbox(files: Record<string, string | Uint8Array> = {}): Sandbox {
   const root = throwawayFolder();
   const [home, configDir, project, bin, temporary] = ['home', 'home/.claude', 'project', 'bin', 'tmp'].map((name) => {
     mkdirSync(join(root, name));
@@ -91,11 +91,8 @@ export interface ClaudeRun extends Finished {
 
 export function claudeArguments(options: Omit<ClaudeOptions, 'baseUrl'>): string[] {
   const { prompt, model, tools = ['Bash', 'Edit', 'Write', 'Agent', 'Skill'], args = [] } = options;
-  return [
-    ...['-p', prompt, '--output-format', 'json', '--permission-mode', 'default', '--allowedTools', tools.join(',')],
-    ...(model ? ['--model', model] : []),
-    ...args,
-  ];
+  const permissions = ['--permission-mode', 'default', '--allowedTools', tools.join(',')];
+  return ['-p', prompt, '--output-format', 'json', ...permissions, ...(model ? ['--model', model] : []), ...args];
 }
 
 export function readClaudeRun(finished: Finished): ClaudeRun {
