@@ -59,10 +59,15 @@ export function formatSaving(bill: Bill): string {
   return `${isLoss(bill) ? 'lost' : 'saved'} ${amount} (${formatPercent(Math.abs(savedShare(bill)))})`;
 }
 
+/** True where every call that was billed is unpriced, so that the dollars, all 0, mean nothing. */
+export function isUnpriced({ costUsd, unpricedCalls }: { costUsd: number; unpricedCalls: number }): boolean {
+  return unpricedCalls > 0 && costUsd === 0;
+}
+
 /** `$1.24`, `unpriced`, or `$1.24 + 3 unpriced`: a partial sum never passes for the whole. */
-export function formatCost(totals: { costUsd: number; calls: number; unpricedCalls: number }): string {
+export function formatCost(totals: { costUsd: number; unpricedCalls: number }): string {
   if (totals.unpricedCalls === 0) return formatUsd(totals.costUsd);
-  if (totals.unpricedCalls === totals.calls) return 'unpriced';
+  if (isUnpriced(totals)) return 'unpriced';
   return `${formatUsd(totals.costUsd)} + ${formatCount(totals.unpricedCalls)} unpriced`;
 }
 

@@ -1,4 +1,5 @@
 import type { ServiceStatus } from '../../shared/api/overview.ts';
+import type { Strategy } from '../../shared/strategies.ts';
 import type { Engine } from '../engine/ports.ts';
 import type { Store } from '../store/store.ts';
 import type { Events } from './events.ts';
@@ -15,4 +16,12 @@ export interface ControlContext {
   stopping: AbortSignal;
   /** For whatever holds sessions' data in memory: called once theirs, or with no ids everyone's, has been deleted. */
   onErase(this: void, listener: (sessionIds?: readonly string[]) => void): void;
+}
+
+/** All that the routes which only steer need, so that a command can run them with no service. */
+export interface SteeringContext extends Pick<ControlContext, 'store' | 'events' | 'now' | 'stopping'> {
+  /** The default from `serve --strategy`. It lasts until the user chooses another. */
+  serve: { strategy: Strategy | null };
+  /** Settles once what is now too old has been deleted. */
+  retentionChanged(this: void): Promise<void>;
 }

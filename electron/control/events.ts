@@ -1,4 +1,5 @@
 import type { Change, Topic } from '../../shared/api/events.ts';
+import { TOPICS } from '../../shared/api/events.ts';
 
 /** The first change goes out at once. Those that follow within this time go out as one. */
 const QUIET_MS = 100;
@@ -7,6 +8,7 @@ const MOST_SESSION_IDS = 100;
 export interface Events {
   /** Cheap, and free with no listener. With no session, the change concerns any. */
   publish(topic: Topic, sessionId?: string): void;
+  publishAll(): void;
   /** For a change that the clock alone brings. It replaces the time set before. */
   publishAfter(ms: number, topic: Topic): void;
   subscribe(listener: (change: Change) => void): () => void;
@@ -41,6 +43,7 @@ export function createEvents(): Events {
 
   return {
     publish,
+    publishAll: () => TOPICS.forEach((topic) => publish(topic)),
     publishAfter(ms, topic) {
       clearTimeout(alarm);
       alarm = setTimeout(() => publish(topic), ms).unref();

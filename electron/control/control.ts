@@ -1,0 +1,84 @@
+// Puts together the ledger, the user's choices and the control API, for the service to host.
+import type { RequestListener } from 'node:http';
+import type { ServiceStatus } from '../../shared/api/overview.ts';
+import type { Strategy } from '../../shared/strategies.ts';
+import type { Engine } from '../engine/ports.ts';
+import type { Store } from '../store/store.ts';
+import type { ControlContext, SteeringContext } from './context.ts';
+import { createEraser } from './eraser.ts';
+import type { Events } from './events.ts';
+import { createEvents } from './events.ts';
+import { startHousekeeping } from './housekeeping.ts';
+import { createListener } from './http.ts';
+import type { Policies } from './policies.ts';
+import { createPolicies } from './policies.ts';
+import type { Recorder } from './recorder.ts';
+import { createRecorder } from './recorder.ts';
+import { allRoutes } from './routes/index.ts';
+
+export interface ControlOptions {
+  store: Store;
+  token: string;
+  uiDir?: string;
+  clock: () => number;
+  env: NodeJS.ProcessEnv;
+  /** Stands in for the stored default until the user chooses another. */
+  strategy?: Strategy;
+  retention: boolean;
+  /** Not used before `createControl` has returned, nor is `status`. */
+  engine: Pick<Engine, 'inspect' | 'forget'>;
+  status: () => Omit<ServiceStatus, 'dataDir' | 'serveStrategy' | 'trouble'>;
+}
+
+export interface Control extends Recorder, Pick<Policies, 'policyFor'> {
+  listener: RequestListener;
+  events: Events;
+  /** Ends event streams and background work. Calls that finish later are still recorded. */
+  close(): void;
+}
+
+export function createControl(options: ControlOptions): Control {
+  const { store, engine, token, uiDir } = options;
+  const events = createEvents();
+  const stop = new AbortController();
+  const serve = { strategy: options.strategy ?? null };
+  const forgetters: ((sessionIds?: readonly string[]) => void)[] = [(sessionIds) => engine.forget(sessionIds)];
+  const context: ControlContext & SteeringContext = {
+    store,
+    events,
+    engine,
+    serve,
+    env: options.env,
+    now: options.clock,
+    stopping: stop.signal,
+    status: () => ({
+      ...options.status(),
+      dataDir: store.dataDir,
+      serveStrategy: serve.strategy,
+      trouble: store.problem()?.message ?? null,
+    }),
+    onErase: (listener) => void forgetters.push(listener),
+    retentionChanged: () => tidy(),
+  };
+
+  const recorder = createRecorder(context);
+  const policies = createPolicies(context);
+  context.onErase((sessionIds) => policies.forget(sessionIds));
+  const eraser = createEraser(context, (sessionIds) => forgetters.forEach((forget) => forget(sessionIds)));
+  const tidy = startHousekeeping(
+    context,
+    async () => (options.retention ? eraser.applyRetention(policies.isInUse) : undefined),
+    recorder.report,
+  );
+  store.events.on('problem', () => events.publish('status'));
+  store.events.on('recovered', () => events.publishAll());
+  store.events.on('replaced', () => events.publishAll());
+
+  return {
+    ...recorder,
+    events,
+    policyFor: policies.policyFor,
+    listener: createListener({ token, uiDir, context, handlers: allRoutes(context, eraser) }),
+    close: () => stop.abort(),
+  };
+}

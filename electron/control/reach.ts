@@ -1,0 +1,74 @@
+// How a command gets at a data folder, whether or not a service runs on it.
+import { existsSync } from 'node:fs';
+import type { Caller } from '../../shared/api/client.ts';
+import { createClient } from '../../shared/api/client.ts';
+import { overviewApi } from '../../shared/api/overview.ts';
+import type { OutputOf } from '../../shared/api/route.ts';
+import { ApiError } from '../../shared/api/route.ts';
+import type { Strategy } from '../../shared/strategies.ts';
+import { findService } from '../service/discovery.ts';
+import { dataPaths } from '../service/paths.ts';
+import { EXIT_CODES, UserError } from '../service/user-error.ts';
+import { connectStandIn } from '../store/database.ts';
+import type { Store } from '../store/store.ts';
+import { withStore } from '../store/store.ts';
+import type { SteeringContext } from './context.ts';
+import { createEvents } from './events.ts';
+import { sessionRoutes } from './routes/sessions.ts';
+import { settingsRoutes } from './routes/settings.ts';
+
+export type Reader = Pick<Store, 'read'>;
+
+/** A folder with no database reads as empty, and is not created by being looked at. */
+export async function withReader<T>(dataDir: string, work: (reader: Reader) => T | Promise<T>): Promise<T> {
+  if (existsSync(dataPaths(dataDir).database)) return withStore(dataDir, work);
+  const empty = connectStandIn();
+  try {
+    return await work({ read: (query) => query(empty) });
+  } finally {
+    empty.close();
+  }
+}
+
+/** Through the service where one runs, so that its windows show the change. Otherwise the same routes run here. */
+export async function withSteering<T>(dataDir: string, work: (api: Caller) => Promise<T>): Promise<T> {
+  try {
+    const api = await serviceApi(dataDir);
+    return await (api ? work(api) : withStore(dataDir, (store) => work(localApi(store))));
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    throw new UserError(error.message, { cause: error, exitCode: error.status === 400 ? EXIT_CODES.usage : undefined });
+  }
+}
+
+/** The default that a running service was given by `serve --strategy`, which is stored nowhere. */
+export async function askServeStrategy(dataDir: string): Promise<Strategy | null> {
+  const api = await serviceApi(dataDir);
+  const status = await api?.call(overviewApi.status).catch(() => undefined);
+  return status?.serveStrategy ?? null;
+}
+
+async function serviceApi(dataDir: string): Promise<Caller | undefined> {
+  const service = await findService(dataDir);
+  return service && createClient({ url: service.controlUrl, token: service.token });
+}
+
+function localApi(store: Store): Caller {
+  const context: SteeringContext = {
+    store,
+    events: createEvents(),
+    now: Date.now,
+    stopping: new AbortController().signal,
+    serve: { strategy: null },
+    // The next service applies it as it starts.
+    retentionChanged: async () => {},
+  };
+  const handlers = [...sessionRoutes(context), ...settingsRoutes(context)];
+  return {
+    async call(route, ...[input]) {
+      const handler = handlers.find(({ name }) => name === route.name);
+      if (!handler) throw new Error(`${route.name} needs a running service`);
+      return (await handler.run(input)) as OutputOf<typeof route>;
+    },
+  };
+}

@@ -1,0 +1,54 @@
+// What the proxy and the engine tell the ledger. It runs beside a reply, so nothing here throws.
+import type { Topic } from '../../shared/api/events.ts';
+import type { CallRecord, Incident } from '../../shared/calls.ts';
+import { messageOf } from '../service/user-error.ts';
+import { recordIncident } from '../store/incidents.ts';
+import { recordCall } from '../store/ledger.ts';
+import { storeMeters } from '../store/meters.ts';
+import type { Db } from '../store/store.ts';
+import type { ControlContext } from './context.ts';
+import type { ReplyHeaders } from './meters.ts';
+import { parseMeters } from './meters.ts';
+
+export interface Recorder {
+  record(this: void, call: CallRecord): void;
+  report(this: void, incident: Incident): void;
+  /** For every reply from upstream. */
+  readMeters(this: void, headers: ReplyHeaders): void;
+}
+
+export function createRecorder({ store, events, now, onErase }: ControlContext): Recorder {
+  let lastReading = '';
+  onErase(() => (lastReading = ''));
+
+  function write(topic: Topic, sessionId: string | null, work: (db: Db) => void): void {
+    try {
+      store.writeOrDefer(work);
+      events.publish(topic, sessionId ?? undefined);
+    } catch (error) {
+      if (topic === 'incidents') return;
+      const message = `A call went through, but could not be recorded: ${messageOf(error)}`;
+      report({ at: now(), kind: 'internal-error', sessionId, message });
+    }
+  }
+
+  function report(incident: Incident): void {
+    write('incidents', incident.sessionId, (db) => recordIncident(db, incident));
+  }
+
+  return {
+    report,
+    record(call) {
+      const recordedAt = now();
+      write('calls', call.sessionId, (db) => recordCall(db, call, recordedAt));
+    },
+    readMeters(headers) {
+      const meters = parseMeters(headers, now());
+      // Most replies repeat the last one's figures, which are then stored once a minute.
+      const reading = meters && JSON.stringify({ ...meters, readAt: Math.floor(meters.readAt / 60_000) });
+      if (!reading || reading === lastReading) return;
+      lastReading = reading;
+      write('status', null, (db) => storeMeters(db, meters));
+    },
+  };
+}

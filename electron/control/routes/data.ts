@@ -1,0 +1,19 @@
+import { dataApi } from '../../../shared/api/settings.ts';
+import { historyTotals } from '../../store/history.ts';
+import { countSessions } from '../../store/sessions.ts';
+import type { ControlContext } from '../context.ts';
+import { storedBytes } from '../data-folder.ts';
+import type { Eraser } from '../eraser.ts';
+import type { Handler } from '../handler.ts';
+import { handle } from '../handler.ts';
+
+export function dataRoutes({ store }: ControlContext, eraser: Eraser): Handler[] {
+  return [
+    handle(dataApi.summary, async () => ({
+      ...store.read((db) => ({ sessions: countSessions(db), calls: historyTotals(db, {}).calls })),
+      bytes: await storedBytes(store.dataDir),
+    })),
+    handle(dataApi.deleteSession, ({ sessionId }) => ({ sessions: eraser.deleteSession(sessionId) })),
+    handle(dataApi.deleteAll, async () => ({ sessions: await eraser.deleteAll() })),
+  ];
+}

@@ -1,0 +1,52 @@
+import { historyApi } from '../../../shared/api/history.ts';
+import type { Overview } from '../../../shared/api/overview.ts';
+import { incidentsApi, overviewApi } from '../../../shared/api/overview.ts';
+import { localDay, startOfDay } from '../../../shared/format.ts';
+import { historyTotals, readHistory } from '../../store/history.ts';
+import { dismissIncidents, listIncidents } from '../../store/incidents.ts';
+import { readStoredMeters } from '../../store/meters.ts';
+import { unpricedModels } from '../../store/prices.ts';
+import { lastCallAt, liveSessions } from '../../store/sessions.ts';
+import { readSettings } from '../../store/settings.ts';
+import type { Db } from '../../store/store.ts';
+import type { ControlContext } from '../context.ts';
+import type { Handler } from '../handler.ts';
+import { handle } from '../handler.ts';
+import { currentMeters } from '../meters.ts';
+
+export function overviewRoutes(context: ControlContext): Handler[] {
+  const { store, events } = context;
+  return [
+    handle(overviewApi.get, () => store.read((db) => readOverview(db, context))),
+    handle(overviewApi.status, context.status),
+    handle(historyApi.get, ({ by, ...filter }) =>
+      store.read((db) => ({ rows: readHistory(db, by, filter), totals: historyTotals(db, filter) })),
+    ),
+    handle(incidentsApi.list, () => store.read(listIncidents)),
+    handle(incidentsApi.dismiss, ({ id }) => {
+      store.write((db) => dismissIncidents(db, id));
+      events.publish('incidents');
+    }),
+  ];
+}
+
+function readOverview(db: Db, context: ControlContext): Overview {
+  const now = context.now();
+  const day = localDay(now);
+  const status = context.status();
+  const live = liveSessions(db, { now, serveStrategy: status.serveStrategy });
+  const plan = currentMeters(readStoredMeters(db), now);
+  // The one timer that spares every reader from polling.
+  context.events.publishAfter(Math.min(startOfDay(now, 1), live.until, plan.until) - now, 'calls');
+  return {
+    status,
+    paused: readSettings(db).paused,
+    day,
+    today: historyTotals(db, { from: day, to: day }),
+    meters: plan.meters,
+    live: live.sessions,
+    lastCallAt: lastCallAt(db),
+    incidents: listIncidents(db).filter((incident) => !incident.dismissed),
+    unpricedModels: unpricedModels(db),
+  };
+}

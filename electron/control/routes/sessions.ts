@@ -1,0 +1,67 @@
+import { ApiError } from '../../../shared/api/route.ts';
+import type { Session } from '../../../shared/api/sessions.ts';
+import { sessionsApi } from '../../../shared/api/sessions.ts';
+import { chooseForSession, readPins, setPin } from '../../store/choices.ts';
+import type { Viewpoint } from '../../store/sessions.ts';
+import { countSessions, listCalls, listConversations, listSessions, readSession } from '../../store/sessions.ts';
+import type { Db } from '../../store/store.ts';
+import type { ControlContext, SteeringContext } from '../context.ts';
+import type { Handler } from '../handler.ts';
+import { handle } from '../handler.ts';
+
+const MOST_PINS = 200;
+
+export function sessionRoutes({ store, events, now, serve }: SteeringContext): Handler[] {
+  const view = (): Viewpoint => ({ now: now(), serveStrategy: serve.strategy });
+
+  function requireSession(db: Db, sessionId: string): Session {
+    const session = readSession(db, view(), sessionId);
+    if (!session) throw new ApiError(404, 'There is no such session. It may have been deleted.');
+    return session;
+  }
+
+  function change<T>(sessionId: string, work: (db: Db) => T): T {
+    const result = store.write((db) => {
+      requireSession(db, sessionId);
+      return work(db);
+    });
+    events.publish('settings', sessionId);
+    return result;
+  }
+
+  return [
+    handle(sessionsApi.list, (query) =>
+      store.read((db) => ({ sessions: listSessions(db, view(), query), total: countSessions(db, query) })),
+    ),
+    handle(sessionsApi.get, ({ sessionId }) =>
+      store.read((db) => ({
+        session: requireSession(db, sessionId),
+        conversations: listConversations(db, sessionId),
+        pins: readPins(db, sessionId),
+      })),
+    ),
+    handle(sessionsApi.calls, ({ sessionId, after, limit }) =>
+      store.read((db) => listCalls(db, requireSession(db, sessionId).id, after, limit)),
+    ),
+    handle(sessionsApi.choose, ({ sessionId, ...choice }) =>
+      change(sessionId, (db) => {
+        chooseForSession(db, sessionId, choice);
+        return requireSession(db, sessionId);
+      }),
+    ),
+    handle(sessionsApi.pin, ({ sessionId, path, pinned }) =>
+      change(sessionId, (db) => {
+        setPin(db, sessionId, path, pinned);
+        const pins = readPins(db, sessionId);
+        if (pins.length > MOST_PINS) throw new ApiError(409, `A session can pin ${MOST_PINS} files. Unpin one first.`);
+        return pins;
+      }),
+    ),
+  ];
+}
+
+export function inspectorRoutes({ engine }: ControlContext): Handler[] {
+  return [
+    handle(sessionsApi.inspect, ({ sessionId, conversationId }) => engine.inspect(sessionId, conversationId) ?? null),
+  ];
+}

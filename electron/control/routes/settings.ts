@@ -1,0 +1,44 @@
+import { pricesApi, projectsApi, settingsApi } from '../../../shared/api/settings.ts';
+import { chooseForProject, listProjects } from '../../store/choices.ts';
+import { repriceNextSession } from '../../store/ledger.ts';
+import { listPrices, setOwnPrice } from '../../store/prices.ts';
+import { readSettings, updateSettings } from '../../store/settings.ts';
+import type { Db } from '../../store/store.ts';
+import type { SteeringContext } from '../context.ts';
+import { giveWay } from '../give-way.ts';
+import type { Handler } from '../handler.ts';
+import { handle } from '../handler.ts';
+
+export function settingsRoutes(context: SteeringContext): Handler[] {
+  const { store, events, serve } = context;
+
+  function change<T>(work: (db: Db) => T): T {
+    const result = store.write(work);
+    events.publish('settings');
+    return result;
+  }
+
+  return [
+    handle(settingsApi.get, () => store.read(readSettings)),
+    handle(settingsApi.update, async (changes) => {
+      const settings = change((db) => updateSettings(db, changes));
+      if (changes.strategy) serve.strategy = null;
+      if (changes.retentionDays || changes.historyDays) await context.retentionChanged();
+      return settings;
+    }),
+    handle(projectsApi.list, () => store.read(listProjects)),
+    handle(projectsApi.choose, ({ project, ...choice }) => change((db) => chooseForProject(db, project, choice))),
+    handle(pricesApi.list, () => store.read(listPrices)),
+    handle(pricesApi.set, async ({ model, price }) => {
+      change((db) => setOwnPrice(db, model, price));
+      await repriceMarked(context);
+      return store.read(listPrices);
+    }),
+  ];
+}
+
+export async function repriceMarked({ store, events, stopping }: SteeringContext): Promise<void> {
+  let repriced = 0;
+  for (; store.write(repriceNextSession); repriced++) await giveWay(stopping);
+  if (repriced > 0) events.publish('calls');
+}

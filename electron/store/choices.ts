@@ -1,0 +1,97 @@
+// What the user has chosen for a session or a project, and what is in force as a result.
+import type { Project } from '../../shared/api/settings.ts';
+import type { Choice, InForce, Settings } from '../../shared/settings.ts';
+import type { Strategy } from '../../shared/strategies.ts';
+import type { Policy } from '../strategy/policy.ts';
+import { readOwnPrices } from './prices.ts';
+import { readSettings } from './settings.ts';
+import type { Db } from './store.ts';
+
+type ScopedChoice = Choice & { project: string | null };
+
+const NO_CHOICE: Choice = { strategy: null, level: null };
+
+/** All that stands above a session's own choice. */
+export interface Defaults {
+  settings: Settings;
+  serveStrategy: Strategy | null;
+  /** Innermost folder first. */
+  projects: (Choice & { project: string })[];
+}
+
+export function readDefaults(db: Db, serveStrategy: Strategy | null): Defaults {
+  return { settings: readSettings(db), serveStrategy, projects: projectChoices(db) };
+}
+
+function projectChoices(db: Db): Defaults['projects'] {
+  return db
+    .prepare<Defaults['projects'][number]>(
+      'SELECT project, strategy, level FROM project_choices ORDER BY length(project) DESC',
+    )
+    .all();
+}
+
+export function resolveInForce(session: ScopedChoice, { settings, serveStrategy, projects }: Defaults): InForce {
+  const enclosing = projects.filter(({ project }) => session.project !== null && holds(project, session.project));
+  const level = [session, ...enclosing].find((choice) => choice.level)?.level ?? settings.level;
+  const byProject = enclosing.find((choice) => choice.strategy)?.strategy;
+  if (settings.paused) return { strategy: 'off', level, source: 'paused' };
+  if (session.strategy) return { strategy: session.strategy, level, source: 'session' };
+  if (byProject) return { strategy: byProject, level, source: 'project' };
+  if (serveStrategy) return { strategy: serveStrategy, level, source: 'serve' };
+  return { strategy: settings.strategy, level, source: 'default' };
+}
+
+function holds(folder: string, path: string): boolean {
+  return `${path}/`.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
+}
+
+/** Read afresh on every call, so that a choice made by any process holds from the next one. */
+export function readPolicy(db: Db, sessionId: string, project: string | null, serveStrategy: Strategy | null): Policy {
+  const defaults = readDefaults(db, serveStrategy);
+  const session = db.prepare<ScopedChoice>('SELECT project, strategy, level FROM sessions WHERE id = ?').get(sessionId);
+  // The folder that it started in, so that neither a `cd` nor a subagent's worktree changes the strategy.
+  const scoped = { ...NO_CHOICE, ...session, project: session?.project ?? project };
+  const { strategy, level } = resolveInForce(scoped, defaults);
+  const { ceiling, neverFold, extendCache, checkDisk } = defaults.settings;
+  const pinnedFiles = readPins(db, sessionId);
+  return { strategy, level, ceiling, neverFold, extendCache, checkDisk, pinnedFiles, prices: readOwnPrices(db) };
+}
+
+export function chooseForSession(db: Db, sessionId: string, { strategy, level }: Partial<Choice>): void {
+  if (strategy !== undefined) db.prepare('UPDATE sessions SET strategy = ? WHERE id = ?').run(strategy, sessionId);
+  if (level !== undefined) db.prepare('UPDATE sessions SET level = ? WHERE id = ?').run(level, sessionId);
+}
+
+export function chooseForProject(db: Db, folder: string, change: Partial<Choice>): Choice {
+  let project = folder;
+  while (project.length > 1 && project.endsWith('/')) project = project.slice(0, -1);
+  const before = projectChoices(db).find((choice) => choice.project === project) ?? NO_CHOICE;
+  const { strategy = before.strategy, level = before.level } = change;
+  db.prepare('DELETE FROM project_choices WHERE project = ?').run(project);
+  if (strategy || level) db.prepare('INSERT INTO project_choices VALUES (?, ?, ?)').run(project, strategy, level);
+  return { strategy, level };
+}
+
+/** Those with sessions, most recent first, then those with only a choice. */
+export function listProjects(db: Db): Project[] {
+  const rows = db
+    .prepare<Choice & { project: string; sessions: number }>(
+      `SELECT project, count(id) AS sessions, project_choices.strategy, project_choices.level
+       FROM sessions FULL JOIN project_choices USING (project)
+       WHERE project IS NOT NULL GROUP BY project ORDER BY max(last_at) DESC, project`,
+    )
+    .all();
+  return rows.map(({ project, sessions, ...choice }) => ({ project, sessions, choice }));
+}
+
+export function readPins(db: Db, sessionId: string): string[] {
+  const rows = db.prepare<{ path: string }>('SELECT path FROM pins WHERE session_id = ? ORDER BY path').all(sessionId);
+  return rows.map(({ path }) => path);
+}
+
+export function setPin(db: Db, sessionId: string, path: string, pinned: boolean): void {
+  if (!pinned) return void db.prepare('DELETE FROM pins WHERE session_id = ? AND path = ?').run(sessionId, path);
+  db.prepare('INSERT OR IGNORE INTO pins VALUES (?, ?)').run(sessionId, path);
+  db.prepare('UPDATE sessions SET has_content = 1 WHERE id = ?').run(sessionId);
+}

@@ -1,0 +1,53 @@
+// Deletes the ledger's rows. The engine's memory and the forecasts have erasers of their own.
+import type { Db } from './store.ts';
+
+/** Each table that holds rows of a session, with the column that names it. */
+const SESSION_TABLES = {
+  calls: 'session_id',
+  sums: 'session_id',
+  billed_models: 'session_id',
+  conversations: 'session_id',
+  pins: 'session_id',
+  incidents: 'session_id',
+  sessions: 'id',
+};
+
+export function eraseSession(db: Db, sessionId: string): void {
+  for (const [table, column] of Object.entries(SESSION_TABLES)) {
+    db.prepare(`DELETE FROM ${table} WHERE ${column} = ?`).run(sessionId);
+  }
+}
+
+/** Leaves the figures. */
+export function eraseSessionContent(db: Db, sessionId: string): void {
+  db.prepare('UPDATE conversations SET first_prompt = NULL WHERE session_id = ?').run(sessionId);
+  db.prepare('DELETE FROM pins WHERE session_id = ?').run(sessionId);
+  db.prepare('UPDATE sessions SET has_content = 0 WHERE id = ?').run(sessionId);
+}
+
+/** Project choices go too, because they name the user's folders. */
+export function eraseLedger(db: Db): void {
+  for (const table of [...Object.keys(SESSION_TABLES), 'plan_meters', 'project_choices']) {
+    db.prepare(`DELETE FROM ${table}`).run();
+  }
+}
+
+export function sessionsIdleSince(db: Db, cutoff: number, only: 'all' | 'with-content' = 'all'): string[] {
+  return db
+    .prepare<{ id: string }>('SELECT id FROM sessions WHERE touched_at < ? AND (has_content OR ?)')
+    .all(cutoff, Number(only === 'all'))
+    .map(({ id }) => id);
+}
+
+/**
+ * Content is stored before a request leaves and its call is recorded after the reply, so a kill in between leaves
+ * content that no session owns. A row with no calls starts its retention period, and shows in no report.
+ */
+export function adoptUnrecorded(db: Db, now: number): void {
+  db.prepare(
+    `INSERT INTO sessions (id, started_at, last_at, touched_at)
+     SELECT session_id, :now, :now, :now
+     FROM (SELECT DISTINCT session_id FROM journal UNION SELECT session_id FROM notes) WHERE session_id != ''
+     ON CONFLICT DO UPDATE SET has_content = 1 WHERE NOT has_content`,
+  ).run({ now: Math.round(now) });
+}

@@ -1,0 +1,103 @@
+// Writes calls to the ledger, and prices them again when a price changes.
+import type { CallCosts, CallRecord } from '../../shared/calls.ts';
+import { MAIN_CONVERSATION } from '../../shared/calls.ts';
+import type { Price } from '../../shared/usage.ts';
+import { priceCall } from '../ledger/costs.ts';
+import type { CallRow } from './call-rows.ts';
+import { toCall, toCostColumns, toRow, unpackEstimates, wasBilled } from './call-rows.ts';
+import { readOwnPrices } from './prices.ts';
+import type { Db } from './store.ts';
+import { addToSums, rebuildSums } from './sums.ts';
+
+const PROMPT_LENGTH = 300;
+
+const NO_COSTS: CallCosts = {
+  costUsd: 0,
+  baselineUsd: 0,
+  split: { reads: 0, writes: 0, output: 0 },
+  savedByLayer: { compression: 0, lifetime: 0, projection: 0 },
+  wouldSaveUsd: 0,
+  restoreUsd: 0,
+};
+
+const SAVE_SESSION = `
+  INSERT INTO sessions (id, project, started_at, last_at, touched_at, shown_call)
+  VALUES (:id, :project, :at, :at, :now, :callId)
+  ON CONFLICT DO UPDATE SET
+    project = coalesce(project, :project),
+    started_at = iif(shown_call IS NULL, :at, min(started_at, :at)),
+    last_at = iif(shown_call IS NULL, :at, max(last_at, :at)),
+    touched_at = :now,
+    shown_call = iif(:shown OR shown_call IS NULL, :callId, shown_call),
+    has_content = 1`;
+
+const SAVE_CONVERSATION = `
+  INSERT INTO conversations (session_id, id, agent_type, first_prompt, model)
+  VALUES (:sessionId, :id, :agentType, :firstPrompt, :model)
+  ON CONFLICT DO UPDATE SET
+    agent_type = coalesce(agent_type, :agentType),
+    first_prompt = coalesce(first_prompt, :firstPrompt),
+    model = iif(:answeredTurn, :model, model)`;
+
+const COUNT_MODEL = `
+  INSERT INTO billed_models (model, session_id, calls) VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET calls = calls + 1`;
+
+const SET_COSTS = `UPDATE calls SET ${Object.keys(toCostColumns(null))
+  .map((column) => `${column} = ?`)
+  .join(', ')} WHERE id = ?`;
+
+/** `now` is the service's clock. `call.at` is not, when a recording is replayed. */
+export function recordCall(db: Db, call: CallRecord, now: number): void {
+  const row = toRow(call, costsOf(call, readOwnPrices(db)));
+  const callId = insertRow(db, row);
+  addToSums(db, callId);
+
+  const answeredTurn = call.kind === 'turn' && wasBilled(call);
+  db.prepare(SAVE_SESSION).run({
+    id: call.sessionId,
+    project: call.project,
+    at: row.at,
+    now: Math.round(now),
+    callId,
+    shown: Number(answeredTurn && call.conversationId === MAIN_CONVERSATION),
+  });
+  db.prepare(SAVE_CONVERSATION).run({
+    sessionId: call.sessionId,
+    id: call.conversationId,
+    agentType: call.agentType,
+    // A side call's prompt is the client's, and not the user's.
+    firstPrompt: call.kind === 'side' ? null : call.firstPrompt?.slice(0, PROMPT_LENGTH).toWellFormed() || null,
+    model: call.model,
+    answeredTurn: Number(answeredTurn),
+  });
+  if (!wasBilled(call)) return;
+  for (const model of new Set([call, ...call.extraUsage].map((part) => part.model))) {
+    db.prepare(COUNT_MODEL).run(model, call.sessionId);
+  }
+}
+
+let insertSql: string | undefined;
+
+function insertRow(db: Db, row: Omit<CallRow, 'id'>): number | bigint {
+  const values = Object.values(row);
+  insertSql ??= `INSERT INTO calls (${Object.keys(row).join(', ')}) VALUES (${values.map(() => '?').join(', ')})`;
+  return db.prepare(insertSql).run(values).lastInsertRowid;
+}
+
+function costsOf(call: Parameters<typeof priceCall>[0], ownPrices: Record<string, Price>): CallCosts | null {
+  return wasBilled(call) ? priceCall(call, ownPrices) : NO_COSTS;
+}
+
+/** Reprices one of the sessions that wait for it. False where none does. */
+export function repriceNextSession(db: Db): boolean {
+  const session = db.prepare<{ id: string }>('SELECT id FROM sessions WHERE needs_repricing LIMIT 1').get();
+  if (!session) return false;
+  const ownPrices = readOwnPrices(db);
+  for (const row of db.prepare<CallRow>('SELECT * FROM calls WHERE session_id = ?').all(session.id)) {
+    const costs = costsOf({ ...toCall(row), estimates: unpackEstimates(row.estimates) }, ownPrices);
+    db.prepare(SET_COSTS).run(Object.values(toCostColumns(costs)), row.id);
+  }
+  rebuildSums(db, session.id);
+  db.prepare('UPDATE sessions SET needs_repricing = 0 WHERE id = ?').run(session.id);
+  return true;
+}

@@ -1,0 +1,154 @@
+// Reports on sessions.
+import type { Call, Conversation, Session } from '../../shared/api/sessions.ts';
+import { MAIN_CONVERSATION } from '../../shared/calls.ts';
+import type { Choice } from '../../shared/settings.ts';
+import type { Strategy } from '../../shared/strategies.ts';
+import type { CallRow } from './call-rows.ts';
+import { toCall } from './call-rows.ts';
+import { readDefaults, resolveInForce } from './choices.ts';
+import type { Db } from './store.ts';
+import type { SumsRow } from './sums.ts';
+import { readTotals, TOTAL_OF_CALLS, TOTAL_OF_SUMS, toTotals } from './sums.ts';
+
+export const LIVE_MS = 60 * 60_000;
+const MOST_LIVE = 50;
+
+/** What a report needs from outside the database. */
+export interface Viewpoint {
+  now: number;
+  serveStrategy: Strategy | null;
+}
+
+export interface SessionQuery {
+  project?: string;
+  search?: string;
+  /** All of them where left out. */
+  limit?: number;
+  offset?: number;
+}
+
+type ShownCall = Pick<
+  CallRow,
+  'model' | 'login' | 'context_tokens' | 'baseline_context_tokens' | 'restore_usd' | 'action' | 'reason' | 'detail'
+>;
+
+interface SessionRow extends Choice, ShownCall {
+  id: string;
+  project: string | null;
+  first_prompt: string | null;
+  started_at: number;
+  last_at: number;
+  touched_at: number;
+  is_main_turn: number;
+}
+
+const FROM_SESSIONS = `
+  FROM sessions JOIN calls ON calls.id = shown_call
+  LEFT JOIN conversations ON conversations.session_id = sessions.id AND conversations.id = '${MAIN_CONVERSATION}'`;
+
+const SELECT_SESSIONS = `
+  SELECT sessions.id, project, first_prompt, started_at, last_at, touched_at, sessions.strategy, sessions.level,
+    calls.model, login, context_tokens, baseline_context_tokens, restore_usd, action, reason, detail,
+    kind = 'turn' AND conversation_id = '${MAIN_CONVERSATION}' AS is_main_turn
+  ${FROM_SESSIONS}`;
+
+const SESSION_TOTALS = `SELECT ${TOTAL_OF_SUMS} FROM sums WHERE session_id = ?`;
+
+// Not LIKE, in which a user's % and _ would be wildcards.
+const MATCHING = `
+  WHERE (:project IS NULL OR project = :project)
+    AND (:search = '' OR instr(lower(concat_ws(char(10), first_prompt, project, sessions.id)), lower(:search)))`;
+
+export function listSessions(db: Db, view: Viewpoint, query: SessionQuery = {}): Session[] {
+  const rows = db
+    .prepare<SessionRow>(`${SELECT_SESSIONS} ${MATCHING} ORDER BY last_at DESC LIMIT :limit OFFSET :offset`)
+    .all({ ...matching(query), limit: query.limit ?? -1, offset: query.offset ?? 0 });
+  return toSessions(db, view, rows);
+}
+
+export function countSessions(db: Db, query: SessionQuery = {}): number {
+  const count = db.prepare<{ total: number }>(`SELECT count(*) AS total ${FROM_SESSIONS} ${MATCHING}`);
+  return count.get(matching(query))?.total ?? 0;
+}
+
+function matching({ project, search = '' }: SessionQuery): { project: string | null; search: string } {
+  return { project: project ?? null, search: search.trim() };
+}
+
+export function readSession(db: Db, view: Viewpoint, id: string): Session | undefined {
+  return toSessions(db, view, db.prepare<SessionRow>(`${SELECT_SESSIONS} WHERE sessions.id = ?`).all(id))[0];
+}
+
+/** `until` is when the first of them will no longer be live. */
+export function liveSessions(db: Db, view: Viewpoint): { sessions: Session[]; until: number } {
+  const rows = db
+    .prepare<SessionRow>(`${SELECT_SESSIONS} WHERE touched_at > ? AND touched_at < ? ORDER BY touched_at DESC LIMIT ?`)
+    .all(view.now - LIVE_MS, view.now + LIVE_MS, MOST_LIVE);
+  return {
+    sessions: toSessions(db, view, rows).sort((a, b) => b.startedAt - a.startedAt || a.id.localeCompare(b.id)),
+    until: (rows.at(-1)?.touched_at ?? Infinity) + LIVE_MS,
+  };
+}
+
+export function lastCallAt(db: Db): number | null {
+  return db.prepare<{ at: number }>('SELECT at FROM calls ORDER BY id DESC LIMIT 1').get()?.at ?? null;
+}
+
+/** The session of exactly this id, or else those whose ids start with it. */
+export function matchSessionIds(db: Db, start: string): string[] {
+  const ids = db
+    .prepare<{ id: string }>('SELECT id FROM sessions WHERE shown_call IS NOT NULL AND instr(id, ?) = 1 ORDER BY id')
+    .all(start)
+    .map(({ id }) => id);
+  return ids.includes(start) ? [start] : ids;
+}
+
+function toSessions(db: Db, { now, serveStrategy }: Viewpoint, rows: SessionRow[]): Session[] {
+  const defaults = readDefaults(db, serveStrategy);
+  return rows.map((row) => ({
+    id: row.id,
+    project: row.project,
+    firstPrompt: row.first_prompt,
+    model: row.model,
+    login: row.login,
+    startedAt: row.started_at,
+    lastAt: row.last_at,
+    // Either way, because the clock may since have been set back.
+    live: Math.abs(now - row.touched_at) < LIVE_MS,
+    ...readTotals(db, SESSION_TOTALS, row.id),
+    contextTokens: row.is_main_turn ? row.context_tokens : 0,
+    baselineContextTokens: row.is_main_turn ? row.baseline_context_tokens : 0,
+    restoreUsd: row.is_main_turn ? row.restore_usd : 0,
+    decision: row.is_main_turn ? { action: row.action, reason: row.reason, detail: row.detail } : null,
+    inForce: resolveInForce(row, defaults),
+    choice: { strategy: row.strategy, level: row.level },
+  }));
+}
+
+export function listConversations(db: Db, sessionId: string): Conversation[] {
+  type Row = SumsRow & Pick<Conversation, 'id' | 'agentType' | 'firstPrompt' | 'model' | 'startedAt' | 'lastAt'>;
+  const rows = db
+    .prepare<Row>(
+      `SELECT id, agent_type AS agentType, first_prompt AS firstPrompt, model, spent.*
+       FROM (SELECT conversation_id, min(at) AS startedAt, max(at) AS lastAt, ${TOTAL_OF_CALLS}
+             FROM calls WHERE session_id = :sessionId GROUP BY conversation_id) AS spent
+       JOIN conversations ON session_id = :sessionId AND id = conversation_id
+       ORDER BY id != '${MAIN_CONVERSATION}', startedAt, conversations.rowid`,
+    )
+    .all({ sessionId });
+  return rows.map((row) => {
+    const { id, agentType, firstPrompt, model, startedAt, lastAt } = row;
+    return { id, agentType, firstPrompt, model, startedAt, lastAt, ...toTotals(row) };
+  });
+}
+
+export function listCallRows(db: Db, sessionId: string, after: number, limit: number): CallRow[] {
+  return db
+    .prepare<CallRow>('SELECT * FROM calls WHERE session_id = ? AND id > ? ORDER BY id LIMIT ?')
+    .all(sessionId, after, limit);
+}
+
+export function listCalls(db: Db, sessionId: string, after: number, limit: number): { calls: Call[]; more: boolean } {
+  const rows = listCallRows(db, sessionId, after, limit + 1);
+  return { calls: rows.slice(0, limit).map(toCall), more: rows.length > limit };
+}
