@@ -1,0 +1,43 @@
+import type { Command } from 'commander';
+import { pageUrl } from '../../shared/api/client.ts';
+import { ensureService } from '../service/detached.ts';
+import { findService, loopbackUrl, readServiceFile } from '../service/discovery.ts';
+import { UserError } from '../service/user-error.ts';
+import { openInBrowser } from './support/browser.ts';
+import { dataDirOption, jsonOption, printJson } from './support/options.ts';
+
+interface Options {
+  dataDir: string;
+  print?: boolean;
+  json?: boolean;
+}
+
+const NOT_RUNNING = 'No service is running on this data folder. Start one with `plateau serve` or `plateau open`.';
+
+export function register(program: Command): void {
+  program
+    .command('open')
+    .description('show the live sessions in a browser, and start the service if it is down')
+    .option('--print', 'print the URL and launch nothing')
+    .addOption(jsonOption().implies({ print: true }))
+    .addOption(dataDirOption())
+    .action((options: Options) => (options.print ? printUrl(options) : launch(options.dataDir)));
+}
+
+async function launch(dataDir: string): Promise<void> {
+  const { controlUrl, token } = await ensureService({ dataDir });
+  const url = pageUrl({ url: controlUrl, token });
+  const opened = await openInBrowser(url);
+  console.log(opened ? `Opened ${controlUrl} in your browser.` : `Open this in a browser:\n${url}`);
+}
+
+async function printUrl({ dataDir, json }: Options): Promise<void> {
+  const running = (await findService(dataDir)) !== undefined;
+  // The last service's address is the next one's too.
+  const file = readServiceFile(dataDir);
+  if (!file) throw new UserError(NOT_RUNNING);
+  const url = pageUrl({ url: loopbackUrl(file.controlPort), token: file.token });
+  if (json) return printJson({ url, running });
+  if (!running) console.error(`plateau: ${NOT_RUNNING}`);
+  console.log(url);
+}

@@ -1,0 +1,76 @@
+import { text } from 'node:stream/consumers';
+import type { Command } from 'commander';
+import type { Session } from '../../shared/api/sessions.ts';
+import { formatSaving, formatTokens, formatUsd, isUnpriced } from '../../shared/format.ts';
+import { withReader } from '../control/reach.ts';
+import { UserError } from '../service/user-error.ts';
+import { StorageError } from '../store/problems.ts';
+import { listSessions, readSession } from '../store/sessions.ts';
+import { dataDirOption, jsonOption, printJson } from './support/options.ts';
+
+const HELP = `
+Claude Code names the session on standard input. With no input, the most recent session is shown.
+To use it, add this to Claude Code's settings.json:
+  "statusLine": { "type": "command", "command": "plateau statusline" }`;
+
+export function register(program: Command): void {
+  program
+    .command('statusline')
+    .description("print a session's saving in one line, for Claude Code's status line")
+    .addOption(jsonOption())
+    .addOption(dataDirOption())
+    .addHelpText('after', HELP)
+    .action(printStatus);
+}
+
+async function printStatus({ dataDir, json }: { dataDir: string; json?: boolean }): Promise<void> {
+  const sessionId = sessionIdIn(process.stdin.isTTY ? '' : await text(process.stdin));
+  const view = { now: Date.now(), serveStrategy: null };
+  try {
+    const session = await withReader(dataDir, (reader) =>
+      reader.read((db) => (sessionId ? readSession(db, view, sessionId) : listSessions(db, view, { limit: 1 })[0])),
+    );
+    if (json) printJson(session ? figuresOf(session) : null);
+    else console.log(`Plateau: ${session ? describe(session) : 'no calls yet'}`);
+  } catch (error) {
+    if (json || !(error instanceof StorageError)) throw error;
+    // Claude Code shows nothing for a command that fails.
+    console.log('Plateau: cannot read its data; run plateau doctor');
+  }
+}
+
+function sessionIdIn(input: string): string | undefined {
+  if (input.trim() === '') return undefined;
+  try {
+    const { session_id: id } = JSON.parse(input.trim()) as { session_id?: unknown };
+    if (typeof id === 'string' && id !== '') return id;
+  } catch {
+    // Refused below, as JSON of any other shape is.
+  }
+  throw new UserError('Standard input must be the JSON that Claude Code gives a status line, with its session_id.');
+}
+
+function describe(session: Session): string {
+  const { contextTokens: sent, baselineContextTokens: whole } = session;
+  const parts = [describeSaving(session)];
+  if (sent > 0) parts.push(`context ${formatTokens(sent)}${whole > sent * 1.01 ? ` of ${formatTokens(whole)}` : ''}`);
+  if (session.inForce.source === 'paused') parts.push('paused');
+  return parts.join(' · ');
+}
+
+function describeSaving(session: Session): string {
+  if (isUnpriced(session)) return 'unpriced model';
+  const onlyObserved = session.wouldSaveUsd !== 0 && Math.abs(session.savedUsd) < 0.0005;
+  return onlyObserved ? `auto would have saved ${formatUsd(session.wouldSaveUsd)}` : formatSaving(session);
+}
+
+function figuresOf(session: Session): Record<string, unknown> {
+  const { id, calls, unpricedCalls, contextTokens, baselineContextTokens } = session;
+  const usd = (amount: number): number | null => (isUnpriced(session) ? null : amount);
+  const dollars = {
+    costUsd: usd(session.costUsd),
+    baselineUsd: usd(session.baselineUsd),
+    savedUsd: usd(session.savedUsd),
+  };
+  return { id, calls, unpricedCalls, ...dollars, contextTokens, baselineContextTokens };
+}
