@@ -12,6 +12,8 @@ export interface DataPaths {
   saved: string;
   /** Where the last service listened, and its token. */
   serviceFile: string;
+  /** A copy of the upstream setting, which must outlive a lost database. */
+  upstreamFile: string;
   /** Locked for as long as a service runs on this folder. */
   lock: string;
   /** What a service with no terminal has to say. */
@@ -27,6 +29,7 @@ export function dataPaths(dataDir: string): DataPaths {
     database: join(dataDir, 'plateau.db'),
     saved: join(dataDir, 'saved'),
     serviceFile: join(dataDir, 'service.json'),
+    upstreamFile: join(dataDir, 'upstream.json'),
     lock: join(dataDir, 'service.lock'),
     log: join(dataDir, 'service.log'),
   };

@@ -1,5 +1,6 @@
 import type { CallRecord, Incident } from '../../shared/calls.ts';
 import type { Strategy } from '../../shared/strategies.ts';
+import type { Limits } from '../proxy/limits.ts';
 import type { Policy } from '../strategy/policy.ts';
 
 export const DEFAULT_PORT = 7528;
@@ -9,8 +10,10 @@ export type HostKind = 'app' | 'headless';
 
 export interface ServiceOptions {
   dataDir: string;
-  /** The proxy's port; 0 picks a free one. By default, that of the service taken over, or else DEFAULT_PORT. */
+  /** The proxy's port; 0 picks one. By default that of the service taken over, the one that connected clients use, or DEFAULT_PORT. */
   port?: number;
+  /** Where the default port is busy, picks a free one. */
+  anyPortIfBusy?: boolean;
   /** Wins over the stored setting. It may have a path prefix. */
   upstream?: string;
   /** Stands in for the stored default strategy. */
@@ -26,6 +29,11 @@ export interface ServiceOptions {
   takeOver?: boolean;
   /** Keeps running clients alive after a quit or a disconnect: every session is served as under `off`. */
   passThrough?: boolean;
+  /** Started in the background: it stops by itself once no client needs it. A pass-through service always does. */
+  detached?: boolean;
+  /** False keeps the predictor's forecasts out of the decision to cut. */
+  forecast?: boolean;
+  limits?: Limits;
   /** Marks everything that the UI shows as sample data. */
   demo?: boolean;
   /** Where the proxy variables and NODE_EXTRA_CA_CERTS are read from. Default `process.env`. */
@@ -49,6 +57,8 @@ export interface ServiceInfo {
   version: string;
   host: HostKind;
   passThrough: boolean;
+  /** Plateau started it in the background, and no terminal waits for it. */
+  detached: boolean;
   port: number;
   /** What ANTHROPIC_BASE_URL is set to. No trailing slash. */
   proxyUrl: string;
@@ -59,6 +69,8 @@ export interface ServiceInfo {
 
 export interface Service extends ServiceInfo {
   readonly dataDir: string;
+  /** Where calls go just now. */
+  upstream(): string;
   /** Settles once the service has stopped and its last stream has ended. */
   readonly closed: Promise<'closed' | 'taken-over'>;
   /** When the last request through the proxy began or ended, by the real clock. Undefined if there was none. */

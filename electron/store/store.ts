@@ -27,6 +27,8 @@ export interface Store {
   problem(): StorageProblem | undefined;
   /** False while reads are answered by an empty stand-in. */
   isOpen(): boolean;
+  /** For a reader to whom an empty answer would be a wrong one. */
+  assertOpen(): void;
   /** Notices a deleted file, and tries again what has failed. The service calls it between calls. */
   check(): void;
   /** Empties the write-ahead log, so that no copy of a deleted row is left on disk. */
@@ -86,8 +88,7 @@ class SqliteStore implements Store {
   }
 
   write<T>(work: (db: Db) => T): T {
-    const connection = this.#connection;
-    if (!connection) throw new StorageError(this.#problem ?? { kind: 'failing', message: 'The database is closed.' });
+    const connection = this.assertOpen();
     const result = this.#guard(() => connection.transaction(work));
     if (this.#problem && this.#depth === 0 && this.#deferred.length === 0) this.#setProblem(undefined);
     return result;
@@ -109,6 +110,11 @@ class SqliteStore implements Store {
 
   isOpen(): boolean {
     return this.#connection !== undefined;
+  }
+
+  assertOpen(): Connection {
+    if (this.#connection) return this.#connection;
+    throw new StorageError(this.#problem ?? { kind: 'failing', message: 'The database is closed.' });
   }
 
   check(): void {
@@ -166,11 +172,6 @@ class SqliteStore implements Store {
   #reopen(cause?: StorageProblem): void {
     const wasOpen = this.isOpen();
     this.#disconnect();
-    try {
-      createDataDir(this.dataDir);
-    } catch {
-      // Opening fails next, and says why.
-    }
     this.#open(this.#carryOn && cause?.kind !== 'damaged');
     if (cause || wasOpen !== this.isOpen()) this.events.emit('replaced');
     if (cause) this.events.emit('problem', cause);

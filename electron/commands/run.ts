@@ -1,0 +1,93 @@
+import { randomBytes } from 'node:crypto';
+import type { Command } from 'commander';
+import type { Session } from '../../shared/api/sessions.ts';
+import { formatCost, formatCount, formatSaving, formatUsd } from '../../shared/format.ts';
+import { isLoopbackPort, readRoute } from '../claude/route.ts';
+import { BASE_URL, configuredGateway, type Surroundings, sessionSettings } from '../claude/routing.ts';
+import { withReader } from '../control/reach.ts';
+import { ensureService } from '../service/detached.ts';
+import { holdService } from '../service/run-hold.ts';
+import { readRunPath, runPrefix } from '../service/run-link.ts';
+import type { ServiceInfo } from '../service/types.ts';
+import { checkUpstream } from '../service/upstream-choice.ts';
+import { messageOf } from '../service/user-error.ts';
+import { readSession } from '../store/sessions.ts';
+import { runClient } from './support/client-process.ts';
+import { mergeSettings, takeSettings, variablesIn } from './support/client-settings.ts';
+import { dataDirOption, jsonOption, portOption } from './support/options.ts';
+
+interface RunOptions {
+  dataDir: string;
+  port?: number;
+  upstream?: string;
+  json?: boolean;
+}
+
+export function register(program: Command): void {
+  program
+    .command('run')
+    .description('run one Claude Code session through Plateau, with no settings file changed')
+    .usage('[options] [-- claude arguments]')
+    .argument('[claude arguments...]', 'passed on to claude')
+    .option('--upstream <url>', "where this session's calls go (default: where they would without Plateau)")
+    .addOption(portOption("the proxy's port, if a service has to be started"))
+    .addOption(dataDirOption())
+    .addOption(jsonOption())
+    .passThroughOptions()
+    .allowUnknownOption()
+    .action(run);
+}
+
+async function run(args: string[], options: RunOptions): Promise<void> {
+  const { dataDir, port } = options;
+  const client = takeSettings(args);
+  const theirVariables = variablesIn(client.settings);
+  const surroundings = { dataDir, cwd: process.cwd(), env: { ...process.env, ...theirVariables } };
+  const named = options.upstream ?? theirVariables[BASE_URL] ?? gatewayOfSession(surroundings);
+  if (named) checkUpstream(named);
+
+  const service = await ensureService({ dataDir, port, anyPortIfBusy: port === undefined });
+  const thisRun = { id: randomBytes(6).toString('base64url'), gateway: named && seeThrough(named, service) };
+  const ours = sessionSettings(service.proxyUrl + runPrefix(service.token, thisRun), surroundings);
+  const hold = await holdService(service, thisRun.id, { dataDir });
+  let sessionIds: string[];
+  try {
+    process.exitCode = await runClient({ ...client, settings: mergeSettings(client.settings, ours) });
+  } finally {
+    sessionIds = await hold.letGo();
+  }
+  await summarize(sessionIds, options);
+}
+
+/** The gateway that `connect` displaced is left to the service, where the user's upstream setting outranks it. */
+function gatewayOfSession(surroundings: Surroundings): string | undefined {
+  const gateway = configuredGateway(surroundings);
+  return gateway === readRoute(surroundings.dataDir)?.gateway ? undefined : gateway;
+}
+
+/** The base URL may name this very service, as in a run started from inside another. */
+function seeThrough(gateway: string, { port, token }: ServiceInfo): string | undefined {
+  return isLoopbackPort(gateway, port) ? readRunPath(token, new URL(gateway).pathname)?.gateway : gateway;
+}
+
+/** In words it goes to standard error, which leaves the client's own output fit for a pipe. */
+async function summarize(sessionIds: string[], { dataDir, json }: RunOptions): Promise<void> {
+  try {
+    const view = { now: Date.now(), serveStrategy: null };
+    const sessions = await withReader(dataDir, (reader) =>
+      reader.read((db) => sessionIds.flatMap((id) => readSession(db, view, id) ?? [])),
+    );
+    if (json) return console.log(JSON.stringify(sessions));
+    console.error(sessions.map(describe).join('\n') || 'Plateau recorded no call in this run.');
+  } catch (error) {
+    console.error(`Plateau cannot tell what the session cost. ${messageOf(error)}`);
+  }
+}
+
+function describe(session: Session): string {
+  const start = `Plateau: session ${session.id.slice(0, 8)}, ${formatCount(session.calls, 'call')}`;
+  if (session.unpricedCalls === session.calls)
+    return `${start}, unpriced. Give the model a price with \`plateau price\`.`;
+  const cost = `${formatCost(session)}${session.subscriptionCalls > 0 ? ' at list prices' : ''}`;
+  return `${start}, cost ${cost}; ${formatSaving(session)} against an estimated ${formatUsd(session.baselineUsd)}.`;
+}

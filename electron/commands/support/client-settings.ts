@@ -1,0 +1,58 @@
+// Claude Code heeds only its last `--settings`, so `run` must fold the user's own into the one that it passes.
+import { readFileSync } from 'node:fs';
+import { isRecord } from '../../conversation/wire.ts';
+import { EXIT_CODES, messageOf, UserError } from '../../service/user-error.ts';
+
+type Settings = Record<string, unknown>;
+
+export interface ClientArguments {
+  /** All but `--settings` and its value. */
+  others: string[];
+  settings: Settings;
+  /** They came from a file, and must not be put where `ps` shows them. */
+  isPrivate: boolean;
+}
+
+export function takeSettings(args: readonly string[]): ClientArguments {
+  const rest = [...args];
+  const others: string[] = [];
+  let value: string | undefined;
+  for (let arg = rest.shift(); arg !== undefined; arg = rest.shift()) {
+    if (arg === '--') others.push(arg, ...rest.splice(0));
+    else if (arg === '--settings') value = rest.shift() ?? '';
+    else if (arg.startsWith('--settings=')) value = arg.slice('--settings='.length);
+    else others.push(arg);
+  }
+  if (value === undefined) return { others, settings: {}, isPrivate: false };
+  const isInline = value.trimStart().startsWith('{');
+  return { others, settings: readSettings(value, isInline), isPrivate: !isInline };
+}
+
+export function variablesIn({ env }: Settings): Record<string, string> {
+  return Object.fromEntries(Object.entries(isRecord(env) ? env : {}).map(([name, value]) => [name, String(value)]));
+}
+
+export function mergeSettings(
+  theirs: Settings,
+  ours: { env: Record<string, string>; permissions: { allow: string[] } },
+): Settings {
+  const permissions = isRecord(theirs.permissions) ? theirs.permissions : {};
+  const allow: unknown[] = Array.isArray(permissions.allow) ? permissions.allow : [];
+  return {
+    ...theirs,
+    env: { ...variablesIn(theirs), ...ours.env },
+    permissions: { ...permissions, allow: [...allow, ...ours.permissions.allow] },
+  };
+}
+
+function readSettings(value: string, isInline: boolean): Settings {
+  let fault = 'it is not a JSON object';
+  try {
+    const settings: unknown = JSON.parse((isInline ? value : readFileSync(value, 'utf8')).trim() || '{}');
+    if (isRecord(settings)) return settings;
+  } catch (error) {
+    // The parser's own message quotes the text, which may hold a key.
+    fault = error instanceof SyntaxError ? 'it is not valid JSON' : messageOf(error);
+  }
+  throw new UserError(`Cannot use --settings${isInline ? '' : ` ${value}`}: ${fault}.`, { exitCode: EXIT_CODES.usage });
+}

@@ -1,0 +1,66 @@
+import type { IncomingMessage } from 'node:http';
+import type { Exchange, ReplySummary } from '../engine/ports.ts';
+import { withoutCredentials } from './headers.ts';
+import { MB } from './limits.ts';
+import { feed, relay } from './relay.ts';
+import { ReplyReader } from './reply-reader.ts';
+import { ReplyTap } from './reply-tap.ts';
+import type { Trip } from './trip.ts';
+
+const MAX_HELD_ERROR_BYTES = MB;
+
+/** Sends what the engine prepared, tries its previous form once after a 400, and tells it how the call ended. */
+export function driveExchange(trip: Trip, exchange: Exchange, clientBytes: Buffer, ownKey?: string): void {
+  const { request, response } = trip;
+  let tap: ReplyTap | undefined;
+  let isSent = false;
+  let isFinished = false;
+
+  const redacted = (text: string): string => withoutCredentials(text, request.headers, ownKey);
+
+  function markSent(): void {
+    if (isSent) return;
+    isSent = true;
+    exchange.sent();
+  }
+
+  function finish(summary = new ReplyReader(0).summary()): void {
+    if (isFinished) return;
+    isFinished = true;
+    markSent();
+    exchange.finish({ ...summary, errorMessage: summary.errorMessage && redacted(summary.errorMessage) });
+  }
+
+  function send(mayFallBack: boolean): void {
+    trip.send({
+      body: { pieces: exchange.body ?? [clientBytes], isRewritten: exchange.body !== undefined },
+      onSent: markSent,
+      onFailure: finish,
+      onReply(reply) {
+        if (mayFallBack && reply.statusCode === 400 && exchange.canFallBack) return fallBackAfter(reply);
+        tap = new ReplyTap(reply, finish);
+        relay(reply, response, tap);
+      },
+    });
+  }
+
+  function fallBackAfter(refused: IncomingMessage): void {
+    let bytes = 0;
+    const retry = ({ errorMessage }: ReplySummary): void => {
+      if (trip.hasClosed) return;
+      markSent();
+      exchange.fallBack(redacted(errorMessage ?? ''));
+      send(false);
+    };
+    feed(refused, new ReplyTap(refused, retry)).on('data', (chunk: Buffer) => {
+      bytes += chunk.length;
+      if (bytes > MAX_HELD_ERROR_BYTES) refused.destroy();
+    });
+  }
+
+  response.once('close', () => {
+    tap?.summarize();
+    finish();
+  });
+  send(true);
+}

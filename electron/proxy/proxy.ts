@@ -1,0 +1,93 @@
+import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
+import type { Incident } from '../../shared/calls.ts';
+import type { Engine, IncomingCall } from '../engine/ports.ts';
+import { messageOf } from '../service/user-error.ts';
+import { driveExchange } from './drive-exchange.ts';
+import { isEncoded } from './encoding.ts';
+import { LIMITS, type Limits } from './limits.ts';
+import { Refusal, refuse } from './refusal.ts';
+import { relay } from './relay.ts';
+import { BodyBudget, decodeBody, readBody } from './request-body.ts';
+import { type Destination, Trip, type TripContext } from './trip.ts';
+import type { Upstreams } from './upstream.ts';
+
+export interface ProxyOptions {
+  engine: Pick<Engine, 'prepare'>;
+  upstreams: Upstreams;
+  timeOf(headers: IncomingHttpHeaders): number;
+  onReply(headers: IncomingHttpHeaders): void;
+  report(incident: Omit<Incident, 'at'>): void;
+  apiKey?: string | undefined;
+  limits?: Limits | undefined;
+}
+
+export type Forward = (request: IncomingMessage, response: ServerResponse, destination: Destination) => void;
+
+export function sessionOf({ headers }: IncomingMessage): string | null {
+  return headers['x-claude-code-session-id']?.toString() ?? null;
+}
+
+export function createProxy(options: ProxyOptions): Forward {
+  const budget = new BodyBudget(options.limits ?? LIMITS);
+  const report = (kind: Incident['kind'], message: string, request: IncomingMessage): void =>
+    options.report({ kind, message, sessionId: sessionOf(request) });
+  const context: TripContext = {
+    upstreams: options.upstreams,
+    apiKey: options.apiKey,
+    onReply: (reply) => options.onReply(reply.headers),
+    onUnreachable: (message, request) => report('upstream', message, request),
+  };
+
+  function passUnread(trip: Trip, body?: Buffer): void {
+    trip.send({
+      body: body && { pieces: [body], isRewritten: false },
+      onReply: (reply) => relay(reply, trip.response),
+    });
+  }
+
+  function refuseAtLimit({ request, response }: Trip, refusal: Refusal): void {
+    report('limit', refusal.message, request);
+    refuse(response, refusal);
+  }
+
+  function passThroughEngine(trip: Trip, route: IncomingCall['route'], clientBytes: Buffer, body: Buffer): void {
+    const { headers } = trip.request;
+    const exchange = prepare(trip, { route, headers, body, at: options.timeOf(headers) });
+    if (!exchange) return passUnread(trip, clientBytes);
+    if (exchange.refusal) return refuseAtLimit(trip, new Refusal(400, exchange.refusal));
+    driveExchange(trip, exchange, clientBytes, options.apiKey);
+  }
+
+  function prepare(trip: Trip, call: IncomingCall): ReturnType<Engine['prepare']> | undefined {
+    try {
+      return options.engine.prepare(call);
+    } catch (error) {
+      report('internal-error', `A call was sent unchanged after a fault in Plateau: ${messageOf(error)}`, trip.request);
+      return undefined;
+    }
+  }
+
+  return (request, response, destination) => {
+    const trip = new Trip(request, response, destination, context);
+    const route = request.method === 'POST' && routeOf(destination.path);
+    if (!route) return passUnread(trip);
+    const allowance = budget.open();
+    response.once('close', allowance.release);
+    readBody(request, allowance, (body) => {
+      if (body instanceof Refusal) return refuseAtLimit(trip, body);
+      const encoding = request.headers['content-encoding'];
+      if (!isEncoded(encoding)) return passThroughEngine(trip, route, body, body);
+      decodeBody(body, encoding, allowance, (decoded) => {
+        if (trip.hasClosed) return allowance.release();
+        if (decoded instanceof Refusal) return refuseAtLimit(trip, decoded);
+        return decoded ? passThroughEngine(trip, route, body, decoded) : passUnread(trip, body);
+      });
+    });
+  };
+}
+
+function routeOf(path: string): IncomingCall['route'] | undefined {
+  const match = /^\/+v1\/messages(\/count_tokens)?(?:\?|$)/.exec(path);
+  if (!match) return undefined;
+  return match[1] ? 'count_tokens' : 'messages';
+}

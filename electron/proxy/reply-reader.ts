@@ -1,0 +1,106 @@
+import { StringDecoder } from 'node:string_decoder';
+import { createParser } from 'eventsource-parser';
+import { isRecord } from '../conversation/wire.ts';
+import type { ReplySummary } from '../engine/ports.ts';
+import { MAX_READ_BYTES } from './limits.ts';
+import { billedUsage } from './reported-usage.ts';
+
+const MAX_ERROR_CHARACTERS = 2000;
+
+/** Reads what the ledger and the engine need off a reply, streamed or plain. It takes any bytes, and never throws. */
+export class ReplyReader {
+  /** The stream's last event has been read. */
+  hasEnded = false;
+  /** The reply is too large to read, and further bytes are ignored. */
+  hasGivenUp = false;
+  readonly #status: number;
+  readonly #text = new StringDecoder('utf8');
+  readonly #events: ReturnType<typeof createParser> | undefined;
+  readonly #signatures = new Map<unknown, string>();
+  #plain = '';
+  #model = 'unknown';
+  #usage: Record<string, unknown> | undefined;
+  #stopReason: string | null = null;
+  #errorMessage: string | null = null;
+
+  constructor(status: number, contentType = '') {
+    this.#status = status;
+    if (!/^text\/event-stream/i.test(contentType)) return;
+    this.#events = createParser({
+      maxBufferSize: MAX_READ_BYTES,
+      onEvent: ({ data }) => this.#readEvent(parseObject(data)),
+      onError: ({ type }) => void (this.hasGivenUp ||= type === 'max-buffer-size-exceeded'),
+    });
+  }
+
+  /** Takes the next bytes, decompressed. */
+  feed(bytes: Buffer): void {
+    if (this.hasGivenUp) return;
+    const text = this.#text.write(bytes);
+    if (this.#events) return this.#events.feed(text);
+    this.hasGivenUp = this.#plain.length + text.length > MAX_READ_BYTES;
+    this.#plain = this.hasGivenUp ? '' : this.#plain + text;
+  }
+
+  /** Of all that has been fed, complete or not. */
+  summary(): ReplySummary {
+    if (this.#plain) this.#readMessage(parseObject(this.#plain.replace(/^\uFEFF/, '')));
+    return {
+      status: this.#status,
+      ...billedUsage(this.#usage, this.#model),
+      signatures: [...this.#signatures.values()],
+      stopReason: this.#stopReason,
+      errorMessage: this.#errorMessage,
+    };
+  }
+
+  #readEvent(event: Record<string, unknown>): void {
+    const delta = objectIn(event.delta);
+    switch (event.type) {
+      case 'message_start':
+        return this.#readMessage(objectIn(event.message));
+      case 'content_block_start':
+        return this.#readBlock(objectIn(event.content_block), event.index);
+      case 'content_block_delta':
+        return this.#readBlock(delta, event.index);
+      case 'message_delta':
+        return this.#readMessage({ stop_reason: delta.stop_reason, usage: event.usage });
+      case 'error':
+      case 'message_stop':
+        this.hasEnded = true;
+        return this.#readMessage(event);
+    }
+  }
+
+  #readMessage({ model, usage, content, stop_reason, error }: Record<string, unknown>): void {
+    if (typeof model === 'string') this.#model = model;
+    if (typeof stop_reason === 'string') this.#stopReason = stop_reason;
+    if (Array.isArray(content)) content.forEach((block, index) => this.#readBlock(objectIn(block), index));
+    const { message } = objectIn(error);
+    if (typeof message === 'string') this.#errorMessage = message.slice(0, MAX_ERROR_CHARACTERS);
+    if (!isRecord(usage)) return;
+    // A stream's counts are cumulative: each replaces the last, unless it is null.
+    this.#usage = {
+      ...this.#usage,
+      ...Object.fromEntries(Object.entries(usage).filter(([, value]) => value !== null)),
+    };
+  }
+
+  #readBlock({ type, signature, data }: Record<string, unknown>, index: unknown): void {
+    const isSigned = type === 'thinking' || type === 'signature_delta';
+    const value = type === 'redacted_thinking' ? data : isSigned && signature;
+    if (value && typeof value === 'string') this.#signatures.set(index, value);
+  }
+}
+
+function objectIn(value: unknown): Record<string, unknown> {
+  return isRecord(value) ? value : {};
+}
+
+function parseObject(text: string): Record<string, unknown> {
+  try {
+    return objectIn(JSON.parse(text));
+  } catch {
+    return {};
+  }
+}

@@ -1,0 +1,89 @@
+// Starting and steering a service that runs in a process of its own.
+import { spawn } from 'node:child_process';
+import { closeSync, fstatSync, ftruncateSync, openSync, readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { cliCommand } from '../installation.ts';
+import { findService } from './discovery.ts';
+import { tellService } from './own-routes-client.ts';
+import { createDataDir, dataPaths, OWNER_ONLY_FILE } from './paths.ts';
+import type { ServiceInfo, ServiceOptions } from './types.ts';
+import { EXIT_CODES, messageOf, UserError } from './user-error.ts';
+
+export type DetachedOptions = Pick<
+  ServiceOptions,
+  'dataDir' | 'port' | 'anyPortIfBusy' | 'upstream' | 'takeOver' | 'passThrough' | 'env'
+>;
+
+const START_WITHIN_MS = 60_000;
+const MAX_LOG_BYTES = 1024 * 1024;
+
+/** The service that runs on this folder, started in the background if there is none in full working order. */
+export async function ensureService(options: DetachedOptions): Promise<ServiceInfo> {
+  const running = await findService(options.dataDir);
+  return running && !running.passThrough ? running : startDetached(options);
+}
+
+/** Starts `plateau serve --detached`, which outlives this process. If another service wins the race, gives that one. */
+export async function startDetached(options: DetachedOptions): Promise<ServiceInfo> {
+  const { dataDir, env } = options;
+  createDataDir(dataDir);
+  const log = openLog(dataDir);
+  const logStart = fstatSync(log).size;
+  const [program, ...command] = cliCommand();
+  const child = spawn(program, [...command, ...serveArguments(options)], {
+    cwd: '/',
+    env,
+    detached: true,
+    stdio: ['ignore', log, log],
+  });
+  closeSync(log);
+  child.on('error', () => {}).unref();
+  for (const deadline = performance.now() + START_WITHIN_MS; performance.now() < deadline; await sleep(40)) {
+    const lostRace = child.exitCode === EXIT_CODES.alreadyRunning;
+    const running = await findService(dataDir);
+    if (running && (lostRace || running.pid === child.pid)) return running;
+    if (!lostRace && (child.exitCode !== null || child.signalCode !== null)) break;
+  }
+  child.kill();
+  const said = readFileSync(dataPaths(dataDir).log).subarray(logStart).toString().trim();
+  throw new UserError(said.replace(/^plateau: /, '') || 'The service did not start. Run `plateau serve` to see why.');
+}
+
+/** It frees its ports at once, and ends when its streams have. False where none was running. */
+export async function stopService(dataDir: string): Promise<boolean> {
+  const running = await findService(dataDir);
+  if (running) await tellService(running, 'stop');
+  return running !== undefined;
+}
+
+/**
+ * Replaces the running service with a pass-through one to the same upstream, for the clients that are still open. It
+ * ends by itself, and brings back no data folder that is deleted under it. False where none was running.
+ */
+export async function retireService(dataDir: string, env?: NodeJS.ProcessEnv): Promise<boolean> {
+  const running = await findService(dataDir);
+  if (running && !running.passThrough) await startDetached({ dataDir, env, takeOver: true, passThrough: true });
+  return running !== undefined;
+}
+
+function serveArguments({ dataDir, port, anyPortIfBusy, upstream, takeOver, passThrough }: DetachedOptions): string[] {
+  return [
+    ['serve', '--detached', '--data-dir', dataDir],
+    port === undefined ? [] : ['--port', String(port)],
+    upstream ? ['--upstream', upstream] : [],
+    anyPortIfBusy ? ['--any-port'] : [],
+    takeOver ? ['--take-over'] : [],
+    passThrough ? ['--pass-through'] : [],
+  ].flat();
+}
+
+function openLog(dataDir: string): number {
+  try {
+    const log = openSync(dataPaths(dataDir).log, 'a', OWNER_ONLY_FILE);
+    if (fstatSync(log).size > MAX_LOG_BYTES) ftruncateSync(log);
+    return log;
+  } catch (error) {
+    const fix = 'Make it writable, or choose another with --data-dir.';
+    throw new UserError(`Cannot write to the data folder ${dataDir} (${messageOf(error)}). ${fix}`);
+  }
+}

@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { settingsSchema } from '../../shared/settings.ts';
+import { readRoute } from '../claude/route.ts';
+import { readStored, writeStored } from '../claude/stored-file.ts';
+import { readSettings, updateSettings } from '../store/settings.ts';
+import type { Store } from '../store/store.ts';
+import { dataPaths } from './paths.ts';
+import { DEFAULT_UPSTREAM } from './types.ts';
+import { EXIT_CODES, UserError } from './user-error.ts';
+
+const copySchema = z.object({ version: z.literal(1), upstream: z.string().nullable() });
+
+export function checkUpstream(url: string): void {
+  const fault = settingsSchema.shape.upstream.safeParse(url).error?.issues[0];
+  // The URL is not quoted, as it may hold a password.
+  if (fault) throw new UserError(`The upstream cannot be used. ${fault.message}.`, { exitCode: EXIT_CODES.usage });
+}
+
+/**
+ * Where calls go: the flag, then the setting, then the gateway that `connect` displaced, then Anthropic. The setting is
+ * copied to a file, or a lost database would send a gateway's credentials to Anthropic.
+ */
+export class UpstreamChoice {
+  readonly #store: Store;
+  readonly #copyPath: string;
+  readonly #flag: string | undefined;
+  /** The flag of the service taken over. It holds until the user chooses again. */
+  #inherited: string | undefined;
+  #setting: string | null;
+  #gateway: string | null = null;
+  #isRestoring = false;
+
+  constructor(store: Store, flag: string | undefined, inherited: string | undefined) {
+    this.#store = store;
+    this.#copyPath = dataPaths(store.dataDir).upstreamFile;
+    this.#flag = flag;
+    this.#setting = readStored(this.#copyPath, copySchema)?.upstream ?? null;
+    this.#followRoute();
+    this.#inherited = inherited;
+  }
+
+  current(): string {
+    if (this.#flag) return this.#flag;
+    this.follow();
+    this.#followRoute();
+    return this.#inherited ?? this.#setting ?? this.#gateway ?? DEFAULT_UPSTREAM;
+  }
+
+  /** What no stored choice would tell the next service. */
+  override(): string | undefined {
+    return this.#flag ?? this.#inherited;
+  }
+
+  /** Takes in a change of the setting. */
+  follow(): void {
+    try {
+      this.#store.assertOpen();
+      const { upstream } = this.#store.read(readSettings);
+      if (upstream === this.#setting || this.#isRestoring) return;
+      this.#setting = upstream;
+      this.#inherited = undefined;
+      writeStored(this.#copyPath, { version: 1, upstream });
+    } catch {
+      // The store reports its own faults, and the last known choice stands.
+    }
+  }
+
+  /** Puts the setting into a database that has had to begin again. */
+  restore(): void {
+    const upstream = this.#setting;
+    if (!upstream) return;
+    this.#isRestoring = true;
+    this.#store.writeOrDefer((db) => {
+      updateSettings(db, { upstream });
+      this.#isRestoring = false;
+    });
+  }
+
+  /** A disconnect removes the route, and the clients that still call then need the same gateway. */
+  #followRoute(): void {
+    const route = readRoute(this.#store.dataDir);
+    if (route) this.#gateway = route.gateway;
+  }
+}

@@ -1,0 +1,85 @@
+// The parts that work on a data folder: the store, the ledger with the control API, and the engine.
+import { existsSync } from 'node:fs';
+import type { Incident } from '../../shared/calls.ts';
+import { type Control, type ControlOptions, createControl } from '../control/control.ts';
+import { createEngine } from '../engine/engine.ts';
+import type { Engine } from '../engine/ports.ts';
+import { createConversationMemory } from '../store/memory.ts';
+import type { StorageProblem } from '../store/problems.ts';
+import { openStore, type Store } from '../store/store.ts';
+import type { Policy } from '../strategy/policy.ts';
+import type { Legacy } from './own-routes-client.ts';
+import { dataPaths } from './paths.ts';
+import type { ServiceOptions } from './types.ts';
+import { UpstreamChoice } from './upstream-choice.ts';
+
+export interface Workings {
+  store: Store;
+  control: Control;
+  engine: Engine;
+  upstream: UpstreamChoice;
+  report(this: void, incident: Omit<Incident, 'at'>): void;
+}
+
+export function createWorkings(
+  options: ServiceOptions,
+  legacy: Legacy,
+  { token, clock, status }: Pick<ControlOptions, 'token' | 'clock' | 'status'>,
+): Workings {
+  const { dataDir, uiDir } = options;
+  const hadDatabase = existsSync(dataPaths(dataDir).database);
+  const atStart: StorageProblem[] = [];
+  const store = openStore(dataDir, { carryOn: true, onProblem: (problem) => atStart.push(problem) });
+  store.events.removeAllListeners('problem');
+  // A disconnect has removed the route to the gateway that the clients still open depend on.
+  const fixedUpstream = options.upstream ?? (options.passThrough ? legacy.lastUpstream : undefined);
+  const upstream = new UpstreamChoice(store, fixedUpstream, legacy.upstream);
+
+  const control = createControl({
+    store,
+    token,
+    uiDir,
+    clock,
+    status,
+    env: options.env ?? process.env,
+    strategy: options.strategy ?? legacy.strategy,
+    // Replayed dates lie months apart, and all in the past.
+    retention: !options.replayClock,
+    engine: { inspect: (...ids) => engine.inspect(...ids), forget: (ids) => engine.forget(ids) },
+  });
+
+  function record(incident: Incident): void {
+    control.report(incident);
+    options.onIncident?.(incident);
+  }
+
+  function report(incident: Omit<Incident, 'at'>): void {
+    record({ ...incident, at: clock() });
+  }
+
+  function policyFor(sessionId: string, project: string | null): Policy {
+    const policy = control.policyFor(sessionId, project);
+    if (options.passThrough) return { ...policy, strategy: 'off' };
+    return options.policyOverrides ? { ...policy, ...options.policyOverrides(sessionId) } : policy;
+  }
+
+  const engine: Engine = createEngine({
+    memory: createConversationMemory(store),
+    policyFor,
+    report: record,
+    record(call) {
+      control.record(call);
+      options.onCall?.(call);
+    },
+  });
+
+  function onProblem({ kind, message }: StorageProblem): void {
+    if (kind === 'damaged' || kind === 'deleted') upstream.restore();
+    report({ kind: 'storage', sessionId: null, message: `${message} Calls still go through.` });
+  }
+
+  if (!hadDatabase) upstream.restore();
+  atStart.forEach(onProblem);
+  store.events.on('problem', onProblem).on('replaced', () => engine.forget());
+  return { store, control, engine, upstream, report };
+}
