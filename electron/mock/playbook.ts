@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { MAIN_CONVERSATION } from '../../shared/calls.ts';
+import { blocksOf } from '../conversation/wire.ts';
 import type { MockRequest, Reply, ScriptedModel } from './script.ts';
 
 /** A fixed reply, or one that depends on what the request shows. */
@@ -19,7 +20,7 @@ export interface Playbook {
   cueSubagent(steps: Steps, agentId?: string): void;
 }
 
-export const SUMMARY = '<summary>The work so far is finished, and its files are saved.</summary>';
+const SUMMARY = '<summary>The work so far is finished, and its files are saved.</summary>';
 export const COMPACTION_OPENING = 'CRITICAL: Respond with TEXT ONLY';
 export const SIDE_QUESTION_OPENING = 'This is a side question from the user';
 
@@ -56,7 +57,8 @@ export function createPlaybook(): Playbook {
 
 function answerAside({ body }: MockRequest): Reply | undefined {
   if (!body.tools?.length) return { text: '{"title":"Scripted session"}' };
-  const asked = JSON.stringify(body.messages.findLast(({ role }) => role === 'user'));
+  const last = blocksOf(body.messages.findLast(({ role }) => role === 'user')?.content);
+  const asked = last.map(({ text = '' }) => text).join('');
   if (asked.includes(COMPACTION_OPENING)) return { text: SUMMARY };
   return asked.includes(SIDE_QUESTION_OPENING) ? { text: 'Nothing more to add.' } : undefined;
 }

@@ -1,0 +1,72 @@
+import type { Command } from 'commander';
+import { createClient, pageUrl } from '../../shared/api/client.ts';
+import { sessionsApi } from '../../shared/api/sessions.ts';
+import { formatCost, formatCount, formatProject, formatSaving } from '../../shared/format.ts';
+import type { Demo } from '../demo/demo.ts';
+import { startDemo } from '../demo/demo.ts';
+import { claimDemoFolder } from '../demo/folder.ts';
+import { builtPath } from '../installation.ts';
+import { openInBrowser } from './support/browser.ts';
+import { dataDirOption, jsonOption, wholeNumber } from './support/options.ts';
+
+interface Options {
+  dataDir?: string;
+  pace: number;
+  open: boolean;
+  exit?: boolean;
+  json?: boolean;
+}
+
+const DEFAULT_PACE_MS = 700;
+const SLOWEST_PACE_MS = 60_000;
+
+export function register(program: Command): void {
+  const folderOption = dataDirOption().default(undefined);
+  folderOption.description = 'keep the sample data in this new or empty folder (default: a temporary one)';
+  program
+    .command('demo')
+    .description('watch Plateau work on sample sessions, with no account')
+    .option('--pace <ms>', 'milliseconds between calls', wholeNumber(0, SLOWEST_PACE_MS), DEFAULT_PACE_MS)
+    .option('--no-open', 'print the address and launch no browser')
+    .option('--exit', 'stop when the samples have played')
+    .addOption(folderOption)
+    .addOption(jsonOption().implies({ open: false }))
+    .action(runDemo);
+}
+
+async function runDemo(options: Options): Promise<void> {
+  const folder = claimDemoFolder(options.dataDir);
+  let demo: Demo | undefined;
+  const interrupted = new Promise((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, resolve);
+  });
+  try {
+    demo = await startDemo({ dataDir: folder.path, uiDir: builtPath('renderer') });
+    const shown = show(demo, options);
+    await Promise.race([interrupted, shown.then(() => options.exit || interrupted)]);
+  } finally {
+    await demo?.close();
+    folder.release();
+  }
+}
+
+async function show(demo: Demo, { pace, open, exit, json }: Options): Promise<void> {
+  const { controlUrl, token, dataDir } = demo.service;
+  const address = { url: controlUrl, token };
+  const url = pageUrl(address);
+  const greeting = `This is a demo. Scripted sessions go through the real proxy to a mock API, so it needs no account, costs
+nothing, and leaves your own data and settings alone.\n\n  ${url}\n`;
+  console.log(json ? JSON.stringify({ url, dataDir }) : greeting);
+
+  await demo.playEarlierDays();
+  if (open) void openInBrowser(url);
+  await demo.play(pace);
+  if (json) return;
+
+  const { sessions } = await createClient(address).call(sessionsApi.list, {});
+  for (const session of sessions.filter(({ live }) => live)) {
+    const bill = `${formatCount(session.calls, 'call')}, ${formatCost(session)}, ${formatSaving(session)}`;
+    console.log(`${formatProject(session.project)}: ${bill}`);
+  }
+  if (!exit) console.log('\nThe samples have ended. The page stays up until you press Ctrl-C.');
+}
