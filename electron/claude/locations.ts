@@ -31,16 +31,30 @@ export function settingsLevels(env: Environment, cwd: string): SettingsLevel[] {
   return [...above.filter(({ file }) => file !== user), { name: 'user', file: user }];
 }
 
+export interface ConnectionFiles {
+  folder: string;
+  record: string;
+  /** The settings before connecting. Missing if there were none. */
+  backup: string;
+  /** The settings as connecting left them, which tells whether they have been edited since. */
+  written: string;
+  hook: string;
+  /** One file for each client that is being watched, named by its process id. */
+  clients: string;
+}
+
 /**
  * Beside the settings and not in the data folder: leaving must work after that folder is deleted,
  * and the backup may hold a key, which the data folder never does.
  */
-export function connectionFiles(configDir: string): Record<'folder' | 'record' | 'backup' | 'hook', string> {
+export function connectionFiles(configDir: string): ConnectionFiles {
   const folder = path.join(configDir, 'plateau');
   return {
     folder,
     record: path.join(folder, 'connection.json'),
     backup: path.join(folder, 'settings.backup.json'),
+    written: path.join(folder, 'settings.written.json'),
     hook: path.join(folder, 'hook.sh'),
+    clients: path.join(folder, 'clients'),
   };
 }

@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
-import { userSettingsFile } from './locations.ts';
+import { connectionFiles, userSettingsFile } from './locations.ts';
 import { readVariables } from './settings-file.ts';
 import { readStored, writeStored } from './stored-file.ts';
 
@@ -26,6 +26,25 @@ export function readRoute(dataDir: string): Route | undefined {
 export function writeRoute(dataDir: string, route: Omit<Route, 'version'>): void {
   if (route.configDirs.length > 0) writeStored(routeFile(dataDir), { ...route, version: 1 });
   else fs.rmSync(routeFile(dataDir), { force: true });
+}
+
+export function joinRoute(
+  dataDir: string,
+  configDir: string,
+  { port, gateway }: Pick<Route, 'port' | 'gateway'>,
+): void {
+  writeRoute(dataDir, { port, gateway, configDirs: [...otherConfigDirs(dataDir, configDir), configDir] });
+}
+
+export function leaveRoute(dataDir: string, configDir: string): void {
+  const route = readRoute(dataDir);
+  if (route) writeRoute(dataDir, { ...route, configDirs: otherConfigDirs(dataDir, configDir) });
+}
+
+/** The other folders that are connected to this service, as with one for each account. */
+export function otherConfigDirs(dataDir: string, configDir: string): string[] {
+  const isConnected = (folder: string): boolean => fs.existsSync(connectionFiles(folder).record);
+  return readRoute(dataDir)?.configDirs.filter((folder) => folder !== configDir && isConnected(folder)) ?? [];
 }
 
 /**

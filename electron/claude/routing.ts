@@ -33,8 +33,8 @@ const DIRECT_FEATURES: RestoringVariable[] = [
  * The variables that turn on again what a custom base URL turns off. One that the user has set is left to them.
  * Behind their own gateway the features were off already, and it may not understand them.
  */
-export function restoringVariables(gateway: string | undefined, chosen: Environment): RestoringVariable[] {
-  const wanted = gateway ? [HINT_HEADERS] : [HINT_HEADERS, ...DIRECT_FEATURES];
+export function restoringVariables(wasDirect: boolean, chosen: Environment): RestoringVariable[] {
+  const wanted = wasDirect ? [HINT_HEADERS, ...DIRECT_FEATURES] : [HINT_HEADERS];
   return wanted.filter(({ name }) => chosen[name] === undefined);
 }
 
@@ -57,7 +57,7 @@ export function sessionSettings(
   surroundings: Surroundings,
 ): { env: Record<string, string>; permissions: { allow: string[] } } {
   const sources = variableSources(surroundings).map(({ variables }) => variables);
-  const restoring = restoringVariables(configuredGateway(surroundings), Object.assign({}, ...sources));
+  const restoring = restoringVariables(!configuredGateway(surroundings), Object.assign({}, ...sources));
   return {
     env: { [BASE_URL]: proxyUrl, ...Object.fromEntries(restoring.map(({ name, value }) => [name, value])) },
     permissions: { allow: [savedReadRule(surroundings.dataDir)] },

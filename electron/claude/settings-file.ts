@@ -52,11 +52,15 @@ export function withPlace<T>(file: string, work: () => T): T {
 /** The `env` of a settings file. The client, too, passes over a file that it cannot read. */
 export function readVariables(file: string): Environment {
   try {
-    const variables = valueOf(nodeAt(readSettingsFile(file).text, ['env'])) ?? {};
-    return Object.fromEntries(Object.entries(variables).map(([name, value]) => [name, String(value)]));
+    return variablesIn(readSettingsFile(file).text);
   } catch {
     return {};
   }
+}
+
+export function variablesIn(text: string): Environment {
+  const variables = valueOf(nodeAt(text, ['env'])) ?? {};
+  return Object.fromEntries(Object.entries(variables).map(([name, value]) => [name, String(value)]));
 }
 
 /** Replaces what `read` held, through any symlink. With no bytes, the file goes. */
@@ -97,7 +101,7 @@ function finalTarget(file: string): string {
   return finalTarget(path.resolve(fs.realpathSync(path.dirname(file)), fs.readlinkSync(file)));
 }
 
-function readBytes(file: string): Buffer | undefined {
+export function readBytes(file: string): Buffer | undefined {
   try {
     const stats = fs.statSync(file, { throwIfNoEntry: false });
     if (stats && !stats.isFile()) throw new Error('it is not a file');
@@ -108,6 +112,6 @@ function readBytes(file: string): Buffer | undefined {
   }
 }
 
-function sameBytes(one: Buffer | undefined, other: Buffer | undefined): boolean {
+export function sameBytes(one: Buffer | undefined, other: Buffer | undefined): boolean {
   return one && other ? one.equals(other) : one === other;
 }

@@ -22,7 +22,7 @@ export const connectionStatusSchema = z.object({
   settingsPath: z.string(),
   backupPath: z.string(),
   proxyUrl: z.string(),
-  /** The base URL that the user had set, less any password. Plateau forwards to it. */
+  /** The base URL that the user had set. Plateau forwards to it. */
   gateway: z.string().nullable(),
   /** What connecting would change now. Empty once connected. */
   changes: z.array(settingsChangeSchema),
@@ -40,6 +40,15 @@ export const disconnectionSchema = z.object({
   runningClients: z.number(),
 });
 export type Disconnection = z.infer<typeof disconnectionSchema>;
+
+export function describeDisconnection({ settingsPath, outcome, runningClients }: Disconnection): string {
+  const what = {
+    restored: `${settingsPath} is exactly as it was before you connected.`,
+    'entries-removed': `Plateau's entries are out of ${settingsPath}. What was changed there since is kept.`,
+    'not-connected': `${settingsPath} was not connected to Plateau.`,
+  }[outcome];
+  return runningClients > 0 ? `${what} Sessions that are open go on working.` : what;
+}
 
 export const uninstallationSchema = z.object({
   disconnections: z.array(disconnectionSchema),
@@ -66,6 +75,6 @@ export const connectionApi = {
   /** Takes some seconds while sessions are running, to hand them back. */
   disconnect: route('connection.disconnect', z.void(), disconnectionSchema),
   doctor: route('connection.doctor', z.void(), diagnosisSchema),
-  /** Answers once the settings are restored. The service then stops, and its data goes. */
+  /** The service's last answer. */
   uninstall: route('connection.uninstall', z.void(), uninstallationSchema),
 };

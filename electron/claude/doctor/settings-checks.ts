@@ -1,0 +1,106 @@
+// What Claude Code's settings say, at every level.
+import fs from 'node:fs';
+import type { ConnectionStatus } from '../../../shared/api/connection.ts';
+import { messageOf } from '../../service/user-error.ts';
+import { hasEntry } from '../entries.ts';
+import { hookLauncher } from '../hook-script.ts';
+import { nodeAt, valueOf } from '../json-text.ts';
+import { claudeConfigDir, connectionFiles, settingsLevels } from '../locations.ts';
+import { hookEntry } from '../plan.ts';
+import { BASE_URL, type Surroundings, type VariableSource, variableSources } from '../routing.ts';
+import { readSettingsFile } from '../settings-file.ts';
+import { failed, ok, shownUrl, type Verdict, warning } from './verdict.ts';
+
+const CONNECT = 'Run `plateau connect`.';
+const OTHER_PROVIDERS = ['CLAUDE_CODE_USE_BEDROCK', 'CLAUDE_CODE_USE_VERTEX', 'CLAUDE_CODE_USE_FOUNDRY'];
+
+export function checkSettings({ state, problem, settingsPath, proxyUrl }: ConnectionStatus): Verdict[] {
+  switch (state) {
+    case 'connected':
+      return [ok(`${settingsPath} sends Claude Code to ${proxyUrl}.`)];
+    case 'disconnected':
+      return [warning('Claude Code is not connected.', 'Run `plateau connect`, or `plateau run` for one session.')];
+    case 'incomplete':
+      return [
+        failed(`${problem}`, 'Run `plateau connect` to repair the connection, or `plateau disconnect` to end it.'),
+      ];
+    case 'unreadable':
+      return [failed(`${problem}`, 'Plateau changes nothing until that is corrected.')];
+  }
+}
+
+export function checkOverrides(surroundings: Surroundings, { proxyUrl }: ConnectionStatus): Verdict[] {
+  const sources = variableSources(surroundings);
+  const strongest = (name: string): VariableSource | undefined => sources.find(({ variables }) => variables[name]);
+  const verdicts = settingsLevels(surroundings.env, surroundings.cwd)
+    .filter(({ name }) => name !== 'user')
+    .flatMap(({ file }) => checkReadable(file));
+
+  const winner = strongest(BASE_URL);
+  const url = winner?.variables[BASE_URL];
+  if (winner && url && url !== proxyUrl && winner.name !== 'user' && winner.name !== 'environment') {
+    const fix = winner.name === 'managed' ? 'Ask your administrator.' : 'Remove it there, or use `plateau run`.';
+    verdicts.push(failed(`${winner.file} sets ${BASE_URL} to ${shownUrl(url)}, which outranks Plateau's.`, fix));
+  }
+  for (const name of OTHER_PROVIDERS) {
+    const source = strongest(name);
+    if (!isOn(source?.variables[name])) continue;
+    const finding = `${name} is set in ${source?.file ?? 'the environment'}, so calls bypass Plateau.`;
+    verdicts.push(failed(finding, 'Unset it to use the Anthropic API. Plateau does not speak to that provider.'));
+  }
+  return [...verdicts, ...checkProxyExemption(sources)].concat(
+    verdicts.length === 0 ? [ok(`No settings for ${surroundings.cwd} outrank yours.`)] : [],
+  );
+}
+
+export function checkHook({ env, cwd }: Surroundings, { state, settingsPath }: ConnectionStatus): Verdict[] {
+  if (state === 'disconnected') return [ok('None is needed until Claude Code is connected.')];
+  const configDir = claudeConfigDir(env);
+  const { hook } = connectionFiles(configDir);
+  if (state === 'unreadable') return [warning('It cannot be checked.', 'Correct the settings first.')];
+  if (!hasEntry(readSettingsFile(settingsPath).text, hookEntry(configDir))) {
+    return [failed('The settings have no hook to start Plateau.', CONNECT)];
+  }
+  if (!fs.existsSync(hook)) return [failed(`${hook} is missing.`, CONNECT)];
+  const launcher = hookLauncher(fs.readFileSync(hook, 'utf8'));
+  if (!launcher || !fs.existsSync(launcher)) {
+    return [failed(`The hook starts ${launcher ?? 'a copy of Plateau'}, which is no longer there.`, CONNECT)];
+  }
+  for (const key of ['disableAllHooks', 'allowManagedHooksOnly']) {
+    const level = settingsLevels(env, cwd).find(({ file }) => settingAt(file, key) !== undefined);
+    if (!level || settingAt(level.file, key) !== true) continue;
+    const fix = 'Remove that setting, or keep the app or `plateau serve` running.';
+    return [warning(`${level.file} sets ${key}, so nothing starts Plateau when it is down.`, fix)];
+  }
+  return [ok(`It starts ${launcher} when Plateau is down.`)];
+}
+
+/** The client sends even loopback calls to a proxy, which has a loopback of its own. */
+function checkProxyExemption(sources: VariableSource[]): Verdict[] {
+  const value = (name: string): string | undefined =>
+    sources.map(({ variables }) => variables[name.toLowerCase()] || variables[name]).find(Boolean);
+  const isExempt = (value('NO_PROXY') ?? '').split(/[\s,]+/).some((host) => host === '*' || host === '127.0.0.1');
+  if (isExempt || !(value('HTTPS_PROXY') || value('HTTP_PROXY'))) return [];
+  return [warning('A proxy is set, and 127.0.0.1 is not exempt from it.', 'Add 127.0.0.1 to NO_PROXY.')];
+}
+
+function checkReadable(file: string): Verdict[] {
+  try {
+    readSettingsFile(file);
+    return [];
+  } catch (error) {
+    return [warning(messageOf(error), 'Claude Code ignores that file until it is corrected.')];
+  }
+}
+
+function settingAt(file: string, key: string): unknown {
+  try {
+    return valueOf(nodeAt(readSettingsFile(file).text, [key]));
+  } catch {
+    return undefined;
+  }
+}
+
+function isOn(value = ''): boolean {
+  return /^(1|true|yes|on)$/i.test(value);
+}

@@ -1,0 +1,77 @@
+import { type Command, Option } from 'commander';
+import type { ConnectionStatus } from '../../shared/api/connection.ts';
+import { connect, revive } from '../claude/connect.ts';
+import { noticeJson } from '../claude/hook-script.ts';
+import type { ConnectOptions } from '../claude/proposal.ts';
+import type { Surroundings } from '../claude/routing.ts';
+import { connectionStatus } from '../claude/status.ts';
+import { EXIT_CODES, messageOf, UserError } from '../service/user-error.ts';
+import { confirm, yesOption } from './support/confirm.ts';
+import { dataDirOption, jsonOption, printJson, wholeNumber } from './support/options.ts';
+
+interface Options extends ConnectOptions {
+  dataDir: string;
+  yes?: boolean;
+  dryRun?: boolean;
+  json?: boolean;
+  revive?: boolean;
+}
+
+export function register(program: Command): void {
+  program
+    .command('connect')
+    .description('send every Claude Code session through Plateau, by editing its settings')
+    .addOption(yesOption())
+    .option('--dry-run', 'show what would change, and change nothing')
+    .option('--port <number>', "the proxy's port", wholeNumber(1, 65_535))
+    .option('--upstream <url>', 'where calls go, if not where Claude Code sends them now')
+    .option('--status-line', 'show the saving in the status line, unless you have your own (the default)')
+    .option('--no-status-line', 'add no status line')
+    .addOption(dataDirOption())
+    .addOption(jsonOption())
+    .addOption(new Option('--revive', 'for the hook: start the service, and print its process id').hideHelp())
+    .action(async (options: Options) => {
+      const surroundings = { env: process.env, cwd: process.cwd(), dataDir: options.dataDir };
+      await (options.revive ? answerHook(surroundings) : askAndConnect(surroundings, options));
+    });
+}
+
+async function askAndConnect(surroundings: Surroundings, options: Options): Promise<void> {
+  const before = await connectionStatus(surroundings, options);
+  if (before.state === 'unreadable') throw new UserError(`${before.problem}`);
+  if (options.dryRun) return options.json ? printJson(before) : console.log(describePlan(before));
+  const asks = !options.yes && before.changes.length > 0;
+  if (!options.json) console.log(describePlan(before));
+  else if (asks) console.error(describePlan(before));
+  if (asks) await confirm('\nConnect?');
+
+  await connect(surroundings, options);
+  const after = await connectionStatus(surroundings, options);
+  if (options.json) return printJson(after);
+  console.log(`\nConnected: Claude Code goes through ${after.proxyUrl}, also in sessions that are open now.`);
+  console.log('`plateau open` shows the savings, `plateau doctor` checks the set-up, `plateau disconnect` undoes it.');
+}
+
+function describePlan({ settingsPath, backupPath, changes, gateway, caveats, state }: ConnectionStatus): string {
+  if (changes.length === 0) return `${settingsPath} has Plateau's entries already.`;
+  const entries = changes.map(({ key, value, replaces, reason }) => {
+    return `  ${key}: ${value}${replaces ? ` (now ${replaces})` : ''}\n      ${reason}`;
+  });
+  const points = caveats.map(({ title, text }) => `  ${title}.\n      ${text}`);
+  return [
+    `Plateau adds these to ${settingsPath}, and keeps a backup as ${backupPath}:`,
+    entries.join('\n'),
+    ...(gateway ? [`Calls will go on to ${gateway}.`] : []),
+    ...(state === 'disconnected' ? ['Good to know:', points.join('\n')] : []),
+  ].join('\n\n');
+}
+
+async function answerHook(surroundings: Surroundings): Promise<void> {
+  try {
+    console.log(String((await revive(surroundings)).pid));
+  } catch (error) {
+    const ways = '`plateau doctor` says more, and `plateau disconnect` goes without Plateau.';
+    console.log(noticeJson(`Claude Code cannot reach Plateau. ${messageOf(error)} ${ways}`));
+    process.exitCode = EXIT_CODES.failure;
+  }
+}

@@ -1,0 +1,23 @@
+import type { Command } from 'commander';
+import { describeDisconnection } from '../../shared/api/connection.ts';
+import { uninstall } from '../claude/uninstall.ts';
+import { confirm, yesOption } from './support/confirm.ts';
+import { dataDirOption, jsonOption, printJson } from './support/options.ts';
+
+export function register(program: Command): void {
+  program
+    .command('uninstall')
+    .description('disconnect, end the service and delete everything that Plateau has stored')
+    .addOption(yesOption())
+    .addOption(dataDirOption())
+    .addOption(jsonOption())
+    .action(async ({ dataDir, yes, json }: { dataDir: string; yes?: boolean; json?: boolean }) => {
+      if (!yes) await confirm(`Restore Claude Code's settings, and delete Plateau's data in ${dataDir} for good?`);
+      const result = await uninstall({ env: process.env, cwd: process.cwd(), dataDir });
+      if (json) return printJson(result);
+      for (const disconnection of result.disconnections) console.log(describeDisconnection(disconnection));
+      for (const file of result.removed) console.log(`Deleted ${file}`);
+      for (const file of result.kept) console.log(`Kept ${file}, which is not Plateau's`);
+      console.log('Only the program is left: move the app to the Trash, or run `npm uninstall -g plateau`.');
+    });
+}
