@@ -1,6 +1,7 @@
 import type { ControlContext, SteeringContext } from '../context.ts';
 import type { Eraser } from '../eraser.ts';
 import type { Handler } from '../handler.ts';
+import { connectionRoutes } from './connection.ts';
 import { dataRoutes } from './data.ts';
 import { overviewRoutes } from './overview.ts';
 import { inspectorRoutes, sessionRoutes } from './sessions.ts';
@@ -13,5 +14,6 @@ export function allRoutes(context: ControlContext & SteeringContext, eraser: Era
     ...inspectorRoutes(context),
     ...settingsRoutes(context),
     ...dataRoutes(context, eraser),
+    ...connectionRoutes(context),
   ];
 }
