@@ -1,0 +1,3 @@
+export class ClosedError extends Error {}
+
+export class BoundedBuffer {}

@@ -1,0 +1,2 @@
+export { Cluster, QuorumError } from './cluster.js';
+export { HashRing } from './ring.js';

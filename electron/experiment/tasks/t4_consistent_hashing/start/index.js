@@ -1,0 +1,5 @@
+export class HashRing {}
+
+export class Cluster {}
+
+export class QuorumError extends Error {}

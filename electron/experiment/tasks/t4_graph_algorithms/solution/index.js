@@ -1,0 +1,4 @@
+export { CycleError, criticalPath, maxFlow, stronglyConnected, topologicalSort } from './directed.js';
+export { Graph } from './graph.js';
+export { allDistances, bfs, dfs, shortestPath } from './paths.js';
+export { articulationPoints, bipartition, bridges, components, maximumMatching, spanningForest } from './undirected.js';

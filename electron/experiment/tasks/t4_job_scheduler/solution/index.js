@@ -1,0 +1,2 @@
+export { nextRun } from './cron.js';
+export { Scheduler } from './scheduler.js';

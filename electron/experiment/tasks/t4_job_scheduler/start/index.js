@@ -1,0 +1,5 @@
+export class Scheduler {}
+
+export function nextRun() {
+  throw new Error('Not implemented');
+}

@@ -1,0 +1,3 @@
+export { BloomFilter } from './bloom.js';
+export { CorruptionError } from './checksum.js';
+export { Store } from './store.js';

@@ -1,0 +1,5 @@
+export class Store {}
+
+export class BloomFilter {}
+
+export class CorruptionError extends Error {}

@@ -1,0 +1,4 @@
+export { EvaluationError, evaluate } from './evaluate.js';
+export { ParseError } from './lexer.js';
+export { parse } from './parser.js';
+export { format, show } from './print.js';

@@ -1,0 +1,3 @@
+export function compile() {
+  throw new Error('Not implemented');
+}

@@ -1,0 +1,2 @@
+export { SkipList } from './skip-list.js';
+export { SortedSet } from './sorted-set.js';

@@ -1,0 +1,3 @@
+export class SkipList {}
+
+export class SortedSet {}
