@@ -3,7 +3,7 @@ import { createClient, pageUrl } from '../../shared/api/client.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
 import { formatCost, formatCount, formatProject, formatSaving } from '../../shared/format.ts';
 import type { Demo } from '../demo/demo.ts';
-import { startDemo } from '../demo/demo.ts';
+import { PACE_MS, startDemo } from '../demo/demo.ts';
 import { claimDemoFolder } from '../demo/folder.ts';
 import { builtPath } from '../installation.ts';
 import { openInBrowser } from './support/browser.ts';
@@ -17,7 +17,6 @@ interface Options {
   json?: boolean;
 }
 
-const DEFAULT_PACE_MS = 700;
 const SLOWEST_PACE_MS = 60_000;
 
 export function register(program: Command): void {
@@ -26,7 +25,7 @@ export function register(program: Command): void {
   program
     .command('demo')
     .description('watch Plateau work on sample sessions, with no account')
-    .option('--pace <ms>', 'milliseconds between calls', wholeNumber(0, SLOWEST_PACE_MS), DEFAULT_PACE_MS)
+    .option('--pace <ms>', 'milliseconds between calls', wholeNumber(0, SLOWEST_PACE_MS), PACE_MS)
     .option('--no-open', 'print the address and launch no browser')
     .option('--exit', 'stop when the samples have played')
     .addOption(folderOption)

@@ -24,9 +24,14 @@ export interface Demo {
   close(): Promise<void>;
 }
 
+/** Between calls, when someone is watching. */
+export const PACE_MS = 700;
+
 const DAY_MS = 86_400_000;
 /** How far the clock moves for a call that is not played in real time. */
 const CALL_MS = 9000;
+/** Between prompts on earlier days: long enough for the cache to expire. */
+const BREAK_MS = 4_500_000;
 /** The subscription's meters rise with the mock's bill. */
 const PLAN = { fiveHour: { start: 0.12, dollars: 40 }, week: { start: 0.31, dollars: 250 } };
 
@@ -57,7 +62,7 @@ export async function startDemo(options: DemoOptions): Promise<Demo> {
 
   await createClient({ url: service.controlUrl, token: service.token }).call(settingsApi.update, { onboarded: true });
 
-  async function playSample({ client: settings, files, turns }: Sample, paceMs: number): Promise<void> {
+  async function playSample({ client: settings, files, turns }: Sample, paceMs: number, breakMs = 0): Promise<void> {
     const beforeCall = async (): Promise<void> => {
       behindMs = Math.max(0, behindMs - CALL_MS);
       await sleep(paceMs, undefined, { signal });
@@ -71,18 +76,19 @@ export async function startDemo(options: DemoOptions): Promise<Demo> {
       playbook.cue(steps, client.sessionId);
       if (subagent) playbook.cueSubagent(subagent);
       await client.prompt(prompt);
+      behindMs -= breakMs;
     }
   }
 
   async function playEarlierDays(): Promise<void> {
     const days = [
-      shopSample('Try whole cents in the back-office modules, on a branch.', SHOP_MODULES.slice(-16)),
+      shopSample('Try whole cents in the back-office modules, on a branch.', SHOP_MODULES.slice(-12)),
       weatherSample('Why do the daily totals differ from the gauge?'),
-      shopSample('Redo the cents spike with one shared helper.', SHOP_MODULES.slice(-19)),
+      shopSample('Redo the cents spike with one shared helper.', SHOP_MODULES.slice(-15)),
     ];
     for (const [index, sample] of days.entries()) {
       behindMs = (days.length - index) * DAY_MS;
-      await playSample(sample, 0);
+      await playSample(sample, 0, BREAK_MS);
     }
     behindMs = 0;
   }

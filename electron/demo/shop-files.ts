@@ -44,7 +44,7 @@ export function capitalized(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1);
 }
 
-export function pathOf({ name }: ShopModule, part: 'service' | 'routes' | 'test'): string {
+export function pathOf({ name }: ShopModule, part: 'service' | 'routes' | 'reports' | 'test'): string {
   return `src/${name}s/${name}.${part}.ts`;
 }
 
@@ -143,6 +143,40 @@ ${actions.join('\n')}
 `;
 }
 
+function reports({ name, amount, states }: ShopModule): string {
+  const Name = capitalized(name);
+  const byPeriod = ['day', 'week', 'month', 'quarter'].map(
+    (period) => `
+/** ${Name}s by ${period}, in the shop's own time zone. Finance reconciles against this, so it never converts currencies. */
+export function ${name}sBy${capitalized(period)}(db: Database, range: DateRange, zone: string): Promise<${Name}Row[]> {
+  return db.all<${Name}Row>(
+    \`select date_trunc('${period}', created_at at time zone $3) as period,
+            currency,
+            count(*) as count,
+            sum(${amount}) as ${amount},
+${states.map((state) => `            count(*) filter (where state = '${state}') as ${state}`).join(',\n')}
+       from ${name}s
+      where created_at >= $1 and created_at < $2 and deleted_at is null
+      group by period, currency
+      order by period, currency\`,
+    [range.from, range.to, zone],
+  );
+}`,
+  );
+  return `${DATABASE_IMPORT}
+import type { DateRange } from '../types.ts';
+
+export interface ${Name}Row {
+  period: Date;
+  currency: string;
+  count: number;
+  ${amount}: number;
+${states.map((state) => `  ${state}: number;`).join('\n')}
+}
+${byPeriod.join('\n')}
+`;
+}
+
 function tests({ name, amount, states }: ShopModule): string {
   const Name = capitalized(name);
   const cases = states.slice(1).map(
@@ -171,6 +205,7 @@ export function shopFiles(): Record<string, string> {
     SHOP_MODULES.flatMap((module) => [
       [pathOf(module, 'service'), service(module)],
       [pathOf(module, 'routes'), routes(module)],
+      [pathOf(module, 'reports'), reports(module)],
       [pathOf(module, 'test'), tests(module)],
     ]),
   );

@@ -41,12 +41,13 @@ function migrate(module: ShopModule, index: number): Reply[] {
   const runTests = bash(`pnpm vitest run src/${name}s`);
   const mendTest = edit(test, 'toBe(71.96)', 'toBe(7196)');
   return [
-    { ...together(read(service), read(routes), read(test)), text: `Next, ${name}s.` },
+    {
+      ...together(read(service), read(routes), read(at(pathOf(module, 'reports'))), read(test)),
+      text: `Next, ${name}s.`,
+    },
     together(
       edit(service, DATABASE_IMPORT, `${DATABASE_IMPORT}\nimport { sumLines, withTax } from '../money.ts';`),
       edit(service, floatSum(module), `  const ${amount} = withTax(sumLines(input.lines), input.taxRate);`),
-    ),
-    together(
       edit(routes, 'import * as service', "import { formatCents } from '../money.ts';\nimport * as service"),
       edit(routes, `${name}.${amount}.toFixed(2)`, `formatCents(${name}.${amount})`),
     ),
