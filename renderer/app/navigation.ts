@@ -27,13 +27,16 @@ export function goTo(view: string): void {
   location.assign(hrefTo(view));
 }
 
-/** The app sends a new window of our own origin to its dashboard. */
-export function openInDashboard(view: string): void {
-  open(hrefTo(view), 'dashboard');
+/** From the popover a link opens a new window, which the app turns into its dashboard. */
+export function linkTo(view: string): { href: string; target?: string } {
+  return { href: hrefTo(view), target: currentView() === '/popover' ? '_blank' : undefined };
 }
 
-export function sessionView(sessionId: string): string {
-  return `/session/${sessionId}`;
+export const SESSION_TABS = ['session', 'inspector', 'decisions'] as const;
+export type SessionTab = (typeof SESSION_TABS)[number];
+
+export function sessionView(sessionId: string, tab: SessionTab = 'session'): string {
+  return `/${tab}/${sessionId}`;
 }
 
 /** Whether the menu-bar app shows this page, and not a browser. */

@@ -48,7 +48,13 @@ export interface Share {
 }
 
 /** A whole and its parts. A negative part is listed, and has no width in the bar. */
-export function Breakdown({ shares, format }: { shares: readonly Share[]; format: (value: number) => string }): ReactNode {
+export function Breakdown({
+  shares,
+  format,
+}: {
+  shares: readonly Share[];
+  format: (value: number) => string;
+}): ReactNode {
   const drawn = shares.filter(({ value }) => value > 0);
   const total = drawn.reduce((sum, { value }) => sum + value, 0);
   return (

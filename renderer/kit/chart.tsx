@@ -40,7 +40,7 @@ export function Chart<Row>({ label, rows, x, y, legend, tooltip, height = 240, c
       >
         <CartesianGrid vertical={false} stroke="var(--line)" />
         <XAxis {...AXIS} minTickGap={28} {...x} />
-        <YAxis {...AXIS} width={48} {...y} />
+        <YAxis {...AXIS} width={48} niceTicks="snap125" {...y} />
         {tooltip && (
           <Tooltip
             {...STILL}

@@ -8,12 +8,27 @@ interface ButtonProps extends ComponentProps<'button'> {
   icon?: LucideIcon;
 }
 
+function buttonClass(variant: ButtonProps['variant'], large: boolean | undefined): string {
+  return `button button-${variant} ${large ? 'button-large' : ''}`;
+}
+
 export function Button({ variant = 'normal', large, icon: Icon, children, ...rest }: ButtonProps): ReactNode {
   return (
-    <button type="button" className={`button button-${variant} ${large ? 'button-large' : ''}`} {...rest}>
+    <button type="button" className={buttonClass(variant, large)} {...rest}>
       {Icon && <Icon size={14} />}
       {children}
     </button>
+  );
+}
+
+interface LinkButtonProps extends ComponentProps<'a'>, Pick<ButtonProps, 'variant' | 'large' | 'icon'> {}
+
+export function LinkButton({ variant = 'normal', large, icon: Icon, children, ...rest }: LinkButtonProps): ReactNode {
+  return (
+    <a className={buttonClass(variant, large)} draggable={false} {...rest}>
+      {Icon && <Icon size={14} />}
+      {children}
+    </a>
   );
 }
 

@@ -1,0 +1,45 @@
+import { KeyRound } from 'lucide-react';
+import { lazy, type ReactNode } from 'react';
+import { useLink } from '../api/link.ts';
+import { Uninstalled, useUninstallation } from '../connection/uninstall.tsx';
+import { Empty } from '../kit/feedback.tsx';
+import { OverviewProvider } from '../overview/context.tsx';
+import { Popover } from '../popover/popover.tsx';
+import './app.css';
+import { Boundary } from './boundary.tsx';
+import { FailureToast } from './failure-toast.tsx';
+import { useView } from './navigation.ts';
+
+// The popover must open at once, so it loads none of the dashboard's code.
+const Dashboard = lazy(async () => ({ default: (await import('../dashboard/dashboard.tsx')).Dashboard }));
+const Welcome = lazy(async () => ({ default: (await import('../connection/welcome.tsx')).Welcome }));
+
+export function App(): ReactNode {
+  const view = useView();
+  const refused = useLink((link) => link.state === 'refused');
+  const uninstallation = useUninstallation((state) => state.result);
+  if (uninstallation || refused) {
+    return (
+      <main className="centered">
+        <h1 className="visually-hidden">Plateau</h1>
+        {uninstallation ? <Uninstalled result={uninstallation} /> : <Refused />}
+      </main>
+    );
+  }
+  return (
+    <Boundary>
+      <OverviewProvider>
+        {view === '/popover' ? <Popover /> : view === '/welcome' ? <Welcome /> : <Dashboard view={view} />}
+      </OverviewProvider>
+      <FailureToast />
+    </Boundary>
+  );
+}
+
+function Refused(): ReactNode {
+  return (
+    <Empty icon={KeyRound} title="This page needs a fresh link">
+      Its address has no valid access token. Run <code>plateau open</code> in a terminal to get one.
+    </Empty>
+  );
+}

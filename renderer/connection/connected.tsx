@@ -1,0 +1,39 @@
+import { CircleCheck, Radio } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { hrefTo } from '../app/navigation.ts';
+import { LinkButton } from '../kit/controls.tsx';
+import { Empty } from '../kit/feedback.tsx';
+import { Card } from '../kit/layout.tsx';
+import { useOverview } from '../overview/context.tsx';
+
+export function Connected({ since }: { since: number | null }): ReactNode {
+  const { lastCallAt } = useOverview();
+  const arrived = lastCallAt !== null && lastCallAt >= (since ?? 0);
+  const onward = (
+    <>
+      {!arrived && (
+        <LinkButton large href={hrefTo('/settings/connection')}>
+          Nothing arrives?
+        </LinkButton>
+      )}
+      <LinkButton variant={arrived ? 'primary' : 'normal'} large href={hrefTo('/live')}>
+        Show live sessions
+      </LinkButton>
+    </>
+  );
+  return (
+    <Card>
+      <div aria-live="polite" className={arrived ? 'welcome-done' : undefined}>
+        {arrived ? (
+          <Empty icon={CircleCheck} title="The first call has arrived" action={onward}>
+            Work as you always have. Savings start small, and grow with the length of a session.
+          </Empty>
+        ) : (
+          <Empty icon={Radio} title="Connected. Waiting for the first call…" action={onward}>
+            Start <code>claude</code> in a terminal and send any prompt.
+          </Empty>
+        )}
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,57 @@
+import { Stethoscope } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { type Check, connectionApi } from '../../shared/api/connection.ts';
+import { client } from '../api/link.ts';
+import { useAction } from '../api/use-action.ts';
+import { Button, Field } from '../kit/controls.tsx';
+import { Badge, type Tone } from '../kit/feedback.tsx';
+import { Card } from '../kit/layout.tsx';
+
+const CHECK_NAMES: Record<Check['id'], string> = {
+  port: 'Port',
+  settings: 'Settings',
+  overrides: 'Overrides',
+  hook: 'Hook',
+  upstream: 'Upstream',
+  database: 'Database',
+  client: 'Claude Code',
+};
+
+const VERDICTS: Record<Check['status'], { label: string; tone: Tone }> = {
+  ok: { label: 'OK', tone: 'good' },
+  warning: { label: 'Warning', tone: 'warning' },
+  failed: { label: 'Failed', tone: 'danger' },
+};
+
+/** It runs only when asked, because one check contacts the upstream. */
+export function Doctor(): ReactNode {
+  const doctor = useAction(() => client.call(connectionApi.doctor));
+  const run = (
+    <Button icon={Stethoscope} disabled={doctor.pending} onClick={() => doctor.run()}>
+      {doctor.pending ? 'Checking…' : 'Run checks'}
+    </Button>
+  );
+  return (
+    <Card flush>
+      <Field label="Doctor" note="Checks each link from Claude Code to the API, and gives a fix for what is wrong.">
+        {run}
+      </Field>
+      <div aria-live="polite">
+        {doctor.error && <Field label={<span className="bad">{doctor.error.message}</span>} />}
+        {doctor.result?.checks.map(({ id, status, finding, fix }, index) => (
+          <Field
+            key={`${id} ${index}`}
+            label={
+              <>
+                <strong>{CHECK_NAMES[id]}.</strong> {finding}
+              </>
+            }
+            note={fix && `Fix: ${fix}`}
+          >
+            <Badge tone={VERDICTS[status].tone}>{VERDICTS[status].label}</Badge>
+          </Field>
+        ))}
+      </div>
+    </Card>
+  );
+}

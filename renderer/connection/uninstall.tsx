@@ -1,0 +1,50 @@
+import { CircleCheck } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { create } from 'zustand';
+import { connectionApi, type Uninstallation } from '../../shared/api/connection.ts';
+import { client } from '../api/link.ts';
+import { useAction } from '../api/use-action.ts';
+import { Confirm } from '../kit/confirm.tsx';
+import { Field } from '../kit/controls.tsx';
+import { Empty } from '../kit/feedback.tsx';
+import { useOverview } from '../overview/context.tsx';
+
+/** Once set, the service is gone for good, and the whole page says so. */
+export const useUninstallation = create<{ result?: Uninstallation }>(() => ({}));
+
+export function UninstallField(): ReactNode {
+  const { demo } = useOverview().status;
+  const uninstall = useAction(async () =>
+    useUninstallation.setState({ result: await client.call(connectionApi.uninstall) }),
+  );
+  const failure = uninstall.error && (
+    <span className="bad" role="alert">
+      {uninstall.error.message}
+    </span>
+  );
+  return (
+    <Field
+      label="Uninstall Plateau"
+      note={failure ?? 'Disconnects, stops the service, and deletes all that Plateau has stored.'}
+    >
+      <Confirm
+        verb="Uninstall"
+        question="Uninstall Plateau?"
+        disabled={demo || uninstall.pending}
+        onConfirm={uninstall.run}
+      >
+        Claude Code’s settings are put back, and Plateau’s history and settings are deleted. Sessions that are running
+        go on working.
+      </Confirm>
+    </Field>
+  );
+}
+
+export function Uninstalled({ result: { kept } }: { result: Uninstallation }): ReactNode {
+  return (
+    <Empty icon={CircleCheck} title="Plateau is uninstalled">
+      Claude Code’s settings are as you had them. You can close this window and remove the program itself.
+      {kept.length > 0 && ` These files were not Plateau’s, and are still there: ${kept.join(', ')}`}
+    </Empty>
+  );
+}

@@ -1,0 +1,116 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import { type ConnectionStatus, connectionApi } from '../../shared/api/connection.ts';
+import { settingsApi } from '../../shared/api/settings.ts';
+import { act } from '../api/act.ts';
+import { client } from '../api/link.ts';
+import { useAction } from '../api/use-action.ts';
+import { useQuery } from '../api/use-query.ts';
+import { hrefTo } from '../app/navigation.ts';
+import { Button, LinkButton } from '../kit/controls.tsx';
+import { Notice } from '../kit/feedback.tsx';
+import { Card } from '../kit/layout.tsx';
+import { Loaded } from '../kit/loaded.tsx';
+import { Logo } from '../kit/logo.tsx';
+import { DemoNotice, ServiceAlerts } from '../overview/alerts.tsx';
+import { useOverview } from '../overview/context.tsx';
+import { Connected } from './connected.tsx';
+import './welcome.css';
+
+/** The first run: what connecting changes and costs, one click to connect, and word of the first call. */
+export function Welcome(): ReactNode {
+  const query = useQuery(connectionApi.status, undefined, ['connection']);
+  useEffect(() => {
+    document.title = 'Welcome to Plateau';
+  }, []);
+  return (
+    <main className="welcome stack">
+      <DemoNotice />
+      <ServiceAlerts />
+      <header className="row">
+        <Logo size={52} />
+        <div>
+          <h1>Welcome to Plateau</h1>
+          <p className="muted">
+            Claude Code resends its whole history on every call. Plateau runs on this computer and keeps that history
+            from growing.
+          </p>
+        </div>
+      </header>
+      <Loaded query={query}>
+        {(status) =>
+          status.state === 'connected' ? <Connected since={status.connectedAt} /> : <Offer status={status} />
+        }
+      </Loaded>
+    </main>
+  );
+}
+
+function Offer({ status }: { status: ConnectionStatus }): ReactNode {
+  const { demo } = useOverview().status;
+  const [statusLine, setStatusLine] = useState(false);
+  const connect = useAction(async () => {
+    await client.call(connectionApi.connect, { statusLine });
+    await client.call(settingsApi.update, { onboarded: true });
+  });
+  const problem = connect.error?.message ?? status.problem;
+  return (
+    <>
+      <div className="columns">
+        <Changes status={status} />
+        <Card title="What a custom base URL costs">
+          {status.caveats.map(({ title, text }) => (
+            <p key={title}>
+              <strong>{title}</strong>
+              <span className="muted small">{text}</span>
+            </p>
+          ))}
+        </Card>
+      </div>
+      <footer className="stack">
+        {problem && <Notice tone="danger">{problem}</Notice>}
+        <div className="row">
+          <label className="row grow">
+            <input type="checkbox" checked={statusLine} onChange={(event) => setStatusLine(event.target.checked)} />
+            Show the saving in Claude Code’s status line
+          </label>
+          <LinkButton
+            variant="plain"
+            large
+            href={hrefTo('/live')}
+            onClick={() => act(settingsApi.update, { onboarded: true })}
+          >
+            Not now
+          </LinkButton>
+          <LinkButton large href={hrefTo('/analysis')}>
+            See what I would have saved
+          </LinkButton>
+          <Button variant="primary" large disabled={demo || connect.pending} onClick={() => connect.run()}>
+            Connect Claude Code
+          </Button>
+        </div>
+      </footer>
+    </>
+  );
+}
+
+function Changes({ status: { changes, settingsPath, gateway } }: { status: ConnectionStatus }): ReactNode {
+  return (
+    <Card title="What connecting changes">
+      <p className="muted small">
+        These entries go into <code>{settingsPath}</code>. A backup is kept, and disconnecting puts the file back.
+      </p>
+      {changes.map(({ key, value, replaces, reason }) => (
+        <p key={key}>
+          <span className="welcome-entry truncate" title={`${key} = ${value}`}>
+            <strong>{key}</strong> <span className="muted">{value}</span>
+          </span>
+          <span className="muted small">
+            {reason}
+            {replaces !== null && ` It replaces ${replaces}.`}
+          </span>
+        </p>
+      ))}
+      {gateway && <Notice>Your gateway stays in use: Plateau forwards to {gateway}.</Notice>}
+    </Card>
+  );
+}

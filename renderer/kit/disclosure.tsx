@@ -1,0 +1,25 @@
+import { ChevronRight } from 'lucide-react';
+import type { ReactNode } from 'react';
+import './disclosure.css';
+
+interface DisclosureProps {
+  label: string;
+  aside?: ReactNode;
+  open?: boolean;
+  children: ReactNode;
+}
+
+export function Disclosure({ label, aside, open, children }: DisclosureProps): ReactNode {
+  return (
+    <details className="disclosure" open={open}>
+      <summary className="row">
+        <ChevronRight size={13} />
+        <span className="grow truncate" title={label}>
+          {label}
+        </span>
+        {aside && <span className="row muted small numeric">{aside}</span>}
+      </summary>
+      <div>{children}</div>
+    </details>
+  );
+}

@@ -1,0 +1,102 @@
+import { SearchX } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { ApiError } from '../../shared/api/route.ts';
+import { type Conversation, type SessionDetail, sessionsApi } from '../../shared/api/sessions.ts';
+import { MAIN_CONVERSATION } from '../../shared/calls.ts';
+import { formatModel, formatProject } from '../../shared/format.ts';
+import { useQuery } from '../api/use-query.ts';
+import { hrefTo, SESSION_TABS, type SessionTab, sessionView } from '../app/navigation.ts';
+import { formatMoment, useNow } from '../app/time.ts';
+import { LinkButton, Select } from '../kit/controls.tsx';
+import { Badge, Empty } from '../kit/feedback.tsx';
+import { Card, Page } from '../kit/layout.tsx';
+import { Loaded } from '../kit/loaded.tsx';
+import { Tabs } from '../kit/tabs.tsx';
+import { TotalsBreakdowns, TotalsStats } from '../overview/totals.tsx';
+import { titleOf } from '../sessions/wording.ts';
+import { ContextChart } from './context-chart.tsx';
+import { DecisionLog } from './decision-log.tsx';
+import { Inspector } from './inspector.tsx';
+import { SessionActions } from './session-actions.tsx';
+import { Steering } from './steering.tsx';
+import { Subagents } from './subagents.tsx';
+import { callsOf } from './timeline.ts';
+import { useCalls } from './use-calls.ts';
+
+const TAB_NAMES: Record<SessionTab, string> = { session: 'Overview', inspector: 'Inspector', decisions: 'Decisions' };
+
+export function SessionPage({ sessionId, tab }: { sessionId: string; tab: SessionTab }): ReactNode {
+  const query = useQuery(sessionsApi.get, { sessionId }, ['calls', 'settings']);
+  if (query.error instanceof ApiError && query.error.status === 404) return <Missing />;
+  return <Loaded query={query}>{(detail) => <SessionTabs detail={detail} tab={tab} />}</Loaded>;
+}
+
+function Missing(): ReactNode {
+  const all = <LinkButton href={hrefTo('/sessions')}>Show all sessions</LinkButton>;
+  return (
+    <Page title="Session">
+      <Empty icon={SearchX} title="This session is not stored" action={all}>
+        It has been deleted, or its time to be kept has run out.
+      </Empty>
+    </Page>
+  );
+}
+
+function nameOf(conversation: Conversation): string {
+  if (conversation.id === MAIN_CONVERSATION) return 'Main thread';
+  return `${conversation.agentType ?? 'Subagent'}: ${titleOf(conversation, conversation.id).slice(0, 60)}`;
+}
+
+function SessionTabs({ detail, tab }: { detail: SessionDetail; tab: SessionTab }): ReactNode {
+  const { session, conversations, pins } = detail;
+  const [chosenId, setChosenId] = useState(MAIN_CONVERSATION);
+  const conversation = conversations.find(({ id }) => id === chosenId) ?? conversations[0];
+  const conversationId = conversation?.id ?? MAIN_CONVERSATION;
+  const calls = useCalls(session.id);
+  const now = useNow();
+  const subtitle = (
+    <>
+      <span title={session.project ?? undefined}>{formatProject(session.project)}</span> · {formatModel(session.model)}{' '}
+      · started {formatMoment(session.startedAt, now)} {session.live && <Badge tone="good">Live</Badge>}
+    </>
+  );
+  const tabs = SESSION_TABS.map((name) => ({
+    label: TAB_NAMES[name],
+    href: hrefTo(sessionView(session.id, name)),
+    current: name === tab,
+  }));
+  return (
+    <Page title={titleOf(session)} subtitle={subtitle} actions={<SessionActions sessionId={session.id} />}>
+      <Tabs label="Session" tabs={tabs}>
+        {conversations.length > 1 && (
+          <Select
+            label="Conversation"
+            value={conversationId}
+            options={conversations.map((each) => ({ value: each.id, label: nameOf(each) }))}
+            onChange={setChosenId}
+          />
+        )}
+      </Tabs>
+      {tab === 'session' && (
+        <>
+          <TotalsStats totals={session} />
+          <Card
+            title="Context, call by call"
+            note={`Tokens in each request · ${conversation ? nameOf(conversation) : ''}`}
+          >
+            <Loaded query={calls}>{(all) => <ContextChart calls={callsOf(all, conversationId)} />}</Loaded>
+          </Card>
+          <TotalsBreakdowns totals={session} />
+          <Steering session={session} />
+          <Subagents sessionId={session.id} conversations={conversations} onChoose={setChosenId} />
+        </>
+      )}
+      {tab === 'inspector' && conversation && (
+        <Inspector key={conversationId} sessionId={session.id} conversation={conversation} pins={pins} />
+      )}
+      {tab === 'decisions' && (
+        <Loaded query={calls}>{(all) => <DecisionLog calls={callsOf(all, conversationId)} />}</Loaded>
+      )}
+    </Page>
+  );
+}

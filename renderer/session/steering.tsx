@@ -1,0 +1,33 @@
+import type { ReactNode } from 'react';
+import { type Session, sessionsApi } from '../../shared/api/sessions.ts';
+import { STRATEGY_DESCRIPTIONS } from '../../shared/strategies.ts';
+import { act } from '../api/act.ts';
+import { hrefTo } from '../app/navigation.ts';
+import { Field } from '../kit/controls.tsx';
+import { Card } from '../kit/layout.tsx';
+import { LevelSelect, SessionControls } from '../sessions/choices.tsx';
+import { describeInForce, LEVEL_NAMES } from '../sessions/wording.ts';
+
+export function Steering({ session }: { session: Session }): ReactNode {
+  const { id: sessionId, inForce, choice } = session;
+  const note = (
+    <>
+      {describeInForce(session)} {STRATEGY_DESCRIPTIONS[inForce.strategy]}. Choices for a project, and the default, are
+      in <a href={hrefTo('/settings')}>Settings</a>.
+    </>
+  );
+  return (
+    <Card title="Strategy" note={note} flush>
+      <Field label={<SessionControls session={session} />} />
+      {inForce.strategy === 'auto' && (
+        <Field label={`Level: ${LEVEL_NAMES[inForce.level]}`}>
+          <LevelSelect
+            label="Level in this session"
+            value={choice.level}
+            onChange={(level) => act(sessionsApi.choose, { sessionId, level })}
+          />
+        </Field>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,39 @@
+import type { ReactNode } from 'react';
+import type { Conversation } from '../../shared/api/sessions.ts';
+import { MAIN_CONVERSATION } from '../../shared/calls.ts';
+import { formatModel } from '../../shared/format.ts';
+import { hrefTo, sessionView } from '../app/navigation.ts';
+import { Card } from '../kit/layout.tsx';
+import { type Column, Table } from '../kit/table.tsx';
+import { TOTALS_COLUMNS } from '../overview/totals.tsx';
+import { titleOf } from '../sessions/wording.ts';
+
+interface SubagentsProps {
+  sessionId: string;
+  conversations: readonly Conversation[];
+  onChoose: (conversationId: string) => void;
+}
+
+export function Subagents({ sessionId, conversations, onChoose }: SubagentsProps): ReactNode {
+  const subagents = conversations.filter(({ id }) => id !== MAIN_CONVERSATION);
+  if (subagents.length === 0) return null;
+  const columns: Column<Conversation>[] = [
+    {
+      header: 'Task',
+      wide: true,
+      cell: (each) => (
+        <a className="row-link" href={hrefTo(sessionView(sessionId, 'decisions'))} onClick={() => onChoose(each.id)}>
+          {titleOf(each, 'Subagent')}
+        </a>
+      ),
+    },
+    { header: 'Agent', cell: ({ agentType }) => agentType ?? 'Subagent' },
+    { header: 'Model', cell: ({ model }) => formatModel(model) },
+    ...TOTALS_COLUMNS,
+  ];
+  return (
+    <Card title="Subagents" note="Each has a context of its own. The session’s totals include them." flush>
+      <Table label="Subagents" columns={columns} rows={subagents} rowKey={({ id }) => id} />
+    </Card>
+  );
+}

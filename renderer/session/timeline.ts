@@ -1,0 +1,71 @@
+import type { Call } from '../../shared/api/sessions.ts';
+
+export interface NumberedCall extends Call {
+  /** From 1, among the calls that carry this conversation's history. The chart and the log share it. */
+  number: number;
+}
+
+export function callsOf(calls: readonly Call[], conversationId: string): NumberedCall[] {
+  return calls
+    .filter((call) => call.conversationId === conversationId && call.kind !== 'side')
+    .map((call, index) => ({ ...call, number: index + 1 }));
+}
+
+export function failed({ status }: Call): boolean {
+  return status < 200 || status >= 300;
+}
+
+/** Round call numbers for an axis, ten at most. */
+export function ticksUpTo(last: number): number[] {
+  const magnitude = 10 ** Math.max(0, Math.floor(Math.log10(last / 10)));
+  const step = magnitude * ([1, 2, 5].find((factor) => last / (magnitude * factor) <= 10) ?? 10);
+  return Array.from({ length: Math.floor(last / step) }, (_, index) => (index + 1) * step);
+}
+
+export type LogKind = Call['decision']['action'] | 'refetch' | 'cache-miss' | 'failure';
+
+export interface LogEntry {
+  kind: LogKind;
+  text: string;
+  from: number;
+  to: number;
+  at: number;
+}
+
+/** Newest first. A run of calls that changed nothing, for one reason, is one entry in the words of its last call. */
+export function logOf(calls: readonly NumberedCall[]): LogEntry[] {
+  const entries: LogEntry[] = [];
+  let run: { reason: string; entry: LogEntry } | undefined;
+  for (const call of calls) {
+    const { action, reason, detail } = call.decision;
+    const here = { from: call.number, to: call.number, at: call.at };
+    if (run?.reason === reason && run.entry.kind === action) {
+      Object.assign(run.entry, { to: call.number, at: call.at, text: detail });
+    } else {
+      const entry = { kind: action, text: detail, ...here };
+      entries.push(entry);
+      run = action === 'hold' || action === 'pass' ? { reason, entry } : undefined;
+    }
+    const events = eventsOf(call);
+    entries.push(...events.map((event) => ({ ...event, ...here })));
+    if (events.length > 0) run = undefined;
+  }
+  return entries.reverse();
+}
+
+function eventsOf(call: Call): Pick<LogEntry, 'kind' | 'text'>[] {
+  const events: Pick<LogEntry, 'kind' | 'text'>[] = [];
+  if (call.refetch) {
+    events.push({
+      kind: 'refetch',
+      text: 'The agent fetched content that had been left out. That counts against the saving.',
+    });
+  }
+  if (call.cacheMiss) {
+    events.push({ kind: 'cache-miss', text: 'History that had been sent before was written to the cache again.' });
+  }
+  if (failed(call)) {
+    events.push({ kind: 'failure', text: call.status === 0 ? 'No reply came.' : `The API answered ${call.status}.` });
+  }
+  return events;
+}

@@ -1,0 +1,56 @@
+import type { ReactNode } from 'react';
+import type { Session } from '../../shared/api/sessions.ts';
+import { formatCost, formatCount, formatModel, formatProject, formatTokens, formatUsd } from '../../shared/format.ts';
+import { linkTo, sessionView } from '../app/navigation.ts';
+import { TwoBars } from '../kit/bars.tsx';
+import { isUnpriced, savingOf } from '../overview/wording.ts';
+import { SessionControls } from './choices.tsx';
+import './session-card.css';
+import { describeInForce, titleOf } from './wording.ts';
+
+export function SessionCard({ session }: { session: Session }): ReactNode {
+  const project = formatProject(session.project);
+  const facts = [
+    formatModel(session.model),
+    formatCount(session.calls, 'call'),
+    formatCost(session),
+    `${formatTokens(session.savedTokens)} tokens saved`,
+  ];
+  const why = `${describeInForce(session)} ${session.decision?.detail ?? ''}`;
+  return (
+    <article className="card session-card" aria-label={`${project}: ${titleOf(session)}`}>
+      <a className="session-card-link" draggable={false} {...linkTo(sessionView(session.id))}>
+        <div className="row">
+          <h2 className="grow truncate" title={session.project ?? undefined}>
+            {project}
+          </h2>
+          <SessionSaving session={session} />
+        </div>
+        <p className="truncate" title={titleOf(session)}>
+          {titleOf(session)}
+        </p>
+        <p className="muted small numeric">{facts.join(' · ')}</p>
+      </a>
+      <TwoBars baseline={session.baselineContextTokens} projected={session.contextTokens} format={formatTokens} />
+      <p className="session-card-why muted small" title={why}>
+        {why}
+      </p>
+      <footer>
+        <SessionControls session={session} />
+      </footer>
+    </article>
+  );
+}
+
+function SessionSaving({ session }: { session: Session }): ReactNode {
+  if (isUnpriced(session)) return null;
+  const { word, amount, share, tone } = savingOf(session);
+  if (session.inForce.strategy === 'observe' && tone === undefined) {
+    return <span className="muted numeric">Auto would save {formatUsd(session.wouldSaveUsd)}</span>;
+  }
+  return (
+    <strong className={`numeric ${tone ?? 'muted'}`}>
+      {word} {amount} · {share}
+    </strong>
+  );
+}

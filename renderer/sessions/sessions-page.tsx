@@ -1,0 +1,108 @@
+import { ChevronLeft, ChevronRight, MessagesSquare, Search } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { type Session, sessionsApi } from '../../shared/api/sessions.ts';
+import { formatCount, formatModel, formatProject } from '../../shared/format.ts';
+import { useQuery } from '../api/use-query.ts';
+import { hrefTo, sessionView } from '../app/navigation.ts';
+import { formatMoment, useNow } from '../app/time.ts';
+import { IconButton, Input } from '../kit/controls.tsx';
+import { Badge, Empty } from '../kit/feedback.tsx';
+import { Card, Page } from '../kit/layout.tsx';
+import { Loaded } from '../kit/loaded.tsx';
+import { type Column, Table } from '../kit/table.tsx';
+import { TOTALS_COLUMNS } from '../overview/totals.tsx';
+import { titleOf } from './wording.ts';
+
+const PAGE_SIZE = 50;
+
+export function SessionsPage(): ReactNode {
+  const [{ search, offset }, setFilter] = useState({ search: '', offset: 0 });
+  const query = useQuery(sessionsApi.list, { search: search.trim() || undefined, offset, limit: PAGE_SIZE }, ['calls']);
+  const searchBox = (
+    <Input
+      type="search"
+      label="Search sessions"
+      placeholder="Search prompts and projects"
+      size={28}
+      maxLength={1000}
+      value={search}
+      onChange={(event) => setFilter({ search: event.target.value, offset: 0 })}
+    />
+  );
+  return (
+    <Page title="Sessions" subtitle="Every stored session, the most recent first" actions={searchBox}>
+      <Loaded query={query}>
+        {({ sessions, total }) => (
+          <>
+            <Card flush>{total > 0 ? <SessionTable sessions={sessions} /> : <NoneFound search={search} />}</Card>
+            {(total > PAGE_SIZE || offset > 0) && (
+              <Pager offset={offset} total={total} onChange={(next) => setFilter({ search, offset: next })} />
+            )}
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function NoneFound({ search }: { search: string }): ReactNode {
+  return search.trim() ? (
+    <Empty icon={Search} title="No session matches">
+      The search looks in each session’s first prompt, folder and id.
+    </Empty>
+  ) : (
+    <Empty icon={MessagesSquare} title="No sessions yet">
+      Each Claude Code session that goes through Plateau is listed here.
+    </Empty>
+  );
+}
+
+function SessionTable({ sessions }: { sessions: Session[] }): ReactNode {
+  const now = useNow();
+  const columns: Column<Session>[] = [
+    {
+      header: 'Session',
+      wide: true,
+      cell: (session) => (
+        <>
+          <a className="row-link" href={hrefTo(sessionView(session.id))}>
+            {titleOf(session)}
+          </a>
+          <div className="muted small truncate">
+            {formatProject(session.project)} · {formatModel(session.model)}
+          </div>
+        </>
+      ),
+    },
+    {
+      header: 'Last call',
+      cell: ({ live, lastAt }) => (live ? <Badge tone="good">Live</Badge> : formatMoment(lastAt, now)),
+    },
+    ...TOTALS_COLUMNS,
+  ];
+  return <Table label="Sessions" columns={columns} rows={sessions} rowKey={({ id }) => id} />;
+}
+
+interface PagerProps {
+  offset: number;
+  total: number;
+  onChange: (offset: number) => void;
+}
+
+function Pager({ offset, total, onChange }: PagerProps): ReactNode {
+  const end = Math.min(offset + PAGE_SIZE, total);
+  return (
+    <nav className="row" aria-label="Pages">
+      <span className="grow muted numeric" aria-live="polite">
+        {formatCount(Math.min(offset + 1, total))} to {formatCount(end)} of {formatCount(total)}
+      </span>
+      <IconButton
+        icon={ChevronLeft}
+        label="Newer"
+        disabled={offset === 0}
+        onClick={() => onChange(offset - PAGE_SIZE)}
+      />
+      <IconButton icon={ChevronRight} label="Older" disabled={end >= total} onClick={() => onChange(end)} />
+    </nav>
+  );
+}

@@ -1,0 +1,81 @@
+import type { ReactNode } from 'react';
+import { type ConnectionStatus, connectionApi, describeDisconnection } from '../../shared/api/connection.ts';
+import type { Settings } from '../../shared/settings.ts';
+import { client } from '../api/link.ts';
+import { useAction } from '../api/use-action.ts';
+import { useQuery } from '../api/use-query.ts';
+import { hrefTo } from '../app/navigation.ts';
+import { Doctor } from '../connection/doctor.tsx';
+import { UninstallField } from '../connection/uninstall.tsx';
+import { Button, CopyButton, Field, LinkButton } from '../kit/controls.tsx';
+import { Badge, Notice, type Tone } from '../kit/feedback.tsx';
+import { Card } from '../kit/layout.tsx';
+import { Loaded } from '../kit/loaded.tsx';
+import { useOverview } from '../overview/context.tsx';
+import { TextField } from './fields.tsx';
+
+const STATES: Record<ConnectionStatus['state'], { label: string; tone?: Tone }> = {
+  connected: { label: 'Connected', tone: 'good' },
+  disconnected: { label: 'Not connected' },
+  incomplete: { label: 'Partly connected', tone: 'warning' },
+  unreadable: { label: 'Settings unreadable', tone: 'danger' },
+};
+
+export function ConnectionSettings({ settings }: { settings: Settings }): ReactNode {
+  const { proxyUrl, upstream } = useOverview().status;
+  const query = useQuery(connectionApi.status, undefined, ['connection']);
+  return (
+    <>
+      <Loaded query={query}>{(status) => <ClaudeCode status={status} />}</Loaded>
+      <Card flush>
+        <Field label="Proxy address" note={proxyUrl}>
+          <CopyButton text={proxyUrl} />
+        </Field>
+        <TextField
+          label="Upstream"
+          note={`Calls and their credentials now go to ${upstream}`}
+          value={settings.upstream ?? ''}
+          placeholder="Automatic"
+          size={30}
+          parse={(text) => ({ upstream: text.trim() || null })}
+        />
+      </Card>
+      <Doctor />
+      <Card flush>
+        <UninstallField />
+      </Card>
+    </>
+  );
+}
+
+function ClaudeCode({ status: { state, problem, settingsPath } }: { status: ConnectionStatus }): ReactNode {
+  const disconnect = useAction(() => client.call(connectionApi.disconnect));
+  const { result, error, pending } = disconnect;
+  return (
+    <>
+      <Card flush>
+        <Field
+          label={
+            <>
+              Claude Code <Badge tone={STATES[state].tone}>{STATES[state].label}</Badge>
+            </>
+          }
+          note={problem ?? settingsPath}
+        >
+          {(state === 'connected' || state === 'incomplete') && (
+            <Button disabled={pending} onClick={() => disconnect.run()}>
+              {pending ? 'Disconnecting…' : 'Disconnect'}
+            </Button>
+          )}
+          {state !== 'connected' && (
+            <LinkButton variant="primary" href={hrefTo('/welcome')}>
+              Connect…
+            </LinkButton>
+          )}
+        </Field>
+      </Card>
+      {error && <Notice tone="danger">{error.message}</Notice>}
+      {result && <Notice tone="good">{describeDisconnection(result)}</Notice>}
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+import type { ReactNode } from 'react';
+import { dataApi } from '../../shared/api/settings.ts';
+import { formatBytes, formatCount } from '../../shared/format.ts';
+import type { Settings } from '../../shared/settings.ts';
+import { client } from '../api/link.ts';
+import { useAction } from '../api/use-action.ts';
+import { useQuery } from '../api/use-query.ts';
+import { Confirm } from '../kit/confirm.tsx';
+import { Field, Select } from '../kit/controls.tsx';
+import { Notice } from '../kit/feedback.tsx';
+import { Card } from '../kit/layout.tsx';
+import { useOverview } from '../overview/context.tsx';
+import { update } from './fields.tsx';
+
+export function DataSettings({ settings }: { settings: Settings }): ReactNode {
+  const { dataDir, version } = useOverview().status;
+  const stored = useQuery(dataApi.summary, undefined, ['calls']).data;
+  const erase = useAction(() => client.call(dataApi.deleteAll, { confirm: true }));
+  const amount =
+    stored &&
+    `${formatCount(stored.sessions, 'session')}, ${formatCount(stored.calls, 'call')}, ${formatBytes(stored.bytes)}`;
+  return (
+    <>
+      <Card title="Retention" note="Counted from a session’s last call" flush>
+        <DaysField
+          label="Keep content"
+          note="Prompts, checkpoints and saved outputs. The figures stay."
+          days={settings.retentionDays}
+          onChange={(retentionDays) => update({ retentionDays })}
+        />
+        <DaysField
+          label="Keep figures"
+          note="Tokens, costs and decisions, which History is made of."
+          days={settings.historyDays}
+          onChange={(historyDays) => update({ historyDays })}
+        />
+      </Card>
+      <Card title="Stored on this computer" note="Plateau sends no telemetry, and never stores your credentials." flush>
+        <Field label="Data folder" note={dataDir}>
+          <span className="muted">{amount}</span>
+        </Field>
+        <Field label="Delete my data" note="Every session’s content and figures. Settings and prices stay.">
+          <Confirm question="Delete all stored sessions?" verb="Delete" onConfirm={erase.run}>
+            This cannot be undone. A session that is running goes on, and pays to send its full history once. Claude
+            Code’s own transcripts stay.
+          </Confirm>
+        </Field>
+      </Card>
+      {erase.result && <Notice tone="good">Deleted {formatCount(erase.result.sessions, 'session')}.</Notice>}
+      {erase.error && <Notice tone="danger">{erase.error.message}</Notice>}
+      <p className="muted small">Plateau {version}</p>
+    </>
+  );
+}
+
+const USUAL_DAYS = [1, 7, 30, 90, 365];
+const FOREVER = 'forever';
+
+interface DaysFieldProps {
+  label: string;
+  note: string;
+  days: number | null;
+  onChange: (days: number | null) => void;
+}
+
+function DaysField({ label, note, days, onChange }: DaysFieldProps): ReactNode {
+  const counts = [...new Set([...USUAL_DAYS, ...(days === null ? [] : [days])])].sort((a, b) => a - b);
+  const options = [
+    ...counts.map((count) => ({ value: String(count), label: `For ${formatCount(count, 'day')}` })),
+    { value: FOREVER, label: 'Until I delete it' },
+  ];
+  return (
+    <Field label={label} note={note}>
+      <Select
+        label={label}
+        value={String(days ?? FOREVER)}
+        options={options}
+        onChange={(chosen) => onChange(chosen === FOREVER ? null : Number(chosen))}
+      />
+    </Field>
+  );
+}

@@ -1,0 +1,52 @@
+import type { ReactNode } from 'react';
+import { formatPercent } from '../../shared/format.ts';
+import { LEVEL_DESCRIPTIONS, LEVEL_FIGURES, LEVEL_METHOD } from '../../shared/levels.ts';
+import { LEVELS, type Level } from '../../shared/strategies.ts';
+import { Notice } from '../kit/feedback.tsx';
+import { Card } from '../kit/layout.tsx';
+import { formatRate } from '../sessions/level-figures.ts';
+import { LEVEL_NAMES } from '../sessions/wording.ts';
+import { update } from './fields.tsx';
+import './level-picker.css';
+
+export function LevelPicker({ chosen }: { chosen: Level }): ReactNode {
+  return (
+    <Card title="Level" note="How readily Auto makes a checkpoint">
+      <div className="levels" role="radiogroup" aria-label="Level">
+        {LEVELS.map((level) => (
+          <LevelChoice key={level} level={level} checked={level === chosen} />
+        ))}
+      </div>
+      <p className="muted small">
+        {LEVEL_METHOD} A refetch is a round in which the agent fetches again what had been left out.
+      </p>
+      <Notice title="On a subscription?">
+        How much cached reads weigh in your limits is not published. If your plan does not count them, Careful is the
+        safe choice.
+      </Notice>
+    </Card>
+  );
+}
+
+function LevelChoice({ level, checked }: { level: Level; checked: boolean }): ReactNode {
+  const { saving, savingOnApiKey, refetch } = LEVEL_FIGURES[level];
+  const figures = {
+    Saving: formatPercent(saving),
+    'On an API key': formatPercent(savingOnApiKey),
+    'Refetch rate': formatRate(refetch),
+  };
+  return (
+    <label className="level">
+      <span className="row">
+        <input type="radio" name="level" checked={checked} onChange={() => update({ level })} />
+        <strong>{LEVEL_NAMES[level]}</strong>
+      </span>
+      <span className="level-words muted small">{LEVEL_DESCRIPTIONS[level]}</span>
+      {Object.entries(figures).map(([name, figure]) => (
+        <span key={name} className="row small">
+          <span className="grow muted">{name}</span> <strong className="numeric">{figure}</strong>
+        </span>
+      ))}
+    </label>
+  );
+}

@@ -1,0 +1,82 @@
+import { type ReactNode, useState } from 'react';
+import { type PriceList, pricesApi } from '../../shared/api/settings.ts';
+import type { Price } from '../../shared/usage.ts';
+import { client } from '../api/link.ts';
+import { useAction } from '../api/use-action.ts';
+import { Button, Input } from '../kit/controls.tsx';
+import { Dialog } from '../kit/dialog.tsx';
+import { Notice } from '../kit/feedback.tsx';
+import { parseNumber } from './parse.ts';
+
+export const RATES: { key: keyof Price; label: string }[] = [
+  { key: 'input', label: 'Input' },
+  { key: 'cacheRead', label: 'Cache read' },
+  { key: 'cacheWrite5m', label: '5-min write' },
+  { key: 'cacheWrite1h', label: '1-hour write' },
+  { key: 'output', label: 'Output' },
+];
+
+export function PriceForm({ entry, onClose }: { entry: PriceList['models'][number]; onClose: () => void }): ReactNode {
+  const [model, setModel] = useState(entry.model);
+  const [typed, setTyped] = useState<Partial<Record<keyof Price, string>>>({});
+  const textOf = (key: keyof Price): string => typed[key] ?? entry.price?.[key].toString() ?? '';
+  const rate = (key: keyof Price): number => parseNumber(textOf(key));
+  const typedPrice = (): Price => ({
+    input: rate('input'),
+    cacheRead: rate('cacheRead'),
+    cacheWrite5m: rate('cacheWrite5m'),
+    cacheWrite1h: rate('cacheWrite1h'),
+    output: rate('output'),
+  });
+  const save = useAction(async (price: () => Price | null) => {
+    await client.call(pricesApi.set, { model, price: price() });
+    onClose();
+  });
+  return (
+    <Dialog
+      title={entry.model || 'Add a model'}
+      text="Dollars per million tokens. Stored calls are priced again."
+      onClose={onClose}
+    >
+      <form
+        className="stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          save.run(typedPrice);
+        }}
+      >
+        {!entry.model && (
+          <Input
+            label="Model id"
+            placeholder="Model id"
+            required
+            value={model}
+            onChange={(event) => setModel(event.target.value)}
+          />
+        )}
+        {RATES.map(({ key, label }) => (
+          <div key={key} className="row">
+            <span className="grow">{label}</span>
+            <Input
+              label={label}
+              inputMode="decimal"
+              size={8}
+              required
+              value={textOf(key)}
+              onChange={(event) => setTyped({ ...typed, [key]: event.target.value })}
+            />
+          </div>
+        ))}
+        {save.error && <Notice tone="danger">{save.error.message}</Notice>}
+        <footer className="row">
+          {entry.source === 'own' && <Button onClick={() => save.run(() => null)}>Remove my price</Button>}
+          <span className="grow" />
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" variant="primary" disabled={save.pending}>
+            Save
+          </Button>
+        </footer>
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,108 @@
+import type { ReactNode } from 'react';
+import { type Project, projectsApi } from '../../shared/api/settings.ts';
+import { formatCount, formatProject } from '../../shared/format.ts';
+import type { Settings } from '../../shared/settings.ts';
+import { STRATEGY_DESCRIPTIONS } from '../../shared/strategies.ts';
+import { act } from '../api/act.ts';
+import { useQuery } from '../api/use-query.ts';
+import { Field, Select } from '../kit/controls.tsx';
+import { Card } from '../kit/layout.tsx';
+import { Loaded } from '../kit/loaded.tsx';
+import { useOverview } from '../overview/context.tsx';
+import { LevelSelect, STRATEGY_OPTIONS, StrategySelect } from '../sessions/choices.tsx';
+import { SwitchField, TextField, update } from './fields.tsx';
+import { parseNames, parseOptionalNumber } from './parse.ts';
+
+export function StrategySettings({ settings }: { settings: Settings }): ReactNode {
+  const strategy = useOverview().status.serveStrategy ?? settings.strategy;
+  return (
+    <>
+      <Card flush>
+        <Field label="Default strategy" note={STRATEGY_DESCRIPTIONS[strategy]}>
+          <Select
+            label="Default strategy"
+            value={strategy}
+            options={STRATEGY_OPTIONS}
+            onChange={(chosen) => update({ strategy: chosen })}
+          />
+        </Field>
+      </Card>
+      <Card title="Checkpoints and cache" flush>
+        <TextField
+          label="Ceiling"
+          note="A context larger than this forces a checkpoint."
+          value={settings.ceiling === null ? '' : formatCount(settings.ceiling)}
+          placeholder="Automatic"
+          size={10}
+          unit="tokens"
+          parse={(text) => {
+            const tokens = parseOptionalNumber(text, 20_000, 1_000_000);
+            return { ceiling: tokens && Math.round(tokens) };
+          }}
+        />
+        <TextField
+          label="Tools never to fold"
+          note="Their calls and results stay whole. Separate names with commas."
+          value={settings.neverFold.join(', ')}
+          placeholder="None"
+          size={28}
+          parse={(text) => ({ neverFold: parseNames(text) })}
+        />
+        <SwitchField
+          settings={settings}
+          name="extendCache"
+          label="Keep the cache through pauses"
+          note="Uses the 1-hour cache in conversations where your pauses make it the cheaper one."
+        />
+        <SwitchField
+          settings={settings}
+          name="checkDisk"
+          label="Compare files with the disk"
+          note="Only to learn that a file has changed. macOS may ask before Plateau reads some folders."
+        />
+      </Card>
+      <Projects />
+    </>
+  );
+}
+
+function Projects(): ReactNode {
+  const query = useQuery(projectsApi.list, undefined, ['settings', 'calls']);
+  return (
+    <Card
+      title="Projects"
+      note="Strategy and level for a folder and those inside it. A session’s own choice wins."
+      flush
+    >
+      <Loaded query={query}>
+        {(projects) =>
+          projects.length === 0 ? (
+            <Field label={<span className="muted">A project appears here after its first session.</span>} />
+          ) : (
+            projects.map((each) => <ProjectField key={each.project} {...each} />)
+          )
+        }
+      </Loaded>
+    </Card>
+  );
+}
+
+function ProjectField({ project, sessions, choice }: Project): ReactNode {
+  const name = formatProject(project);
+  return (
+    <Field label={name} note={`${project} · ${formatCount(sessions, 'session')}`}>
+      <StrategySelect
+        label={`Strategy for ${name}`}
+        inheritLabel="Default strategy"
+        value={choice.strategy}
+        onChange={(strategy) => act(projectsApi.choose, { project, strategy })}
+      />
+      <LevelSelect
+        label={`Level for ${name}`}
+        inheritLabel="Default level"
+        value={choice.level}
+        onChange={(level) => act(projectsApi.choose, { project, level })}
+      />
+    </Field>
+  );
+}

@@ -1,0 +1,76 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { connectionApi } from '../../shared/api/connection.ts';
+import { settingsApi } from '../../shared/api/settings.ts';
+import { expectText, startApp } from './harness.ts';
+
+const OWN_SETTINGS = '{\n  "model": "opus"\n}\n';
+
+async function startWithSettings(text: string) {
+  const app = await startApp();
+  const folder = app.env.CLAUDE_CONFIG_DIR!;
+  const file = join(folder, 'settings.json');
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(file, text);
+  return { ...app, stored: () => readFileSync(file, 'utf8') };
+}
+
+test('first run explains, connects on one click, and confirms the first call; disconnecting undoes it', async () => {
+  const app = await startWithSettings(OWN_SETTINGS);
+  const page = await app.open();
+  await page.getByRole('link', { name: 'Connect Claude Code…' }).click();
+  await expectText(page.getByRole('region', { name: 'What connecting changes' })).toContain(app.service.proxyUrl);
+  await expectText(page.getByRole('region', { name: 'What a custom base URL costs' })).toMatch(
+    /Remote Control.*not published.*plan credentials/,
+  );
+  expect(app.stored()).toBe(OWN_SETTINGS);
+
+  await page.getByRole('button', { name: 'Connect Claude Code' }).click();
+  await page.getByText('Waiting for the first call').waitFor();
+  expect(JSON.parse(app.stored()).env.ANTHROPIC_BASE_URL).toBe(app.service.proxyUrl);
+  await app.session('One');
+  await page.getByText('The first call has arrived').waitFor();
+  expect((await app.api.call(settingsApi.get)).onboarded).toBe(true);
+
+  await page.getByRole('link', { name: 'Show live sessions' }).click();
+  await page.getByRole('link', { name: 'Settings' }).click();
+  await page.getByRole('link', { name: 'Connection' }).click();
+  await page.getByRole('button', { name: 'Disconnect' }).click();
+  await page.getByText('exactly as it was').waitFor();
+  expect(app.stored()).toBe(OWN_SETTINGS);
+});
+
+test('first run offers the user’s own figures before connecting, and a way back', async () => {
+  const page = await (await startApp()).open('/welcome');
+  await page.getByRole('link', { name: 'See what I would have saved' }).click();
+  await expectText(page.locator('[aria-current=page]')).toBe('Past work');
+  await page.getByRole('link', { name: 'Connect…' }).click();
+  await page.getByRole('heading', { name: 'Welcome to Plateau' }).waitFor();
+});
+
+test('a malformed settings file is named and left alone, and the doctor gives a fix', async () => {
+  const broken = '{\n  "model": opus\n}';
+  const app = await startWithSettings(broken);
+  const page = await app.open('/welcome');
+  await page.getByRole('button', { name: 'Connect Claude Code' }).click();
+  await expectText(page.getByRole('alert')).toMatch(/settings\.json.*line 2/s);
+  expect(app.stored()).toBe(broken);
+
+  const settings = await app.open('/settings/connection');
+  await settings.getByRole('button', { name: 'Run checks' }).click();
+  const { checks } = await app.api.call(connectionApi.doctor);
+  const { finding, fix } = checks.find(({ id }) => id === 'settings')!;
+  await expectText(settings.getByRole('main')).toContain(`${finding}Fix: ${fix}Failed`);
+});
+
+test('uninstalling restores the settings, removes the data and says so', async () => {
+  const app = await startWithSettings(OWN_SETTINGS);
+  await app.api.call(connectionApi.connect);
+  const page = await app.open('/settings/connection');
+  await page.getByRole('button', { name: 'Uninstall…' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Uninstall' }).click();
+  await page.getByText('Plateau is uninstalled').waitFor();
+  expect(app.stored()).toBe(OWN_SETTINGS);
+  await expect.poll(() => existsSync(app.service.dataDir)).toBe(false);
+});

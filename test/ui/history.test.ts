@@ -1,0 +1,64 @@
+import { readFile } from 'node:fs/promises';
+import type { Page } from 'playwright-core';
+import { expect, test } from 'vitest';
+import { formatUsd } from '../../shared/format.ts';
+import { expectText, startApp } from './harness.ts';
+
+const DAY_MS = 86_400_000;
+
+async function exported(page: Page, button: string) {
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('button', { name: button }).click(),
+  ]);
+  return { name: download.suggestedFilename(), text: await readFile(await download.path(), 'utf8') };
+}
+
+test('history groups the chosen period by day, project and model, and exports what it shows', async () => {
+  let daysAgo = 10;
+  const app = await startApp({ clock: () => Date.now() - daysAgo * DAY_MS });
+  await app.session('Old', [], { project: '/work/blog', model: 'claude-sonnet-4-6' });
+  daysAgo = 0;
+  await app.session('New', [], { project: '/work/shop' });
+  const [blogCost, shopCost] = app.mock.calls().map(({ costUsd }) => formatUsd(costUsd));
+  const page = await app.open('/history');
+  const rows = (by: string) => page.getByRole('table', { name: `History by ${by}` }).locator('tbody tr');
+
+  await expect.poll(() => rows('day').count()).toBe(2);
+  await page.getByRole('radio', { name: 'Model' }).check();
+  await expectText(rows('model').filter({ hasText: 'Sonnet 4.6' })).toContain(blogCost);
+  await page.getByRole('radio', { name: 'Project' }).check();
+  await expectText(rows('project').filter({ hasText: 'shop' })).toContain(shopCost);
+
+  await page.getByRole('combobox', { name: 'Period' }).selectOption('Last 7 days');
+  await expect.poll(() => rows('project').count()).toBe(1);
+  const csv = await exported(page, 'Export CSV');
+  expect(csv.name).toBe('plateau-by-project.csv');
+  expect(csv.text).toContain('/work/shop');
+  expect(csv.text).not.toContain('/work/blog');
+  expect(JSON.parse((await exported(page, 'Export JSON')).text)).toMatchObject([{ project: '/work/shop', calls: 1 }]);
+});
+
+test('a cell that starts with = stays text in the exported CSV', async () => {
+  const app = await startApp();
+  const client = await app.session('One', [], { model: '=1+1' });
+  const page = await app.open(`/session/${client.sessionId}`);
+  const { text } = await exported(page, 'Export');
+  expect(text).toContain("'=1+1");
+  expect(text).not.toMatch(/(^|,)"?=/m);
+});
+
+test('stored sessions are paged and searched', async () => {
+  const app = await startApp();
+  for (let index = 0; index < 52; index++) await app.session(`Task ${index}.`, [], { preambleLength: 16 });
+  const page = await app.open('/sessions');
+  const rows = page.getByRole('table', { name: 'Sessions' }).locator('tbody tr');
+  await expect.poll(() => rows.count()).toBe(50);
+
+  await page.getByRole('button', { name: 'Older' }).click();
+  await expect.poll(() => rows.count()).toBe(2);
+  await page.getByRole('searchbox').fill('task 37');
+  await expect.poll(() => rows.getByRole('link').allTextContents()).toEqual(['Task 37.']);
+  await page.getByRole('searchbox').fill('%');
+  await page.getByText('No session matches').waitFor();
+});

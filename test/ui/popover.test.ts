@@ -1,0 +1,123 @@
+import { expect, test } from 'vitest';
+import { overviewApi } from '../../shared/api/overview.ts';
+import { sessionsApi } from '../../shared/api/sessions.ts';
+import { formatPercent, formatTokens, formatUsd, savedShare } from '../../shared/format.ts';
+import { expectText, startApp } from './harness.ts';
+import { longSession, OLDEST_LINE } from './traffic.ts';
+
+test('a session appears as its traffic flows, with the figures of the ledger', async () => {
+  const app = await startApp();
+  const page = await app.open('/popover');
+  await page.getByText('No live sessions').waitFor();
+
+  const { sessionId } = await longSession(app);
+  const card = page.getByRole('article', { name: 'shop: Survey the modules' });
+  // The cost is checked against the mock's own bill, which Plateau never sees.
+  await expectText(card).toContain(`Opus 5.6 · 17 calls · ${formatUsd(app.mock.costUsd())}`);
+
+  const { session } = await app.api.call(sessionsApi.get, { sessionId });
+  const text = await card.textContent();
+  expect(text).toContain(`${formatTokens(session.savedTokens)} tokens saved`);
+  expect(text).toContain(
+    `Direct${formatTokens(session.baselineContextTokens)}Plateau${formatTokens(session.contextTokens)}`,
+  );
+  expect(text).toContain(`Auto: the default. ${session.decision?.detail}`);
+  const [baseline, projected] = await card
+    .locator('.two-bars-track span')
+    .evaluateAll((bars) => bars.map((bar) => Number.parseFloat(bar.style.width)));
+  expect(projected! / baseline!).toBeCloseTo(session.contextTokens / session.baselineContextTokens);
+  expect(projected).toBeLessThan(baseline!);
+
+  const { today } = await app.api.call(overviewApi.get);
+  const summary = await page.getByRole('region', { name: 'Today' }).textContent();
+  expect(summary).toContain(today.savedUsd < 0 ? 'Lost today' : 'Saved today');
+  expect(summary).toContain(formatUsd(Math.abs(today.savedUsd)) + formatPercent(Math.abs(savedShare(today))));
+  expect(summary).not.toContain('list-price');
+});
+
+test('the projection switch says what it costs, changes the next request, and survives a restart', async () => {
+  const app = await startApp();
+  const client = await longSession(app);
+  const nextRequest = async () => {
+    await client.prompt('Go on');
+    return app.mock.calls().at(-1)!.raw.toString();
+  };
+  expect(await nextRequest()).not.toContain(OLDEST_LINE);
+
+  const page = await app.open('/popover');
+  const projection = page.getByRole('switch', { name: /projection/ });
+  const { session } = await app.api.call(sessionsApi.get, { sessionId: client.sessionId });
+  expect(session.restoreUsd).toBeGreaterThan(0);
+  await page.getByText(`Off resends the history: about ${formatUsd(session.restoreUsd!)}`).waitFor();
+
+  await projection.click();
+  await expect.poll(() => projection.isChecked()).toBe(false);
+  expect(await nextRequest()).toContain(OLDEST_LINE);
+
+  await app.service.close(0);
+  await app.startAgain();
+  await page.reload();
+  expect(await projection.isChecked()).toBe(false);
+  expect(await nextRequest()).toContain(OLDEST_LINE);
+
+  await projection.press('Space');
+  await expect.poll(() => projection.isChecked()).toBe(true);
+  expect(await nextRequest()).not.toContain(OLDEST_LINE);
+  expect(app.mock.refusals()).toEqual([]);
+});
+
+test('the menu sets one session’s strategy, and can hand it back to the default', async () => {
+  const app = await startApp();
+  const shop = await app.session('One', [], { project: '/work/shop' });
+  const blog = await app.session('Two', [], { project: '/work/blog' });
+  const page = await app.open('/popover');
+  const card = page.getByRole('article', { name: 'shop' });
+
+  await card.getByRole('combobox').selectOption('Observe');
+  await expectText(card).toContain('Observe: chosen for this session');
+  await shop.prompt('Next');
+  await blog.prompt('Next');
+  expect(app.service.calls.slice(-2).map(({ strategy }) => strategy)).toEqual(['observe', 'auto']);
+  await expectText(card).toContain('Auto would save');
+
+  await card.getByRole('combobox').selectOption('Default');
+  await expectText(card).toContain('Auto: the default');
+});
+
+test('one switch pauses every session, and resuming brings their choices back', async () => {
+  const app = await startApp();
+  const client = await app.session('One');
+  await app.api.call(sessionsApi.choose, { sessionId: client.sessionId, strategy: 'compress' });
+  const page = await app.open('/popover');
+  const active = page.getByRole('switch', { name: /pause/ });
+
+  await active.click();
+  await page.getByText('Every session sends its full history').waitFor();
+  expect(await page.getByRole('switch', { name: /projection/ }).isDisabled()).toBe(true);
+  await client.prompt('While paused');
+  await active.click();
+  await expect.poll(() => active.isChecked()).toBe(true);
+  await client.prompt('After');
+  expect(app.service.calls.map(({ strategy }) => strategy)).toEqual(['auto', 'off', 'compress']);
+});
+
+test('a subscriber sees both meters, and dollars as list-price equivalents', async () => {
+  const app = await startApp({}, { plan: () => ({ fiveHour: 0.92, week: 0.4 }) });
+  await app.session('One', [], { login: 'subscription' });
+  const page = await app.open('/popover');
+  const today = page.getByRole('region', { name: 'Today' });
+  await expectText(today).toMatch(/list-price equivalent.*5-hour limit92%Resets in \d.*Weekly limit40%Resets in \d/);
+  expect(await today.getByRole('progressbar', { name: '5-hour' }).getAttribute('value')).toBe('0.92');
+});
+
+test('a session opens in a window of its own, and the popover stays as it was', async () => {
+  const app = await startApp();
+  await app.session('Fix the totals');
+  const page = await app.open('/popover');
+  const [dashboard] = await Promise.all([
+    page.context().waitForEvent('page'),
+    page.getByRole('link', { name: /Fix the totals/ }).click(),
+  ]);
+  await dashboard.getByRole('heading', { level: 1, name: 'Fix the totals' }).waitFor();
+  expect(page.url()).toContain('popover');
+});

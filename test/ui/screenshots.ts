@@ -1,0 +1,123 @@
+// Photographs every screen in both themes, on the demo's traffic through the real proxy.
+// Usage: npm run screenshots -- [FOLDER] [--only NAME,NAME]. With no folder it renews the pictures in docs/images/.
+import { mkdirSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import type { Page } from 'playwright-core';
+import { startDemo } from '../../electron/demo/demo.ts';
+import { builtPath } from '../../electron/installation.ts';
+import { startMockApi } from '../../electron/mock/server.ts';
+import type { ServiceInfo } from '../../electron/service/types.ts';
+import { createClient } from '../../shared/api/client.ts';
+import { overviewApi } from '../../shared/api/overview.ts';
+import { cleanUp, onCleanUp, startTestService, throwawayFolder } from '../support/service.ts';
+import { addressOf, launchBrowser, newPage, settled, urlOf } from './browser.ts';
+
+type Theme = 'light' | 'dark';
+
+interface Shot {
+  name: string;
+  service: ServiceInfo;
+  view: string;
+  prepare?: (page: Page) => Promise<unknown>;
+}
+
+const { values, positionals } = parseArgs({ options: { only: { type: 'string' } }, allowPositionals: true });
+const uiDir = builtPath('renderer');
+const browser = await launchBrowser();
+onCleanUp(() => browser.close());
+
+async function listShots(): Promise<Shot[]> {
+  const demo = await startDemo({ dataDir: throwawayFolder(), uiDir });
+  onCleanUp(() => demo.close());
+  await demo.playEarlierDays();
+  await demo.play(0);
+  const { live } = await createClient(addressOf(demo.service)).call(overviewApi.get);
+  const longest = live.toSorted((a, b) => b.calls - a.calls)[0]?.id;
+
+  const mock = await startMockApi();
+  onCleanUp(() => mock.close());
+  const unused = await startTestService({ upstream: mock.url, uiDir });
+
+  const played = (name: string, view = `/${name}`, prepare?: Shot['prepare']) => ({
+    name,
+    service: demo.service,
+    view,
+    prepare,
+  });
+  const empty = (name: string, view: string, prepare?: Shot['prepare']) => ({ name, service: unused, view, prepare });
+  const press = (page: Page, name: string) => page.getByRole('button', { name }).click();
+  return [
+    ...['popover', 'live', 'sessions', 'history', 'analysis', 'calibration', 'experiment'].map((name) => played(name)),
+    ...['session', 'inspector', 'decisions'].map((name) => played(name, `/${name}/${longest}`)),
+    ...['strategy', 'menu-bar', 'prices', 'data'].map((name) => played(`settings-${name}`, `/settings/${name}`)),
+    played('settings-price-form', '/settings/prices', (page) => press(page, 'claude-opus-5-6')),
+    played('popover-forecast', '/popover', async (page) => {
+      await press(page, 'Forecast a task');
+      await page.getByRole('textbox').fill('Add CSV export to the orders page, with tests');
+      await page.keyboard.press('Enter');
+      await page.getByText('Opus').first().waitFor();
+    }),
+    empty('welcome', '/welcome'),
+    empty('settings-connection', '/settings/connection', async (page) => {
+      await press(page, 'Run checks');
+      await page.getByText('Database.').waitFor();
+    }),
+    ...['popover', 'live', 'history', 'incidents'].map((name) => empty(`${name}-empty`, `/${name}`)),
+  ];
+}
+
+async function photograph({ service, view, prepare }: Shot, theme: Theme, { scale = 1, whole = true } = {}) {
+  const page = await newPage(browser, view, { colorScheme: theme, deviceScaleFactor: scale, reducedMotion: 'reduce' });
+  await page.goto(urlOf(service, view));
+  await settled(page);
+  await prepare?.(page);
+  const size = page.viewportSize();
+  if (whole && size && view !== '/popover') {
+    const height = await page.locator('main').evaluate((main) => main.scrollHeight);
+    await page.setViewportSize({ ...size, height: Math.max(height, size.height) });
+  }
+  await settled(page);
+  const picture = await page.screenshot();
+  await page.close();
+  return picture;
+}
+
+/** Sets pictures side by side as windows, with round corners, on a clear background. */
+async function frame(pictures: Buffer[], scale: number, path: string) {
+  const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, deviceScaleFactor: scale });
+  const style = `zoom: ${1 / scale}; border-radius: ${12 * scale}px; outline: ${scale}px solid #8885`;
+  const images = pictures.map((png) => `<img style="${style}" src="data:image/png;base64,${png.toString('base64')}">`);
+  await page.setContent(`<div style="display: inline-flex; gap: 24px; padding: 2px">${images.join('')}</div>`);
+  await page.locator('div').screenshot({ path, omitBackground: true });
+  await page.close();
+}
+
+async function renewDocs(shots: Shot[]) {
+  const folder = join(import.meta.dirname, '../../docs/images');
+  const take = (name: string, theme: Theme, scale: number) =>
+    photograph(shots.find((shot) => shot.name === name) as Shot, theme, { scale, whole: false });
+  await frame([await take('popover', 'light', 2), await take('popover', 'dark', 2)], 2, join(folder, 'popover.png'));
+  await frame([await take('session', 'light', 1)], 1, join(folder, 'session.png'));
+  await frame([await take('inspector', 'dark', 1)], 1, join(folder, 'inspector.png'));
+  return folder;
+}
+
+async function photographAll(shots: Shot[], folder: string) {
+  mkdirSync(folder, { recursive: true });
+  for (const shot of shots.filter(({ name }) => values.only?.split(',').includes(name) ?? true)) {
+    for (const theme of ['light', 'dark'] as const) {
+      await writeFile(join(folder, `${shot.name}-${theme}.png`), await photograph(shot, theme));
+    }
+  }
+  return folder;
+}
+
+try {
+  const shots = await listShots();
+  const [folder] = positionals;
+  console.log(`The screenshots are in ${await (folder ? photographAll(shots, folder) : renewDocs(shots))}`);
+} finally {
+  await cleanUp();
+}
