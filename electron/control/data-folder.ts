@@ -1,6 +1,7 @@
 import { readdir, rm, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { dataPaths } from '../service/paths.ts';
+import { savedFolder } from '../store/memory.ts';
 
 /** The size of the database, of its logs and damaged copies, and of the saved outputs. */
 export async function storedBytes(dataDir: string): Promise<number> {
@@ -17,6 +18,17 @@ export async function storedBytes(dataDir: string): Promise<number> {
 /** A damaged database is set aside whole, and so still holds what was in it. */
 export async function removeDamagedDatabases(dataDir: string): Promise<void> {
   for (const path of await databaseFiles(dataDir, '.damaged-')) await rm(path, { force: true });
+}
+
+/** Saved outputs lose their session when the database is deleted or set aside. They then go by their own age. */
+export async function removeOwnerlessSaved(dataDir: string, sessionIds: string[], olderThan: number): Promise<void> {
+  const { saved } = dataPaths(dataDir);
+  const owned = new Set(sessionIds.map((sessionId) => savedFolder(dataDir, sessionId)));
+  for (const name of await readdir(saved).catch(() => [])) {
+    const folder = join(saved, name);
+    const entry = owned.has(folder) ? undefined : await stat(folder).catch(() => undefined);
+    if (entry && entry.mtimeMs < olderThan) await rm(folder, { recursive: true, force: true });
+  }
 }
 
 async function databaseFiles(dataDir: string, suffix: string): Promise<string[]> {

@@ -1,19 +1,22 @@
 // Retention and "delete my data": everything that holds a session's data is emptied from here.
+import { ApiError } from '../../shared/api/route.ts';
 import { adoptUnrecorded, eraseLedger, eraseSession, eraseSessionContent, sessionsIdleSince } from '../store/erase.ts';
 import { forgetConversations } from '../store/memory.ts';
+import { oweRewrite, rewriteDatabase } from '../store/rewrite.ts';
 import { countSessions } from '../store/sessions.ts';
 import { readSettings } from '../store/settings.ts';
 import type { Db } from '../store/store.ts';
 import type { ControlContext } from './context.ts';
-import { removeDamagedDatabases } from './data-folder.ts';
+import { removeDamagedDatabases, removeOwnerlessSaved } from './data-folder.ts';
 import { giveWay } from './give-way.ts';
 
 const DAY_MS = 24 * 3_600_000;
 
 export interface Eraser {
-  /** Each answers with how many sessions it deleted. */
+  /** Each answers with how many sessions it deleted, once no trace of them is left in the data folder. */
   deleteSession(sessionId: string): number;
   deleteAll(): Promise<number>;
+  /** Leaves the database's rewrite owed. */
   applyRetention(isInUse: (sessionId: string) => boolean): Promise<void>;
 }
 
@@ -21,58 +24,64 @@ export interface Eraser {
 export function createEraser(context: ControlContext, forget: (sessionIds?: readonly string[]) => void): Eraser {
   const { store, events, now, stopping } = context;
 
-  // The rows go last: while they stand, an erasure that was cut short can be found and finished.
-  function erase(sessionId: string, eraseRows: (db: Db, sessionId: string) => void): void {
-    forgetConversations(store, [sessionId]);
-    forget([sessionId]);
-    store.write((db) => eraseRows(db, sessionId));
+  // The ledger's rows go last: while they stand, an erasure that was cut short can be found and finished.
+  function erase(sessionIds: [string] | undefined, eraseRows: (db: Db) => void): void {
+    store.write(oweRewrite);
+    forgetConversations(store, sessionIds);
+    forget(sessionIds);
+    store.write(eraseRows);
   }
 
-  function finish(): void {
+  function finishNow(): void {
     events.publishAll();
-    store.scrub();
+    if (rewriteDatabase(store)) return;
+    const message = 'Deleted, but another program is reading the database, so a copy is still on disk.';
+    throw new ApiError(503, `${message} Close that program, then delete again.`);
   }
+
+  async function expire(
+    sessionIds: string[],
+    eraseRows: (db: Db, sessionId: string) => void,
+    isInUse: (sessionId: string) => boolean = () => false,
+  ): Promise<void> {
+    for (const sessionId of sessionIds) {
+      if (isInUse(sessionId)) continue;
+      erase([sessionId], (db) => eraseRows(db, sessionId));
+      await giveWay(stopping);
+    }
+    if (sessionIds.length > 0) events.publishAll();
+  }
+
+  const idleSince = (cutoff: number, only?: 'with-content'): string[] =>
+    store.read((db) => sessionsIdleSince(db, cutoff, only));
 
   return {
     deleteSession(sessionId) {
       const before = store.read(countSessions);
-      erase(sessionId, eraseSession);
-      finish();
+      erase([sessionId], (db) => eraseSession(db, sessionId));
+      finishNow();
       return before - store.read(countSessions);
     },
 
     async deleteAll() {
       const sessions = store.read(countSessions);
-      for (const sessionId of store.read((db) => sessionsIdleSince(db, Infinity))) {
-        erase(sessionId, eraseSession);
-        await giveWay(stopping);
-      }
-      forgetConversations(store, undefined);
-      forget();
-      store.write(eraseLedger);
-      finish();
+      // First, as on a full disk this may be what makes room for the rest.
       await removeDamagedDatabases(store.dataDir);
+      await expire(idleSince(Infinity), eraseSession);
+      erase(undefined, eraseLedger);
+      finishNow();
       return sessions;
     },
 
     async applyRetention(isInUse) {
       const { retentionDays, historyDays } = store.read(readSettings);
+      const cutoff = (days: number | null): number => now() - (days ?? Infinity) * DAY_MS;
+      const figuresCutoff = cutoff(historyDays);
+      const contentCutoff = Math.max(cutoff(retentionDays), figuresCutoff);
       store.write((db) => adoptUnrecorded(db, now()));
-      const rules = [
-        { days: historyDays, only: 'all', eraseRows: eraseSession },
-        { days: retentionDays, only: 'with-content', eraseRows: eraseSessionContent },
-      ] as const;
-      let erased = 0;
-      for (const { days, only, eraseRows } of rules) {
-        if (days === null) continue;
-        for (const sessionId of store.read((db) => sessionsIdleSince(db, now() - days * DAY_MS, only))) {
-          if (isInUse(sessionId)) continue;
-          erase(sessionId, eraseRows);
-          erased++;
-          await giveWay(stopping);
-        }
-      }
-      if (erased > 0) finish();
+      await expire(idleSince(figuresCutoff), eraseSession, isInUse);
+      await expire(idleSince(contentCutoff, 'with-content'), eraseSessionContent, isInUse);
+      await removeOwnerlessSaved(store.dataDir, idleSince(Infinity, 'with-content'), contentCutoff);
     },
   };
 }

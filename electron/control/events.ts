@@ -30,7 +30,14 @@ export function createEvents(): Events {
     topics.clear();
     sessionIds.clear();
     flushing = setTimeout(flush, QUIET_MS).unref();
-    for (const listener of listeners) listener(change);
+    for (const listener of listeners) {
+      try {
+        listener(change);
+      } catch (error) {
+        // Thrown from a timer, it would end the process and every stream with it.
+        console.error(error);
+      }
+    }
   }
 
   function publish(topic: Topic, sessionId?: string): void {

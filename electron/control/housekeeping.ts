@@ -1,40 +1,54 @@
 import { messageOf } from '../service/user-error.ts';
 import { markNewlyListed } from '../store/prices.ts';
 import { StorageError } from '../store/problems.ts';
-import type { SteeringContext } from './context.ts';
+import { bytesInUse, isRewriteOwed, rewriteDatabase } from '../store/rewrite.ts';
+import { lastCallAt } from '../store/sessions.ts';
+import type { ControlContext, SteeringContext } from './context.ts';
 import type { Recorder } from './recorder.ts';
 import { repriceMarked } from './routes/settings.ts';
 
 const EVERY_MS = 6 * 3_600_000;
+const LULL_MS = 10 * 60_000;
+/** Rewritten too quickly for anyone to notice. */
+const SMALL_DATABASE_BYTES = 10_000_000;
 
 /** Finishes any repricing and applies retention: at the start, four times a day, and whenever the result is called. */
 export function startHousekeeping(
-  context: SteeringContext,
+  context: ControlContext & SteeringContext,
   applyRetention: () => Promise<void>,
   report: Recorder['report'],
 ): () => Promise<void> {
   const { store, stopping, now } = context;
+  // After the service has been put together, since erasing reaches into the engine.
+  let next = setTimeout(() => void tidy(), 0);
+  stopping.addEventListener('abort', () => clearTimeout(next));
+
+  /** A rewrite holds up the thread that carries the streams, so a long one waits for a lull. False while it waits. */
+  function rewriteIfOwed(): boolean {
+    if (!store.read(isRewriteOwed)) return true;
+    const isLull = context.status().activeCalls === 0 && Math.abs(now() - (store.read(lastCallAt) ?? 0)) > LULL_MS;
+    if (isLull || store.read(bytesInUse) < SMALL_DATABASE_BYTES) return rewriteDatabase(store);
+    store.scrub();
+    return false;
+  }
 
   async function tidy(): Promise<void> {
+    let wait = EVERY_MS;
     try {
-      if (stopping.aborted) return;
       store.write(markNewlyListed);
       await repriceMarked(context);
       await applyRetention();
+      if (!stopping.aborted && !rewriteIfOwed()) wait = LULL_MS;
     } catch (error) {
       // The store reports its own trouble, and the next round takes up what is left.
-      if (stopping.aborted || error instanceof StorageError) return;
-      const message = `Old data could not be removed: ${messageOf(error)}`;
-      report({ at: now(), kind: 'internal-error', sessionId: null, message });
+      if (!stopping.aborted && !(error instanceof StorageError)) {
+        const message = `Old data could not be removed: ${messageOf(error)}`;
+        report({ at: now(), kind: 'internal-error', sessionId: null, message });
+      }
     }
+    clearTimeout(next);
+    if (!stopping.aborted) next = setTimeout(() => void tidy(), wait).unref();
   }
 
-  // After the service has been put together, since erasing reaches into the engine.
-  const first = setTimeout(() => void tidy(), 0);
-  const later = setInterval(() => void tidy(), EVERY_MS).unref();
-  stopping.addEventListener('abort', () => {
-    clearTimeout(first);
-    clearInterval(later);
-  });
   return tidy;
 }

@@ -1,6 +1,8 @@
 // What the proxy and the engine tell the ledger. It runs beside a reply, so nothing here throws.
 import type { Topic } from '../../shared/api/events.ts';
 import type { CallRecord, Incident } from '../../shared/calls.ts';
+import { callRecordSchema } from '../../shared/calls.ts';
+import { promptTokens } from '../../shared/usage.ts';
 import { messageOf } from '../service/user-error.ts';
 import { recordIncident } from '../store/incidents.ts';
 import { recordCall } from '../store/ledger.ts';
@@ -26,9 +28,7 @@ export function createRecorder({ store, events, now, onErase }: ControlContext):
       store.writeOrDefer(work);
       events.publish(topic, sessionId ?? undefined);
     } catch (error) {
-      if (topic === 'incidents') return;
-      const message = `A call went through, but could not be recorded: ${messageOf(error)}`;
-      report({ at: now(), kind: 'internal-error', sessionId, message });
+      if (topic !== 'incidents') reportFault(sessionId, `could not be recorded: ${messageOf(error)}`);
     }
   }
 
@@ -36,11 +36,19 @@ export function createRecorder({ store, events, now, onErase }: ControlContext):
     write('incidents', incident.sessionId, (db) => recordIncident(db, incident));
   }
 
+  function reportFault(sessionId: string | null, what: string): void {
+    report({ at: now(), kind: 'internal-error', sessionId, message: `A call went through, but ${what}` });
+  }
+
   return {
     report,
     record(call) {
       const recordedAt = now();
-      write('calls', call.sessionId, (db) => recordCall(db, call, recordedAt));
+      // One figure that is no number would spoil every sum that it is ever added to.
+      const isSound = callRecordSchema.safeParse(call).success;
+      const checked = isSound ? call : callRecordSchema.safeParse(withNoSaving(call)).data;
+      if (checked) write('calls', call.sessionId, (db) => recordCall(db, checked, recordedAt));
+      if (!isSound) reportFault(call.sessionId, `its ${checked ? 'saving' : 'cost'} could not be worked out.`);
     },
     readMeters(headers) {
       const meters = parseMeters(headers, now());
@@ -51,4 +59,10 @@ export function createRecorder({ store, events, now, onErase }: ControlContext):
       write('status', null, (db) => storeMeters(db, meters));
     },
   };
+}
+
+function withNoSaving(call: CallRecord): CallRecord {
+  const { usage } = call;
+  const sizes = { contextTokens: promptTokens(usage), baselineContextTokens: promptTokens(usage) };
+  return { ...call, ...sizes, estimates: { direct: usage, compressed: usage, cached: usage }, compressedByRule: {} };
 }

@@ -32,10 +32,10 @@ export function eraseLedger(db: Db): void {
   }
 }
 
-export function sessionsIdleSince(db: Db, cutoff: number, only: 'all' | 'with-content' = 'all'): string[] {
+export function sessionsIdleSince(db: Db, cutoff: number, only?: 'with-content'): string[] {
   return db
     .prepare<{ id: string }>('SELECT id FROM sessions WHERE touched_at < ? AND (has_content OR ?)')
-    .all(cutoff, Number(only === 'all'))
+    .all(cutoff, Number(!only))
     .map(({ id }) => id);
 }
 

@@ -42,41 +42,51 @@ interface SessionRow extends Choice, ShownCall {
   is_main_turn: number;
 }
 
-const FROM_SESSIONS = `
-  FROM sessions JOIN calls ON calls.id = shown_call
+const JOIN_MAIN_THREAD = `
   LEFT JOIN conversations ON conversations.session_id = sessions.id AND conversations.id = '${MAIN_CONVERSATION}'`;
 
 const SELECT_SESSIONS = `
   SELECT sessions.id, project, first_prompt, started_at, last_at, touched_at, sessions.strategy, sessions.level,
     calls.model, login, context_tokens, baseline_context_tokens, restore_usd, action, reason, detail,
     kind = 'turn' AND conversation_id = '${MAIN_CONVERSATION}' AS is_main_turn
-  ${FROM_SESSIONS}`;
+  FROM sessions JOIN calls ON calls.id = shown_call ${JOIN_MAIN_THREAD}`;
 
 const SESSION_TOTALS = `SELECT ${TOTAL_OF_SUMS} FROM sums WHERE session_id = ?`;
 
-// Not LIKE, in which a user's % and _ would be wildcards.
-const MATCHING = `
-  WHERE (:project IS NULL OR project = :project)
-    AND (:search = '' OR instr(lower(concat_ws(char(10), first_prompt, project, sessions.id)), lower(:search)))`;
+const ONE_SESSION = `${SELECT_SESSIONS} WHERE sessions.id = ?`;
 
+/** Most recent first. */
 export function listSessions(db: Db, view: Viewpoint, query: SessionQuery = {}): Session[] {
-  const rows = db
-    .prepare<SessionRow>(`${SELECT_SESSIONS} ${MATCHING} ORDER BY last_at DESC LIMIT :limit OFFSET :offset`)
-    .all({ ...matching(query), limit: query.limit ?? -1, offset: query.offset ?? 0 });
-  return toSessions(db, view, rows);
+  const { offset = 0, limit = Infinity } = query;
+  const ids = matchingIds(db, query).slice(offset, offset + limit);
+  return toSessions(
+    db,
+    view,
+    ids.flatMap((id) => db.prepare<SessionRow>(ONE_SESSION).all(id)),
+  );
 }
 
 export function countSessions(db: Db, query: SessionQuery = {}): number {
-  const count = db.prepare<{ total: number }>(`SELECT count(*) AS total ${FROM_SESSIONS} ${MATCHING}`);
-  return count.get(matching(query))?.total ?? 0;
+  return matchingIds(db, query).length;
 }
 
-function matching({ project, search = '' }: SessionQuery): { project: string | null; search: string } {
-  return { project: project ?? null, search: search.trim() };
+function matchingIds(db: Db, { project, search = '' }: SessionQuery): string[] {
+  // SQLite folds the case of ASCII letters only.
+  const fold = (text: string): string => text.normalize().toLowerCase();
+  const wanted = fold(search.trim());
+  return db
+    .prepare<{ id: string; text: string }>(
+      `SELECT sessions.id, iif(:searching, concat_ws(char(10), first_prompt, project, sessions.id), '') AS text
+       FROM sessions ${JOIN_MAIN_THREAD}
+       WHERE shown_call IS NOT NULL AND (:project IS NULL OR project = :project) ORDER BY last_at DESC`,
+    )
+    .all({ searching: Number(wanted !== ''), project: project ?? null })
+    .filter(({ text }) => fold(text).includes(wanted))
+    .map(({ id }) => id);
 }
 
 export function readSession(db: Db, view: Viewpoint, id: string): Session | undefined {
-  return toSessions(db, view, db.prepare<SessionRow>(`${SELECT_SESSIONS} WHERE sessions.id = ?`).all(id))[0];
+  return toSessions(db, view, db.prepare<SessionRow>(ONE_SESSION).all(id))[0];
 }
 
 /** `until` is when the first of them will no longer be live. */

@@ -5,7 +5,10 @@ import type { Db } from './store.ts';
 /** Only what the user has set is stored, so a later release can improve a default. */
 export function readSettings(db: Db): Settings {
   const settings = { ...DEFAULT_SETTINGS };
-  for (const { name, value } of db.prepare<{ name: string; value: string }>('SELECT name, value FROM settings').all()) {
+  const stored = db.prepare<{ name: string; value: string }>(
+    'SELECT name, value FROM settings WHERE json_valid(value)',
+  );
+  for (const { name, value } of stored.all()) {
     // A name or a value that only another release knows leaves the default in force.
     if (!Object.hasOwn(settings, name)) continue;
     const checked = settingsSchema.shape[name as keyof Settings].safeParse(JSON.parse(value));

@@ -83,17 +83,20 @@ async function follow(
   onLink: (state: LinkState) => void,
 ): Promise<void> {
   let wait = RETRY_MS.first;
+  let isKnownOffline = false;
   while (!signal.aborted) {
     try {
       const response = await send(address, EVENTS_ROUTE, { signal });
       wait = RETRY_MS.first;
+      isKnownOffline = false;
       onLink('online');
       await readChanges(response, onChange);
     } catch (error) {
       if (error instanceof ApiError && error.status === 401) return onLink('refused');
     }
     if (signal.aborted) return;
-    onLink('offline');
+    if (!isKnownOffline) onLink('offline');
+    isKnownOffline = true;
     await pause(wait, signal);
     wait = Math.min(wait * 2, RETRY_MS.longest);
   }

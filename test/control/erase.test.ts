@@ -1,0 +1,181 @@
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterEach, describe, expect, it } from 'vitest';
+import { createConversationMemory } from '../../electron/store/memory.ts';
+import { isRewriteOwed } from '../../electron/store/rewrite.ts';
+import { openStore } from '../../electron/store/store.ts';
+import { sessionsApi } from '../../shared/api/sessions.ts';
+import { dataApi, pricesApi, projectsApi, settingsApi } from '../../shared/api/settings.ts';
+import { DAY, startLedger } from '../support/ledger.ts';
+import { cleanUp } from '../support/service.ts';
+
+afterEach(cleanUp);
+
+/** The marks found in any byte of the data folder: free pages and the log included. */
+function onDisk(dataDir) {
+  const marks = readdirSync(dataDir, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .flatMap(
+      (entry) =>
+        readFileSync(join(entry.parentPath, entry.name), 'latin1').match(/(secret|folder)-of-[a-z\d-]+\./g) ?? [],
+    );
+  return [...new Set(marks)].map((mark) => mark.slice(0, -1)).sort();
+}
+
+/** Leaves `secret-of-ID.` in each place that holds a session's content. */
+function leaveContent({ store, add }, sessionId, { round = 0, recorded = true, at = Date.now() } = {}) {
+  const secret = `secret-of-${sessionId}.`;
+  const memory = createConversationMemory(store);
+  const conversation = { sessionId, conversationId: `c${round % 5}` };
+  const text = secret.repeat(1 + ((round * 37 + sessionId.length * 11) % 90));
+  memory.append(conversation, [{ anchor: `${round}`, kind: 'checkpoint', data: text }]);
+  memory.writeNote(conversation, 'state', text);
+  if (round === 0) memory.save(sessionId, 'report.txt', secret);
+  if (recorded) add({ ...conversation, at, firstPrompt: secret, project: `/code/folder-of-${sessionId}.` });
+}
+
+const sweep = (api, change = {}) => api.call(settingsApi.update, { retentionDays: 30, ...change });
+const ids = async (api) => (await api.call(sessionsApi.list, {})).sessions.map(({ id }) => id).sort();
+
+describe('delete my data', () => {
+  it('leaves no content, project or damaged copy on disk or in the engine, and keeps settings and prices', async () => {
+    const ledger = await startLedger();
+    const { api, dataDir } = ledger;
+    leaveContent(ledger, 'one');
+    leaveContent(ledger, 'killed', { recorded: false });
+    ledger.report({ at: 1, kind: 'upstream', sessionId: null, message: 'secret-of-an-incident.' });
+    writeFileSync(join(dataDir, 'plateau.db.damaged-2026-01-01T000000'), 'secret-of-long-ago.');
+    await api.call(sessionsApi.pin, { sessionId: 'one', path: '/secret-of-a-pin.', pinned: true });
+    await api.call(projectsApi.choose, { project: '/code/folder-of-one.', strategy: 'off' });
+    await api.call(settingsApi.update, { ceiling: 50_000 });
+    const price = { input: 1, cacheRead: 1, cacheWrite5m: 1, cacheWrite1h: 1, output: 1 };
+    await api.call(pricesApi.set, { model: 'local', price });
+    expect(onDisk(dataDir)).toContain('secret-of-one');
+
+    expect(await api.call(dataApi.deleteAll, { confirm: true })).toEqual({ sessions: 1 });
+    expect(onDisk(dataDir)).toEqual([]);
+    expect(ledger.forgotten).toContain(undefined);
+    expect(await api.call(dataApi.summary)).toMatchObject({ sessions: 0, calls: 0 });
+    expect(ledger.policyFor('one', null)).toMatchObject({ ceiling: 50_000, prices: { local: price } });
+  });
+
+  it('needs its confirmation', async () => {
+    const { api, add } = await startLedger();
+    add({});
+    await expect(api.call(dataApi.deleteAll, {})).rejects.toMatchObject({ status: 400 });
+    expect(await ids(api)).toEqual(['s1']);
+  });
+
+  it('takes single sessions out of pages that they shared with others', async () => {
+    const ledger = await startLedger();
+    const all = Array.from({ length: 30 }, (_, index) => `${'s'.repeat(1 + (index % 7))}${index}`);
+    for (let round = 0; round < 25; round++) for (const id of all) leaveContent(ledger, id, { round });
+    for (const sessionId of all) {
+      expect(onDisk(ledger.dataDir)).toContain(`secret-of-${sessionId}`);
+      expect(await ledger.api.call(dataApi.deleteSession, { sessionId })).toEqual({ sessions: 1 });
+      expect(onDisk(ledger.dataDir)).not.toContain(`secret-of-${sessionId}`);
+    }
+  });
+
+  it('says so where a reader keeps a copy on disk, and finishes when asked again', async () => {
+    const ledger = await startLedger();
+    leaveContent(ledger, 'one');
+    const reader = openStore(ledger.dataDir);
+    const rows = reader.read((db) => db.prepare('SELECT * FROM journal').iterate());
+    rows.next();
+    await expect(ledger.api.call(dataApi.deleteAll, { confirm: true })).rejects.toThrow('a copy is still on disk');
+    rows.return();
+    reader.close();
+    await ledger.api.call(dataApi.deleteAll, { confirm: true });
+    expect(onDisk(ledger.dataDir)).toEqual([]);
+  });
+});
+
+describe('retention', () => {
+  async function afterDays(days, options = {}) {
+    let now = Date.now();
+    const ledger = await startLedger({ clock: () => now, ...options });
+    leaveContent(ledger, 'old');
+    now += days * DAY;
+    leaveContent(ledger, 'recent', { at: now });
+    return { ...ledger, wait: (more) => (now += more * DAY) };
+  }
+
+  it("removes an old session's content and keeps its figures", async () => {
+    const { api, dataDir, forgotten } = await afterDays(31);
+    await sweep(api);
+    expect(onDisk(dataDir)).not.toContain('secret-of-old');
+    expect(onDisk(dataDir)).toContain('secret-of-recent');
+    expect(forgotten).toEqual([['old']]);
+    expect((await api.call(sessionsApi.get, { sessionId: 'old' })).session).toMatchObject({ costUsd: 1 });
+  });
+
+  it('removes the figures too once history has a limit', async () => {
+    const { api, dataDir } = await afterDays(100);
+    await sweep(api, { historyDays: 90 });
+    expect(await ids(api)).toEqual(['recent']);
+    expect(onDisk(dataDir)).not.toContain('folder-of-old');
+  });
+
+  it('runs when a service starts', async () => {
+    const { dataDir, stop } = await afterDays(0);
+    stop();
+    await startLedger({ dataDir, clock: () => Date.now() + 31 * DAY });
+    await expect.poll(() => onDisk(dataDir).includes('secret-of-old')).toBe(false);
+  });
+
+  it('leaves a session that is in use when the clock jumps a year', async () => {
+    const { api, dataDir, policyFor, wait } = await afterDays(0);
+    policyFor('recent', null);
+    wait(365);
+    await sweep(api);
+    expect(onDisk(dataDir)).toContain('secret-of-recent');
+    expect(onDisk(dataDir)).not.toContain('secret-of-old');
+  });
+
+  it('counts from when a call was recorded, and not from the date that a replay gave it', async () => {
+    const ledger = await startLedger();
+    leaveContent(ledger, 'replayed', { at: Date.now() - 400 * DAY });
+    await sweep(ledger.api, { historyDays: 1 });
+    expect(onDisk(ledger.dataDir)).toContain('secret-of-replayed');
+    expect(await ids(ledger.api)).toEqual(['replayed']);
+  });
+
+  it('does nothing under a replay clock', async () => {
+    const { api, dataDir } = await afterDays(400, { retention: false });
+    await sweep(api, { historyDays: 1 });
+    expect(onDisk(dataDir)).toContain('secret-of-old');
+  });
+
+  it('puts off the rewrite of a large database until a lull, also past a restart', async () => {
+    const ledger = await afterDays(31);
+    const recent = { sessionId: 'recent', conversationId: 'main' };
+    createConversationMemory(ledger.store).writeNote(recent, 'large', 'x'.repeat(11e6));
+    await sweep(ledger.api);
+    expect(ledger.store.read(isRewriteOwed)).toBe(true);
+    ledger.stop();
+    const { store } = await startLedger({ dataDir: ledger.dataDir, clock: () => Date.now() + 32 * DAY });
+    await expect.poll(() => store.read(isRewriteOwed)).toBe(false);
+  });
+
+  it('reaches content whose call was never recorded', async () => {
+    const ledger = await afterDays(0);
+    leaveContent(ledger, 'killed', { recorded: false });
+    await sweep(ledger.api);
+    expect(await ids(ledger.api)).toEqual(['old', 'recent']);
+    ledger.wait(31);
+    await sweep(ledger.api);
+    expect(onDisk(ledger.dataDir)).not.toContain('secret-of-killed');
+  });
+
+  it('reaches saved files that outlived their database', async () => {
+    const ledger = await afterDays(0);
+    const memory = createConversationMemory(ledger.store);
+    memory.save('lost', 'report.txt', 'secret-of-lost.');
+    await sweep(ledger.api);
+    expect(existsSync(memory.savedPath('lost', 'report.txt'))).toBe(true);
+    ledger.wait(31);
+    await sweep(ledger.api);
+    expect(onDisk(ledger.dataDir)).not.toContain('secret-of-lost');
+  });
+});
