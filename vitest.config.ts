@@ -1,13 +1,29 @@
 import { defineConfig } from 'vitest/config';
 
+// These use dist/ or a browser. A run that includes none of them builds nothing.
+const ON_THE_BUILD = ['test/{app,ui}/**/*.test.{ts,tsx}', '{electron,test}/**/*.built.test.ts'];
+const TASKS = 'electron/experiment/tasks/**';
+
 export default defineConfig({
   test: {
-    include: ['{electron,renderer,shared,build,test}/**/*.test.{ts,tsx}'],
-    exclude: ['electron/experiment/tasks/**'],
     // Generous, because nothing here asserts on speed and CI machines are small.
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000 } },
     maxWorkers: 2,
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'source',
+          include: ['{electron,renderer,shared,build,test}/**/*.test.{ts,tsx}'],
+          exclude: [TASKS, ...ON_THE_BUILD],
+        },
+      },
+      {
+        extends: true,
+        test: { name: 'built', include: ON_THE_BUILD, exclude: [TASKS], globalSetup: 'build/global-setup.ts' },
+      },
+    ],
   },
 });

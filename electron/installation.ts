@@ -6,17 +6,28 @@ const root = path.dirname(import.meta.dirname);
 const isBundled = path.basename(import.meta.dirname) === 'dist';
 const isPackagedApp = path.basename(root) === 'app.asar';
 
+/** The app's bundle identifier, under which macOS keeps its preferences and its login item. */
+export const APP_ID = 'app.plateau.menubar';
+
+/** Worker threads: the bundle's name under dist/, and its source. */
+export const WORKERS = { 'analysis-worker': 'electron/analysis/worker.ts' } as const;
+
 /** Folders that ship beside the bundles: the name under dist/, and the source that the build copies. */
-export const COPIED_FOLDERS = { tasks: 'electron/experiment/tasks' } as const;
+export const COPIED_FOLDERS = { tasks: 'electron/experiment/tasks', tray: 'build/icons/tray' } as const;
 
 /** A product of the build, such as `renderer`. */
 export function builtPath(...parts: string[]): string {
   return path.join(root, 'dist', ...parts);
 }
 
+/** The file to give `new Worker`. */
+export function workerPath(name: keyof typeof WORKERS): string {
+  return isBundled ? builtPath(`${name}.js`) : path.join(root, WORKERS[name]);
+}
+
 /** A copied folder, as a real path that other programs can read too. */
 export function copiedFolder(name: keyof typeof COPIED_FOLDERS): string {
-  if (isPackagedApp) return path.join(`${root}.unpacked`, 'dist', name);
+  if (isPackagedApp) return path.join(path.dirname(root), name);
   return isBundled ? builtPath(name) : path.join(root, COPIED_FOLDERS[name]);
 }
 

@@ -1,0 +1,87 @@
+// What each npm script does. By now task.js has seen to Node and the packages.
+import fs from 'node:fs';
+import path from 'node:path';
+import { ensureBuilt } from './launcher/built.js';
+import { ROOT } from './launcher/paths.js';
+import { SetupError, say } from './launcher/report.js';
+import { aptInstall, findOnPath, run, runTool } from './programs.ts';
+
+type Task = (args: string[]) => Promise<number>;
+
+const LONG_FUZZ_FACTOR = '50';
+
+const TASKS: Record<string, Task> = {
+  start: async (args) => (await import('./start.ts')).start(args),
+  build: async () => {
+    await ensureBuilt();
+    return 0;
+  },
+  test: async (args) => {
+    await ensureSandbox();
+    return runTool('vitest', ['run', ...args]);
+  },
+  fuzz: (args) =>
+    runTool('vitest', ['run', '--testTimeout=0', ...(args.length > 0 ? args : ['.fuzz.test.'])], {
+      FUZZ_FACTOR: process.env.FUZZ_FACTOR ?? LONG_FUZZ_FACTOR,
+    }),
+  // All three run even if one fails, so that one pass shows everything there is to mend.
+  lint: async () =>
+    Math.max(
+      await runTool('oxlint', ['--type-aware']),
+      await runTool('depcruise', ['electron', 'renderer', 'shared']),
+      await runTool('biome', ['format']),
+    ),
+  typecheck: (args) => runTool('tsc', args),
+  format: (args) => runTool('biome', ['format', '--write', ...args]),
+  bench: (args) => runBenchmark('savings', args),
+  'bench:one': ([name = '', ...args]) => runBenchmark(name, args),
+  train: (args) => runScript('electron/predictor/train.ts', args),
+  screenshots: async (args) => {
+    await ensureChromium();
+    return runOnProduct('test/ui/screenshots.ts', args);
+  },
+  icons: async (args) => {
+    await ensureChromium();
+    return runScript('build/draw-icons.ts', args);
+  },
+  pack: async (args) => {
+    await ensureBuilt();
+    return run('npm', ['pack', '--loglevel=warn', ...args]);
+  },
+  package: async () => (await import('./package-app.ts')).packageApp(),
+  'check:install': (args) => runOnProduct('test/app/check-install.ts', args),
+};
+
+export function runTask(name: string, args: string[]): Promise<number> {
+  const task = Object.hasOwn(TASKS, name) ? TASKS[name] : undefined;
+  if (!task) throw new SetupError(`There is no task "${name}". The tasks are: ${Object.keys(TASKS).join(', ')}.`);
+  return task(args);
+}
+
+function runScript(file: string, args: string[]): Promise<number> {
+  return run(process.execPath, [file, ...args]);
+}
+
+async function runOnProduct(file: string, args: string[]): Promise<number> {
+  await ensureBuilt();
+  return runScript(file, args);
+}
+
+function runBenchmark(name: string, args: string[]): Promise<number> {
+  const files = fs.readdirSync(path.join(ROOT, 'test', 'bench'));
+  const names = files.flatMap((file) => /^([^.]+)\.ts$/.exec(file)?.[1] ?? []);
+  if (!names.includes(name)) throw new SetupError(`Name a benchmark: ${names.join(', ')}.`);
+  return runOnProduct(`test/bench/${name}.ts`, args);
+}
+
+async function ensureChromium(): Promise<void> {
+  await (await import('./chromium.ts')).ensureChromium();
+}
+
+/** The experiment's tests run commands in the system's sandbox. macOS has its own. */
+async function ensureSandbox(): Promise<void> {
+  if (process.platform !== 'linux' || findOnPath('bwrap')) return;
+  say('Installing bubblewrap.');
+  if (!(await aptInstall('bubblewrap')))
+    say('Install bubblewrap with your package manager: the sandbox tests need it.');
+}
