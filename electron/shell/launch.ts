@@ -1,0 +1,60 @@
+// What comes before the service starts.
+import path from 'node:path';
+import { parseArgs } from 'node:util';
+import { app, dialog } from 'electron';
+import { createDataDir, resolveDataDir } from '../service/paths.ts';
+import { EXIT_CODES, messageOf } from '../service/user-error.ts';
+
+export interface LaunchOptions {
+  dataDir: string;
+  port: number | undefined;
+  upstream: string | undefined;
+}
+
+/** The app takes three of `serve`'s flags. Any others are Chromium's or the system's. */
+export function launchOptions(argv: string[]): LaunchOptions {
+  const text = { type: 'string' } as const;
+  const options = { 'data-dir': text, port: text, upstream: text };
+  const { values } = parseArgs({ args: argv.slice(1), options, strict: false });
+  const given = (name: keyof typeof options): string | undefined =>
+    typeof values[name] === 'string' ? values[name] : undefined;
+  const port = given('port');
+  return {
+    dataDir: resolveDataDir(given('data-dir')),
+    port: port === undefined ? undefined : Number(port),
+    upstream: given('upstream'),
+  };
+}
+
+/** Tells whether this is the only instance. The lock is on Electron's profile, which is kept in the data folder. */
+export function claimInstance(dataDir: string): boolean {
+  createDataDir(profileIn(dataDir));
+  app.setPath('userData', profileIn(dataDir));
+  return app.requestSingleInstanceLock();
+}
+
+export function profileIn(dataDir: string): string {
+  return path.join(dataDir, 'app');
+}
+
+/**
+ * The hook and the command point into the app, so it cannot run from a disk image, or from the passing copy that
+ * Gatekeeper makes of a download. Tells whether it may go on; after a move, it starts again from its new place.
+ */
+export function isInLastingPlace(): boolean {
+  if (!/^\/Volumes\/Plateau[^/]*\/Plateau\.app\/|\/AppTranslocation\//.test(app.getPath('exe'))) return true;
+  const choice = dialog.showMessageBoxSync({
+    message: 'Move Plateau to the Applications folder?',
+    detail: 'Claude Code starts Plateau by its path, so it needs a place where it will stay.',
+    buttons: ['Move', 'Quit'],
+    cancelId: 1,
+  });
+  if (choice !== 0 || !app.moveToApplicationsFolder()) app.exit(0);
+  return false;
+}
+
+export function failToStart(error: unknown): void {
+  console.error(`plateau: ${messageOf(error)}`);
+  dialog.showErrorBox('Plateau could not start', messageOf(error));
+  app.exit(EXIT_CODES.failure);
+}

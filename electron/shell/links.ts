@@ -1,0 +1,12 @@
+/** Where a link that asks for a new window leads: to a screen of ours, to the browser, or nowhere. */
+export type LinkTarget = { to: 'dashboard'; view: string | undefined } | { to: 'browser' } | { to: 'nowhere' };
+
+export function linkTarget(link: string, controlUrl: string): LinkTarget {
+  const url = URL.parse(link);
+  if (url?.protocol === 'https:') return { to: 'browser' };
+  // A blob: URL has its maker's origin, so the protocol is checked too.
+  if (url?.protocol !== 'http:' || url.origin !== controlUrl) return { to: 'nowhere' };
+  const fragment = url.hash.slice(1);
+  const view = fragment.startsWith('/') ? fragment : new URLSearchParams(fragment).get('view');
+  return { to: 'dashboard', view: view ?? undefined };
+}

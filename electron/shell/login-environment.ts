@@ -1,0 +1,39 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+
+/** What the user sets in their shell for Claude Code or for Plateau. No credential is among them. */
+const ADOPTED = [
+  'PATH',
+  'PLATEAU_DATA_DIR',
+  'PLATEAU_BIN_DIR',
+  'CLAUDE_CONFIG_DIR',
+  'ANTHROPIC_BASE_URL',
+  'NODE_EXTRA_CA_CERTS',
+  ...['HTTPS_PROXY', 'HTTP_PROXY', 'NO_PROXY'].flatMap((name) => [name, name.toLowerCase()]),
+];
+const MARK = 'plateau-environment';
+const PATIENCE_MS = 5000;
+
+/**
+ * An app opened from the Finder has none of the shell's variables, so the user's login shell is asked for them.
+ * One that was started from a terminal has them already. A shell that fails or hangs gives nothing.
+ */
+export async function loginEnvironment(env: NodeJS.ProcessEnv, patienceMs = PATIENCE_MS): Promise<NodeJS.ProcessEnv> {
+  if (env.TERM || !env.SHELL) return {};
+  const shell = spawn(env.SHELL, ['-ilc', `echo ${MARK}; /usr/bin/env -0`], {
+    env,
+    stdio: ['ignore', 'pipe', 'ignore'],
+    // An interactive shell ignores SIGTERM.
+    timeout: patienceMs,
+    killSignal: 'SIGKILL',
+  });
+  let output = '';
+  shell.stdout.setEncoding('utf8').on('data', (text: string) => (output += text));
+  // A program that a start-up file leaves running holds the pipe open, so its end is not waited for long.
+  shell.on('exit', () => setTimeout(() => shell.stdout.destroy(), 100));
+  await once(shell, 'close').catch(() => {});
+  // Start-up files may print anything before the mark.
+  const entries = output.split(`${MARK}\n`)[1]?.split('\0') ?? [];
+  const pairs = entries.map((entry) => /^(\w+)=(.*)$/s.exec(entry)?.slice(1) ?? []);
+  return Object.fromEntries(pairs.filter(([name = '']) => ADOPTED.includes(name))) as NodeJS.ProcessEnv;
+}

@@ -1,0 +1,65 @@
+import { describe, expect, it } from 'vitest';
+import { NOON, snapshotWith } from '../../test/app/snapshots.ts';
+import { createNoticeFilter } from './notices.ts';
+
+const HOUR = 3_600_000;
+
+/** Gives a function from the next snapshot's changes to the text of its notices. */
+function launchedWith(settings: object, first: object = {}) {
+  const filter = createNoticeFilter();
+  const next = (changes: object) =>
+    filter(snapshotWith({ settings, ...changes }), NOON).map(({ title, body }) => `${title}: ${body}`);
+  expect(next(first)).toEqual([]);
+  return next;
+}
+
+const fiveHour = (utilization: number, resetsAt = NOON + HOUR) => ({
+  meters: { fiveHour: { utilization, resetsAt }, weekly: null },
+});
+const incident = (kind: string, message: string, at = NOON) => ({ kind, message, at });
+
+describe('notifications', () => {
+  it('tell once a day that the budget is reached', () => {
+    const next = launchedWith({ dailyBudgetUsd: 5 });
+    expect(next({ today: { costUsd: 5.2 } })).toEqual([
+      'Daily budget reached: Today’s calls come to $5.20. Your budget is $5.00.',
+    ]);
+    expect(next({ today: { costUsd: 9 } })).toEqual([]);
+    expect(next({ day: '2026-12-02', today: { costUsd: 6 } })).toHaveLength(1);
+  });
+
+  it('do not repeat at launch what was so already', () => {
+    const over = { today: { costUsd: 9 } };
+    expect(launchedWith({ dailyBudgetUsd: 5 }, over)(over)).toEqual([]);
+  });
+
+  it('tell of each plan threshold once in a window, however the meter wobbles', () => {
+    const next = launchedWith({ notifyPlanLimit: true });
+    expect(next(fiveHour(0.74))).toEqual([]);
+    expect(next(fiveHour(0.76))).toEqual(['76% of your 5-hour limit is used: It resets in 1 h.']);
+    expect([0.74, 0.8].flatMap((used) => next(fiveHour(used)))).toEqual([]);
+    expect(next(fiveHour(0.96))).toHaveLength(1);
+    expect(next(fiveHour(0.94))).toEqual([]);
+    expect(next(fiveHour(0.8, NOON + 6 * HOUR))).toHaveLength(1);
+  });
+
+  it('tell of one incident of a kind a day', () => {
+    const next = launchedWith({});
+    const first = incident('upstream', 'No route.');
+    expect(next({ incidents: [first] })).toEqual(['Plateau needs attention: No route.']);
+    expect(next({ incidents: [incident('upstream', 'Reset.'), first] })).toEqual([]);
+    expect(next({ day: '2026-12-02', incidents: [first] })).toEqual([]);
+    expect(next({ day: '2026-12-02', incidents: [{ ...first, at: NOON + 24 * HOUR }] })).toHaveLength(1);
+  });
+
+  it('tell of a storage fault, which may never have been stored as an incident', () => {
+    expect(launchedWith({})({ status: { trouble: 'The disk is full.' } })).toEqual([
+      'Plateau needs attention: The disk is full.',
+    ]);
+  });
+
+  it('stay silent when they are switched off', () => {
+    const next = launchedWith({ notifyIncidents: false });
+    expect(next({ today: { costUsd: 999 }, ...fiveHour(1), incidents: [incident('limit', 'Too big.')] })).toEqual([]);
+  });
+});

@@ -1,0 +1,81 @@
+import { type BrowserWindow, type Rectangle, screen } from 'electron';
+import type { OpenPage } from './pages.ts';
+import { anchorOf, placePopover } from './placement.ts';
+
+const SIZE = { width: 400, height: 600 };
+/** A click on the icon first blurs the open popover. Arriving this soon after, it meant "close". */
+const SAME_CLICK_MS = 250;
+/** A panel does not always report its own blur, but its page does. */
+const PAGE_BLUR = "new Promise((resolve) => addEventListener('blur', () => resolve(), { once: true }))";
+
+export interface Popover {
+  toggle(icon: Rectangle): void;
+  hide(): void;
+}
+
+/** Loaded once and kept hidden, so that a click only has to show it. */
+export function createPopover(openPage: OpenPage): Popover {
+  let window = open();
+  let blurredAt = Number.NEGATIVE_INFINITY;
+
+  function open(): BrowserWindow {
+    const page = openPage({
+      ...SIZE,
+      type: 'panel',
+      frame: false,
+      resizable: false,
+      movable: false,
+      minimizable: false,
+      maximizable: false,
+      fullscreenable: false,
+      skipTaskbar: true,
+      alwaysOnTop: true,
+      hiddenInMissionControl: true,
+      // Otherwise a window that was never shown counts as visible, and its page refreshes unseen.
+      paintWhenInitiallyHidden: false,
+    });
+    // Without the last option, this call would give the app a Dock icon.
+    page.window.setVisibleOnAllWorkspaces(true, { visibleOnFullScreen: true, skipTransformProcessType: true });
+    page.window.on('blur', hideOnBlur);
+    page.window.on('close', (event) => {
+      event.preventDefault();
+      page.window.hide();
+    });
+    page.window.webContents.on('before-input-event', (_event, { type, key }) => {
+      if (type === 'keyDown' && key === 'Escape') page.window.hide();
+    });
+    // Made anew at the next click, not now, so that a page that keeps crashing cannot spin.
+    page.window.webContents.on('render-process-gone', () => page.window.destroy());
+    page.load('/popover');
+    return page.window;
+  }
+
+  function isShowing(): boolean {
+    return !window.isDestroyed() && window.isVisible();
+  }
+
+  function hideOnBlur(): void {
+    if (!isShowing() || window.webContents.isDevToolsOpened()) return;
+    blurredAt = performance.now();
+    window.hide();
+  }
+
+  function show(icon: Rectangle): void {
+    if (window.isDestroyed()) window = open();
+    // Displays come and go, so the place is worked out each time.
+    const { workArea } = screen.getDisplayNearestPoint(anchorOf(icon, screen.getCursorScreenPoint()));
+    window.setBounds(placePopover(icon, workArea, SIZE));
+    window.show();
+    window.webContents.executeJavaScript(PAGE_BLUR).then(hideOnBlur, () => {});
+  }
+
+  return {
+    toggle(icon) {
+      if (isShowing()) window.hide();
+      else if (performance.now() - blurredAt > SAME_CLICK_MS) show(icon);
+    },
+    hide() {
+      if (isShowing()) window.hide();
+    },
+  };
+}

@@ -1,0 +1,64 @@
+import type { ControlClient } from '../../shared/api/client.ts';
+import type { Topic } from '../../shared/api/events.ts';
+import { type Overview, overviewApi } from '../../shared/api/overview.ts';
+import { settingsApi } from '../../shared/api/settings.ts';
+import type { Settings } from '../../shared/settings.ts';
+
+/** All that the tray and the notifications are drawn from. */
+export interface Snapshot {
+  overview: Overview;
+  settings: Settings;
+}
+
+const TOPICS_SHOWN: readonly Topic[] = ['calls', 'settings', 'incidents', 'status'];
+
+export interface SnapshotWatch {
+  refresh(this: void): void;
+  stop(this: void): void;
+}
+
+/** Reads a snapshot whenever the service says that one changed, never on a timer. Undefined: it could not be read. */
+export function watchSnapshots(
+  api: ControlClient,
+  onSnapshot: (snapshot: Snapshot | undefined) => void,
+): SnapshotWatch {
+  let isReading = false;
+  let isOutdated = false;
+  let isStopped = false;
+
+  // One read at a time, so that a slow one can never land on top of a newer one.
+  async function readWhileOutdated(): Promise<void> {
+    isReading = true;
+    while (isOutdated) {
+      isOutdated = false;
+      const snapshot = await readSnapshot(api);
+      if (!isStopped) onSnapshot(snapshot);
+    }
+    isReading = false;
+  }
+
+  function refresh(): void {
+    isOutdated = true;
+    if (!isReading) void readWhileOutdated();
+  }
+
+  const unsubscribe = api.subscribe(({ topics }) => {
+    if (topics.some((topic) => TOPICS_SHOWN.includes(topic))) refresh();
+  });
+  return {
+    refresh,
+    stop() {
+      isStopped = true;
+      unsubscribe();
+    },
+  };
+}
+
+async function readSnapshot(api: ControlClient): Promise<Snapshot | undefined> {
+  try {
+    const [overview, settings] = await Promise.all([api.call(overviewApi.get), api.call(settingsApi.get)]);
+    return { overview, settings };
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,48 @@
+import type { Overview } from '../../shared/api/overview.ts';
+import { formatCost, formatSaving, formatTokens, formatUsd } from '../../shared/format.ts';
+import type { Snapshot } from './snapshot.ts';
+
+export type TrayState = 'idle' | 'working' | 'paused' | 'trouble';
+
+export interface TrayLook {
+  state: TrayState;
+  /** Beside the icon. Empty for none. */
+  title: string;
+  /** The tooltip, which VoiceOver reads too, and the menu's first line. */
+  summary: string;
+}
+
+export function trayLook(snapshot: Snapshot | undefined): TrayLook {
+  if (!snapshot) return { state: 'trouble', title: '', summary: 'Plateau cannot read its figures' };
+  const state = stateOf(snapshot.overview);
+  return { state, title: titleOf(snapshot), summary: summaryOf(state, snapshot.overview) };
+}
+
+function stateOf({ status, incidents, lastCallAt, paused }: Overview): TrayState {
+  // An incident stops counting once a later call has come, or one lost connection would mark the icon for days.
+  if (status.trouble || incidents.some(({ at }) => at >= (lastCallAt ?? 0))) return 'trouble';
+  if (paused) return 'paused';
+  return status.activeCalls > 0 ? 'working' : 'idle';
+}
+
+function titleOf({ overview: { today, live }, settings }: Snapshot): string {
+  switch (settings.trayTitle) {
+    case 'none':
+      return '';
+    case 'saving':
+      return today.calls > today.unpricedCalls ? formatUsd(today.savedUsd) : '';
+    case 'context': {
+      const latest = live.toSorted((a, b) => b.lastAt - a.lastAt)[0];
+      return latest ? formatTokens(latest.contextTokens) : '';
+    }
+  }
+}
+
+function summaryOf(state: TrayState, { today }: Overview): string {
+  if (state === 'trouble') return 'Plateau needs attention';
+  if (state === 'paused') return 'Plateau is paused';
+  if (today.calls === 0) return 'No calls today';
+  if (today.calls === today.unpricedCalls) return 'Today’s calls are unpriced';
+  const basis = today.subscriptionCalls > 0 ? ' at list prices' : '';
+  return `Today: ${formatCost(today)}${basis}, ${formatSaving(today)}`;
+}

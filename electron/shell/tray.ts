@@ -1,0 +1,45 @@
+import path from 'node:path';
+import { Menu, type MenuItemConstructorOptions, type Rectangle, Tray } from 'electron';
+import { copiedFolder } from '../installation.ts';
+import type { TrayLook, TrayState } from './tray-look.ts';
+
+/** macOS keeps the icon where the user dragged it for as long as this stays the same. */
+const TRAY_GUID = '7c0f5d0e-52b4-4c3a-9d57-3b1f6a8e24c9';
+
+export interface TrayIcon {
+  show(look: TrayLook): void;
+  bounds(this: void): Rectangle;
+  destroy(): void;
+}
+
+interface TrayHandlers {
+  onClick(this: void): void;
+  menu(this: void): MenuItemConstructorOptions[];
+}
+
+export function createTray({ onClick, menu }: TrayHandlers): TrayIcon {
+  let shown: TrayLook = { state: 'idle', title: '', summary: '' };
+  const tray = new Tray(imageOf(shown.state), TRAY_GUID);
+  // setContextMenu would take the left click as well.
+  const popUpMenu = (): void => tray.popUpContextMenu(Menu.buildFromTemplate(menu()));
+  // Without this, the second of two quick clicks is swallowed.
+  tray.setIgnoreDoubleClickEvents(true);
+  tray.on('click', ({ ctrlKey }) => (ctrlKey ? popUpMenu() : onClick()));
+  tray.on('right-click', popUpMenu);
+  return {
+    show(look) {
+      // Each of these makes macOS lay the menu bar out again.
+      if (look.state !== shown.state) tray.setImage(imageOf(look.state));
+      if (look.title !== shown.title) tray.setTitle(look.title, { fontType: 'monospacedDigit' });
+      if (look.summary !== shown.summary) tray.setToolTip(look.summary);
+      shown = look;
+    },
+    bounds: () => tray.getBounds(),
+    destroy: () => tray.destroy(),
+  };
+}
+
+/** The name's ending makes macOS tint the image to suit the menu bar, and it finds the @2x file by itself. */
+function imageOf(state: TrayState): string {
+  return path.join(copiedFolder('tray'), `${state}Template.png`);
+}

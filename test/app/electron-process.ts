@@ -1,0 +1,82 @@
+// Plays Electron's part: loads the built main bundle against the stand-in, then acts as the user when the test asks.
+import { createHook } from 'node:async_hooks';
+import { registerHooks } from 'node:module';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { builtPath } from '../../electron/installation.ts';
+import { desktop } from '../../electron/shell/stand-in/desktop.ts';
+import { app, BrowserWindow, powerMonitor, type Tray } from '../../electron/shell/stand-in/electron.ts';
+
+const STAND_IN = new URL('../../electron/shell/stand-in/electron.ts', import.meta.url).href;
+registerHooks({
+  resolve: (name, context, next) => (name === 'electron' ? { url: STAND_IN, shortCircuit: true } : next(name, context)),
+});
+
+type Kind = 'popover' | 'dashboard';
+const tray = () => desktop.tray as Tray;
+const windowOf = (kind: Kind) =>
+  BrowserWindow.getAllWindows().find(({ options }) => (options.type === 'panel') === (kind === 'popover'));
+const stateOf = (window?: BrowserWindow) =>
+  window && { ...window.state, webPreferences: { ...window.options.webPreferences, session: undefined } };
+
+function openMenu() {
+  tray().emit('right-click', {});
+  return tray().menu.flatMap((item: any) => [item, ...(item.submenu ?? [])]);
+}
+
+const user = {
+  look: () => ({
+    tray: desktop.tray && { ...tray().look, image: path.basename(tray().look.image) },
+    popover: stateOf(windowOf('popover')),
+    dashboard: stateOf(windowOf('dashboard')),
+    windows: desktop.windows.size,
+    notifications: desktop.notifications.map((notification: any) => notification.options),
+    isAwake: desktop.napBlockers.size > 0,
+  }),
+  clickIcon: () => void tray().emit('click', {}),
+  blurThenClickIcon() {
+    windowOf('popover')!.emit('blur');
+    user.clickIcon();
+  },
+  menu: () => Object.fromEntries(openMenu().flatMap(({ label, checked }) => (label ? [[label, checked ?? null]] : []))),
+  choose(label: string) {
+    const item = openMenu().find((candidate) => candidate.label === label);
+    if (item.role === 'quit') app.quit!();
+    else item.click();
+  },
+  inPage: (kind: Kind, event: string, ...args: unknown[]) => void windowOf(kind)!.webContents.emit(event, {}, ...args),
+  openLink: (kind: Kind, url: string) => windowOf(kind)!.webContents.onWindowOpen({ url } as any).action,
+  navigate: (kind: Kind, url: string) => desktop.emitCancellable(windowOf(kind)!.webContents, 'will-navigate', { url }),
+  close: (kind: Kind) => windowOf(kind)!.close(),
+  clickNotification: () => void desktop.notifications.at(-1)!.emit('click'),
+  openAgain: (event: 'second-instance' | 'activate') => void app.emit(event),
+  power: (event: string) => void powerMonitor.emit(event),
+  /** The kinds of work that the process starts or wakes for while it is left alone. */
+  async workWithin(ms: number) {
+    const work: string[] = [];
+    const hook = createHook({
+      init: (_id, type) => type !== 'PROMISE' && work.push(type),
+    });
+    const waited = new Promise((resolve) => setTimeout(resolve, ms));
+    const cpu = process.cpuUsage();
+    hook.enable();
+    await waited;
+    hook.disable();
+    const { user, system } = process.cpuUsage(cpu);
+    return { work, cpuMs: (user + system) / 1000 };
+  },
+};
+export type User = typeof user;
+
+process.on('message', ({ action, args }: any) => {
+  void Promise.resolve((user as any)[action](...args)).then((result) => process.send!({ result }));
+});
+process.on('disconnect', () => process.exit(1));
+desktop.onLastWindowClosed = () => {
+  if (!app.emit('window-all-closed')) app.quit!();
+};
+
+await import(pathToFileURL(builtPath('main.js')).href);
+// As in Electron, the app becomes ready only once its module has been evaluated.
+desktop.isReady = true;
+desktop.ready.resolve();
