@@ -7,9 +7,9 @@ import type { ExportRequest } from '../../shared/api/history.ts';
 import { EXPORT_FORMATS, EXPORT_ROWS, historyFilterSchema } from '../../shared/api/history.ts';
 import { exportLedger } from '../control/export.ts';
 import { withReader } from '../control/reach.ts';
-import { OWNER_ONLY_FILE } from '../service/paths.ts';
+import { dataPaths, OWNER_ONLY_FILE } from '../service/paths.ts';
 import { codeOf, EXIT_CODES, messageOf, UserError } from '../service/user-error.ts';
-import { findSessionId, projectFolder } from './support/lookup.ts';
+import { findSessionId, projectFolder, realPath } from './support/lookup.ts';
 import { dataDirOption, jsonOption } from './support/options.ts';
 
 type Options = Omit<ExportRequest, 'format' | 'sessionId'> & {
@@ -47,6 +47,11 @@ function day(text: string): string {
 async function writeExport({ dataDir, json, session, output, format, ...choice }: Options): Promise<void> {
   if (choice.from && choice.to && choice.from > choice.to) {
     throw new UserError('--from is after --to.', { exitCode: EXIT_CODES.usage });
+  }
+  if (output && Object.values(dataPaths(dataDir)).some((own: string) => realPath(own) === realPath(output))) {
+    throw new UserError(`${output} is one of Plateau's own files. Choose another name.`, {
+      exitCode: EXIT_CODES.usage,
+    });
   }
   const request: ExportRequest = {
     ...choice,

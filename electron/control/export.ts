@@ -6,8 +6,9 @@ import { isUnpriced } from '../../shared/format.ts';
 import type { Usage } from '../../shared/usage.ts';
 import type { CallRow } from '../store/call-rows.ts';
 import { toCall } from '../store/call-rows.ts';
-import { historyTotals, readHistory } from '../store/history.ts';
+import { readHistory } from '../store/history.ts';
 import { listCallRows, readSession } from '../store/sessions.ts';
+import { addUp } from '../store/sums.ts';
 import type { Cell } from './csv.ts';
 import { csvLine } from './csv.ts';
 import type { Reader } from './reach.ts';
@@ -26,7 +27,7 @@ const CALL_COLUMNS = [
 export function* exportLedger(store: Reader, { by, format, ...filter }: ExportRequest): Generator<string> {
   const pages = pagesOf(store, by, filter);
   if (format === 'csv') {
-    const columns = columnsOf(store, by);
+    const columns = columnsOf(by);
     yield csvLine(columns);
     for (const page of pages) yield page.map((row) => csvLine(columns.map((column) => row[column] ?? null))).join('');
     return;
@@ -37,14 +38,14 @@ export function* exportLedger(store: Reader, { by, format, ...filter }: ExportRe
   yield rows === 0 ? ']\n' : '\n]\n';
 }
 
-function columnsOf(store: Reader, by: ExportRequest['by']): string[] {
-  const nothing = store.read((db) => historyTotals(db, { to: '0' }));
+function columnsOf(by: ExportRequest['by']): string[] {
+  const nothing = addUp([]);
   if (by === 'call') return [...CALL_COLUMNS, ...Object.keys(billCells(nothing.usage, null))];
   return [...(by === 'session' ? SESSION_COLUMNS : [by]), ...Object.keys(totalsCells(nothing))];
 }
 
 function* pagesOf(store: Reader, by: ExportRequest['by'], filter: HistoryFilter): Generator<Row[]> {
-  const groups = store.read((db) => readHistory(db, by === 'call' ? 'session' : by, filter));
+  const groups = store.read((db) => readHistory(db, by === 'call' ? 'session' : by, filter).rows);
   if (by !== 'session' && by !== 'call') {
     yield groups.map((group) => ({ [by]: group.key, ...totalsCells(group) }));
     return;

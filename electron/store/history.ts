@@ -3,7 +3,7 @@ import type { Grouping, HistoryFilter, HistoryRow } from '../../shared/api/histo
 import type { Totals } from '../../shared/api/totals.ts';
 import type { Db } from './store.ts';
 import type { SumsRow } from './sums.ts';
-import { readTotals, TOTAL_OF_SUMS, toTotals } from './sums.ts';
+import { addUp, readTotals, TOTAL_OF_SUMS, toTotals } from './sums.ts';
 
 const GROUPS: Record<Grouping | 'session', { key: string; order: string }> = {
   day: { key: 'day', order: 'key' },
@@ -19,14 +19,15 @@ const FILTERED_SUMS = `
     AND (:model IS NULL OR model = :model)
     AND (:sessionId IS NULL OR session_id = :sessionId)`;
 
-export function readHistory(db: Db, by: keyof typeof GROUPS, filter: HistoryFilter): HistoryRow[] {
+export function readHistory(
+  db: Db,
+  by: keyof typeof GROUPS,
+  filter: HistoryFilter,
+): { rows: HistoryRow[]; totals: Totals } {
   const { key, order } = GROUPS[by];
-  return db
-    .prepare<SumsRow & { key: string }>(
-      `SELECT ${key} AS key, ${TOTAL_OF_SUMS} ${FILTERED_SUMS} GROUP BY key ORDER BY ${order}`,
-    )
-    .all(parametersOf(filter))
-    .map((row) => ({ key: row.key, ...toTotals(row) }));
+  const sql = `SELECT ${key} AS key, ${TOTAL_OF_SUMS} ${FILTERED_SUMS} GROUP BY key ORDER BY ${order}`;
+  const groups = db.prepare<SumsRow & { key: string }>(sql).all(parametersOf(filter));
+  return { rows: groups.map((group) => ({ key: group.key, ...toTotals(group) })), totals: addUp(groups) };
 }
 
 export function historyTotals(db: Db, filter: HistoryFilter): Totals {

@@ -49,6 +49,11 @@ export function readTotals(db: Db, sql: string, ...parameters: unknown[]): Total
   return toTotals(db.prepare<SumsRow>(sql).get(...parameters) as SumsRow);
 }
 
+export function addUp(rows: readonly SumsRow[]): Totals {
+  const sums = MEASURES.map(([column]) => [column, rows.reduce((sum, row) => sum + row[column as keyof SumsRow], 0)]);
+  return toTotals(Object.fromEntries(sums) as SumsRow);
+}
+
 export function toTotals(row: SumsRow): Totals {
   return {
     calls: row.calls,

@@ -26,5 +26,9 @@ export async function findSessionId(dataDir: string, typed: string): Promise<str
 /** A parser for an option's value. Claude Code names its folder with links resolved, as `/private/tmp` on a Mac. */
 export function projectFolder(typed: string): string {
   if (typed === '') throw new InvalidArgumentError('Name a folder.');
-  return existsSync(typed) ? realpathSync(typed) : resolve(typed);
+  return realPath(typed);
+}
+
+export function realPath(path: string): string {
+  return existsSync(path) ? realpathSync.native(path) : resolve(path);
 }

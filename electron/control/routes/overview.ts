@@ -19,9 +19,7 @@ export function overviewRoutes(context: ControlContext): Handler[] {
   return [
     handle(overviewApi.get, () => store.read((db) => readOverview(db, context))),
     handle(overviewApi.status, context.status),
-    handle(historyApi.get, ({ by, ...filter }) =>
-      store.read((db) => ({ rows: readHistory(db, by, filter), totals: historyTotals(db, filter) })),
-    ),
+    handle(historyApi.get, ({ by, ...filter }) => store.read((db) => readHistory(db, by, filter))),
     handle(incidentsApi.list, () => store.read(listIncidents)),
     handle(incidentsApi.dismiss, ({ id }) => {
       store.write((db) => dismissIncidents(db, id));

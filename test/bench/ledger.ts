@@ -1,0 +1,89 @@
+// How quick the ledger stays with a year of heavy use stored: npm run bench:one -- ledger [SESSIONS] [CALLS]
+import { statSync } from 'node:fs';
+import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
+import { dataPaths } from '../../electron/service/paths.ts';
+import { recordCall } from '../../electron/store/ledger.ts';
+import { historyApi } from '../../shared/api/history.ts';
+import { overviewApi } from '../../shared/api/overview.ts';
+import { sessionsApi } from '../../shared/api/sessions.ts';
+import { dataApi, pricesApi } from '../../shared/api/settings.ts';
+import { aCall, DAY, startLedger, tokens } from '../support/ledger.ts';
+import { cleanUp, plateau } from '../support/service.ts';
+
+const [SESSIONS = 1000, CALLS = 500_000] = process.argv.slice(2).map(Number);
+const LIVE = 10;
+const MODELS = ['claude-opus-5-6', 'claude-opus-5-6', 'claude-sonnet-5-6', 'claude-haiku-5-5'];
+
+const { api, store, record, policyFor, dataDir } = await startLedger({ retention: false });
+const now = Date.now();
+
+function callOf(session: number, index: number) {
+  const age = session < LIVE ? 0 : (session / SESSIONS) * 365 * DAY;
+  const usage = tokens({ input: 3, cacheRead: 40_000 + index * 7, cacheWrite1h: 1500, output: 400 });
+  return aCall({
+    at: now - age - (CALLS / SESSIONS - index) * 20_000,
+    sessionId: `${session.toString(16).padStart(8, '0')}-0000-4000-8000-000000000000`,
+    conversationId: index % 50 < 15 ? `agent-${Math.floor(index / 50)}` : 'main',
+    project: `/Users/dev/code/project-${session % 40}`,
+    model: MODELS[index % MODELS.length],
+    usage,
+    direct: { ...usage, cacheRead: usage.cacheRead * 2 },
+  });
+}
+
+const results: Record<string, object> = {};
+
+/** `stall` is the longest time for which the service's thread, and so any stream, was held up. */
+async function measure(name: string, times: number, work: (round: number) => unknown) {
+  const delay = monitorEventLoopDelay({ resolution: 1 });
+  const ms: number[] = [];
+  delay.enable();
+  await sleep(5);
+  for (let round = 0; round < times; round++) {
+    const start = performance.now();
+    await work(round);
+    ms.push(performance.now() - start);
+    await setImmediate();
+  }
+  await sleep(5);
+  delay.disable();
+  ms.sort((a, b) => a - b);
+  const at = (share: number) => Number(ms[Math.floor(share * (times - 1))]?.toPrecision(3));
+  results[name] = { times, 'p50 ms': at(0.5), 'p99 ms': at(0.99), 'stall ms': Math.round(delay.max / 1e6) };
+}
+
+try {
+  for (let session = SESSIONS - 1; session >= 0; session--) {
+    const calls = Array.from({ length: CALLS / SESSIONS }, (_, index) => callOf(session, index));
+    store.write((db) => calls.forEach((call) => recordCall(db, call, call.at)));
+  }
+  store.scrub();
+  const megabytes = Math.round(statSync(dataPaths(dataDir).database).size / 1e6);
+  const { sessionId, project } = callOf(0, 0);
+  const price = { input: 1, cacheRead: 0.1, cacheWrite5m: 1.25, cacheWrite1h: 2, output: 5 };
+
+  await measure('record a call', 2000, (round) => record(callOf(1 + (round % (LIVE - 1)), CALLS / SESSIONS)));
+  await measure("read a session's policy", 2000, () => policyFor(sessionId, project));
+  await measure('popover', 50, () => api.call(overviewApi.get));
+  for (const by of ['day', 'project', 'model'] as const) {
+    await measure(`history by ${by}, all time`, 20, () => api.call(historyApi.get, { by }));
+  }
+  await measure('search sessions', 20, () => api.call(sessionsApi.list, { search: 'project-3' }));
+  await measure('one session with its calls', 20, async () => {
+    await api.call(sessionsApi.get, { sessionId });
+    await api.call(sessionsApi.calls, { sessionId });
+  });
+  await measure('plateau sessions --json', 3, () => plateau(['sessions', '--json', '--data-dir', dataDir]));
+  await measure('plateau statusline', 3, () =>
+    plateau(['statusline', '--data-dir', dataDir], { input: JSON.stringify({ session_id: sessionId }) }),
+  );
+  await measure('export every call', 1, () => api.download({ by: 'call', format: 'csv' }));
+  await measure('reprice every session', 1, () => api.call(pricesApi.set, { model: 'claude-opus-5-6', price }));
+  await measure('delete one session', 1, () => api.call(dataApi.deleteSession, { sessionId }));
+  await measure('delete everything', 1, () => api.call(dataApi.deleteAll, { confirm: true }));
+  console.log(`${SESSIONS} sessions, ${CALLS} calls, ${megabytes} MB`);
+  console.table(results);
+} finally {
+  await cleanUp();
+}

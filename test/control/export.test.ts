@@ -1,0 +1,43 @@
+import { afterEach, describe, expect, it } from 'vitest';
+import { csvLine } from '../../electron/control/csv.ts';
+import { EXPORT_ROWS } from '../../shared/api/history.ts';
+import { DAY, startLedger } from '../support/ledger.ts';
+import { cleanUp } from '../support/service.ts';
+
+afterEach(cleanUp);
+
+const read = async (api, request) => (await api.download(request)).blob.text();
+
+describe('an export', () => {
+  it.each(EXPORT_ROWS)('by %s adds up to the ledger, with the same columns in CSV and JSON', async (by) => {
+    const { api, add } = await startLedger();
+    const empty = [await read(api, { by, format: 'csv' }), await read(api, { by, format: 'json' })];
+    add(...Array.from({ length: 500 }, () => ({})), { sessionId: 's2', project: null, at: Date.now() - 2 * DAY });
+    const rows = JSON.parse(await read(api, { by, format: 'json' }));
+    const lines = (await read(api, { by, format: 'csv' })).trimEnd().split('\r\n');
+    expect(rows.reduce((sum, row) => sum + row.costUsd, 0)).toBe(501);
+    expect(lines).toHaveLength(rows.length + 1);
+    expect(lines[0].split(',')).toEqual(Object.keys(rows[0]));
+    expect(empty).toEqual([`${lines[0]}\r\n`, '[]\n']);
+  });
+
+  it('keeps to the days and the model asked for, and leaves unpriced dollars empty', async () => {
+    const at = new Date(2026, 4, 10, 12).getTime();
+    const { api, add } = await startLedger();
+    add({ at, model: 'local' }, { at }, { at: at + DAY, model: 'local' });
+    for (const by of ['call', 'session']) {
+      const rows = JSON.parse(await read(api, { by, format: 'json', to: '2026-05-10', model: 'local' }));
+      expect(rows).toMatchObject([{ outputTokens: 50_000, costUsd: null }]);
+    }
+  });
+});
+
+describe('a CSV cell', () => {
+  it.each(['=1+1', '+1', '-1', '@SUM(A1)', '\t=1', '\r=1', '  =1', '＝1'])('that starts as %j stays text', (text) => {
+    expect(csvLine([text])).toBe(`"'${text}"\r\n`);
+  });
+
+  it('keeps numbers as numbers, and quotes whatever any spreadsheet might split on', () => {
+    expect(csvLine([-0.5, null, true, 'a;=b', 'say "hi"\n'])).toBe('-0.5,,true,"a;=b","say ""hi""\n"\r\n');
+  });
+});
