@@ -32,6 +32,8 @@ export interface ReplySummary {
 export interface Exchange {
   /** The pieces to send, or undefined to send the client's bytes. */
   readonly body: readonly Buffer[] | undefined;
+  /** Set for a body past one of the engine's limits: answer 400 with these words, and send nothing. */
+  readonly refusal?: string;
   /** True while `body` holds a change that the API has not yet accepted: hold back a 400 and call `fallBack`. */
   readonly canFallBack: boolean;
   /** Sets `body` to the previous form, to be sent once in place of the refused one. */

@@ -1,0 +1,117 @@
+// Decides the form in which a round's new blocks are first sent.
+import type { Call, Entry, Round } from '../conversation/history.ts';
+import { carriesUserDecision, isReminder, reminder, unwrapped } from '../conversation/notices.ts';
+import { outcomeOf, type SavedFile } from '../conversation/outcome.ts';
+import { tokensIn } from '../conversation/tokens.ts';
+import { labelOf, questionOf } from '../conversation/tools.ts';
+import { blocksOf, textOf } from '../conversation/wire.ts';
+import { compressOutput } from './output.ts';
+
+/** Another text for one block. Stored: a change to this shape needs a reader for the old one. */
+export interface Rewrite {
+  text: string;
+  rules: Record<string, number>;
+  label: string;
+  /** The start of the original, for the inspector. */
+  before: string;
+}
+
+export interface Proposal {
+  entry: Entry;
+  rewrite: Rewrite;
+  saved: SavedFile[];
+  /** It points at other text in view, so it holds only until the next checkpoint. */
+  leans: boolean;
+}
+
+export interface View {
+  /** The rounds that are sent verbatim, up to and including the one in hand. */
+  rounds: readonly Round[];
+  wasRewritten(entry: Entry): boolean;
+  pathOf(name: string): string;
+  exempt: readonly string[];
+}
+
+export const PREVIEW_CHARACTERS = 1500;
+const REPEATED_REMINDER = 'repeated-reminder';
+const LEAST_REMINDER_CHARACTERS = 250;
+const QUOTED_OPENING_CHARACTERS = 40;
+
+export function compressRound(round: Round, view: View, wanted: (entry: Entry) => boolean): Proposal[] {
+  const proposals: Proposal[] = [];
+  const propose = (
+    entry: Entry,
+    label: string,
+    text: string,
+    rules: Rewrite['rules'],
+    saved: SavedFile[] = [],
+  ): void => {
+    const original = textOf(entry.block);
+    if (text === original) return;
+    const rewrite = { text, rules, label, before: original.slice(0, PREVIEW_CHARACTERS) };
+    proposals.push({ entry, rewrite, saved, leans: REPEATED_REMINDER in rules });
+  };
+
+  for (const call of round.calls) {
+    const { result, use } = call;
+    if (!result || !wanted(result) || blocksOf(result.block.content).length !== 1) continue;
+    const { output, notices, textOnly, failed } = outcomeOf(call);
+    if (!textOnly || failed || view.exempt.includes(use.block.name ?? '') || carriesUserDecision(output)) continue;
+    const compressed = asksAgain(call, view) ? undefined : compressOutput(call, (name) => view.pathOf(name));
+    const after = notices.map((notice) => shortenedReminder(notice, result, view)).join('');
+    const rules = { ...compressed?.rules, ...creditFor(notices.join(''), after) };
+    propose(result, labelOf(use.block), (compressed?.text ?? output) + after, rules, compressed?.saved);
+  }
+  for (const { entry, text } of standaloneNotices(round).filter((notice) => wanted(notice.entry))) {
+    const shortened = shortenedReminder(text, entry, view);
+    propose(entry, 'A reminder', shortened, creditFor(text, shortened));
+  }
+  return proposals;
+}
+
+function creditFor(before: string, after: string): Rewrite['rules'] {
+  return after.length < before.length ? { [REPEATED_REMINDER]: tokensIn(before.length - after.length) } : {};
+}
+
+/** The agent repeats a call whose output was cut, with no edit in between: it wants what was left out. */
+function asksAgain(call: Call, view: View): boolean {
+  if (outcomeOf(call).action.kind === 'read') return false;
+  const question = questionOf(call.use.block);
+  let cutBefore = false;
+  for (const earlier of view.rounds.flatMap((round) => round.calls)) {
+    if (earlier === call) break;
+    const { kind } = outcomeOf(earlier).action;
+    if (kind === 'edit' || kind === 'write') cutBefore = false;
+    else if (earlier.result && earlier.use.block.name === call.use.block.name && view.wasRewritten(earlier.result)) {
+      cutBefore ||= questionOf(earlier.use.block) === question;
+    }
+  }
+  return cutBefore;
+}
+
+function standaloneNotices(round: Round): { entry: Entry; text: string }[] {
+  return round.answers.flatMap(({ source, entries }) =>
+    entries.flatMap((entry) => {
+      const { text } = entry.block;
+      return entry.block.type === 'text' && text && (source.role === 'system' || isReminder(text))
+        ? { entry, text }
+        : [];
+    }),
+  );
+}
+
+function shortenedReminder(notice: string, entry: Entry, view: View): string {
+  if (notice.length < LEAST_REMINDER_CHARACTERS || carriesUserDecision(notice)) return notice;
+  // Inside a result it may be a file's own text, so only an earlier result can stand for it, and the other way about.
+  const inView = view.rounds.some((round) =>
+    entry.block.type === 'tool_result'
+      ? round.calls.some(
+          (call) => call.result && call.result.position < entry.position && outcomeOf(call).notices.includes(notice),
+        )
+      : standaloneNotices(round).some((earlier) => earlier.entry.position < entry.position && earlier.text === notice),
+  );
+  if (!inView) return notice;
+  const body = notice.trimStart();
+  const pointer = `As in the earlier reminder that starts: ${unwrapped(body).slice(0, QUOTED_OPENING_CHARACTERS).toWellFormed()}…`;
+  return notice.slice(0, notice.length - body.length) + (isReminder(body) ? reminder(pointer) : pointer);
+}

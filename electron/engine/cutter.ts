@@ -1,0 +1,126 @@
+// Says what a checkpoint would look like now: first roughly, which is cheap enough for every call, then exactly.
+import { promptOf } from '../conversation/envelope.ts';
+import { digestOf, type History } from '../conversation/history.ts';
+import { PAIR_TOKENS } from '../conversation/tokens.ts';
+import type { Reader } from '../conversation/tools.ts';
+import { isThinking } from '../conversation/wire.ts';
+import type { Budget } from '../projection/eviction.ts';
+import { type FoldRules, foldRound } from '../projection/fold.ts';
+import { type Head, type HeadPlan, type HeadRequest, planHead } from '../projection/head.ts';
+import { type Pin, pinsInForce } from '../projection/refetch.ts';
+import { divideFile, divideOutput } from '../projection/sources.ts';
+import { World } from '../projection/world.ts';
+import { FIXED_WORLD, TUNINGS } from '../strategy/tuning.ts';
+import { changedOnDisk } from './disk.ts';
+import type { Layout } from './layout.ts';
+import type { Request } from './plan.ts';
+
+/** The newest round always stays verbatim, and the one before it does where both together are this small. */
+const LAST_ACTION = { rounds: 2, tokens: 5000 };
+/** Pinned files may fill this share of the window. */
+const PINNED_SHARE = 0.4;
+
+export function isMidLoop(history: History): boolean {
+  return (history.rounds.at(-1)?.calls.length ?? 0) > 0;
+}
+
+/** The number of rounds that a checkpoint made now would fold. */
+export function foldableRounds({ history: { rounds }, policy }: Request): number {
+  const [before, last] = [rounds.at(-2), rounds.at(-1)];
+  if (!before || !last) return 0;
+  const keepsTwo =
+    policy.strategy !== 'constant' &&
+    rounds.length > 2 &&
+    !promptOf(last.answers) &&
+    before.tokens + last.tokens <= LAST_ACTION.tokens;
+  return keepsTwo ? before.index : last.index;
+}
+
+export function budgetFor({ policy, windows }: Request): Budget {
+  const { worth, world } = TUNINGS[policy.level];
+  const pinned = policy.worldBudget?.adaptive === false ? 0 : windows.compactsAt * PINNED_SHARE;
+  if (policy.worldBudget) return { worth, pinned, least: policy.worldBudget.tokens, most: policy.worldBudget.tokens };
+  const { least, most } = policy.strategy === 'auto' ? world : FIXED_WORLD;
+  // Under a low ceiling the world must leave room to work.
+  const room = (policy.ceiling ?? Number.POSITIVE_INFINITY) / 4;
+  return { worth, pinned, least: Math.min(least, room), most: Math.min(most, room) };
+}
+
+export class Cutter {
+  readonly #pathOf: (name: string) => string;
+  #world: World | undefined;
+  #rules: (FoldRules & { source: string }) | undefined;
+
+  constructor(pathOf: (name: string) => string) {
+    this.#pathOf = pathOf;
+  }
+
+  #rulesFor({ policy: { neverFold }, envelope: { safeguarded, reader } }: Request): FoldRules {
+    const source = JSON.stringify([neverFold, safeguarded, reader?.tool]);
+    if (this.#rules?.source !== source)
+      this.#rules = { source, key: digestOf(source + this.#pathOf('')), neverFold, safeguarded, pathOf: this.#pathOf };
+    return this.#rules;
+  }
+
+  /** The head whose stable part a new one continues. `constant` has no cache to keep, and a record in one piece is smaller. */
+  baseFor(request: Request, layout: Layout): Head | undefined {
+    const head = layout.checkpoint?.head;
+    return request.policy.strategy !== 'constant' && head?.rulesKey === this.#rulesFor(request).key ? head : undefined;
+  }
+
+  /** Estimated tokens of the stable part, the opening included, and of the last action. */
+  measure(request: Request, layout: Layout, rounds: number): { stable: number; lastAction: number } {
+    const { history } = request;
+    const rules = this.#rulesFor(request);
+    const base = this.baseFor(request, layout);
+    let stable = layout.stableTokens - (base ? 0 : (layout.checkpoint?.head?.stableTokens ?? 0)) + PAIR_TOKENS;
+    for (const round of history.rounds.slice(base?.rounds ?? 0, rounds)) {
+      const folded = foldRound(round, rules);
+      stable += folded.tokens + (folded.answers.length > 0 ? 2 * PAIR_TOKENS : 0);
+    }
+    const from = history.rounds[rounds]?.from ?? history.turns.length;
+    let lastAction = 0;
+    for (const { blocks, tokens } of layout.tail.slice(
+      layout.tail.findLastIndex(({ turn }) => turn.index < from) + 1,
+    )) {
+      lastAction += blocks.reduce((sum, { entry }) => sum - (isThinking(entry.block) ? entry.tokens : 0), tokens);
+    }
+    return { stable, lastAction };
+  }
+
+  headRequest(request: Request, layout: Layout, rounds: number, reader: Reader, pins: readonly Pin[]): HeadRequest {
+    const { history, policy } = request;
+    const world = this.#worldAt(request, rounds);
+    return {
+      history,
+      world,
+      base: this.baseFor(request, layout),
+      rules: this.#rulesFor(request),
+      reader,
+      budget: budgetFor(request),
+      pins: pinsInForce(pins, policy.pinnedFiles, world),
+      changedOnDisk: policy.checkDisk ? changedOnDisk : undefined,
+      refreshFile: policy.refreshFile,
+    };
+  }
+
+  plan(request: Request, layout: Layout, rounds: number, reader: Reader, pins: readonly Pin[]): HeadPlan {
+    return planHead(this.headRequest(request, layout, rounds, reader, pins));
+  }
+
+  /** Takes in all that the next call's checkpoint is sure to fold, while the reply is awaited. */
+  catchUp(request: Request): World {
+    const rounds = Math.max(0, request.history.rounds.length + 1 - LAST_ACTION.rounds);
+    const before = this.#world?.rounds ?? 0;
+    const world = this.#worldAt(request, rounds);
+    for (const state of world.files.values()) if (state.touched >= before) divideFile(state);
+    for (const output of world.outputs.values()) if (output.round >= before) divideOutput(output);
+    return world;
+  }
+
+  #worldAt({ history, project }: Request, rounds: number): World {
+    if (!this.#world?.leadsTo(history, rounds)) this.#world = new World(project);
+    this.#world.advance(history, rounds);
+    return this.#world;
+  }
+}

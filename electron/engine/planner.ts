@@ -1,0 +1,204 @@
+// Decides the form of each request in one conversation, and stores that decision before the request leaves.
+import { randomUUID } from 'node:crypto';
+import { type Decision, MAIN_CONVERSATION } from '../../shared/calls.ts';
+import { compresses, projects } from '../../shared/strategies.ts';
+import type { Proposal } from '../compression/compress.ts';
+import { anchorAt, holds } from '../conversation/history.ts';
+import type { SavedFile } from '../conversation/outcome.ts';
+import type { HeadPlan } from '../projection/head.ts';
+import type { World } from '../projection/world.ts';
+import { decide, hold, pass } from '../strategy/decide.ts';
+import { chooseReach, isPause, type Reach } from '../strategy/lifetime.ts';
+import { Cutter, foldableRounds, isMidLoop } from './cutter.ts';
+import { factOf, rewritesForLastAction, rewritesForNewBlocks } from './first-send.ts';
+import type { Checkpoint, Fact, Forms } from './forms.ts';
+import { type Layout, Typesetter } from './layout.ts';
+import type { ConversationMemory, ConversationRef } from './memory.ts';
+import type { Plan, Request } from './plan.ts';
+import { Scales } from './scales.ts';
+import { prospectOf, situationOf } from './situation.ts';
+import type { Tally } from './tally.ts';
+
+/** One refetch brings back several of the things that the model of need counts. Measured on recorded sessions. */
+const REFETCHES_PER_NEED = 0.15;
+
+export class Planner {
+  readonly #ref: ConversationRef;
+  readonly #memory: ConversationMemory;
+  readonly #forms: Forms;
+  readonly #tally: Tally;
+  readonly #typesetter: Typesetter;
+  readonly #cutter: Cutter;
+  readonly #pathOf = (name: string): string => this.#memory.savedPath(this.#ref.sessionId, name);
+
+  constructor(ref: ConversationRef, memory: ConversationMemory, forms: Forms, tally: Tally) {
+    this.#ref = ref;
+    this.#memory = memory;
+    this.#forms = forms;
+    this.#tally = tally;
+    this.#typesetter = new Typesetter(forms);
+    this.#cutter = new Cutter(this.#pathOf);
+  }
+
+  /** The form already in force, with nothing new decided or stored. */
+  unchanged(request: Request, decision: Decision): Plan {
+    const scales = new Scales(request, this.#tally);
+    const reach = this.#mayExtend(request) ? (this.#tally.last?.footprint.reach ?? 'none') : 'none';
+    return this.#planOf(
+      request,
+      this.#typesetter.layOut(request.history, this.#checkpointFor(request)),
+      decision,
+      reach,
+      scales,
+    );
+  }
+
+  /** Throws where something cannot be stored; `unchanged` then still works. */
+  plan(request: Request): Plan {
+    if (request.kind !== 'turn' || request.envelope.continues) {
+      return this.unchanged(
+        request,
+        pass('follows-conversation', 'Sent in the form that its conversation already has.'),
+      );
+    }
+    const checkpoint = this.#checkpointFor(request);
+    const proposals = rewritesForNewBlocks(request, checkpoint, this.#forms, this.#pathOf);
+    this.#commit(request, [], proposals, checkpoint, []);
+    this.#forms.markForwarded(anchorAt(request.history));
+
+    const scales = new Scales(request, this.#tally);
+    const layout = this.#typesetter.layOut(request.history, checkpoint);
+    const held = this.#planOf(request, layout, hold('undecided', ''), this.#reachFor(request), scales);
+    for (const [rule, tokens] of proposals.flatMap(({ rewrite }) => Object.entries(rewrite.rules))) {
+      held.compressedByRule[rule] = (held.compressedByRule[rule] ?? 0) + tokens;
+    }
+    return this.#decide(held, scales);
+  }
+
+  catchUp(request: Request): World {
+    return this.#cutter.catchUp(request);
+  }
+
+  #decide(held: Plan, scales: Scales): Plan {
+    const { request, layout } = held;
+    const tally = this.#tally;
+    const rounds = foldableRounds(request);
+    const situation = situationOf(held, rounds, scales, tally, this.#ref.conversationId !== MAIN_CONVERSATION);
+    const base = this.#cutter.baseFor(request, layout);
+    const startsWith = base || !layout.checkpoint?.head ? held.startsWith : this.#opening(request, scales);
+    const sizes = this.#cutter.measure(request, layout, rounds);
+    const weigh = (stableTokens: number): { decision: Decision; rent: number } => {
+      const tokens = stableTokens + tally.world.tokens + sizes.lastAction;
+      const prospect = prospectOf(
+        held,
+        { form: '', stableKey: '', stableTokens, tokens },
+        startsWith.key,
+        tally.world.refetches,
+        scales,
+        tally,
+      );
+      return { decision: decide(situation, prospect), rent: Math.max(0, prospect.savingPerCall) };
+    };
+
+    const rough = weigh(sizes.stable);
+    if (rough.decision.action === 'restore') return this.#restore(held, rough.decision, scales);
+    const { reader } = request.envelope;
+    if (rough.decision.action !== 'cut' || !reader) return { ...held, ...rough };
+
+    const cut = this.#cutter.plan(request, layout, rounds, reader, tally.pins);
+    tally.world = { tokens: cut.head.worldTokens, refetches: cut.selection.risk * REFETCHES_PER_NEED };
+    const openingTokens = layout.stableTokens - (layout.checkpoint?.head?.stableTokens ?? 0);
+    const exact = weigh(openingTokens + cut.head.stableTokens);
+    return exact.decision.action === 'cut'
+      ? { ...this.#cut(held, cut, exact.decision, scales), startsWith }
+      : { ...held, ...exact };
+  }
+
+  #cut(held: Plan, cut: HeadPlan, decision: Decision, scales: Scales): Plan {
+    const { request } = held;
+    const checkpoint = { ...this.#newCheckpoint(request), head: cut.head, thinkingBefore: 0 };
+    const proposals = rewritesForLastAction(request, checkpoint, this.#forms, this.#pathOf);
+    return { ...this.#adopt(held, checkpoint, proposals, cut.saved, decision, scales), cut };
+  }
+
+  #restore(held: Plan, decision: Decision, scales: Scales): Plan {
+    const { history, policy } = held.request;
+    const plain = !compresses(policy.strategy);
+    const firstRewrite = plain ? history.entries.find((entry) => this.#forms.hasRewrite(entry))?.position : undefined;
+    const thinkingBefore = Math.min(this.#forms.firstCutIn(history), (firstRewrite ?? history.entries.length) + 1);
+    const checkpoint = { ...this.#newCheckpoint(held.request), plain, thinkingBefore };
+    return this.#adopt(held, checkpoint, [], [], decision, scales);
+  }
+
+  #adopt(
+    held: Plan,
+    checkpoint: Checkpoint,
+    proposals: Proposal[],
+    saved: SavedFile[],
+    decision: Decision,
+    scales: Scales,
+  ): Plan {
+    const { request, footprint, compressedByRule } = held;
+    this.#commit(
+      request,
+      [{ kind: 'checkpoint', anchor: checkpoint.anchor, data: checkpoint }],
+      proposals,
+      checkpoint,
+      saved,
+    );
+    const layout = this.#typesetter.layOut(request.history, checkpoint);
+    return { ...this.#planOf(request, layout, decision, footprint.reach, scales), compressedByRule };
+  }
+
+  #newCheckpoint({ history, at, policy }: Request): Omit<Checkpoint, 'thinkingBefore'> {
+    return { id: randomUUID(), anchor: anchorAt(history), at, strategy: policy.strategy, midLoop: isMidLoop(history) };
+  }
+
+  /** Files first: a stored form must never name one that is not there. */
+  #commit(
+    request: Request,
+    facts: Fact[],
+    proposals: Proposal[],
+    checkpoint: Checkpoint | undefined,
+    saved: SavedFile[],
+  ): void {
+    for (const { name, text } of [...saved, ...proposals.flatMap((proposal) => proposal.saved)])
+      this.#memory.save(this.#ref.sessionId, name, text);
+    this.#forms.commit([...facts, ...proposals.map((proposal) => factOf(proposal, checkpoint))]);
+    for (const { entry } of proposals) this.#typesetter.forget(request.history.turns[entry.message]);
+  }
+
+  #checkpointFor({ history, kind }: Request): Checkpoint | undefined {
+    // A compaction leaves out the newest round, and so can stop short of the checkpoint that it should reuse.
+    const last = kind === 'turn' ? undefined : this.#forms.checkpointById(this.#tally.last?.footprint.form ?? '');
+    const fits = last?.head && holds(history, last.head.boundary) && history.rounds.length > last.head.rounds;
+    return fits && kind === 'compaction' ? last : this.#forms.checkpointFor(history);
+  }
+
+  #mayExtend({ policy, lifetime, isRefused }: Request): boolean {
+    return lifetime === '5m' && policy.extendCache && compresses(policy.strategy) && !isRefused('lifetime');
+  }
+
+  #reachFor(request: Request): Reach {
+    const { last, calls, pauses } = this.#tally;
+    if (!last || !this.#mayExtend(request)) return 'none';
+    const gapMs = request.at - last.footprint.at;
+    const rhythm = {
+      calls,
+      gapMs,
+      pauses: pauses + Number(isPause(gapMs)),
+      projecting: projects(request.policy.strategy),
+    };
+    return chooseReach(last.footprint.reach, rhythm);
+  }
+
+  #opening({ history }: Request, scales: Scales): Plan['startsWith'] {
+    return { key: scales.openingKey, messages: history.rounds[0]?.from ?? history.turns.length };
+  }
+
+  #planOf(request: Request, layout: Layout, decision: Decision, reach: Reach, scales: Scales): Plan {
+    const footprint = scales.footprint(scales.shapeOf(layout), reach);
+    const startsWith = { key: footprint.stableKey, messages: layout.stableMessages };
+    return { request, layout, decision, footprint, startsWith, compressedByRule: {}, rent: 0 };
+  }
+}

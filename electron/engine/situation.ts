@@ -1,0 +1,98 @@
+// Gathers what the decision to cut is made from.
+import type { Decision } from '../../shared/calls.ts';
+import { tokensOf } from '../conversation/history.ts';
+import { type Footprint, isWarm } from '../ledger/cache-model.ts';
+import { callsToCome, hold, type Prospect, type Situation } from '../strategy/decide.ts';
+import { PROJECT_CEILING, TUNINGS } from '../strategy/tuning.ts';
+import { isMidLoop } from './cutter.ts';
+import type { Layout } from './layout.ts';
+import type { Plan, Request } from './plan.ts';
+import type { Scales, Shape } from './scales.ts';
+import type { Tally } from './tally.ts';
+
+/** The API's limit is 32 MB. */
+const LARGEST_REQUEST_BYTES = 30_000_000;
+/** Of the window, and of the size at which the client compacts: estimates need some room. */
+const SAFE_SHARE = 0.88;
+
+export function situationOf(held: Plan, rounds: number, scales: Scales, tally: Tally, isSubagent: boolean): Situation {
+  const { request, layout, footprint } = held;
+  const { policy, windows, history } = request;
+  const tuning = TUNINGS[policy.level];
+  const fullTokens = scales.tokens(tokensOf(history));
+  const ceiling = policy.ceiling ?? (policy.strategy === 'project' ? PROJECT_CEILING : tuning.ceiling);
+  const compressed = layout.tail.some((turn) => turn.rewritten) ? 'compressed' : 'nothing';
+  return {
+    strategy: policy.strategy,
+    tuning,
+    changed: layout.checkpoint?.head ? 'projected' : compressed,
+    projectedUnder: layout.checkpoint?.strategy,
+    fullHistoryFits:
+      !(tally.restoreRefused && scales.extends) &&
+      fullTokens < windows.api * SAFE_SHARE &&
+      request.bytes < LARGEST_REQUEST_BYTES,
+    obstacle: obstacleTo(request, layout, rounds, footprint),
+    midLoop: isMidLoop(history),
+    contextTokens: footprint.tokens,
+    ceiling: Math.min(ceiling, windows.compactsAt * SAFE_SHARE),
+    rent: tally.rent,
+    spent: tally.spent,
+    saved: tally.saved,
+    callsToCome: () => callsToCome(history.rounds.length, isSubagent, request.forecast(fullTokens)),
+  };
+}
+
+function obstacleTo(
+  request: Request,
+  { checkpoint }: Layout,
+  rounds: number,
+  footprint: Footprint,
+): Decision | undefined {
+  const { envelope, history, policy } = request;
+  const midLoop = isMidLoop(history);
+  if (!envelope.reader)
+    return hold('no-reader', 'This agent cannot read files, so it could not get back what is folded.');
+  if (checkpoint?.head && checkpoint.anchor === footprint.anchor)
+    return hold('retry', 'The client repeated its request, so it went as before.');
+  if (rounds <= (checkpoint?.head?.rounds ?? 0)) return hold('little-to-fold', 'There is nothing worth folding yet.');
+  if (history.rounds.at(-1)?.answers.length === 0)
+    return hold('reply-in-progress', 'The model is continuing its reply.');
+  if (request.isRefused(midLoop ? 'cut-mid-loop' : 'cut-at-prompt')) {
+    return hold('refused-before', 'The API refused such a checkpoint for this model, so none is tried for a week.');
+  }
+  if (
+    midLoop &&
+    envelope.manualThinking &&
+    policy.strategy === 'auto' &&
+    footprint.tokens < request.windows.compactsAt * SAFE_SHARE
+  ) {
+    return hold(
+      'waiting-for-prompt',
+      'This model stops thinking when a turn is cut, so Plateau waits for your next prompt.',
+    );
+  }
+  return undefined;
+}
+
+/** `startsWith` is the stable part that the cut would keep. */
+export function prospectOf(
+  held: Plan,
+  cut: Shape,
+  startsWith: string,
+  refetches: number,
+  scales: Scales,
+  tally: Tally,
+): Prospect {
+  const footprint = scales.footprint(cut, held.footprint.reach);
+  const asItIs = scales.dollars(scales.usage(held.footprint, held.startsWith.key, true));
+  const ifCut =
+    scales.dollars(scales.usage(footprint, startsWith, false)) +
+    scales.dollars(scales.refetchUsage(footprint, refetches));
+  const removedTokens = held.footprint.tokens - footprint.tokens;
+  return {
+    removedTokens,
+    upfront: ifCut - asItIs,
+    savingPerCall: scales.carrying(removedTokens),
+    cacheIsCold: !held.request.lifetime || !isWarm(tally.last?.footprint, held.footprint),
+  };
+}

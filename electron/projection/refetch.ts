@@ -1,0 +1,71 @@
+// Tells when the agent has fetched again something that a checkpoint left out, and keeps that in view from then on.
+import type { Call, History } from '../conversation/history.ts';
+import { outcomeOf, QUOTED_CHARACTERS } from '../conversation/outcome.ts';
+import { isRepeatable, questionOf } from '../conversation/tools.ts';
+import type { Head } from './head.ts';
+import { isStub } from './put-back.ts';
+import { viewOf, type World } from './world.ts';
+
+export interface Refetch {
+  call: Call;
+  /** The path or the question under which the world knows it. */
+  key: string;
+}
+
+export interface Pin {
+  key: string;
+  since: number;
+  /** It lapses after this many rounds without use. */
+  patience: number;
+}
+
+const FIRST_PATIENCE_ROUNDS = 60;
+
+export function refetchesIn(history: History, head: Head | undefined, world: World, savedFolder: string): Refetch[] {
+  const round = history.rounds.at(-1);
+  return (round?.calls ?? []).flatMap((call): Refetch[] => {
+    const { action, output, failed } = outcomeOf(call);
+    if (failed || !isRepeatable(action)) return [];
+    const key = action.kind === 'read' ? world.pathOf(action.path) : questionOf(call.use.block);
+    if (key.includes(savedFolder) || (action.kind === 'read' && action.path.startsWith(savedFolder)))
+      return [{ call, key }];
+    if (!head) return [];
+    const repeatedIn = (from: number, to: number | undefined): boolean =>
+      history.rounds.slice(from, to).some(({ calls }) => calls.some((earlier) => outcomeOf(earlier).output === output));
+    if (action.kind !== 'read') {
+      const isCheck = action.kind === 'command' && action.effect === 'check';
+      return !isCheck && output.length > QUOTED_CHARACTERS && repeatedIn(0, head.rounds) && !repeatedIn(head.rounds, -1)
+        ? [{ call, key }]
+        : [];
+    }
+    const leftOut = Object.hasOwn(head.leftOut, key) ? head.leftOut[key] : undefined;
+    if (!leftOut) return [];
+    if (isStub(call)) return [{ call, key }];
+    const view = viewOf(action, output, false);
+    const overlaps = view && leftOut.some(([from, to]) => from < view.first + view.lines.length && to > view.first);
+    return overlaps && !repeatedIn(head.rounds, -1) ? [{ call, key }] : [];
+  });
+}
+
+/** Something that is fetched yet again after its pin lapsed is given twice as long. */
+export function withPins(pins: readonly Pin[], refetches: readonly Refetch[], round: number): Pin[] {
+  const byKey = new Map(pins.map((pin) => [pin.key, pin]));
+  for (const { call, key } of refetches) {
+    const before = byKey.get(key);
+    // A stub shows no lines of its own, so all that is known of the file is pinned.
+    const since = isStub(call) ? 0 : Math.min(round, before?.since ?? round);
+    byKey.set(key, { key, since, patience: before ? before.patience * 2 : FIRST_PATIENCE_ROUNDS });
+  }
+  return [...byKey.values()];
+}
+
+export function pinsInForce(pins: readonly Pin[], pinnedFiles: readonly string[], world: World): Map<string, number> {
+  const live = pins.filter(({ key, patience }) => {
+    const used = world.files.get(key)?.touched ?? world.outputs.get(key)?.round;
+    return used !== undefined && world.rounds - used <= patience;
+  });
+  return new Map([
+    ...live.map(({ key, since }) => [key, since] as const),
+    ...pinnedFiles.map((path) => [world.pathOf(path), 0] as const),
+  ]);
+}

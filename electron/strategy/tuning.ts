@@ -1,0 +1,50 @@
+// The numbers behind each level. docs/benchmarks.md says how they were chosen and what they give.
+import type { Level } from '../../shared/strategies.ts';
+
+export interface Tuning {
+  cutsMidLoop: boolean;
+  /** A warm cut waits until carrying the removable tokens has cost this many times what the cut will. */
+  patience: number;
+  /** And the calls to come have to repay it this many times over. */
+  margin: number;
+  /** It may stake what has been saved so far, and this share of what the conversation has cost. */
+  stake: number;
+  /** Refetches spared for each thousand tokens, below which a passage is not worth its place. */
+  worth: number;
+  world: { least: number; most: number };
+  ceiling: number;
+}
+
+export const TUNINGS: Record<Level, Tuning> = {
+  careful: {
+    cutsMidLoop: false,
+    patience: 1,
+    margin: 1.5,
+    stake: 0.06,
+    worth: 0.05,
+    world: { least: 8000, most: 32_000 },
+    ceiling: 200_000,
+  },
+  balanced: {
+    cutsMidLoop: true,
+    patience: 1,
+    margin: 1.3,
+    stake: 0.09,
+    worth: 0.12,
+    world: { least: 4000, most: 20_000 },
+    ceiling: 200_000,
+  },
+  aggressive: {
+    cutsMidLoop: true,
+    patience: 0.6,
+    margin: 1,
+    stake: 0.2,
+    worth: 0.4,
+    world: { least: 2000, most: 10_000 },
+    ceiling: 150_000,
+  },
+};
+
+/** `project` and `constant` cut whether or not it pays, so they fill a world of a fixed size. */
+export const FIXED_WORLD = { least: 12_000, most: 24_000 };
+export const PROJECT_CEILING = 100_000;
