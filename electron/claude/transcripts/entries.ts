@@ -1,11 +1,15 @@
 // One transcript record, reduced to what it adds to a conversation. No field of a record is trusted to have its usual type.
-import type { Usage } from '../../../shared/usage.ts';
+import { NO_USAGE, type Usage } from '../../../shared/usage.ts';
 import { type Block, isRecord } from '../../conversation/wire.ts';
+import type { ReplySummary } from '../../engine/ports.ts';
+import { billedUsage } from '../../proxy/reported-usage.ts';
+
+export type Bill = Pick<ReplySummary, 'extraUsage' | 'priceFactor'> & { usage: Usage };
 
 export type Entry =
   | { kind: 'user'; blocks: Block[]; isMeta: boolean; isSummary: boolean }
   | { kind: 'notice'; text: string; role: 'user' | 'system'; rendered: boolean }
-  | { kind: 'reply'; id: string; model: string; blocks: Block[]; usage: Usage; fast: boolean }
+  | { kind: 'reply'; id: string; model: string; blocks: Block[]; bill: Bill }
   | { kind: 'compacted' };
 
 type Fields = Record<string, unknown>;
@@ -38,25 +42,9 @@ function replyOf(message: Fields, uuid: unknown): Entry | undefined {
   const id = stringOr(message.id, stringOr(uuid, undefined));
   const model = stringOr(message.model, 'unknown');
   if (id === undefined || model === CLIENT_MADE) return undefined;
-  const usage = isRecord(message.usage) ? message.usage : {};
+  const { usage, ...extras } = billedUsage(isRecord(message.usage) ? message.usage : undefined, model);
   const blocks = blocksIn(message.content).filter((block) => block.type !== 'tool_result');
-  return { kind: 'reply', id, model, blocks, usage: usageOf(usage), fast: usage.speed === 'fast' };
-}
-
-function usageOf(usage: Fields): Usage {
-  const written = count(usage.cache_creation_input_tokens);
-  const hour = isRecord(usage.cache_creation) ? count(usage.cache_creation.ephemeral_1h_input_tokens) : 0;
-  return {
-    input: count(usage.input_tokens),
-    cacheRead: count(usage.cache_read_input_tokens),
-    cacheWrite5m: Math.max(0, written - hour),
-    cacheWrite1h: hour,
-    output: count(usage.output_tokens),
-  };
-}
-
-function count(value: unknown): number {
-  return typeof value === 'number' && Number.isSafeInteger(value) && value > 0 ? value : 0;
+  return { kind: 'reply', id, model, blocks, bill: { usage: usage ?? NO_USAGE, ...extras } };
 }
 
 function blocksIn(content: unknown): Block[] {

@@ -23,14 +23,21 @@ export interface Line {
 /** The file cannot be used at all. The message completes "skipped FILE: …". */
 export class TranscriptError extends Error {}
 
-export async function* readLines(path: string, limits: ReadLimits): AsyncGenerator<Line> {
+export function readLines(path: string, limits: ReadLimits): AsyncGenerator<Line> {
+  return splitLines(readBytes(path, limits.fileBytes), limits.lineCharacters);
+}
+
+export async function* splitLines(bytes: AsyncIterable<Buffer>, maxCharacters: number): AsyncGenerator<Line> {
+  let decoder: TextDecoder | undefined;
   let number = 1;
   let partial: string | null = '';
   let afterReturn = false;
   const extend = (piece: string): string | null =>
-    partial === null || partial.length + piece.length > limits.lineCharacters ? null : partial + piece;
+    partial === null || partial.length + piece.length > maxCharacters ? null : partial + piece;
 
-  for await (const text of readText(path, limits.fileBytes)) {
+  for await (const chunk of bytes) {
+    decoder ??= new TextDecoder(encodingOf(chunk));
+    const text = decoder.decode(chunk, { stream: true });
     const pieces = (afterReturn && text.startsWith('\n') ? text.slice(1) : text).split(/\r\n?|\n/);
     afterReturn = text.endsWith('\r');
     const rest = pieces.pop() ?? '';
@@ -43,14 +50,12 @@ export async function* readLines(path: string, limits: ReadLimits): AsyncGenerat
   if (partial !== '') yield { number, text: partial };
 }
 
-async function* readText(path: string, maxBytes: number): AsyncGenerator<string> {
-  let decoder: TextDecoder | undefined;
+async function* readBytes(path: string, maxBytes: number): AsyncGenerator<Buffer> {
   let size = 0;
   for await (const chunk of (await openBytes(path, maxBytes)) as AsyncIterable<Buffer>) {
     size += chunk.length;
     if (size > maxBytes) throw tooLarge(maxBytes);
-    decoder ??= new TextDecoder(encodingOf(chunk));
-    yield decoder.decode(chunk, { stream: true });
+    yield chunk;
   }
 }
 

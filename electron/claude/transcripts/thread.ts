@@ -2,15 +2,14 @@
 import type { Usage } from '../../../shared/usage.ts';
 import { type Block, isThinking, type Message } from '../../conversation/wire.ts';
 import type { RecordedCall } from '../../replay/recording.ts';
-import type { Entry } from './entries.ts';
+import type { Bill, Entry } from './entries.ts';
 import { typedPrompt } from './prompts.ts';
 
-export interface TranscriptCall extends RecordedCall {
+export interface TranscriptCall extends RecordedCall, Bill {
   /** The API's message id. A fork's file repeats the ids of the calls that it inherited. */
   id: string;
   /** What the user typed, where this call is the first to answer it. */
   prompt: string | null;
-  fast: boolean;
 }
 
 interface Pending {
@@ -67,16 +66,17 @@ export class Thread {
   }
 
   /** A reply is spread over one record a block, and results of its first calls may lie between them. */
-  #addReply({ id, model, blocks, usage, fast }: Entry & { kind: 'reply' }, at: number): void {
+  #addReply({ id, model, blocks, bill }: Entry & { kind: 'reply' }, at: number): void {
     let draft = this.#drafts.get(id);
     if (!draft) {
       this.#clock ||= at || 0;
-      draft = { id, at: this.#clock, model, reply: [], usage, fast, pending: this.#pending };
+      draft = { id, at: this.#clock, model, reply: [], ...bill, pending: this.#pending };
       this.#drafts.set(id, draft);
       this.#pending = nothingPending();
     }
-    draft.usage = largest(draft.usage, usage);
-    draft.fast ||= fast;
+    draft.usage = largest(draft.usage, bill.usage);
+    draft.priceFactor = Math.max(draft.priceFactor, bill.priceFactor);
+    if (bill.extraUsage.length > 0) draft.extraUsage = bill.extraUsage;
     for (const block of blocks) {
       if (block.type === 'thinking') draft.reply.push(this.#uniquelySigned(block, `${id}.${draft.reply.length}`));
       else if (block.type !== 'tool_use' || this.#isNew(`call ${block.id}`)) draft.reply.push(block);

@@ -1,0 +1,66 @@
+// A forecast in a terminal, for `predict` and `run --pick`.
+import { createInterface } from 'node:readline/promises';
+import type { ModelForecast, Prediction, Range } from '../../../shared/api/prediction.ts';
+import { formatCount, formatModel, formatPercent, formatUsd } from '../../../shared/format.ts';
+import { withReader } from '../../control/reach.ts';
+import { Adaptation } from '../../predictor/adaptation.ts';
+import { readAdaptation } from '../../predictor/learning.ts';
+import { pickModel } from '../../predictor/pick.ts';
+import { predict, type UserKnowledge } from '../../predictor/predict.ts';
+import { StorageError } from '../../store/problems.ts';
+import { readOwnPrices } from '../../store/prices.ts';
+import { type Column, formatTable } from './table.ts';
+
+export async function readKnowledge(dataDir: string): Promise<UserKnowledge> {
+  try {
+    return await withReader(dataDir, (reader) =>
+      reader.read((db) => ({ adaptation: readAdaptation(db), prices: readOwnPrices(db) })),
+    );
+  } catch (error) {
+    if (!(error instanceof StorageError)) throw error;
+    console.error(`plateau: ${error.message} The forecast does without your own past prompts.`);
+    return { adaptation: new Adaptation(), prices: {} };
+  }
+}
+
+/** Claude Code's arguments with the recommended model. The forecast goes to standard error, clear of the client's output. */
+export function pickForRun(args: readonly string[], dataDir: string): Promise<string[]> {
+  return pickModel(args, {
+    askForTask,
+    async forecast(text) {
+      const prediction = predict({ text, project: process.cwd(), position: 1 }, await readKnowledge(dataDir));
+      console.error(`${describeChoice(prediction)}\n`);
+      return prediction;
+    },
+  });
+}
+
+export function describeChoice({ models, recommendation }: Prediction): string {
+  const range = (
+    title: string,
+    of: (row: ModelForecast) => Range,
+    format: (value: number) => string,
+  ): Column<ModelForecast> => ({
+    title,
+    cell: (row) => `${format(of(row).p50)} (${format(of(row).p10)} to ${format(of(row).p90)})`,
+  });
+  const table = formatTable(models, [
+    { title: 'MODEL', cell: ({ model }) => formatModel(model) + (model === recommendation.model ? ' *' : '') },
+    range('CALLS', ({ calls }) => calls, formatCount),
+    range('WITHOUT PLATEAU', ({ baselineUsd }) => baselineUsd, formatUsd),
+    range('WITH PLATEAU', ({ costUsd }) => costUsd, formatUsd),
+    { title: 'PASS RATE', cell: ({ passRate }) => formatPercent(passRate), align: 'right' },
+  ]);
+  const choice = `* Recommended: ${recommendation.model}, with the strategy ${recommendation.strategy}.`;
+  return `${table}\n\n${choice}\n${recommendation.reason}`;
+}
+
+async function askForTask(): Promise<string | undefined> {
+  if (!process.stdin.isTTY) return undefined;
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  // Ctrl-C and Ctrl-D reject the question.
+  return terminal
+    .question('Task: ')
+    .catch(() => undefined)
+    .finally(() => terminal.close());
+}

@@ -1,0 +1,23 @@
+import { predictionApi } from '../../../shared/api/prediction.ts';
+import type { LearningForecaster } from '../../predictor/forecaster.ts';
+import { REMEMBERED_PROMPTS } from '../../predictor/learning.ts';
+import { predict } from '../../predictor/predict.ts';
+import { calibrationOf, describePrompts } from '../../predictor/reports.ts';
+import { readCheckpointTimes, readFinishedForecasts, readSessionForecasts } from '../../store/forecasts.ts';
+import { readOwnPrices } from '../../store/prices.ts';
+import type { ControlContext } from '../context.ts';
+import { type Handler, handle } from '../handler.ts';
+
+export function predictionRoutes({ store }: ControlContext, forecaster: LearningForecaster): Handler[] {
+  return [
+    handle(predictionApi.predict, (task) =>
+      predict(task, { adaptation: forecaster.adaptation(), prices: store.read(readOwnPrices) }),
+    ),
+    handle(predictionApi.session, ({ sessionId }) =>
+      store.read((db) => describePrompts(readSessionForecasts(db, sessionId), readCheckpointTimes(db, sessionId))),
+    ),
+    handle(predictionApi.calibration, () =>
+      calibrationOf(store.read((db) => readFinishedForecasts(db, REMEMBERED_PROMPTS))),
+    ),
+  ];
+}

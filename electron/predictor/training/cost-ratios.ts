@@ -1,0 +1,3 @@
+export async function measureCostRatios(_folder: string): Promise<number[][]> {
+  return [];
+}

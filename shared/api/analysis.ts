@@ -1,0 +1,102 @@
+// What past sessions cost, from their transcripts, and what each strategy would have saved on them.
+import { z } from 'zod';
+import { usageSchema } from '../usage.ts';
+import { route } from './route.ts';
+
+/** `observe` and `off` change nothing, so they save nothing. */
+export const ANALYZED_STRATEGIES = ['auto', 'compress', 'project', 'constant'] as const;
+export type AnalyzedStrategy = (typeof ANALYZED_STRATEGIES)[number];
+
+export const ESTIMATE_NOTE =
+  'Savings are estimates. Each session is replayed through Plateau as it happened, with rounds added where the agent ' +
+  'would have had to fetch something again. A replay cannot show whether the agent would have worked differently. ' +
+  'Dollars are at list prices, also for a subscription.';
+
+/** Sums to `costUsd`. */
+export const spendingSchema = z.object({
+  reads: z.number(),
+  rewrites: z.number(),
+  writes: z.number(),
+  output: z.number(),
+});
+export type Spending = z.infer<typeof spendingSchema>;
+
+export const SPENDING_LABELS: readonly (readonly [keyof Spending, string])[] = [
+  ['reads', 'Rereading the context'],
+  ['rewrites', 'Resending it after a cache miss'],
+  ['writes', 'New input'],
+  ['output', 'Output'],
+];
+
+export const figuresSchema = z.object({
+  calls: z.number(),
+  /** Made by a model with no price. Their tokens count, and they add nothing to any sum of dollars. */
+  unpricedCalls: z.number(),
+  tokens: usageSchema,
+  /** From the usage that the transcripts record. */
+  costUsd: z.number(),
+  /** The part of it that subagents spent. */
+  subagentUsd: z.number(),
+  spending: spendingSchema,
+  /** An estimate for each strategy that was replayed. A loss is negative. */
+  savedUsd: z.partialRecord(z.enum(ANALYZED_STRATEGIES), z.number()),
+});
+export type Figures = z.infer<typeof figuresSchema>;
+
+const fileNoteSchema = z.object({ path: z.string(), reason: z.string() });
+export type FileNote = z.infer<typeof fileNoteSchema>;
+
+const project = z.string().nullable();
+
+export const analysisSchema = z.object({
+  note: z.string(),
+  strategies: z.array(z.enum(ANALYZED_STRATEGIES)),
+  filesRead: z.number(),
+  total: figuresSchema,
+  /** Dearest first, as are the sessions. */
+  projects: z.array(figuresSchema.extend({ project, sessions: z.number() })),
+  sessions: z.array(
+    figuresSchema.extend({ id: z.string(), project, firstPrompt: z.string().nullable(), startedAt: z.number() }),
+  ),
+  unpricedModels: z.array(z.string()),
+  /** Files that count for nothing. */
+  skipped: z.array(fileNoteSchema),
+  /** Files that count in part. */
+  warnings: z.array(fileNoteSchema),
+});
+export type Analysis = z.infer<typeof analysisSchema>;
+
+export const analysisProgressSchema = z.object({
+  files: z.number(),
+  totalFiles: z.number(),
+  /** Of the bytes on disk, from 0 to 1. */
+  share: z.number(),
+});
+export type AnalysisProgress = z.infer<typeof analysisProgressSchema>;
+
+export const analysisRunSchema = z.discriminatedUnion('state', [
+  z.object({ state: z.literal('idle') }),
+  z.object({ state: z.literal('running'), progress: analysisProgressSchema }),
+  z.object({ state: z.literal('failed'), message: z.string() }),
+  z.object({
+    state: z.literal('done'),
+    analysis: analysisSchema,
+    /** Finished prompts that the predictor could learn from, and how many it has taken. */
+    prompts: z.number(),
+    seeded: z.number().nullable(),
+  }),
+]);
+export type AnalysisRun = z.infer<typeof analysisRunSchema>;
+
+/** `folder` is the one last analysed, or else where Claude Code keeps its transcripts. */
+export const analysisStatusSchema = z.object({ folder: z.string(), run: analysisRunSchema });
+export type AnalysisStatus = z.infer<typeof analysisStatusSchema>;
+
+export const analysisApi = {
+  status: route('analysis.status', z.void(), analysisStatusSchema),
+  /** Answers at once. Progress and the result come as changes to the topic `analysis`. */
+  start: route('analysis.start', z.object({ folder: z.string().trim().min(1).max(4096).optional() }), z.void()),
+  cancel: route('analysis.cancel', z.void(), z.void()),
+  /** Teaches the predictor the prompts of the finished analysis. */
+  seed: route('analysis.seed', z.void(), z.void()),
+};
