@@ -74,10 +74,10 @@ function assemble(options: ServiceOptions, claim: Claim, listeners: Listeners, t
   function onActivity(inFlight: number, step: 1 | -1): void {
     control.events.publish('status');
     if (inFlight === (step === 1 ? 1 : 0)) options.onBusy?.(inFlight > 0);
-    if (step === -1) lookAfterFolder();
+    if (step === 1 && !store.problem()) lookAfterFolder();
   }
 
-  /** After each request, and on a timer only while the storage fails. */
+  /** Before each request, or on a timer while the storage fails. It costs two looks at a file. */
   function lookAfterFolder(): void {
     clearTimeout(storageRetry);
     if (isStopping) return;

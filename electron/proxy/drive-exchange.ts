@@ -9,8 +9,14 @@ import type { Trip } from './trip.ts';
 
 const MAX_HELD_ERROR_BYTES = MB;
 
+export interface Driving {
+  clientBytes: Buffer;
+  ownKey: string | undefined;
+  onFault(this: void, error: unknown): void;
+}
+
 /** Sends what the engine prepared, tries its previous form once after a 400, and tells it how the call ended. */
-export function driveExchange(trip: Trip, exchange: Exchange, clientBytes: Buffer, ownKey?: string): void {
+export function driveExchange(trip: Trip, exchange: Exchange, { clientBytes, ownKey, onFault }: Driving): void {
   const { request, response } = trip;
   let tap: ReplyTap | undefined;
   let isSent = false;
@@ -18,17 +24,26 @@ export function driveExchange(trip: Trip, exchange: Exchange, clientBytes: Buffe
 
   const redacted = (text: string): string => withoutCredentials(text, request.headers, ownKey);
 
+  /** The engine promises not to throw. If it does, the reply must still reach the client. */
+  function tell(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      onFault(error);
+    }
+  }
+
   function markSent(): void {
     if (isSent) return;
     isSent = true;
-    exchange.sent();
+    tell(() => exchange.sent());
   }
 
   function finish(summary = new ReplyReader(0).summary()): void {
     if (isFinished) return;
     isFinished = true;
     markSent();
-    exchange.finish({ ...summary, errorMessage: summary.errorMessage && redacted(summary.errorMessage) });
+    tell(() => exchange.finish({ ...summary, errorMessage: summary.errorMessage && redacted(summary.errorMessage) }));
   }
 
   function send(mayFallBack: boolean): void {
@@ -49,7 +64,7 @@ export function driveExchange(trip: Trip, exchange: Exchange, clientBytes: Buffe
     const retry = ({ errorMessage }: ReplySummary): void => {
       if (trip.hasClosed) return;
       markSent();
-      exchange.fallBack(redacted(errorMessage ?? ''));
+      tell(() => exchange.fallBack(redacted(errorMessage ?? '')));
       send(false);
     };
     feed(refused, new ReplyTap(refused, retry)).on('data', (chunk: Buffer) => {

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import type { Incident } from '../../shared/calls.ts';
-import type { Engine, IncomingCall } from '../engine/ports.ts';
+import type { Engine, Exchange, IncomingCall } from '../engine/ports.ts';
 import { messageOf } from '../service/user-error.ts';
 import { driveExchange } from './drive-exchange.ts';
 import { isEncoded } from './encoding.ts';
@@ -51,20 +51,18 @@ export function createProxy(options: ProxyOptions): Forward {
   }
 
   function passThroughEngine(trip: Trip, route: IncomingCall['route'], clientBytes: Buffer, body: Buffer): void {
-    const { headers } = trip.request;
-    const exchange = prepare(trip, { route, headers, body, at: options.timeOf(headers) });
-    if (!exchange) return passUnread(trip, clientBytes);
-    if (exchange.refusal) return refuseAtLimit(trip, new Refusal(400, exchange.refusal));
-    driveExchange(trip, exchange, clientBytes, options.apiKey);
-  }
-
-  function prepare(trip: Trip, call: IncomingCall): ReturnType<Engine['prepare']> | undefined {
+    const { request } = trip;
+    const onFault = (error: unknown): void =>
+      report('internal-error', `A call went through despite a fault in Plateau: ${messageOf(error)}`, request);
+    let exchange: Exchange;
     try {
-      return options.engine.prepare(call);
+      exchange = options.engine.prepare({ route, headers: request.headers, body, at: options.timeOf(request.headers) });
     } catch (error) {
-      report('internal-error', `A call was sent unchanged after a fault in Plateau: ${messageOf(error)}`, trip.request);
-      return undefined;
+      onFault(error);
+      return passUnread(trip, clientBytes);
     }
+    if (exchange.refusal) return refuseAtLimit(trip, new Refusal(400, exchange.refusal));
+    driveExchange(trip, exchange, { clientBytes, ownKey: options.apiKey, onFault });
   }
 
   return (request, response, destination) => {

@@ -1,9 +1,10 @@
 import type { ClientRequest, IncomingMessage, ServerResponse } from 'node:http';
 import { messageOf } from '../service/user-error.ts';
 import { CREDENTIAL_HEADERS, endToEndHeaders } from './headers.ts';
+import type { Link } from './link.ts';
 import { Refusal, refuse } from './refusal.ts';
 import { proxyRefused, unreachable } from './unreachable.ts';
-import type { Link, Upstreams } from './upstream.ts';
+import type { Upstreams } from './upstream.ts';
 
 export interface Destination {
   upstream: string;
@@ -110,7 +111,7 @@ export class Trip {
   /** A pooled connection that had gone stale is no news: the client's retry mends it. */
   #fail(refusal: Refusal, sending: Sending, isNews = true): void {
     if (this.#hasClosed) return;
-    this.#context.upstreams.drop(this.#destination.upstream);
+    this.#context.upstreams.drop();
     sending.onFailure?.();
     if (isNews) this.#context.onUnreachable(refusal.message, this.request);
     this.request.unpipe().resume();

@@ -56,16 +56,6 @@ export async function stopService(dataDir: string): Promise<boolean> {
   return running !== undefined;
 }
 
-/**
- * Replaces the running service with a pass-through one to the same upstream, for the clients that are still open. It
- * ends by itself, and brings back no data folder that is deleted under it. False where none was running.
- */
-export async function retireService(dataDir: string, env?: NodeJS.ProcessEnv): Promise<boolean> {
-  const running = await findService(dataDir);
-  if (running && !running.passThrough) await startDetached({ dataDir, env, takeOver: true, passThrough: true });
-  return running !== undefined;
-}
-
 function serveArguments({ dataDir, port, anyPortIfBusy, upstream, takeOver, passThrough }: DetachedOptions): string[] {
   return [
     ['serve', '--detached', '--data-dir', dataDir],

@@ -28,9 +28,10 @@ const OPEN_WAIT_MS = 1000;
 
 export function connect(path: string, waitMs = OPEN_WAIT_MS): Connection {
   if (!existsSync(path)) createFile(path);
-  refuseIfNewer(path, waitMs);
   const { ino, mode } = statSync(path);
-  if (mode & 0o077) chmodSync(path, mode & OWNER_ONLY_FILE);
+  // Side files made while the database was read-only would keep it so after the user has mended its mode.
+  for (const suffix of ['', ...SIDE_FILES]) setMode(path + suffix, mode & OWNER_ONLY_FILE);
+  refuseIfNewer(path, waitMs);
   const sqlite = new Sqlite(path, { timeout: waitMs });
   try {
     sqlite.pragma('journal_mode = WAL');
@@ -72,6 +73,14 @@ function createFile(path: string): void {
   }
   // The log of a deleted database would be replayed into the new one.
   for (const suffix of SIDE_FILES) rmSync(path + suffix, { force: true });
+}
+
+function setMode(path: string, mode: number): void {
+  try {
+    if ((statSync(path).mode & 0o777) !== mode) chmodSync(path, mode);
+  } catch {
+    // It is absent, or on a volume that has no modes. If that matters, opening it fails and says so.
+  }
 }
 
 /** Read-only, because even closing a writable connection moves the log into the file. */

@@ -47,6 +47,12 @@ const SERVICE_WAIT_MS = 200;
 const COMMAND_WAIT_MS = 5000;
 const MAX_DEFERRED_WRITES = 20_000;
 
+/** A write that changes nothing, to learn whether writes work. */
+function probe(db: Db): void {
+  db.prepare("INSERT OR REPLACE INTO notes VALUES ('', '', '', hex(zeroblob(4096)))").run();
+  db.prepare("DELETE FROM notes WHERE session_id = '' AND conversation_id = '' AND name = ''").run();
+}
+
 export function openStore(dataDir: string, options: StoreOptions = {}): Store {
   createDataDir(dataDir);
   return new SqliteStore(dataDir, options);
@@ -126,6 +132,7 @@ class SqliteStore implements Store {
       // SQLite decides at opening whether a file is writable.
       this.#reopen();
     }
+    if (this.#problem && this.#deferred.length === 0) this.#deferred.push(probe);
     this.#writeDeferred();
   }
 

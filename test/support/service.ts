@@ -29,13 +29,27 @@ export function throwawayFolder() {
   return folder;
 }
 
+export function isAlive(pid: number) {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+/** For a detached service that the test has started. */
+export function endOnCleanUp<Started extends { pid: number }>(started: Started) {
+  onCleanUp(() => isAlive(started.pid) && process.kill(started.pid, 'SIGKILL'));
+  return started;
+}
+
 /** An environment built from nothing. */
 export function bareEnv(home = throwawayFolder()): NodeJS.ProcessEnv {
   return { PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, HOME: home, CLAUDE_CONFIG_DIR: join(home, '.claude') };
 }
 
 /** In this process, on free ports. `calls` and `incidents` fill as they happen. Pass `dataDir` again to restart. */
-export async function startTestService(options: Partial<ServiceOptions> & { upstream: string }) {
+export async function startTestService(options: Partial<ServiceOptions> & { upstream: string | undefined }) {
   const calls: CallRecord[] = [];
   const incidents: Incident[] = [];
   const service = await startService({

@@ -14,14 +14,20 @@ export async function runCli(argv: readonly string[], commands: CommandTable): P
     .showHelpAfterError('Add --help to see how it is used.')
     .exitOverride();
   try {
-    const named = Object.entries(commands).filter(([name]) => name === argv[2]);
-    const loads = (named.length > 0 ? named : Object.entries(commands)).map(([, load]) => load());
+    const loads = neededFor(argv[2] ?? '', commands).map((load) => load());
     for (const command of await Promise.all(loads)) command.register(program);
     await program.parseAsync(argv);
     return Number(process.exitCode ?? 0);
   } catch (error) {
     return explain(error);
   }
+}
+
+/** Help, and the suggestion after a misspelt name, need them all. */
+function neededFor(firstArgument: string, commands: CommandTable): CommandTable[string][] {
+  if (firstArgument === '-v' || firstArgument === '--version') return [];
+  const named = Object.entries(commands).find(([name]) => name === firstArgument);
+  return named ? [named[1]] : Object.values(commands);
 }
 
 function explain(error: unknown): number {
