@@ -1,6 +1,13 @@
 // Retention and "delete my data": everything that holds a session's data is emptied from here.
 import { ApiError } from '../../shared/api/route.ts';
-import { adoptUnrecorded, eraseLedger, eraseSession, eraseSessionContent, sessionsIdleSince } from '../store/erase.ts';
+import {
+  adoptUnrecorded,
+  eraseLedger,
+  eraseSession,
+  eraseSessionContent,
+  expireSeeded,
+  sessionsIdleSince,
+} from '../store/erase.ts';
 import { forgetConversations } from '../store/memory.ts';
 import { oweRewrite, rewriteDatabase } from '../store/rewrite.ts';
 import { countSessions } from '../store/sessions.ts';
@@ -81,6 +88,7 @@ export function createEraser(context: ControlContext, forget: (sessionIds?: read
       store.write((db) => adoptUnrecorded(db, now()));
       await expire(idleSince(figuresCutoff), eraseSession, isInUse);
       await expire(idleSince(contentCutoff, 'with-content'), eraseSessionContent, isInUse);
+      if (store.write((db) => expireSeeded(db, figuresCutoff, contentCutoff))) forget([]);
       await removeOwnerlessSaved(store.dataDir, idleSince(Infinity, 'with-content'), contentCutoff);
     },
   };

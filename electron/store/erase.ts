@@ -1,4 +1,6 @@
-// Deletes the ledger's rows. The engine's memory and the forecasts have erasers of their own.
+// Deletes the ledger's rows and the forecasts. The engine's memory has an eraser of its own.
+import { eraseForecasts, eraseForecastWords, expireSeededForecasts } from './forecasts.ts';
+import { oweRewrite } from './rewrite.ts';
 import type { Db } from './store.ts';
 
 /** Each table that holds rows of a session, with the column that names it. */
@@ -16,12 +18,14 @@ export function eraseSession(db: Db, sessionId: string): void {
   for (const [table, column] of Object.entries(SESSION_TABLES)) {
     db.prepare(`DELETE FROM ${table} WHERE ${column} = ?`).run(sessionId);
   }
+  eraseForecasts(db, sessionId);
 }
 
 /** Leaves the figures. */
 export function eraseSessionContent(db: Db, sessionId: string): void {
   db.prepare('UPDATE conversations SET first_prompt = NULL WHERE session_id = ?').run(sessionId);
   db.prepare('DELETE FROM pins WHERE session_id = ?').run(sessionId);
+  eraseForecastWords(db, sessionId);
   db.prepare('UPDATE sessions SET has_content = 0 WHERE id = ?').run(sessionId);
 }
 
@@ -30,6 +34,15 @@ export function eraseLedger(db: Db): void {
   for (const table of [...Object.keys(SESSION_TABLES), 'plan_meters', 'project_choices']) {
     db.prepare(`DELETE FROM ${table}`).run();
   }
+  eraseForecasts(db);
+}
+
+/** For prompts taken from transcripts, which belong to no session. False where none was old enough. */
+export function expireSeeded(db: Db, figuresCutoff: number, contentCutoff: number): boolean {
+  const changed =
+    expireSeededForecasts(db, figuresCutoff, 'all') + expireSeededForecasts(db, contentCutoff, 'with-content');
+  if (changed > 0) oweRewrite(db);
+  return changed > 0;
 }
 
 export function sessionsIdleSince(db: Db, cutoff: number, only?: 'with-content'): string[] {

@@ -1,13 +1,19 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it } from 'vitest';
+import { ScriptedClient } from '../../electron/mock/client.ts';
+import { createPlaybook } from '../../electron/mock/playbook.ts';
+import { answer, read } from '../../electron/mock/steps.ts';
+import { readFinishedForecasts, saveForecast } from '../../electron/store/forecasts.ts';
 import { createConversationMemory } from '../../electron/store/memory.ts';
 import { isRewriteOwed } from '../../electron/store/rewrite.ts';
 import { openStore } from '../../electron/store/store.ts';
+import { createClient } from '../../shared/api/client.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
 import { dataApi, pricesApi, projectsApi, settingsApi } from '../../shared/api/settings.ts';
 import { DAY, startLedger } from '../support/ledger.ts';
-import { cleanUp } from '../support/service.ts';
+import { mockApi } from '../support/mock.ts';
+import { cleanUp, startTestService } from '../support/service.ts';
 
 afterEach(cleanUp);
 
@@ -34,6 +40,14 @@ function leaveContent({ store, add }, sessionId, { round = 0, recorded = true, a
   if (recorded) add({ ...conversation, at, firstPrompt: secret, project: `/code/folder-of-${sessionId}.` });
 }
 
+function leaveForecast({ store }, sessionId, seededAt = null) {
+  const outcome = { expected: { p10: 1, p50: 2, p90: 3 }, calls: 2, finished: true, shippedScore: 1, score: 1 };
+  const prompt = { promptKey: 'k', promptIndex: 0, at: 1, project: `/folder-of-${sessionId}.`, model: 'm', words: [7] };
+  store.write((db) => saveForecast(db, { sessionId, seededAt, ...prompt, ...outcome }));
+}
+
+const forecastWords = ({ store }) =>
+  Object.fromEntries(store.read((db) => readFinishedForecasts(db, 10)).map((row) => [row.sessionId, row.words]));
 const sweep = (api, change = {}) => api.call(settingsApi.update, { retentionDays: 30, ...change });
 const ids = async (api) => (await api.call(sessionsApi.list, {})).sessions.map(({ id }) => id).sort();
 
@@ -43,6 +57,8 @@ describe('delete my data', () => {
     const { api, dataDir } = ledger;
     leaveContent(ledger, 'one');
     leaveContent(ledger, 'killed', { recorded: false });
+    leaveForecast(ledger, 'one');
+    leaveForecast(ledger, 'seeded', Date.now());
     ledger.report({ at: 1, kind: 'upstream', sessionId: null, message: 'secret-of-an-incident.' });
     writeFileSync(join(dataDir, 'plateau.db.damaged-2026-01-01T000000'), 'secret-of-long-ago.');
     await api.call(sessionsApi.pin, { sessionId: 'one', path: '/secret-of-a-pin.', pinned: true });
@@ -57,6 +73,26 @@ describe('delete my data', () => {
     expect(ledger.forgotten).toContain(undefined);
     expect(await api.call(dataApi.summary)).toMatchObject({ sessions: 0, calls: 0 });
     expect(ledger.policyFor('one', null)).toMatchObject({ ceiling: 50_000, prices: { local: price } });
+  });
+
+  it('empties the inspector of a projected session, which then carries on', async () => {
+    const playbook = createPlaybook();
+    const upstream = await mockApi({ model: playbook.model });
+    const service = await startTestService({ upstream: upstream.url, strategy: 'constant' });
+    const api = createClient({ url: service.controlUrl, token: service.token });
+    const names = ['a', 'b', 'c', 'd', 'e', 'f'];
+    const files = Object.fromEntries(names.map((name) => [name, `secret-of-file-${name}.\n`.repeat(300)]));
+    const client = new ScriptedClient({ url: service.proxyUrl, files });
+    playbook.cue([...names.map((name) => read(`/work/app/${name}`)), answer('Done'), answer('Still here')]);
+    await client.prompt('secret-of-prompt.');
+    const inspect = () => api.call(sessionsApi.inspect, { sessionId: client.sessionId });
+    expect(await inspect()).toMatchObject({ checkpointAt: expect.any(Number) });
+    expect(onDisk(service.dataDir)).toContain('secret-of-file-f');
+
+    await api.call(dataApi.deleteAll, { confirm: true });
+    expect(onDisk(service.dataDir)).toEqual([]);
+    expect(await inspect()).toBeNull();
+    expect(await client.prompt('And now?')).toBe('Still here');
   });
 
   it('needs its confirmation', async () => {
@@ -115,6 +151,17 @@ describe('retention', () => {
     await sweep(api, { historyDays: 90 });
     expect(await ids(api)).toEqual(['recent']);
     expect(onDisk(dataDir)).not.toContain('folder-of-old');
+  });
+
+  it("takes the words out of old forecasts, an imported one's by the day of its import", async () => {
+    const ledger = await afterDays(31);
+    for (const sessionId of ['old', 'recent']) leaveForecast(ledger, sessionId);
+    leaveForecast(ledger, 'seeded-then', Date.now());
+    leaveForecast(ledger, 'seeded-now', Date.now() + 31 * DAY);
+    await sweep(ledger.api);
+    expect(forecastWords(ledger)).toEqual({ old: [], recent: [7], 'seeded-then': [], 'seeded-now': [7] });
+    await sweep(ledger.api, { historyDays: 30 });
+    expect(forecastWords(ledger)).toEqual({ recent: [7], 'seeded-now': [7] });
   });
 
   it('runs when a service starts', async () => {

@@ -1,5 +1,6 @@
+import { FORECAST_TABLES } from './forecasts.ts';
 import { LEDGER_TABLES } from './ledger.ts';
 import { MEMORY_TABLES } from './memory.ts';
 
 /** SQL, oldest first. The database's `user_version` counts those applied, so a released entry never changes or moves. */
-export const MIGRATIONS: readonly string[] = [MEMORY_TABLES, LEDGER_TABLES];
+export const MIGRATIONS: readonly string[] = [MEMORY_TABLES, LEDGER_TABLES, FORECAST_TABLES];
