@@ -2,7 +2,8 @@
 import type { RequestListener } from 'node:http';
 import type { ServiceStatus } from '../../shared/api/overview.ts';
 import type { Strategy } from '../../shared/strategies.ts';
-import type { Engine } from '../engine/ports.ts';
+import type { Engine, Forecaster } from '../engine/ports.ts';
+import { createForecaster } from '../predictor/forecaster.ts';
 import type { Store } from '../store/store.ts';
 import type { ControlContext, SteeringContext } from './context.ts';
 import { createEraser } from './eraser.ts';
@@ -33,6 +34,9 @@ export interface ControlOptions {
 export interface Control extends Recorder, Pick<Policies, 'policyFor'> {
   listener: RequestListener;
   events: Events;
+  forecaster: Forecaster;
+  /** The `strategy` option, or null once the user has chosen another default. */
+  serveStrategy(): Strategy | null;
   /** Ends event streams and background work. Calls that finish later are still recorded. */
   close(): void;
 }
@@ -62,6 +66,7 @@ export function createControl(options: ControlOptions): Control {
   };
 
   const recorder = createRecorder(context);
+  const forecaster = createForecaster(context);
   const policies = createPolicies(context);
   context.onErase((sessionIds) => policies.forget(sessionIds));
   const eraser = createEraser(context, (sessionIds) => forgetters.forEach((forget) => forget(sessionIds)));
@@ -77,8 +82,10 @@ export function createControl(options: ControlOptions): Control {
   return {
     ...recorder,
     events,
+    forecaster,
+    serveStrategy: () => serve.strategy,
     policyFor: policies.policyFor,
-    listener: createListener({ token, uiDir, context, handlers: allRoutes(context, eraser) }),
+    listener: createListener({ token, uiDir, context, handlers: allRoutes(context, eraser, forecaster) }),
     close: () => stop.abort(),
   };
 }

@@ -1,13 +1,20 @@
+import type { LearningForecaster } from '../../predictor/forecaster.ts';
 import type { ControlContext, SteeringContext } from '../context.ts';
 import type { Eraser } from '../eraser.ts';
 import type { Handler } from '../handler.ts';
+import { analysisRoutes } from './analysis.ts';
 import { connectionRoutes } from './connection.ts';
 import { dataRoutes } from './data.ts';
 import { overviewRoutes } from './overview.ts';
+import { predictionRoutes } from './prediction.ts';
 import { inspectorRoutes, sessionRoutes } from './sessions.ts';
 import { settingsRoutes } from './settings.ts';
 
-export function allRoutes(context: ControlContext & SteeringContext, eraser: Eraser): Handler[] {
+export function allRoutes(
+  context: ControlContext & SteeringContext,
+  eraser: Eraser,
+  forecaster: LearningForecaster,
+): Handler[] {
   return [
     ...overviewRoutes(context),
     ...sessionRoutes(context),
@@ -15,5 +22,7 @@ export function allRoutes(context: ControlContext & SteeringContext, eraser: Era
     ...settingsRoutes(context),
     ...dataRoutes(context, eraser),
     ...connectionRoutes(context),
+    ...predictionRoutes(context, forecaster),
+    ...analysisRoutes(context),
   ];
 }
