@@ -16,6 +16,11 @@ const PAGES = new Map<string, ComponentType>([
   ['sessions', SessionsPage],
   ['incidents', IncidentsPage],
   ['history', lazy(async () => ({ default: (await import('../history/history-page.tsx')).HistoryPage }))],
+  ['analysis', lazy(async () => ({ default: (await import('../analysis/analysis-page.tsx')).AnalysisPage }))],
+  [
+    'calibration',
+    lazy(async () => ({ default: (await import('../prediction/calibration-page.tsx')).CalibrationPage })),
+  ],
 ]);
 
 interface Screen {

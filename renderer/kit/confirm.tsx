@@ -7,33 +7,42 @@ interface ConfirmProps {
   verb: string;
   question: string;
   onConfirm: () => void;
-  disabled?: boolean;
   children: ReactNode;
 }
 
-/** A button for a step that cannot be undone. The dialog starts on Cancel. */
-export function Confirm({ verb, question, onConfirm, disabled, children }: ConfirmProps): ReactNode {
+/** A button for a step that cannot be undone. */
+export function Confirm({ disabled, ...asked }: ConfirmProps & { disabled?: boolean }): ReactNode {
   const [asking, setAsking] = useState(false);
-  const close = (): void => setAsking(false);
-  const goAhead = (): void => {
-    close();
-    onConfirm();
-  };
   return (
     <>
       <Button disabled={disabled} onClick={() => setAsking(true)}>
-        {verb}…
+        {asked.verb}…
       </Button>
-      {asking && (
-        <Dialog title={question} text={children} onClose={close}>
-          <footer className="row">
-            <Button onClick={close}>Cancel</Button>
-            <Button variant="danger" onClick={goAhead}>
-              {verb}
-            </Button>
-          </footer>
-        </Dialog>
-      )}
+      {asking && <ConfirmDialog {...asked} onClose={() => setAsking(false)} />}
     </>
+  );
+}
+
+/** It starts on Cancel. */
+export function ConfirmDialog({
+  verb,
+  question,
+  onConfirm,
+  onClose,
+  children,
+}: ConfirmProps & { onClose: () => void }): ReactNode {
+  const goAhead = (): void => {
+    onClose();
+    onConfirm();
+  };
+  return (
+    <Dialog title={question} text={children} onClose={onClose}>
+      <footer className="row">
+        <Button onClick={onClose}>Cancel</Button>
+        <Button variant="danger" onClick={goAhead}>
+          {verb}
+        </Button>
+      </footer>
+    </Dialog>
   );
 }

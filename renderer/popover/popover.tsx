@@ -13,6 +13,7 @@ import { SessionCard } from '../sessions/session-card.tsx';
 import './popover.css';
 import { Today } from './today.tsx';
 
+const ForecastPanel = lazy(async () => ({ default: (await import('../prediction/forecast-panel.tsx')).ForecastPanel }));
 export function Popover(): ReactNode {
   const [forecasting, setForecasting] = useState(false);
   const { demo } = useOverview().status;
@@ -26,7 +27,13 @@ export function Popover(): ReactNode {
       </header>
       <main>
         <ServiceAlerts />
-        {forecasting ? <Boundary></Boundary> : <Glance />}
+        {forecasting ? (
+          <Boundary>
+            <ForecastPanel />
+          </Boundary>
+        ) : (
+          <Glance />
+        )}
       </main>
       <footer className="row">
         <Button

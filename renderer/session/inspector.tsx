@@ -111,7 +111,7 @@ function Contents({ inspection, context }: { inspection: Inspection; context: It
           <ItemList key={part} {...PART_WORDS[part]} items={parts[part]} context={context} />
         ))}
       </Card>
-      <Card title="What was folded" note="No longer sent. The agent is told how to get each back.">
+      <Card title="What was folded" note="The largest things no longer sent. The agent is told how to get them back.">
         <ItemList label="Folded" color="var(--baseline)" items={folded} context={context} firstShown={20} />
       </Card>
     </div>

@@ -13,6 +13,7 @@ import { Card, Page } from '../kit/layout.tsx';
 import { Loaded } from '../kit/loaded.tsx';
 import { Tabs } from '../kit/tabs.tsx';
 import { TotalsBreakdowns, TotalsStats } from '../overview/totals.tsx';
+import { SessionForecast } from '../prediction/session-forecast.tsx';
 import { titleOf } from '../sessions/wording.ts';
 import { ContextChart } from './context-chart.tsx';
 import { DecisionLog } from './decision-log.tsx';
@@ -88,6 +89,7 @@ function SessionTabs({ detail, tab }: { detail: SessionDetail; tab: SessionTab }
           </Card>
           <TotalsBreakdowns totals={session} />
           <Steering session={session} />
+          <SessionForecast sessionId={session.id} />
           <Subagents sessionId={session.id} conversations={conversations} onChoose={setChosenId} />
         </>
       )}

@@ -6,6 +6,7 @@ import { hrefTo } from '../app/navigation.ts';
 import { Field } from '../kit/controls.tsx';
 import { Card } from '../kit/layout.tsx';
 import { LevelSelect, SessionControls } from '../sessions/choices.tsx';
+import { describeLevel } from '../sessions/level-figures.ts';
 import { describeInForce, LEVEL_NAMES } from '../sessions/wording.ts';
 
 export function Steering({ session }: { session: Session }): ReactNode {
@@ -20,7 +21,7 @@ export function Steering({ session }: { session: Session }): ReactNode {
     <Card title="Strategy" note={note} flush>
       <Field label={<SessionControls session={session} />} />
       {inForce.strategy === 'auto' && (
-        <Field label={`Level: ${LEVEL_NAMES[inForce.level]}`}>
+        <Field label={`Level: ${LEVEL_NAMES[inForce.level]}`} note={describeLevel(inForce.level)}>
           <LevelSelect
             label="Level in this session"
             value={choice.level}

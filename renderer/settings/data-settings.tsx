@@ -1,11 +1,11 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { dataApi } from '../../shared/api/settings.ts';
 import { formatBytes, formatCount } from '../../shared/format.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { client } from '../api/link.ts';
 import { useAction } from '../api/use-action.ts';
 import { useQuery } from '../api/use-query.ts';
-import { Confirm } from '../kit/confirm.tsx';
+import { Confirm, ConfirmDialog } from '../kit/confirm.tsx';
 import { Field, Select } from '../kit/controls.tsx';
 import { Notice } from '../kit/feedback.tsx';
 import { Card } from '../kit/layout.tsx';
@@ -64,6 +64,13 @@ interface DaysFieldProps {
 }
 
 function DaysField({ label, note, days, onChange }: DaysFieldProps): ReactNode {
+  const [shorter, setShorter] = useState<number>();
+  // A shorter time deletes what is older, and one slip in a menu must not do that.
+  const choose = (chosen: string): void => {
+    if (chosen === FOREVER) onChange(null);
+    else if (Number(chosen) < (days ?? Infinity)) setShorter(Number(chosen));
+    else onChange(Number(chosen));
+  };
   const counts = [...new Set([...USUAL_DAYS, ...(days === null ? [] : [days])])].sort((a, b) => a - b);
   const options = [
     ...counts.map((count) => ({ value: String(count), label: `For ${formatCount(count, 'day')}` })),
@@ -71,12 +78,17 @@ function DaysField({ label, note, days, onChange }: DaysFieldProps): ReactNode {
   ];
   return (
     <Field label={label} note={note}>
-      <Select
-        label={label}
-        value={String(days ?? FOREVER)}
-        options={options}
-        onChange={(chosen) => onChange(chosen === FOREVER ? null : Number(chosen))}
-      />
+      <Select label={label} value={String(days ?? FOREVER)} options={options} onChange={choose} />
+      {shorter !== undefined && (
+        <ConfirmDialog
+          verb="Shorten"
+          question={`${label} for ${formatCount(shorter, 'day')}?`}
+          onConfirm={() => onChange(shorter)}
+          onClose={() => setShorter(undefined)}
+        >
+          What is older is deleted, and cannot be brought back.
+        </ConfirmDialog>
+      )}
     </Field>
   );
 }

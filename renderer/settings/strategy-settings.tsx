@@ -11,6 +11,7 @@ import { Loaded } from '../kit/loaded.tsx';
 import { useOverview } from '../overview/context.tsx';
 import { LevelSelect, STRATEGY_OPTIONS, StrategySelect } from '../sessions/choices.tsx';
 import { SwitchField, TextField, update } from './fields.tsx';
+import { LevelPicker } from './level-picker.tsx';
 import { parseNames, parseOptionalNumber } from './parse.ts';
 
 export function StrategySettings({ settings }: { settings: Settings }): ReactNode {
@@ -27,6 +28,7 @@ export function StrategySettings({ settings }: { settings: Settings }): ReactNod
           />
         </Field>
       </Card>
+      <LevelPicker chosen={settings.level} />
       <Card title="Checkpoints and cache" flush>
         <TextField
           label="Ceiling"

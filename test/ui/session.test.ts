@@ -6,9 +6,7 @@ import { expectText, startApp } from './harness.ts';
 import { longSession, OLDEST_LINE, PROJECT } from './traffic.ts';
 
 test('the chart marks checkpoints, refetches and cache misses as they happen, and the log explains them', async () => {
-  let ahead = 0;
-  const clock = () => Date.now() + ahead;
-  const app = await startApp({ clock }, { now: clock });
+  const app = await startApp();
   const client = await longSession(app);
   const page = await app.open(`/session/${client.sessionId}`);
   await page.getByLabel(/Context size over 17 calls/).waitFor();
@@ -17,7 +15,6 @@ test('the chart marks checkpoints, refetches and cache misses as they happen, an
   await client.prompt('Look at the first once more');
   // Another system prompt leaves nothing of the cache to read.
   client.options.preambleLength = 39_000;
-  ahead += 1000;
   await client.prompt('And now');
   await page.getByLabel(/Context size over 20 calls/).waitFor();
 

@@ -61,6 +61,10 @@ test('every field is stored', async () => {
   await page.getByRole('link', { name: 'Data' }).click();
   await page.getByRole('combobox', { name: 'Keep content' }).selectOption('Until I delete it');
   await page.getByRole('combobox', { name: 'Keep figures' }).selectOption('For 365 days');
+  await page
+    .getByRole('dialog', { name: 'Keep figures for 365 days?' })
+    .getByRole('button', { name: 'Shorten' })
+    .click();
 
   await expect
     .poll(() => app.api.call(settingsApi.get))
