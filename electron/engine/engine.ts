@@ -175,14 +175,14 @@ function planExchange(
 }
 
 /** An error's own message may quote the request, so only its type and place are kept. */
-function reportFault({ report }: EngineOptions, at: number, sessionId: string | null, error: unknown): void {
+function reportFault(options: EngineOptions, at: number, sessionId: string | null, error: unknown): void {
   const { name = 'Error', stack = '' } = error instanceof Error ? error : {};
   // The store tells the user of its own trouble, once.
   if (name === 'StorageError') return;
   const place = /^\s+at .*?([\w.-]+:\d+):\d+\)?$/m.exec(stack)?.[1] ?? 'an unknown place';
   const code = error instanceof Error && 'code' in error ? ` (${String(error.code)})` : '';
   try {
-    report({
+    options.report({
       at,
       sessionId,
       kind: 'internal-error',

@@ -22,7 +22,7 @@ export interface Request {
   windows: Windows;
   bytes: number;
   policy: Policy;
-  isRefused(change: Change): boolean;
+  isRefused: (change: Change) => boolean;
   /** The predictor's forecast of the calls left in this prompt. */
   forecast(contextTokens: number): number | undefined;
 }

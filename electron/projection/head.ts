@@ -31,20 +31,24 @@ export interface Head {
   leftOut: Record<string, [from: number, to: number][]>;
 }
 
-export interface HeadRequest {
+/** What decides which sources compete for the world. */
+export interface SceneRequest {
   history: History;
   /** Advanced to the first round that stays verbatim. */
   world: World;
-  /** A head whose stable part the new one continues. */
-  base: Head | undefined;
   rules: FoldRules;
   reader: Reader;
-  budget: Budget;
   /** The round since which each file, or each call's output, is pinned. */
   pins: ReadonlyMap<string, number>;
   /** Says whether the disk no longer matches. Absent unless the user allows the look. */
   changedOnDisk?: (path: string, state: FileState) => boolean;
   refreshFile?: (path: string) => string | undefined;
+}
+
+export interface HeadRequest extends SceneRequest {
+  /** A head whose stable part the new one continues. */
+  base: Head | undefined;
+  budget: Budget;
 }
 
 export interface HeadPlan {
@@ -96,7 +100,7 @@ export function planHead(request: HeadRequest): HeadPlan {
 
 /** What could be shown, what is in view without it, and the moment at which the choice is made. */
 export function sceneOf(
-  request: HeadRequest,
+  request: SceneRequest,
   stable: readonly HeadMessage[],
 ): { sources: Source[]; visible: Set<string>; moment: Moment } {
   const { history, world } = request;
@@ -114,7 +118,7 @@ export function sceneOf(
   return { sources: sourcesOf(request, lastAction), visible, moment };
 }
 
-function sourcesOf(request: HeadRequest, lastAction: readonly Round[]): Source[] {
+function sourcesOf(request: SceneRequest, lastAction: readonly Round[]): Source[] {
   const { world, pins, reader, rules } = request;
   const inUse = new Map<string, number>();
   const superseded = new Set<string>();
@@ -149,7 +153,7 @@ function sourcesOf(request: HeadRequest, lastAction: readonly Round[]): Source[]
   return sources;
 }
 
-function checkedAgainstDisk(path: string, state: FileState, { refreshFile, changedOnDisk }: HeadRequest): FileState {
+function checkedAgainstDisk(path: string, state: FileState, { refreshFile, changedOnDisk }: SceneRequest): FileState {
   const current = refreshFile?.(path);
   if (current !== undefined) return { ...afterWrite(state, current, state.touched), edits: state.edits };
   return changedOnDisk?.(path, state) ? { ...state, doubt: 'changed-on-disk' } : state;

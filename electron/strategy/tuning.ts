@@ -30,7 +30,7 @@ export const TUNINGS: Record<Level, Tuning> = {
     patience: 1,
     margin: 1.3,
     stake: 0.09,
-    worth: 0.12,
+    worth: 0.6,
     world: { least: 4000, most: 20_000 },
     ceiling: 200_000,
   },

@@ -1,0 +1,36 @@
+// A folder of transcripts, one subfolder a repository, split so that tuning never sees half of the repositories.
+import { relative, sep } from 'node:path';
+import { findTranscripts } from '../../electron/claude/transcripts/find.ts';
+import { readTranscript, whyUnreadable } from '../../electron/claude/transcripts/read.ts';
+import type { Recording } from '../../electron/replay/recording.ts';
+import { MAIN_CONVERSATION } from '../../shared/calls.ts';
+
+export interface Sample {
+  repository: string;
+  heldOut: boolean;
+  recording: Recording;
+}
+
+/** Main threads only. Repositories are dealt out in order of size, so that both halves have long sessions. */
+export async function readCorpus(folder: string): Promise<Sample[]> {
+  const { files, skipped } = await findTranscripts([folder]);
+  const read: Omit<Sample, 'heldOut'>[] = [];
+  for (const path of files.map((file) => file.path).sort()) {
+    try {
+      const recording = (await readTranscript(path)).recordings.find(
+        ({ conversationId }) => conversationId === MAIN_CONVERSATION,
+      );
+      if (recording) read.push({ repository: relative(folder, path).split(sep)[0] ?? '', recording });
+    } catch (error) {
+      skipped.push({ path, reason: whyUnreadable(error) });
+    }
+  }
+  for (const { path, reason } of skipped) console.error(`Skipped ${path}: ${reason}`);
+  if (read.length === 0) throw new Error(`There is no readable transcript in ${folder}.`);
+
+  const calls = new Map<string, number>();
+  for (const { repository, recording } of read)
+    calls.set(repository, (calls.get(repository) ?? 0) + recording.calls.length);
+  const bySize = [...calls].sort(([, a], [, b]) => b - a).map(([repository]) => repository);
+  return read.map((sample) => ({ ...sample, heldOut: bySize.indexOf(sample.repository) % 2 === 1 }));
+}

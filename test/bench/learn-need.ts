@@ -1,0 +1,137 @@
+// Fits electron/projection/need-weights.json on the tuning half of a folder of transcripts.
+// Usage: npm run bench:one -- learn-need FOLDER
+import { writeFileSync } from 'node:fs';
+import { EMPTY_HISTORY, extendHistory, type History } from '../../electron/conversation/history.ts';
+import { readerAmong } from '../../electron/conversation/tools.ts';
+import { type Message, textOf } from '../../electron/conversation/wire.ts';
+import { fitLogistic } from '../../electron/predictor/training/linear.ts';
+import { sceneOf } from '../../electron/projection/head.ts';
+import { namesOf } from '../../electron/projection/names.ts';
+import { nameFeatures, survey } from '../../electron/projection/need.ts';
+import { foldRounds } from '../../electron/projection/stable-head.ts';
+import { World } from '../../electron/projection/world.ts';
+import { quotedLinesIn } from '../../electron/replay/recall.ts';
+import type { Recording } from '../../electron/replay/recording.ts';
+import { readCorpus } from './corpus.ts';
+
+/** About how long a checkpoint stays in force. */
+const HORIZON_ROUNDS = 35;
+const FIRST_CUT = 12;
+const CUT_EVERY = 7;
+/** Nearly nothing is needed, so one in this many of the unneeded is enough. */
+const KEEP_ONE_IN = 12;
+
+const RULES = { key: '', neverFold: [], safeguarded: false, pathOf: (name: string) => name };
+const READER = readerAmong(['Read'])!;
+
+interface Row {
+  features: number[];
+  needed: boolean;
+}
+
+function historiesOf({ calls }: Recording): History[] {
+  const parts: Message[][] = [];
+  for (const { fresh, input, reply } of calls) {
+    if (fresh || parts.length === 0) parts.push([]);
+    parts.at(-1)!.push(...input, { role: 'assistant', content: reply });
+  }
+  return parts.map((messages) => extendHistory(EMPTY_HISTORY, messages));
+}
+
+/** What the replies after a cut use before anything after the cut has shown it. */
+function needsAfter(whole: History, cut: number): { names: Set<string>; lines: Set<string> } {
+  const needs = { names: new Set<string>(), lines: new Set<string>() };
+  const shown = new Set<string>();
+  let text = '';
+  for (const round of whole.rounds.slice(cut - 1, cut + HORIZON_ROUNDS)) {
+    const reply = round.reply.map(({ block }) => block);
+    if (round.index >= cut) {
+      for (const name of reply.flatMap(namesOf)) if (!shown.has(name)) needs.names.add(name);
+      for (const line of quotedLinesIn(reply)) if (!text.includes(line)) needs.lines.add(line);
+    }
+    for (const block of [...reply, ...round.answers.flatMap((turn) => turn.entries.map((entry) => entry.block))]) {
+      for (const name of namesOf(block)) shown.add(name);
+      text += textOf(block);
+    }
+  }
+  return needs;
+}
+
+function rowsOf(recordings: Recording[]): Record<'name' | 'quote', Row[]> {
+  const rows = { name: [] as Row[], quote: [] as Row[] };
+  let unneeded = 0;
+  const add = (list: Row[], features: number[], needed: boolean): void => {
+    if (needed || unneeded++ % KEEP_ONE_IN === 0) list.push({ features, needed });
+  };
+  for (const whole of recordings.flatMap(historiesOf)) {
+    const world = new World(null);
+    for (let cut = FIRST_CUT; cut < whole.rounds.length; cut += CUT_EVERY) {
+      const history = extendHistory(
+        whole,
+        whole.turns.slice(0, whole.rounds[cut]!.from).map((turn) => turn.source),
+      );
+      world.advance(history, cut - 1);
+      const stable = foldRounds(history.rounds.slice(0, -1), RULES, READER).messages;
+      const { sources, visible, moment } = sceneOf(
+        { history, world, rules: RULES, reader: READER, pins: new Map() },
+        stable,
+      );
+      const { names, quotes } = survey(sources, visible, moment);
+      const needs = needsAfter(whole, cut);
+      for (const [name, sighting] of names) add(rows.name, nameFeatures(name, sighting, moment), needs.names.has(name));
+      for (const { source, passage, features } of quotes) {
+        const run = source.runs.findLast(({ first }) => first <= passage.from)!;
+        const lines = run.lines.slice(passage.from - run.first, passage.to - run.first);
+        add(
+          rows.quote,
+          features,
+          lines.some(({ text }) => needs.lines.has(text.trim())),
+        );
+      }
+    }
+  }
+  return rows;
+}
+
+function fit(rows: Row[]): number[] {
+  const indexes = rows[0]!.features.map((_, index) => index);
+  const examples = rows.map(({ features, needed }) => ({
+    vector: { indexes, values: features },
+    target: Number(needed),
+    weight: 1,
+  }));
+  const weights = [...fitLogistic(examples, indexes.length)];
+  weights[0]! -= Math.log(KEEP_ONE_IN);
+  return weights.map((weight) => Number(weight.toFixed(3)));
+}
+
+/** The chance that something needed outranks something that is not. */
+function auc(rows: Row[], weights: number[]): number {
+  const scored = rows.map(({ features, needed }) => ({
+    needed,
+    score: features.reduce((sum, value, index) => sum + value * weights[index]!, 0),
+  }));
+  let [below, wins] = [0, 0];
+  for (const { needed } of scored.sort((a, b) => a.score - b.score)) {
+    if (needed) wins += below;
+    else below++;
+  }
+  return wins / (below * (rows.length - below));
+}
+
+const [folder] = process.argv.slice(2);
+if (!folder) throw new Error('Usage: npm run bench:one -- learn-need FOLDER');
+const corpus = await readCorpus(folder);
+const [tuning, heldOut] = [false, true].map((side) =>
+  rowsOf(corpus.filter((sample) => sample.heldOut === side).map((sample) => sample.recording)),
+);
+const weights = { name: fit(tuning!.name), quote: fit(tuning!.quote) };
+writeFileSync(new URL('../../electron/projection/need-weights.json', import.meta.url), `${JSON.stringify(weights)}\n`);
+for (const model of ['name', 'quote'] as const) {
+  console.log(
+    `${model}: AUC ${auc(tuning![model], weights[model]).toFixed(2)} when tuning, ${auc(heldOut![model], weights[model]).toFixed(2)} held out`,
+  );
+}
+console.log(
+  `Held out: ${[...new Set(corpus.filter((sample) => sample.heldOut).map((sample) => sample.repository))].join(', ')}`,
+);
