@@ -13,7 +13,9 @@ import { run } from './programs.ts';
 
 const ELECTRON = path.join(ROOT, 'node_modules', 'electron');
 
-const IN_A_BROWSER = `The menu-bar app cannot run here, so Plateau is serving the same UI to a browser.
+const BROWSER_FLAG = '--browser';
+
+const IN_A_BROWSER = `Plateau is serving its UI to a browser, in place of the menu-bar app, which needs Electron and a Mac.
 In this checkout, \`plateau\` is \`node build/plateau.js\`. To send a session through it, in another terminal:
 
   node ${path.join(ROOT, 'build', 'plateau.js')} run
@@ -21,8 +23,8 @@ In this checkout, \`plateau\` is \`node build/plateau.js\`. To send a session th
 
 export async function start(args: string[]): Promise<number> {
   await ensureBuilt();
-  const electron = await findElectron();
-  if (!electron) return serveToBrowser(args);
+  const electron = args.includes(BROWSER_FLAG) ? undefined : await findElectron();
+  if (!electron) return serveToBrowser(args.filter((arg) => arg !== BROWSER_FLAG));
   console.log('Plateau is starting in the menu bar. Ctrl-C quits it.');
   // Some editors' terminals set this, and it would start Electron as a bare Node.
   return run(electron, [ROOT, ...args], { ELECTRON_RUN_AS_NODE: undefined });

@@ -1,18 +1,11 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { shellWith } from '../../test/app/login-shell.ts';
 import { throwawayFolder } from '../../test/support/folders.ts';
 import { loginEnvironment } from './login-environment.ts';
 
-/** A login shell whose start-up files do `profile`. */
-function shellWith(profile: string) {
-  const shell = path.join(throwawayFolder(), 'shell');
-  fs.writeFileSync(shell, `#!/bin/sh\n${profile}\neval "$2"`, { mode: 0o755 });
-  return shell;
-}
-
 describe('an app opened from the Finder', () => {
-  it('takes the proxy, the authority and Claude Code’s folder from the login shell, and no credential', async () => {
+  it('takes the proxy, the authority and Claude Code’s folder from the login shell, and no API key', async () => {
     const SHELL = shellWith(`
       echo 'Welcome! HTTP_PROXY=banner'
       export https_proxy='http://127.0.0.1:1/?a=b' NODE_EXTRA_CA_CERTS='/a b/ca.pem' CLAUDE_CONFIG_DIR=/conf

@@ -1,15 +1,15 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { NETWORK_VARIABLES } from '../proxy/network.ts';
 
-/** What the user sets in their shell for Claude Code or for Plateau. No credential is among them. */
+/** What the user sets in their shell for Claude Code or for Plateau. No API key or login is among them. */
 const ADOPTED = [
   'PATH',
   'PLATEAU_DATA_DIR',
   'PLATEAU_BIN_DIR',
   'CLAUDE_CONFIG_DIR',
   'ANTHROPIC_BASE_URL',
-  'NODE_EXTRA_CA_CERTS',
-  ...['HTTPS_PROXY', 'HTTP_PROXY', 'NO_PROXY'].flatMap((name) => [name, name.toLowerCase()]),
+  ...NETWORK_VARIABLES,
 ];
 const MARK = 'plateau-environment';
 const PATIENCE_MS = 5000;

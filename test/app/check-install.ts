@@ -13,7 +13,7 @@ import { checkServes } from './check-serves.ts';
 
 const NODE_MAJORS = [20, 24];
 /** The settings that `npm run` hands down would tie the installs to this checkout. */
-const OUTSIDE = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_/.test(name)));
+const OUTSIDE = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('npm_')));
 
 const ROUTES: Record<string, () => string[]> = {
   tarball() {

@@ -1,5 +1,5 @@
 // Plays Electron's part: loads the built main bundle against the stand-in, then acts as the user when the test asks.
-import { createHook } from 'node:async_hooks';
+import { createHook, executionAsyncResource } from 'node:async_hooks';
 import { registerHooks } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -51,16 +51,19 @@ const user = {
   clickNotification: () => void desktop.notifications.at(-1)!.emit('click'),
   openAgain: (event: 'second-instance' | 'activate') => void app.emit(event),
   power: (event: string) => void powerMonitor.emit(event),
-  /** The kinds of work that the process starts or wakes for while it is left alone. */
+  /** What the process wakes for while it is left alone, and the processor time that it takes. */
   async workWithin(ms: number) {
+    const waited = Promise.withResolvers<void>();
+    const ownTimer = setTimeout(waited.resolve, ms);
     const work: string[] = [];
     const hook = createHook({
-      init: (_id, type) => type !== 'PROMISE' && work.push(type),
-    });
-    const waited = new Promise((resolve) => setTimeout(resolve, ms));
+      before() {
+        const cause = executionAsyncResource();
+        if (cause !== ownTimer && !(cause instanceof Promise)) work.push(cause.constructor.name);
+      },
+    }).enable();
     const cpu = process.cpuUsage();
-    hook.enable();
-    await waited;
+    await waited.promise;
     hook.disable();
     const { user, system } = process.cpuUsage(cpu);
     return { work, cpuMs: (user + system) / 1000 };

@@ -1,7 +1,7 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
-import { expect } from 'vitest';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { findService } from '../../electron/service/discovery.ts';
 import { bareEnv, onCleanUp, throwawayFolder } from '../support/service.ts';
 import type { User } from './electron-process.ts';
@@ -61,6 +61,9 @@ export function launchApp({ upstream, home = throwawayFolder(), port = 0, env, s
 /** The app once its icon shows the service's figures. */
 export async function openApp(options: AppOptions) {
   const app = launchApp(options);
-  await expect.poll(async () => (await app.user.look())?.tray?.toolTip || app.errors()).toMatch(/today|paused/i);
+  while (!(await app.user.look())?.tray?.toolTip) {
+    if (app.child.exitCode !== null) throw new Error(`The app ended: ${app.errors()}`);
+    await sleep(50);
+  }
   return { ...app, service: (await findService(app.dataDir))! };
 }

@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import http from 'node:http';
-import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import { afterEach, describe, expect, it } from 'vitest';
 import { ScriptedClient } from '../../electron/mock/client.ts';
@@ -9,9 +8,11 @@ import { findService } from '../../electron/service/discovery.ts';
 import { askHealth } from '../../electron/service/own-routes-client.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { connectionApi } from '../../shared/api/connection.ts';
+import { listen } from '../support/http.ts';
 import { mockApi } from '../support/mock.ts';
 import { cleanUp, onCleanUp, spawnService, throwawayFolder } from '../support/service.ts';
 import { launchApp, openApp } from './launch-app.ts';
+import { shellWith } from './login-shell.ts';
 
 afterEach(cleanUp);
 
@@ -52,7 +53,7 @@ describe('starting', () => {
   it('names a busy port and ends', async () => {
     const upstream = await mockApi();
     const port = Number(new URL(upstream.url).port);
-    const app = launchApp({ upstream: 'http://127.0.0.1:' + port, port });
+    const app = launchApp({ upstream: upstream.url, port });
     expect(await app.exited).toBe(1);
     expect(app.did()).toContain(`error Plateau could not start: Port ${port} is in use by another program`);
   });
@@ -171,9 +172,7 @@ describe('the network', () => {
     const counted = { connections: 0 };
     server.keepAliveTimeout = 600_000;
     server.on('connection', () => counted.connections++);
-    await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
-    onCleanUp(() => server.close().closeAllConnections());
-    return Object.assign(counted, { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}` });
+    return Object.assign(counted, { url: `http://127.0.0.1:${await listen(server)}` });
   }
 
   it('opens new connections after a wake', async () => {
@@ -186,5 +185,34 @@ describe('the network', () => {
     await user.power('resume');
     await call();
     expect(upstream.connections).toBe(beforeSleep + 1);
+  });
+
+  /** A proxy that notes where it is asked to connect, and declines. */
+  async function notingProxy() {
+    const asked: string[] = [];
+    const server = http.createServer().on('connect', (request, socket) => {
+      asked.push(request.url!);
+      socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+    });
+    return { asked, host: `127.0.0.1:${await listen(server)}` };
+  }
+
+  it('goes through the system’s proxy, and so does the service that it hands back to', async () => {
+    const [proxy, { host }] = [await notingProxy(), new URL((await mockApi()).url)];
+    const app = await openApp({ upstream: `https://${host}`, system: { proxy: `PROXY ${proxy.host}; DIRECT` } });
+    await fetch(`${app.service.proxyUrl}/v1/models`);
+    expect(proxy.asked.splice(0)).toContain(host);
+    await app.user.choose('Quit Plateau');
+    await app.exited;
+    await fetch(`${app.service.proxyUrl}/v1/models`);
+    expect(proxy.asked).toContain(host);
+  });
+
+  it('goes through the proxy that the login shell names, when opened with no shell environment', async () => {
+    const [proxy, { host }] = [await notingProxy(), new URL((await mockApi()).url)];
+    const SHELL = shellWith(`export HTTPS_PROXY=http://${proxy.host}`);
+    const { service } = await openApp({ upstream: `https://${host}`, env: { SHELL } });
+    await fetch(`${service.proxyUrl}/v1/models`);
+    expect(proxy.asked).toContain(host);
   });
 });
