@@ -25,6 +25,7 @@ export interface ControlOptions {
   env: NodeJS.ProcessEnv;
   /** Stands in for the stored default until the user chooses another. */
   strategy?: Strategy;
+  /** False where `clock` is a replay's. A later service then counts these calls' age from when they were replayed. */
   retention: boolean;
   /** Not used before `createControl` has returned, nor is `status`. */
   engine: Pick<Engine, 'inspect' | 'forget'>;
@@ -65,7 +66,7 @@ export function createControl(options: ControlOptions): Control {
     retentionChanged: () => tidy(),
   };
 
-  const recorder = createRecorder(context);
+  const recorder = createRecorder(context, options.retention ? options.clock : Date.now);
   const forecaster = createForecaster(context);
   const policies = createPolicies(context);
   context.onErase((sessionIds) => policies.forget(sessionIds));

@@ -19,7 +19,7 @@ export interface Recorder {
   readMeters(this: void, headers: ReplyHeaders): void;
 }
 
-export function createRecorder({ store, events, now, onErase }: ControlContext): Recorder {
+export function createRecorder({ store, events, now, onErase }: ControlContext, realTime: () => number): Recorder {
   let lastReading = '';
   onErase(() => (lastReading = ''));
 
@@ -43,7 +43,7 @@ export function createRecorder({ store, events, now, onErase }: ControlContext):
   return {
     report,
     record(call) {
-      const recordedAt = now();
+      const recordedAt = realTime();
       // One figure that is no number would spoil every sum that it is ever added to.
       const isSound = callRecordSchema.safeParse(call).success;
       const checked = isSound ? call : callRecordSchema.safeParse(withNoSaving(call)).data;

@@ -6,6 +6,7 @@ import { priceCall } from '../ledger/costs.ts';
 import type { CallRow } from './call-rows.ts';
 import { toCall, toCostColumns, toRow, unpackEstimates, wasBilled } from './call-rows.ts';
 import { readOwnPrices } from './prices.ts';
+import { LIVE_MS } from './sessions.ts';
 import type { Db } from './store.ts';
 import { addToSums, rebuildSums } from './sums.ts';
 
@@ -20,13 +21,14 @@ const NO_COSTS: CallCosts = {
   restoreUsd: 0,
 };
 
+// Calls that overlap finish out of order, but one that is hours earlier than the last means that the clock was set back.
 const SAVE_SESSION = `
   INSERT INTO sessions (id, project, started_at, last_at, touched_at, shown_call)
   VALUES (:id, :project, :at, :at, :now, :callId)
   ON CONFLICT DO UPDATE SET
     project = coalesce(project, :project),
     started_at = iif(shown_call IS NULL, :at, min(started_at, :at)),
-    last_at = iif(shown_call IS NULL, :at, max(last_at, :at)),
+    last_at = iif(shown_call IS NULL OR last_at - :at > ${LIVE_MS}, :at, max(last_at, :at)),
     touched_at = :now,
     shown_call = iif(:shown OR shown_call IS NULL, :callId, shown_call),
     has_content = 1`;
@@ -46,7 +48,7 @@ const SET_COSTS = `UPDATE calls SET ${Object.keys(toCostColumns(null))
   .map((column) => `${column} = ?`)
   .join(', ')} WHERE id = ?`;
 
-/** `now` is the service's clock. `call.at` is not, when a recording is replayed. */
+/** Retention counts from `now`. */
 export function recordCall(db: Db, call: CallRecord, now: number): void {
   const row = toRow(call, costsOf(call, readOwnPrices(db)));
   const callId = insertRow(db, row);

@@ -38,7 +38,6 @@ interface SessionRow extends Choice, ShownCall {
   first_prompt: string | null;
   started_at: number;
   last_at: number;
-  touched_at: number;
   is_main_turn: number;
 }
 
@@ -46,7 +45,7 @@ const JOIN_MAIN_THREAD = `
   LEFT JOIN conversations ON conversations.session_id = sessions.id AND conversations.id = '${MAIN_CONVERSATION}'`;
 
 const SELECT_SESSIONS = `
-  SELECT sessions.id, project, first_prompt, started_at, last_at, touched_at, sessions.strategy, sessions.level,
+  SELECT sessions.id, project, first_prompt, started_at, last_at, sessions.strategy, sessions.level,
     calls.model, login, context_tokens, baseline_context_tokens, restore_usd, action, reason, detail,
     kind = 'turn' AND conversation_id = '${MAIN_CONVERSATION}' AS is_main_turn
   FROM sessions JOIN calls ON calls.id = shown_call ${JOIN_MAIN_THREAD}`;
@@ -92,11 +91,11 @@ export function readSession(db: Db, view: Viewpoint, id: string): Session | unde
 /** `until` is when the first of them will no longer be live. */
 export function liveSessions(db: Db, view: Viewpoint): { sessions: Session[]; until: number } {
   const rows = db
-    .prepare<SessionRow>(`${SELECT_SESSIONS} WHERE touched_at > ? AND touched_at < ? ORDER BY touched_at DESC LIMIT ?`)
+    .prepare<SessionRow>(`${SELECT_SESSIONS} WHERE last_at > ? AND last_at < ? ORDER BY last_at DESC LIMIT ?`)
     .all(view.now - LIVE_MS, view.now + LIVE_MS, MOST_LIVE);
   return {
     sessions: toSessions(db, view, rows).sort((a, b) => b.startedAt - a.startedAt || a.id.localeCompare(b.id)),
-    until: (rows.at(-1)?.touched_at ?? Infinity) + LIVE_MS,
+    until: (rows.at(-1)?.last_at ?? Infinity) + LIVE_MS,
   };
 }
 
@@ -124,7 +123,7 @@ function toSessions(db: Db, { now, serveStrategy }: Viewpoint, rows: SessionRow[
     startedAt: row.started_at,
     lastAt: row.last_at,
     // Either way, because the clock may since have been set back.
-    live: Math.abs(now - row.touched_at) < LIVE_MS,
+    live: Math.abs(now - row.last_at) < LIVE_MS,
     ...readTotals(db, SESSION_TOTALS, row.id),
     contextTokens: row.is_main_turn ? row.context_tokens : 0,
     baselineContextTokens: row.is_main_turn ? row.baseline_context_tokens : 0,

@@ -180,12 +180,16 @@ describe('retention', () => {
     expect(onDisk(dataDir)).not.toContain('secret-of-old');
   });
 
-  it('counts from when a call was recorded, and not from the date that a replay gave it', async () => {
-    const ledger = await startLedger();
-    leaveContent(ledger, 'replayed', { at: Date.now() - 400 * DAY });
-    await sweep(ledger.api, { historyDays: 1 });
-    expect(onDisk(ledger.dataDir)).toContain('secret-of-replayed');
-    expect(await ids(ledger.api)).toEqual(['replayed']);
+  it('counts from when a call was replayed, and not from the date that the replay gave it', async () => {
+    const { url: upstream } = await mockApi();
+    const replay = await startTestService({ upstream, replayClock: true });
+    const headers = { date: new Date(Date.now() - 400 * DAY).toUTCString() };
+    await new ScriptedClient({ url: replay.proxyUrl, sessionId: 'replayed', headers }).prompt('secret-of-replayed.');
+    await replay.close();
+    const { api, dataDir } = await startLedger({ dataDir: replay.dataDir });
+    await sweep(api, { historyDays: 1 });
+    expect(onDisk(dataDir)).toContain('secret-of-replayed');
+    expect(await ids(api)).toEqual(['replayed']);
   });
 
   it('does nothing under a replay clock', async () => {

@@ -1,9 +1,11 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
+import { dataPaths } from '../../electron/service/paths.ts';
+import { connect } from '../../electron/store/database.ts';
 import { setOwnPrice } from '../../electron/store/prices.ts';
 import { historyApi } from '../../shared/api/history.ts';
 import { incidentsApi, overviewApi } from '../../shared/api/overview.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
-import { pricesApi } from '../../shared/api/settings.ts';
+import { pricesApi, settingsApi } from '../../shared/api/settings.ts';
 import { formatCost, formatSaving } from '../../shared/format.ts';
 import { aCall, DAY, HOUR, startLedger, tokens } from '../support/ledger.ts';
 import { cleanUp } from '../support/service.ts';
@@ -177,6 +179,12 @@ describe('a session', () => {
     expect(await live()).toEqual(['older']);
   });
 
+  it('stays live when the clock is set back a day', async () => {
+    const { add, api } = await startLedger();
+    add({ at: Date.now() + DAY }, { at: Date.now() });
+    expect((await api.call(overviewApi.get)).live).toHaveLength(1);
+  });
+
   it('is found by text that would be a wildcard or a quote in SQL', async () => {
     const { add, api } = await startLedger();
     add({ firstPrompt: "Raise it 100% in O'Brien's shop" }, { sessionId: 's2', firstPrompt: 'Größe der ÄPFEL' });
@@ -247,6 +255,18 @@ describe('incidents', () => {
     expect((await api.call(overviewApi.get)).incidents).toEqual([]);
     report({ ...outage, at: 4 });
     expect(await api.call(incidentsApi.list)).toMatchObject([{ count: 1 }, { count: 3, dismissed: true }]);
+  });
+
+  it('show a locked database as trouble, and the calls made meanwhile once it is free', async () => {
+    const { add, api, dataDir, store } = await startLedger();
+    const other = connect(dataPaths(dataDir).database);
+    other.prepare('BEGIN IMMEDIATE').run();
+    add({}, {});
+    expect((await api.call(overviewApi.status)).trouble).toContain('locked');
+    await expect(api.call(settingsApi.update, { paused: true })).rejects.toMatchObject({ status: 503 });
+    other.close();
+    store.check();
+    expect(await api.call(overviewApi.get)).toMatchObject({ status: { trouble: null }, today: { calls: 2 } });
   });
 
   it('tell of a call that could not be recorded, which leaves the totals whole', async () => {

@@ -5,6 +5,7 @@ import type { Handler } from '../handler.ts';
 import { analysisRoutes } from './analysis.ts';
 import { connectionRoutes } from './connection.ts';
 import { dataRoutes } from './data.ts';
+import { experimentRoutes } from './experiment.ts';
 import { overviewRoutes } from './overview.ts';
 import { predictionRoutes } from './prediction.ts';
 import { inspectorRoutes, sessionRoutes } from './sessions.ts';
@@ -22,6 +23,7 @@ export function allRoutes(
     ...settingsRoutes(context),
     ...dataRoutes(context, eraser),
     ...connectionRoutes(context),
+    ...experimentRoutes(context),
     ...predictionRoutes(context, forecaster),
     ...analysisRoutes(context),
   ];

@@ -1,5 +1,5 @@
 export const LEDGER_TABLES = `
-  -- started_at and last_at are the calls' own times, which a replay takes from the past. touched_at is the service's.
+  -- started_at and last_at are the calls' own times, which a replay takes from the past. touched_at is the real time.
   CREATE TABLE sessions (
     id TEXT PRIMARY KEY,
     project TEXT,
