@@ -11,7 +11,7 @@ import { joinRoute, leaveRoute, readRoute, writeRoute } from './route.ts';
 import { isAnthropic, type Surroundings } from './routing.ts';
 import { askUpstream } from './service-upstream.ts';
 
-/** Routes every session through Plateau. Run again, it repairs the connection and keeps the first backup. */
+/** Routes every session through Plateau. Run again, it repairs the connection. */
 export async function connect(surroundings: Surroundings, options: ConnectOptions = {}): Promise<void> {
   const { dataDir } = surroundings;
   const port = await choosePort(dataDir, options.port);

@@ -59,7 +59,8 @@ installed() { [ -e "$launcher" ] && [ -n "$program" ]; }
 plateau() { "$program" ${words.map(quote).join(' ')} "$@"; }
 
 routed() {
-  [ "\${ANTHROPIC_BASE_URL:-$url}" = "$url" ] && LC_ALL=C tr -d '\\000' <"$settings" | LC_ALL=C grep -qF "\\"$url\\""
+  [ "$ANTHROPIC_BASE_URL" = "$url" ] && return
+  [ -z "$ANTHROPIC_BASE_URL" ] && LC_ALL=C tr -d '\\000' <"$settings" | LC_ALL=C grep -qF "\\"$url\\""
 }
 
 # Prints the service's process id, starting it if need be. On failure, prints a notice.

@@ -3,7 +3,7 @@ import type { SettingsChange } from '../../shared/api/connection.ts';
 import type { Edit, Entry } from './entries.ts';
 import { hookCommand, statusLineCommand } from './hook-script.ts';
 import type { Environment } from './locations.ts';
-import { BASE_URL, restoringVariables, savedReadRule } from './routing.ts';
+import { BASE_URL, routingVariables, savedReadRule } from './routing.ts';
 
 /** In seconds. A cold start, with a database to migrate, takes a few. */
 const HOOK_TIMEOUT = 60;
@@ -22,10 +22,8 @@ export interface Plan {
 export type PlannedEntry = Entry & { shown: string; reason: string };
 
 export function planEntries({ configDir, dataDir, proxyUrl, wasDirect, chosen, statusLine }: Plan): PlannedEntry[] {
-  const restoring = restoringVariables(wasDirect, chosen).map(({ name, value, reason }) =>
-    variable(name, value, reason),
-  );
-  const entries = [urlEntry(proxyUrl), ...restoring, readEntry(dataDir), hookEntry(configDir)];
+  const variables = routingVariables(wasDirect, chosen).map(({ name, value, reason }) => variable(name, value, reason));
+  const entries = [urlEntry(proxyUrl), ...variables, readEntry(dataDir), hookEntry(configDir)];
   return statusLine ? [...entries, statusLineEntry(configDir)] : entries;
 }
 

@@ -12,7 +12,7 @@ import { claudeConfigDir, userSettingsFile } from './locations.ts';
 import { describeChanges, planEntries } from './plan.ts';
 import { type ConnectionRecord, findRecord, withoutPlateau } from './record.ts';
 import { isLoopbackPort, otherConfigDirs, readRoute } from './route.ts';
-import { BASE_URL, isAnthropic, type Surroundings } from './routing.ts';
+import { BASE_URL, isAnthropic, type Surroundings, valueBefore } from './routing.ts';
 import { readSettingsFile, type SettingsFile, variablesIn, withPlace } from './settings-file.ts';
 
 const PORT_CHOICES = Array.from({ length: 20 }, (_, index) => DEFAULT_PORT + index);
@@ -57,7 +57,9 @@ export function propose({ env, dataDir }: Surroundings, port: number, options: C
   if (gateway && isLoopbackPort(gateway, port)) throw new UserError("The upstream cannot be Plateau's own address.");
 
   const ours = previous?.edit.entries.filter((entry) => hasEntry(current.text, entry)) ?? [];
-  const inherited = Object.fromEntries(ours.map(({ path }) => [path.at(-1), undefined]));
+  const inherited = Object.fromEntries(
+    ours.map(({ path: [, name = ''], value }) => [name, valueBefore(name, String(value))]),
+  );
   const wantsStatusLine = options.statusLine ?? (!previous || ours.some(({ path }) => path[0] === 'statusLine'));
   const planned = planEntries({
     configDir,

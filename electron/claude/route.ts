@@ -47,24 +47,6 @@ export function otherConfigDirs(dataDir: string, configDir: string): string[] {
   return readRoute(dataDir)?.configDirs.filter((folder) => folder !== configDir && isConnected(folder)) ?? [];
 }
 
-/**
- * Gives the gateway of the moment, cheaply enough to ask on each request.
- * It keeps the last one after a disconnect, for any client that is still sending that gateway's key.
- */
-export function followGateway(dataDir: string): () => string | undefined {
-  let gateway: string | undefined;
-  let version: string | undefined;
-  return () => {
-    const stats = fs.existsSync(routeFile(dataDir)) && fs.statSync(routeFile(dataDir), { throwIfNoEntry: false });
-    if (stats && version !== `${stats.ino}/${stats.mtimeMs}`) {
-      version = `${stats.ino}/${stats.mtimeMs}`;
-      const route = readRoute(dataDir);
-      if (route) gateway = route.gateway ?? undefined;
-    }
-    return gateway;
-  };
-}
-
 /** Whether a client started now would come to this folder's service. */
 export function isRouted(dataDir: string): boolean {
   const route = readRoute(dataDir);

@@ -7,20 +7,22 @@ import { isLoopbackPort, readRoute } from './route.ts';
 import { readVariables } from './settings-file.ts';
 
 export const BASE_URL = 'ANTHROPIC_BASE_URL';
+const NO_PROXY = ['NO_PROXY', 'no_proxy'];
+const LOOPBACK = '127.0.0.1';
 
-export interface RestoringVariable {
+export interface RoutingVariable {
   name: string;
   value: string;
   reason: string;
 }
 
-const HINT_HEADERS: RestoringVariable = {
+const HINT_HEADERS: RoutingVariable = {
   name: 'CLAUDE_CODE_GATEWAY_HINT_HEADERS',
   value: '1',
   reason: 'Lets Plateau tell your conversation from subagents, compaction and side calls',
 };
 
-const DIRECT_FEATURES: RestoringVariable[] = [
+const DIRECT_FEATURES: RoutingVariable[] = [
   { name: 'ENABLE_TOOL_SEARCH', value: 'true', reason: 'Keeps MCP tools out of the context until they are needed' },
   {
     name: 'CLAUDE_CODE_ENABLE_FINE_GRAINED_TOOL_STREAMING',
@@ -29,11 +31,37 @@ const DIRECT_FEATURES: RestoringVariable[] = [
   },
 ];
 
+/** All that goes with the base URL, given the variables that the user has set. */
+export function routingVariables(wasDirect: boolean, chosen: Environment): RoutingVariable[] {
+  return [...restoringVariables(wasDirect, chosen), ...exemptingVariables(chosen)];
+}
+
+/**
+ * The client sends even a loopback call to its proxy, unencrypted and with the key. It reads both spellings of the
+ * exemption, and which one wins depends on how the proxy was named.
+ */
+export function exemptingVariables(chosen: Environment): RoutingVariable[] {
+  const hasProxy = ['HTTPS_PROXY', 'HTTP_PROXY'].some((name) => chosen[name] || chosen[name.toLowerCase()]);
+  const lists = NO_PROXY.flatMap((name) => chosen[name] || []);
+  const isExempt = (list: string): boolean => list === '*' || list.split(/[\s,]+/).includes(LOOPBACK);
+  if (!hasProxy || (lists.length > 0 && lists.every(isExempt))) return [];
+  return NO_PROXY.map((name) => {
+    const list = chosen[name] || lists[0] || '';
+    const value = isExempt(list) ? list : [list, LOOPBACK].filter(Boolean).join(',');
+    return { name, value, reason: 'Keeps calls to this computer away from your proxy, which Plateau then uses' };
+  });
+}
+
+/** What the user had in a variable before `routingVariables` gave it this value. */
+export function valueBefore(name: string, value: string): string | undefined {
+  return NO_PROXY.includes(name) ? value.replace(/,?127\.0\.0\.1$/, '') : undefined;
+}
+
 /**
  * The variables that turn on again what a custom base URL turns off. One that the user has set is left to them.
  * Behind their own gateway the features were off already, and it may not understand them.
  */
-export function restoringVariables(wasDirect: boolean, chosen: Environment): RestoringVariable[] {
+function restoringVariables(wasDirect: boolean, chosen: Environment): RoutingVariable[] {
   const wanted = wasDirect ? [HINT_HEADERS, ...DIRECT_FEATURES] : [HINT_HEADERS];
   return wanted.filter(({ name }) => chosen[name] === undefined);
 }
@@ -56,10 +84,9 @@ export function sessionSettings(
   proxyUrl: string,
   surroundings: Surroundings,
 ): { env: Record<string, string>; permissions: { allow: string[] } } {
-  const sources = variableSources(surroundings).map(({ variables }) => variables);
-  const restoring = restoringVariables(!configuredGateway(surroundings), Object.assign({}, ...sources));
+  const variables = routingVariables(!configuredGateway(surroundings), clientVariables(surroundings));
   return {
-    env: { [BASE_URL]: proxyUrl, ...Object.fromEntries(restoring.map(({ name, value }) => [name, value])) },
+    env: { [BASE_URL]: proxyUrl, ...Object.fromEntries(variables.map(({ name, value }) => [name, value])) },
     permissions: { allow: [savedReadRule(surroundings.dataDir)] },
   };
 }
@@ -82,6 +109,12 @@ export interface VariableSource {
 export function variableSources({ env, cwd }: Pick<Surroundings, 'env' | 'cwd'>): VariableSource[] {
   const files = settingsLevels(env, cwd).map((level) => ({ ...level, variables: readVariables(level.file) }));
   return [...files, { name: 'environment', file: undefined, variables: env }];
+}
+
+/** The variables as a client started here would have them. */
+export function clientVariables(surroundings: Surroundings): Environment {
+  const weakestFirst = variableSources(surroundings).toReversed();
+  return Object.assign({}, ...weakestFirst.map(({ variables }) => variables));
 }
 
 export function isAnthropic(url: string): boolean {

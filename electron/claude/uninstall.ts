@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Disconnection, Uninstallation } from '../../shared/api/connection.ts';
 import { stopService } from '../service/detached.ts';
 import { dataPaths } from '../service/paths.ts';
+import { UserError } from '../service/user-error.ts';
 import { restoreSettings } from './disconnect.ts';
 import { claudeConfigDir } from './locations.ts';
 import { readRecord } from './record.ts';
@@ -10,10 +11,14 @@ import { readRoute, routeFile } from './route.ts';
 import type { Surroundings } from './routing.ts';
 
 /** Beside those in `dataPaths`. */
-const OWN_FOLDERS = ['app', 'runtime', 'demo', 'experiments'];
+const OWN_FOLDERS = ['app', 'runtime', 'experiments'];
 
 /** Restores all connected settings, ends the service and deletes the data. If settings are unreadable, the data stays. */
 export async function uninstall({ env, dataDir }: Surroundings): Promise<Uninstallation> {
+  const connectedTo = readRecord(claudeConfigDir(env))?.dataDir ?? dataDir;
+  if (connectedTo !== dataDir) {
+    throw new UserError(`Claude Code is connected to the Plateau in ${connectedTo}. Name that folder with --data-dir.`);
+  }
   const configDirs = [...new Set([claudeConfigDir(env), ...(readRoute(dataDir)?.configDirs ?? [])])];
   const ours = configDirs.filter((configDir) => (readRecord(configDir)?.dataDir ?? dataDir) === dataDir);
   const disconnections: Disconnection[] = [];

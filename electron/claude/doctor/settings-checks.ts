@@ -1,13 +1,22 @@
 // What Claude Code's settings say, at every level.
 import fs from 'node:fs';
 import type { ConnectionStatus } from '../../../shared/api/connection.ts';
+import { DEFAULT_UPSTREAM } from '../../service/types.ts';
 import { messageOf } from '../../service/user-error.ts';
 import { hasEntry } from '../entries.ts';
 import { hookLauncher } from '../hook-script.ts';
 import { nodeAt, valueOf } from '../json-text.ts';
 import { claudeConfigDir, connectionFiles, settingsLevels } from '../locations.ts';
 import { hookEntry } from '../plan.ts';
-import { BASE_URL, type Surroundings, type VariableSource, variableSources } from '../routing.ts';
+import { readRoute } from '../route.ts';
+import {
+  BASE_URL,
+  clientVariables,
+  exemptingVariables,
+  type Surroundings,
+  type VariableSource,
+  variableSources,
+} from '../routing.ts';
 import { readSettingsFile } from '../settings-file.ts';
 import { failed, ok, shownUrl, type Verdict, warning } from './verdict.ts';
 
@@ -29,7 +38,7 @@ export function checkSettings({ state, problem, settingsPath, proxyUrl }: Connec
   }
 }
 
-export function checkOverrides(surroundings: Surroundings, { proxyUrl }: ConnectionStatus): Verdict[] {
+export function checkOverrides(surroundings: Surroundings, { proxyUrl, state }: ConnectionStatus): Verdict[] {
   const sources = variableSources(surroundings);
   const strongest = (name: string): VariableSource | undefined => sources.find(({ variables }) => variables[name]);
   const verdicts = settingsLevels(surroundings.env, surroundings.cwd)
@@ -42,15 +51,22 @@ export function checkOverrides(surroundings: Surroundings, { proxyUrl }: Connect
     const fix = winner.name === 'managed' ? 'Ask your administrator.' : 'Remove it there, or use `plateau run`.';
     verdicts.push(failed(`${winner.file} sets ${BASE_URL} to ${shownUrl(url)}, which outranks Plateau's.`, fix));
   }
+  const inShell = surroundings.env[BASE_URL];
+  const forwardedTo = readRoute(surroundings.dataDir)?.gateway ?? DEFAULT_UPSTREAM;
+  if (state === 'connected' && inShell && ![proxyUrl, shownUrl(forwardedTo)].includes(shownUrl(inShell))) {
+    const finding = `Your shell sets ${BASE_URL} to ${shownUrl(inShell)}, but calls do not go there.`;
+    verdicts.push(warning(finding, 'Run `plateau connect --upstream URL` to forward them there.'));
+  }
   for (const name of OTHER_PROVIDERS) {
     const source = strongest(name);
     if (!isOn(source?.variables[name])) continue;
     const finding = `${name} is set in ${source?.file ?? 'the environment'}, so calls bypass Plateau.`;
     verdicts.push(failed(finding, 'Unset it to use the Anthropic API. Plateau does not speak to that provider.'));
   }
-  return [...verdicts, ...checkProxyExemption(sources)].concat(
-    verdicts.length === 0 ? [ok(`No settings for ${surroundings.cwd} outrank yours.`)] : [],
-  );
+  if (state === 'connected' && exemptingVariables(clientVariables(surroundings)).length > 0) {
+    verdicts.push(failed('A proxy is set, and Claude Code would send it the calls meant for Plateau.', CONNECT));
+  }
+  return verdicts.length > 0 ? verdicts : [ok(`No settings for ${surroundings.cwd} outrank yours.`)];
 }
 
 export function checkHook({ env, cwd }: Surroundings, { state, settingsPath }: ConnectionStatus): Verdict[] {
@@ -73,15 +89,6 @@ export function checkHook({ env, cwd }: Surroundings, { state, settingsPath }: C
     return [warning(`${level.file} sets ${key}, so nothing starts Plateau when it is down.`, fix)];
   }
   return [ok(`It starts ${launcher} when Plateau is down.`)];
-}
-
-/** The client sends even loopback calls to a proxy, which has a loopback of its own. */
-function checkProxyExemption(sources: VariableSource[]): Verdict[] {
-  const value = (name: string): string | undefined =>
-    sources.map(({ variables }) => variables[name.toLowerCase()] || variables[name]).find(Boolean);
-  const isExempt = (value('NO_PROXY') ?? '').split(/[\s,]+/).some((host) => host === '*' || host === '127.0.0.1');
-  if (isExempt || !(value('HTTPS_PROXY') || value('HTTP_PROXY'))) return [];
-  return [warning('A proxy is set, and 127.0.0.1 is not exempt from it.', 'Add 127.0.0.1 to NO_PROXY.')];
 }
 
 function checkReadable(file: string): Verdict[] {

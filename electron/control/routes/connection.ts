@@ -1,8 +1,9 @@
 import { connectionApi } from '../../../shared/api/connection.ts';
 import { ApiError } from '../../../shared/api/route.ts';
 import { connect } from '../../claude/connect.ts';
-import { disconnect } from '../../claude/disconnect.ts';
+import { restoreSettings } from '../../claude/disconnect.ts';
 import { diagnose } from '../../claude/doctor/diagnose.ts';
+import { claudeConfigDir } from '../../claude/locations.ts';
 import type { Surroundings } from '../../claude/routing.ts';
 import { connectionStatus } from '../../claude/status.ts';
 import { uninstall } from '../../claude/uninstall.ts';
@@ -30,7 +31,8 @@ export function connectionRoutes({ env, events, status }: ControlContext): Handl
         return connectionStatus(where);
       }),
     ),
-    handle(connectionApi.disconnect, () => change(disconnect)),
+    // The service stays, for the page that asked.
+    handle(connectionApi.disconnect, () => change(({ dataDir }) => restoreSettings(claudeConfigDir(env), dataDir))),
     handle(connectionApi.doctor, () => diagnose(surroundings())),
     handle(connectionApi.uninstall, () => change(uninstall)),
   ];

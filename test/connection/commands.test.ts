@@ -1,0 +1,100 @@
+import { existsSync, rmSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { cliCommand } from '../../electron/installation.ts';
+import { runIn } from '../support/claude.ts';
+import { createMachine, freePort, isRunning, occupy } from './machine.ts';
+
+const SILENCE = { code: 0, stdout: '', stderr: '' };
+
+describe('the commands', () => {
+  it('ask first, connect on a yes, and on disconnect end the service that they started', async () => {
+    const machine = await createMachine();
+    const before = machine.settingsBytes();
+    const args = ['connect', '--port', `${machine.port}`, '--upstream', machine.api.url];
+    const answering = (line) => ({ command: ['/bin/sh', '-c', `echo ${line} | "$@"`, 'sh', ...cliCommand()] });
+
+    const unasked = await machine.plateau(args);
+    expect(unasked).toMatchObject({ code: 2, stderr: expect.stringContaining('--yes') });
+    expect(unasked.stdout).toMatch(/ANTHROPIC_BASE_URL[^]*Remote Control/);
+    expect(await machine.plateau(args, answering('n'))).toMatchObject({ code: 1 });
+    expect(machine.settingsBytes()).toEqual(before);
+    expect(existsSync(machine.dataDir)).toBe(false);
+
+    expect(await machine.plateau(args, answering('y'))).toMatchObject({ code: 0 });
+    const { pid } = await machine.service();
+    expect(await machine.plateau(['doctor'])).toMatchObject({ code: 0 });
+    expect((await machine.plateau(['disconnect'])).stdout).toContain('exactly as it was');
+    await expect.poll(() => isRunning(pid)).toBe(false);
+  });
+
+  it('leave the settings alone when the port is taken', async () => {
+    const machine = await createMachine();
+    const before = machine.settingsBytes();
+    await occupy(machine.port);
+    const finished = await machine.plateau([
+      'connect',
+      '--yes',
+      '--port',
+      `${machine.port}`,
+      '--upstream',
+      machine.api.url,
+    ]);
+    expect(finished).toMatchObject({ code: 1, stderr: expect.stringContaining('in use by another program') });
+    expect(machine.settingsBytes()).toEqual(before);
+    expect(existsSync(machine.files.folder)).toBe(false);
+  });
+});
+
+describe('the hook', () => {
+  it('silently starts one service for many sessions, with no Node on the PATH and none of their keys', async () => {
+    const machine = await createMachine();
+    await machine.connect();
+    await machine.killService();
+    machine.sandbox.env.PATH = '/nowhere';
+
+    expect(await Promise.all([machine.runHook(), machine.runHook(), machine.runHook()])).toEqual([
+      SILENCE,
+      SILENCE,
+      SILENCE,
+    ]);
+
+    const { pid, port } = await machine.service();
+    expect(port).toBe(machine.port);
+    expect(await machine.runHook()).toEqual(SILENCE);
+    expect((await machine.service()).pid).toBe(pid);
+    const environment = await runIn(machine.sandbox, '/bin/ps', ['eww', '-p', `${pid}`]);
+    expect(environment.stdout).toContain('CLAUDE_CONFIG_DIR=');
+    expect(environment.stdout).not.toContain('ANTHROPIC_API_KEY');
+  });
+
+  it('names the fix when the port has been taken, and that fix works', async () => {
+    const machine = await createMachine();
+    await machine.connect();
+    await machine.killService();
+    await occupy(machine.port);
+
+    const { systemMessage } = JSON.parse((await machine.runHook()).stdout);
+    expect(systemMessage).toContain(`Port ${machine.port} is in use by another program`);
+    expect(await machine.plateau(['doctor'])).toMatchObject({ code: 1 });
+
+    await machine.plateau(['connect', '--yes', '--port', `${await freePort()}`]);
+    expect(await machine.claude()).toMatchObject({ code: 0, result: 'Done.' });
+  });
+
+  it('names the fix where only the settings are there, as on a second computer that shares them', async () => {
+    const machine = await createMachine();
+    await machine.connect();
+    rmSync(machine.files.folder, { recursive: true });
+    const { code, stdout } = await machine.runHook();
+    expect([code, JSON.parse(stdout).systemMessage]).toEqual([0, expect.stringContaining('Run plateau connect')]);
+  });
+
+  it("prints the session's saving as the status line", async () => {
+    const machine = await createMachine();
+    await machine.connect();
+    const { sessionId } = await machine.claude();
+    const input = JSON.stringify({ session_id: sessionId });
+    const { stdout } = await machine.runHook(`echo '${input}' | ${machine.readSettings().statusLine.command}`);
+    expect(stdout).toMatch(/Plateau.*\$/);
+  });
+});

@@ -1,0 +1,174 @@
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { cliCommand } from '../../electron/installation.ts';
+import { answer, read, write } from '../../electron/mock/steps.ts';
+import { mockApi } from '../support/mock.ts';
+import { createMachine, isRunning, pause } from './machine.ts';
+
+const withGateway = (url) => `{\n  "env": {\n    "ANTHROPIC_BASE_URL": "${url}/team"\n  }\n}\n`;
+
+/** A session that has made one call, and waits for the reply to its second. */
+async function sessionUnderWay(machine, options) {
+  const held = pause(read('a.txt'));
+  machine.playbook.cue([read('a.txt'), held.step, write('out.txt', 'finished\n'), answer('All done.')]);
+  const run = machine.claude(options);
+  await held.reached;
+  return {
+    async finish() {
+      held.resume();
+      expect(await run).toMatchObject({ code: 0, result: 'All done.' });
+      expect(readFileSync(join(machine.sandbox.project, 'out.txt'), 'utf8')).toBe('finished\n');
+      expect(machine.api.refusals()).toEqual([]);
+    },
+  };
+}
+
+function watchers(machine) {
+  return readdirSync(machine.files.clients).map((name) => Number(readFileSync(join(machine.files.clients, name))));
+}
+
+describe('the real client, with nothing set but what connect wrote', () => {
+  it('goes through Plateau, hears nothing from the hook and reads saved outputs unasked, in oddly named folders', async () => {
+    const machine = await createMachine({ folder: `it's "a" $(touch pwned) \`x\` [1]*? (é) & a\\b` });
+    await machine.connect();
+    const saved = join(machine.dataDir, 'saved', 'abc', 'output.txt');
+    mkdirSync(join(saved, '..'), { recursive: true });
+    writeFileSync(saved, 'kept for later');
+    machine.playbook.cue([read(saved), read(join(machine.dataDir, 'service.json')), answer('Read it.')]);
+
+    const run = await machine.claude();
+
+    expect(run).toMatchObject({ code: 0, result: 'Read it.' });
+    expect(run.denials.map(({ tool_input }) => tool_input.file_path)).toEqual([join(machine.dataDir, 'service.json')]);
+    const [first, second] = machine.api.calls();
+    expect(first.headers['x-claude-code-request-class']).toBe('main');
+    expect(JSON.stringify(first.body.messages)).not.toMatch(/SessionStart|hook success/);
+    expect(JSON.stringify(second.body)).toContain('kept for later');
+    expect(await machine.recordedCalls()).toBe(3);
+    expect(readdirSync(machine.sandbox.project)).toEqual(['a.txt']);
+  });
+
+  it('works after the service was killed between sessions, even with its data folder deleted', async () => {
+    const machine = await createMachine({ settings: withGateway });
+    await machine.connect([]);
+    await machine.killService();
+    rmSync(machine.dataDir, { recursive: true });
+
+    expect(await machine.claude()).toMatchObject({ code: 0, result: 'Done.' });
+
+    expect(machine.api.calls().map(({ url }) => url)).toEqual(['/team/v1/messages?beta=true']);
+    expect(await machine.recordedCalls()).toBe(1);
+  });
+
+  it('works after the service was killed in the middle of a session, and leaves no watcher behind', async () => {
+    const machine = await createMachine();
+    await machine.connect();
+    const session = await sessionUnderWay(machine);
+    const [watcher, ...others] = watchers(machine);
+
+    const killed = await machine.killService();
+    await session.finish();
+
+    expect((await machine.service()).pid).not.toBe(killed);
+    expect(others).toEqual([]);
+    await expect.poll(() => isRunning(watcher)).toBe(false);
+    expect(readdirSync(machine.files.clients)).toEqual([]);
+  });
+
+  it('is looked after too if it was open before connect, and so never ran the hook', async () => {
+    const machine = await createMachine({ settings: withGateway });
+    const session = await sessionUnderWay(machine);
+
+    await machine.connect([]);
+    await machine.killService();
+
+    await expect.poll(machine.service).toBeDefined();
+    await session.finish();
+  });
+
+  it('carries on directly after a disconnect in the middle of a session, with Plateau gone', async () => {
+    const machine = await createMachine();
+    const before = machine.settingsBytes();
+    await machine.connect();
+    const session = await sessionUnderWay(machine);
+
+    const { stdout } = await machine.plateau(['disconnect', '--json']);
+    expect(JSON.parse(stdout)).toMatchObject({ outcome: 'restored', runningClients: 1 });
+    await session.finish();
+
+    expect(machine.settingsBytes()).toEqual(before);
+    expect(await machine.recordedCalls()).toBe(2);
+    await machine.killService();
+    expect(await machine.claude({ baseUrl: machine.api.url })).toMatchObject({ code: 0, result: 'Done.' });
+    expect(await machine.service()).toBeUndefined();
+  });
+
+  it('finishes its stream and its session through an uninstall, which leaves no file and no process', async () => {
+    const machine = await createMachine();
+    const before = machine.settingsBytes();
+    await machine.connect();
+    const session = await sessionUnderWay(machine);
+    const processes = [(await machine.service()).pid, ...watchers(machine)];
+
+    expect(await machine.plateau(['uninstall', '--yes'])).toMatchObject({ code: 0, stderr: '' });
+    await session.finish();
+
+    await expect.poll(() => processes.filter(isRunning)).toEqual([]);
+    expect(machine.api.calls().map(({ aborted }) => Boolean(aborted))).toEqual([false, false, false, false]);
+    expect(machine.settingsBytes()).toEqual(before);
+    expect([machine.dataDir, machine.files.folder].filter(existsSync)).toEqual([]);
+  });
+
+  it('does not get the URL back once the user has removed it', async () => {
+    const machine = await createMachine();
+    await machine.connect();
+    const session = await sessionUnderWay(machine);
+    machine.editSettings((settings) => delete settings.env.ANTHROPIC_BASE_URL);
+    const edited = machine.settingsBytes();
+    await machine.killService();
+    await session.finish();
+    await machine.killService();
+
+    const elsewhere = await mockApi();
+    expect((await machine.claude({ baseUrl: elsewhere.url })).code).toBe(0);
+
+    expect(elsewhere.calls()).toHaveLength(1);
+    expect(machine.settingsBytes()).toEqual(edited);
+  });
+});
+
+describe('the real client, after Plateau was deleted while connected', () => {
+  async function connectThenDelete(machine) {
+    await machine.connect();
+    await machine.killService();
+    // The hook knows Plateau by one file. Pointing it at a copy lets the test delete that.
+    const launcher = cliCommand().at(-1);
+    const copy = join(machine.sandbox.home, 'deleted-plateau');
+    cpSync(launcher, copy);
+    writeFileSync(machine.files.hook, readFileSync(machine.files.hook, 'utf8').replaceAll(launcher, copy));
+    rmSync(copy);
+  }
+
+  it('works in the very next session, and has its settings back byte for byte', async () => {
+    const machine = await createMachine({ folder: `it's & "odd"`, settings: '\uFEFF{\r\n\t"model": "opus"\r\n}' });
+    const before = machine.settingsBytes();
+    await connectThenDelete(machine);
+
+    expect(await machine.claude()).toMatchObject({ code: 0, result: 'Done.' });
+
+    expect(machine.settingsBytes()).toEqual(before);
+    expect(existsSync(machine.files.folder)).toBe(false);
+  });
+
+  it('works with settings that were edited since, and is told what is left to delete', async () => {
+    const machine = await createMachine();
+    await connectThenDelete(machine);
+    machine.editSettings((settings) => (settings.model = 'sonnet'));
+
+    expect(await machine.claude()).toMatchObject({ code: 0, result: 'Done.' });
+
+    expect(machine.readSettings()).toMatchObject({ model: 'sonnet', env: { ANTHROPIC_BASE_URL: machine.api.url } });
+    expect(JSON.parse((await machine.runHook()).stdout).systemMessage).toContain(`from ${machine.settingsPath}`);
+  });
+});

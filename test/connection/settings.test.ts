@@ -1,0 +1,245 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { connect } from '../../electron/claude/connect.ts';
+import { disconnect } from '../../electron/claude/disconnect.ts';
+import { readRoute } from '../../electron/claude/route.ts';
+import { configuredGateway } from '../../electron/claude/routing.ts';
+import { readSettingsFile, readVariables, writeSettingsFile } from '../../electron/claude/settings-file.ts';
+import { connectionStatus } from '../../electron/claude/status.ts';
+import { uninstall } from '../../electron/claude/uninstall.ts';
+import { connectionApi } from '../../shared/api/connection.ts';
+import { mockApi } from '../support/mock.ts';
+import { hostService } from './hosted.ts';
+
+const OWN = {
+  model: 'opus',
+  env: { EDITOR: 'vi', ENABLE_TOOL_SEARCH: 'false' },
+  permissions: { allow: ['Bash(ls)'] },
+  hooks: { SessionStart: [{ matcher: 'startup', hooks: [{ type: 'command', command: 'echo héllo' }] }] },
+  statusLine: { type: 'command', command: 'my-line' },
+};
+const PRETTY = JSON.stringify(OWN, null, 2);
+const naming = (url) => JSON.stringify({ env: { ANTHROPIC_BASE_URL: url } });
+const withEnv = (where, env) => ({ ...where, env: { ...where.env, ...env } });
+
+describe('connecting and disconnecting', () => {
+  it("keeps the user's keys, variables, hooks and status line, and a private backup", async () => {
+    const { where, settings, service, files } = await hostService(PRETTY);
+    await connect(where);
+    expect(settings()).toEqual({
+      ...OWN,
+      env: {
+        ...OWN.env,
+        ANTHROPIC_BASE_URL: service.proxyUrl,
+        CLAUDE_CODE_GATEWAY_HINT_HEADERS: '1',
+        CLAUDE_CODE_ENABLE_FINE_GRAINED_TOOL_STREAMING: '1',
+      },
+      permissions: { allow: ['Bash(ls)', `Read(/${where.dataDir}/saved/**)`] },
+      hooks: { SessionStart: [...OWN.hooks.SessionStart, { hooks: [expect.objectContaining({ type: 'command' })] }] },
+    });
+    expect(fs.readFileSync(files.backup, 'utf8')).toBe(PRETTY);
+    expect(fs.statSync(files.backup).mode & 0o777).toBe(0o600);
+  });
+
+  it.each([
+    ['a BOM and CRLF', `\uFEFF${PRETTY.replaceAll('\n', '\r\n')}\r\n\r\n`],
+    ['UTF-16', Buffer.from(`\uFEFF${PRETTY}`, 'utf16le')],
+    ['nothing in it', ''],
+    ['only white space', ' \n'],
+    ['an empty object over two lines', '{\n}'],
+  ])('restores a file with %s byte for byte, also after connecting twice', async (_, content) => {
+    const { where, bytes, service, settingsPath, files } = await hostService(content);
+    await connect(where);
+    const connected = bytes();
+    await connect(where);
+
+    expect(bytes()).toEqual(connected);
+    expect(readVariables(settingsPath).ANTHROPIC_BASE_URL).toBe(service.proxyUrl);
+    expect(await disconnect(where)).toMatchObject({ outcome: 'restored' });
+    expect(bytes()).toEqual(Buffer.from(content));
+    expect(fs.existsSync(files.folder)).toBe(false);
+  });
+
+  it('leaves no file where there was none', async () => {
+    const { where, sandbox } = await hostService(undefined);
+    await connect(where);
+    await disconnect(where);
+    expect(fs.readdirSync(sandbox.configDir)).toEqual([]);
+    expect(await disconnect(where)).toMatchObject({ outcome: 'not-connected' });
+  });
+
+  it.each([
+    ['symlink', (target, link) => fs.symlinkSync('../dotfile.json', link)],
+    ['hard link', fs.linkSync],
+  ])('writes through a %s, and keeps the mode', async (_, makeLink) => {
+    const { where, sandbox, settingsPath } = await hostService(undefined);
+    const target = join(sandbox.home, 'dotfile.json');
+    fs.writeFileSync(target, PRETTY);
+    fs.chmodSync(target, 0o664);
+    makeLink(target, settingsPath);
+
+    await connect(where);
+    expect(fs.readFileSync(target, 'utf8')).toContain('ANTHROPIC_BASE_URL');
+    await disconnect(where);
+
+    expect(fs.readFileSync(target, 'utf8')).toBe(PRETTY);
+    expect(fs.statSync(settingsPath)).toMatchObject({ ino: fs.statSync(target).ino, mode: 0o100664 });
+  });
+
+  it.each([
+    ['a missing comma', '{\r\n  "a": 1\r\n  "b": 2\r\n}', 'line 3, column 3: comma expected'],
+    ['a comment', '{\n  // mine\n}', 'line 2, column 3: Claude Code allows no comments'],
+    ['a trailing comma', '{"a": 1,}', 'line 1, column 9: a key is expected'],
+    ['a list', '[]', 'the settings must be an object'],
+    ['hooks of the wrong shape', '{"hooks": []}', 'line 1, column 11: "hooks" must be an object'],
+    ['Latin-1', Buffer.from('{"a": "é"}', 'latin1'), 'line 1, column 8: the file must be saved as UTF-8'],
+    ['endless nesting', `{"a":${'['.repeat(200_000)}`, 'nested too deeply'],
+    ['a password in its URL', naming('https://me:hunter2@gateway.invalid'), 'no user name, password'],
+  ])('refuses a file with %s, says where, and changes nothing', async (_, content, message) => {
+    const { where, bytes, sandbox } = await hostService(content);
+    await expect(connect(where)).rejects.toThrow(message);
+    const status = await connectionStatus(where);
+    expect(status).toMatchObject({ state: 'unreadable', problem: expect.stringContaining(message) });
+    expect(JSON.stringify(status)).not.toContain('hunter2');
+    expect(bytes()).toEqual(Buffer.from(content));
+    expect(fs.readdirSync(sandbox.configDir)).toEqual(['settings.json']);
+    expect(readRoute(where.dataDir)).toBeUndefined();
+  });
+
+  it('keeps what was edited while connected, through a second connect too', async () => {
+    const { where, settingsPath, bytes } = await hostService(PRETTY);
+    const retype = (from, to) => fs.writeFileSync(settingsPath, bytes().toString().replace(from, to));
+    await connect(where);
+    retype('"opus"', '"haiku"');
+    await connect(where);
+    retype('"vi"', '"ed"');
+
+    expect(await disconnect(where)).toMatchObject({ outcome: 'entries-removed' });
+    expect(bytes().toString()).toBe(PRETTY.replace('"opus"', '"haiku"').replace('"vi"', '"ed"'));
+  });
+
+  it('does not write over a change made since it read the file', async () => {
+    const { settingsPath, bytes } = await hostService(PRETTY);
+    const read = readSettingsFile(settingsPath);
+    fs.writeFileSync(settingsPath, '{"new": true}');
+    expect(() => writeSettingsFile(read, Buffer.from('{}'))).toThrow('Another program changed');
+    expect(bytes().toString()).toBe('{"new": true}');
+  });
+
+  it('neither disconnects nor deletes data while the settings are malformed', async () => {
+    const { where, settingsPath, files } = await hostService(PRETTY);
+    await connect(where);
+    fs.appendFileSync(settingsPath, '}');
+    await expect(disconnect(where)).rejects.toThrow(`${settingsPath} is not valid`);
+    await expect(uninstall(where)).rejects.toThrow(`${settingsPath} is not valid`);
+    expect([files.backup, join(where.dataDir, 'plateau.db')].every(fs.existsSync)).toBe(true);
+  });
+
+  it.each(['backup', 'folder'])('still takes its entries out after its %s was deleted', async (lost) => {
+    const { where, files, settings, service } = await hostService('{"model": "opus"}');
+    await connect(where);
+    fs.rmSync(files[lost], { recursive: true });
+    await disconnect(where);
+    expect(settings().model).toBe('opus');
+    expect(JSON.stringify(settings())).not.toMatch(new RegExp(`${service.proxyUrl}|hook.sh|saved`));
+  });
+
+  it("exempts loopback from the user's proxy, and keeps their own exemptions on a second connect", async () => {
+    const { where, settings } = await hostService('{}');
+    const proxy = { HTTPS_PROXY: (await mockApi()).url };
+    await connect(withEnv(where, { ...proxy, no_proxy: '.corp' }));
+    await connect(withEnv(where, { ...proxy, ...settings().env }));
+    expect(settings().env).toMatchObject({ NO_PROXY: '.corp,127.0.0.1', no_proxy: '.corp,127.0.0.1' });
+  });
+});
+
+describe('an existing gateway', () => {
+  it.each(['settings', 'shell'])('named in the %s becomes the upstream of the running service', async (place) => {
+    const hosted = await hostService((url) => (place === 'settings' ? naming(`${url}/v`) : '{}'), {
+      upstream: undefined,
+    });
+    const gateway = `${hosted.api.url}/v`;
+    const before = hosted.bytes();
+    await connect(place === 'shell' ? withEnv(hosted.where, { ANTHROPIC_BASE_URL: gateway }) : hosted.where);
+    // As from inside a connected session.
+    await connect(withEnv(hosted.where, hosted.settings().env));
+
+    expect(hosted.service.upstream()).toBe(gateway);
+    expect(configuredGateway(hosted.where)).toBe(gateway);
+    expect(Object.keys(hosted.settings().env)).toEqual(['ANTHROPIC_BASE_URL', 'CLAUDE_CODE_GATEWAY_HINT_HEADERS']);
+    await disconnect(hosted.where);
+    expect(hosted.bytes()).toEqual(before);
+    expect(hosted.service.upstream()).toBe(gateway);
+  });
+
+  it('is never replaced by another upstream that the service was given', async () => {
+    const gateway = await mockApi();
+    const { where, bytes } = await hostService(naming(gateway.url));
+    await expect(connect(where)).rejects.toThrow(`Claude Code uses ${gateway.url}, but Plateau forwards to`);
+    expect(bytes().toString()).toBe(naming(gateway.url));
+    expect(readRoute(where.dataDir)).toBeUndefined();
+  });
+
+  it("is not shared with a second account's configuration", async () => {
+    const { where, sandbox } = await hostService(naming, { upstream: undefined });
+    await connect(where);
+    const second = withEnv(where, { CLAUDE_CONFIG_DIR: join(sandbox.home, 'second') });
+    await expect(connect(second)).rejects.toThrow('its own --data-dir');
+  });
+});
+
+describe('uninstalling', () => {
+  it('restores every connected configuration, and deletes only what Plateau wrote', async () => {
+    const { where, sandbox, bytes, service } = await hostService(PRETTY);
+    const secondDir = join(sandbox.home, 'second');
+    await connect(where);
+    await connect(withEnv(where, { CLAUDE_CONFIG_DIR: secondDir }), { upstream: service.upstream() });
+    fs.writeFileSync(join(where.dataDir, 'thesis.txt'), 'mine');
+    fs.mkdirSync(join(where.dataDir, 'saved'), { recursive: true });
+
+    expect(await uninstall(where)).toMatchObject({ kept: [join(where.dataDir, 'thesis.txt')] });
+
+    await service.closed;
+    expect(bytes().toString()).toBe(PRETTY);
+    expect(fs.readdirSync(secondDir)).toEqual([]);
+    expect(fs.readdirSync(where.dataDir)).toEqual(['thesis.txt']);
+  });
+
+  it('touches nothing in a folder that was never its own', async () => {
+    const { where, sandbox } = await hostService(PRETTY);
+    fs.mkdirSync(join(sandbox.project, 'app'));
+    expect(await uninstall({ ...where, dataDir: sandbox.project })).toMatchObject({ removed: [] });
+    await connect(where);
+    await expect(uninstall({ ...where, dataDir: sandbox.project })).rejects.toThrow(`the Plateau in ${where.dataDir}`);
+    expect(fs.readdirSync(sandbox.project)).toEqual(['app']);
+  });
+});
+
+describe('the control API', () => {
+  it('says what will change and what it costs, then connects, disconnects and uninstalls', async () => {
+    const { control, bytes, service, where } = await hostService('{}');
+    const { state, changes, caveats } = await control.call(connectionApi.status);
+    expect(state).toBe('disconnected');
+    expect(changes[0]).toMatchObject({ key: 'env.ANTHROPIC_BASE_URL', value: service.proxyUrl, replaces: null });
+    expect(JSON.stringify(caveats)).toMatch(/Remote Control.*not published.*terms restrict/);
+
+    const clicks = [control.call(connectionApi.connect), control.call(connectionApi.connect)];
+    for (const status of await Promise.all(clicks)) expect(status).toMatchObject({ state: 'connected', changes: [] });
+    expect(await control.call(connectionApi.disconnect)).toMatchObject({ outcome: 'restored' });
+    await control.call(connectionApi.connect, { statusLine: false });
+    expect(bytes().toString()).not.toContain('statusLine');
+    expect(await control.call(connectionApi.uninstall)).toMatchObject({ removed: [where.dataDir] });
+
+    await service.closed;
+    expect(bytes().toString()).toBe('{}');
+    expect(fs.existsSync(where.dataDir)).toBe(false);
+  });
+
+  it('changes nothing from the demo', async () => {
+    const { control, bytes } = await hostService('{}', { demo: true });
+    await expect(control.call(connectionApi.connect)).rejects.toMatchObject({ status: 409 });
+    await expect(control.call(connectionApi.uninstall)).rejects.toMatchObject({ status: 409 });
+    expect(bytes().toString()).toBe('{}');
+  });
+});
