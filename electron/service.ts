@@ -110,7 +110,7 @@ function assemble(options: ServiceOptions, claim: Claim, listeners: Listeners, t
         ending.resolve(reason);
       });
     }
-    const strategy = options.strategy ?? legacy.strategy;
+    const strategy = control.serveStrategy() ?? undefined;
     return {
       upstream: passThrough ? undefined : upstream.override(),
       lastUpstream: upstream.current(),

@@ -14,12 +14,14 @@ import { messageOf } from '../service/user-error.ts';
 import { readSession } from '../store/sessions.ts';
 import { runClient } from './support/client-process.ts';
 import { mergeSettings, takeSettings, variablesIn } from './support/client-settings.ts';
+import { pickForRun } from './support/forecast.ts';
 import { dataDirOption, jsonOption, portOption } from './support/options.ts';
 
 interface RunOptions {
   dataDir: string;
   port?: number;
   upstream?: string;
+  pick?: boolean;
   json?: boolean;
 }
 
@@ -29,6 +31,7 @@ export function register(program: Command): void {
     .description('run one Claude Code session through Plateau, with no settings file changed')
     .usage('[options] [-- claude arguments]')
     .argument('[claude arguments...]', 'passed on to claude')
+    .option('--pick', 'forecast the task, and start on the recommended model')
     .option('--upstream <url>', "where this session's calls go (default: where they would without Plateau)")
     .addOption(portOption("the proxy's port, if a service has to be started"))
     .addOption(dataDirOption())
@@ -40,7 +43,7 @@ export function register(program: Command): void {
 
 async function run(args: string[], options: RunOptions): Promise<void> {
   const { dataDir, port } = options;
-  const client = takeSettings(args);
+  const client = takeSettings(options.pick ? await pickForRun(args, dataDir) : args);
   const theirVariables = variablesIn(client.settings);
   const surroundings = { dataDir, cwd: process.cwd(), env: { ...process.env, ...theirVariables } };
   const named = options.upstream ?? theirVariables[BASE_URL] ?? gatewayOfSession(surroundings);

@@ -15,7 +15,7 @@ function readInPieces(bytes: Uint8Array, at: number[], type = 'text/event-stream
   return reader.summary();
 }
 
-test('a stream reads the same however it is split, whatever its line ends and its text', () => {
+test('a stream reads the same however it is split, whatever its line ends and its text', async () => {
   const blocks = fc.array(fc.record({ text: anyText, signature: anyText }), { maxLength: 5 });
   const property = fc.property(
     count,
@@ -40,10 +40,10 @@ test('a stream reads the same however it is split, whatever its line ends and it
       });
     },
   );
-  fc.assert(property, { seed: 1, numRuns: fuzzRuns(300) });
+  await fc.assert(property, { seed: 1, numRuns: fuzzRuns(300) });
 });
 
-test('any bytes, and known fields holding any value, give whole counts of zero or more', () => {
+test('any bytes, and known fields holding any value, give whole counts of zero or more', async () => {
   const odd = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.integer(), fc.constant(1e308));
   const holding = (fields: Record<string, fc.Arbitrary<unknown>>) =>
     fc.oneof({ arbitrary: fc.record(fields, { requiredKeys: [] }), weight: 4 }, odd);
@@ -76,5 +76,5 @@ test('any bytes, and known fields holding any value, give whole counts of zero o
       expect(summary.signatures.filter((signature) => typeof signature !== 'string')).toEqual([]);
     }
   });
-  fc.assert(property, { seed: 2, numRuns: fuzzRuns(200) });
+  await fc.assert(property, { seed: 2, numRuns: fuzzRuns(200) });
 });

@@ -39,10 +39,12 @@ export async function startDetached(options: DetachedOptions): Promise<ServiceIn
   closeSync(log);
   child.on('error', () => {}).unref();
   for (const deadline = performance.now() + START_WITHIN_MS; performance.now() < deadline; await sleep(40)) {
-    const lostRace = child.exitCode === EXIT_CODES.alreadyRunning;
+    // Read once, as the child may end during the look-up.
+    const { exitCode, signalCode } = child;
+    const lostRace = exitCode === EXIT_CODES.alreadyRunning;
     const running = await findService(dataDir);
     if (running && (lostRace || running.pid === child.pid)) return running;
-    if (!lostRace && (child.exitCode !== null || child.signalCode !== null)) break;
+    if (!lostRace && (exitCode !== null || signalCode !== null)) break;
   }
   child.kill();
   const said = readFileSync(dataPaths(dataDir).log).subarray(logStart).toString().trim();

@@ -42,7 +42,8 @@ export async function holdService(service: ServiceInfo, runId: string, restart: 
     }
   }
 
-  let hold = await open();
+  // The service may have stopped since it was found, with the last run before this one.
+  let hold = await open().catch(() => ({ closed: Promise.resolve<unknown>(undefined) }));
   const keeping = keepOpen();
   return {
     async letGo() {

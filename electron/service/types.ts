@@ -70,7 +70,7 @@ export interface ServiceInfo {
 export interface Service extends ServiceInfo {
   readonly dataDir: string;
   /** Where calls go just now. */
-  upstream(): string;
+  upstream(this: void): string;
   /** Settles once the service has stopped and its last stream has ended. */
   readonly closed: Promise<'closed' | 'taken-over'>;
   /** When the last request through the proxy began or ended, by the real clock. Undefined if there was none. */
@@ -78,5 +78,5 @@ export interface Service extends ServiceInfo {
   /** Call on wake from sleep: pooled connections are dead by then. */
   resetConnections(): void;
   /** Frees the ports at once, then waits for the streams under way, for `graceMs` at most (by default, to their end). */
-  close(graceMs?: number): Promise<void>;
+  close(this: void, graceMs?: number): Promise<void>;
 }

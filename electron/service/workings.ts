@@ -66,6 +66,7 @@ export function createWorkings(
   const engine: Engine = createEngine({
     memory: createConversationMemory(store),
     policyFor,
+    forecaster: options.forecast === false ? undefined : control.forecaster,
     report: record,
     record(call) {
       control.record(call);

@@ -140,7 +140,7 @@ test("no credential reaches the disk, a log or an export, and every file is its 
   const upstream = await bareUpstream((response, { headers }) => {
     if (headers['x-case'] === 'reset') return response.destroy();
     if (headers['x-case'] !== 'quote') return answerInFull(response);
-    const message = `Invalid \`signature\` in \`thinking\` block for ${headers['x-api-key']} ${headers.authorization}`;
+    const message = `Invalid \`signature\` in \`thinking\` block for ${String(headers['x-api-key'])} ${headers.authorization}`;
     response.writeHead(400, { 'content-type': 'application/json' }).end(JSON.stringify({ error: { message } }));
   });
   const dataDir = join(throwawayFolder(), 'data');

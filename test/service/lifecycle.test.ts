@@ -94,7 +94,7 @@ describe('one service a folder', () => {
     const { url } = await bareUpstream(answerInFull);
     const dataDir = throwawayFolder();
     const starts = await Promise.allSettled([1, 2, 3, 4].map(() => startTestService({ upstream: url, dataDir })));
-    expect(starts.map((start) => start.reason?.exitCode).sort()).toEqual([3, 3, 3, undefined]);
+    expect(starts.flatMap((start) => start.reason?.exitCode ?? [])).toEqual([3, 3, 3]);
   });
 
   test("a service on the folder's old port is not mistaken for its own", async () => {

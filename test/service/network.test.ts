@@ -116,7 +116,7 @@ describe('a corporate proxy and a private certificate authority', () => {
       [{ NODE_EXTRA_CA_CERTS: '' }, /certificate is not trusted.*set NODE_EXTRA_CA_CERTS/],
       [{ NODE_EXTRA_CA_CERTS: join(throwawayFolder(), 'none.pem') }, /NODE_EXTRA_CA_CERTS names a file that cannot/],
       [{ HTTPS_PROXY: 'socks5://127.0.0.1' }, /not an http:\/\/ or https:\/\/ URL/],
-    ]) {
+    ] as const) {
       const { proxyUrl } = await startTestService({ upstream, env: { ...bareEnv(), ...variables, ...mistake } });
       const reply = await send(proxyUrl);
       expect(reply).toMatchObject({ status: 502, headers: { 'x-should-retry': 'false' } });

@@ -19,12 +19,13 @@ export async function listen(server: Server): Promise<number> {
 /** An upstream that answers as it is told, once it has the whole request. */
 export async function bareUpstream(
   answer: (response: ServerResponse, request: IncomingMessage, body: Buffer) => unknown,
+  { keep = true } = {},
 ) {
   const received: { request: IncomingMessage; body: Buffer }[] = [];
   const server = createServer((incoming, response) => {
     buffer(incoming).then(
       (body) => {
-        received.push({ request: incoming, body });
+        if (keep) received.push({ request: incoming, body });
         answer(response, incoming, body);
       },
       () => {},

@@ -5,7 +5,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { cliCommand } from '../../electron/installation.ts';
+import { ensureBuilt } from '../../build/launcher/built.js';
+import { builtPath, cliCommand } from '../../electron/installation.ts';
 import { startService } from '../../electron/service.ts';
 import { findService } from '../../electron/service/discovery.ts';
 import type { ServiceOptions } from '../../electron/service/types.ts';
@@ -71,10 +72,19 @@ interface CliOptions {
   input?: string;
   /** A program and arguments to run the command under. */
   wrapper?: string[];
+  /** In place of the command from source, such as the built one. */
+  command?: string[];
 }
 
-export function spawnCli(args: string[], { env, cwd, input = '', wrapper = [] }: CliOptions = {}) {
-  const [program, ...rest] = [...wrapper, ...cliCommand(), ...args] as [string, ...string[]];
+/** The command as users have it, for benchmarks: from source it starts slower and takes more memory. */
+export async function builtCommand() {
+  await ensureBuilt();
+  return [process.execPath, builtPath('cli.js')];
+}
+
+export function spawnCli(args: string[], options: CliOptions = {}) {
+  const { env, cwd, input = '', wrapper = [], command = cliCommand() } = options;
+  const [program, ...rest] = [...wrapper, ...command, ...args] as [string, ...string[]];
   const child = spawn(program, rest, { env: { ...bareEnv(), ...env }, cwd });
   const output = { stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));
