@@ -1,0 +1,20 @@
+import { experimentApi } from '../../../shared/api/experiment.ts';
+import { findExperiment, listExperiments, removeExperiment, removeExperiments } from '../../experiment/archive.ts';
+import { reportOn } from '../../experiment/report/report.ts';
+import type { ControlContext } from '../context.ts';
+import { type Handler, handle } from '../handler.ts';
+
+export function experimentRoutes({ store: { dataDir }, events, onErase }: ControlContext): Handler[] {
+  onErase((sessionIds) => {
+    if (!sessionIds) removeExperiments(dataDir);
+  });
+  return [
+    handle(experimentApi.list, () => listExperiments(dataDir)),
+    handle(experimentApi.report, ({ id }) => reportOn(findExperiment(dataDir, id))),
+    handle(experimentApi.remove, ({ id }) => {
+      removeExperiment(findExperiment(dataDir, id));
+      events.publish('experiment');
+    }),
+    handle(experimentApi.announce, () => events.publish('experiment')),
+  ];
+}
