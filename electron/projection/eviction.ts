@@ -5,7 +5,7 @@ import type { Passage } from './passages.ts';
 import type { Source } from './sources.ts';
 
 export interface Budget {
-  /** A passage earns its place if it spares this many refetches for each thousand tokens. */
+  /** A passage earns its place if it is expected to meet this many needs for each thousand tokens. */
   worth: number;
   /** The world is filled to `least` tokens even with what does not earn its place, and never past `most`. */
   least: number;
@@ -17,7 +17,7 @@ export interface Budget {
 export interface Selection {
   /** The line numbers to show of each source that has any. */
   shown: Map<Source, Set<number>>;
-  /** How many refetches to expect because of what is left out. */
+  /** How many needs are expected to go unmet because of what is left out. */
   risk: number;
 }
 
@@ -32,8 +32,6 @@ interface Candidate {
 
 /** The call, its path and its closing note. */
 const ENTRY_TOKENS = PAIR_TOKENS + 50;
-/** Fetching a large source again costs more, so sparing it is worth more: twice as much at this size. */
-const DOUBLY_DEAR_TOKENS = 6000;
 /** With this much of a source chosen, the rest costs too little to make the agent work from an excerpt. */
 const NEARLY_WHOLE = 0.75;
 /**
@@ -63,7 +61,7 @@ export function selectWorld(
     for (const name of candidate.names) value += wanted.get(name) ?? 0;
     // A source's first passage opens it for the others, so it bears only part of the entry.
     const tokens = (candidate.tokens + costOf(candidate)) / 2;
-    return (1000 * value * (1 + Math.min(2, candidate.source.tokens / DOUBLY_DEAR_TOKENS))) / tokens;
+    return (1000 * value) / tokens;
   };
   const take = (candidate: Candidate): number => {
     const cost = costOf(candidate);

@@ -19,7 +19,7 @@ export interface Pin {
   patience: number;
 }
 
-const FIRST_PATIENCE_ROUNDS = 60;
+const FIRST_PATIENCE_ROUNDS = 30;
 
 export function refetchesIn(history: History, head: Head | undefined, world: World, savedFolder: string): Refetch[] {
   const round = history.rounds.at(-1);

@@ -9,7 +9,7 @@ export interface Tuning {
   margin: number;
   /** It may stake what has been saved so far, and this share of what the conversation has cost. */
   stake: number;
-  /** Refetches spared for each thousand tokens, below which a passage is not worth its place. */
+  /** Needs met for each thousand tokens, below which a passage is not worth its place. */
   worth: number;
   world: { least: number; most: number };
   ceiling: number;
@@ -21,7 +21,7 @@ export const TUNINGS: Record<Level, Tuning> = {
     patience: 1,
     margin: 1.5,
     stake: 0.06,
-    worth: 0.05,
+    worth: 0.15,
     world: { least: 8000, most: 32_000 },
     ceiling: 200_000,
   },
@@ -30,7 +30,7 @@ export const TUNINGS: Record<Level, Tuning> = {
     patience: 1,
     margin: 1.3,
     stake: 0.09,
-    worth: 0.6,
+    worth: 0.35,
     world: { least: 4000, most: 20_000 },
     ceiling: 200_000,
   },
@@ -39,7 +39,7 @@ export const TUNINGS: Record<Level, Tuning> = {
     patience: 0.6,
     margin: 1,
     stake: 0.2,
-    worth: 0.4,
+    worth: 0.9,
     world: { least: 2000, most: 10_000 },
     ceiling: 150_000,
   },

@@ -1,0 +1,42 @@
+import { expect, test } from 'vitest';
+import { traitsOf } from './shell.ts';
+
+test.each([
+  ['cd src && grep -rn "a > b; rm x" . | head -5', 'look'],
+  ['git -C ../other --no-pager log --oneline 2>/dev/null', 'look'],
+  ['for f in *.go; do wc -l $f; done', 'look'],
+  ['CI=1 npm run test:unit 2>&1 | tail -20', 'check'],
+  ['python3 -m pytest -q', 'check'],
+  ['cat a > b', 'change'],
+  ['sed -i.bak s/a/b/ x', 'change'],
+  ['find . -name "*.tmp" -delete', 'change'],
+  ['ls | xargs rm', 'change'],
+  ['echo "$(rm -rf build)"', 'change'],
+  ['git branch -D old', 'change'],
+  ['gh api repos/a/b/issues -f title=x', 'change'],
+  ['npx eslint --fix .', 'change'],
+  ['./unknown', 'change'],
+])('%s is a %s', (command, effect) => {
+  expect(traitsOf(command).effect).toBe(effect);
+});
+
+test.each([
+  ['wc -l a.py && sed -n 1,60p a.py', true],
+  ['make test; cat Makefile', true],
+  ['git diff HEAD~1', true],
+  ['ls | xargs head', true],
+  ['python3 -c "print(open(\'a\').read())"', true],
+  ['go test ./... | tail -40', false],
+  ['npm install', false],
+])('whether %s may print a file is %s', (command, prints) => {
+  expect(traitsOf(command).printsFiles).toBe(prints);
+});
+
+test.each([
+  ['git add a.ts && git commit -m "format a.ts"', 'none'],
+  ['echo x >> a.ts', 'named'],
+  ['git checkout main', 'any'],
+  ['gofmt -w .', 'any'],
+])('%s rewrites %s', (command, rewrites) => {
+  expect(traitsOf(command).rewrites).toBe(rewrites);
+});

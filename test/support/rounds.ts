@@ -1,0 +1,30 @@
+// Histories for the engine's unit tests, written as the calls that they hold.
+import { EMPTY_HISTORY, extendHistory } from '../../electron/conversation/history.ts';
+import type { Message } from '../../electron/conversation/wire.ts';
+
+export type Made = [name: string, input: Record<string, unknown>, result: string, extra?: Record<string, unknown>];
+
+export function numbered(text: string, first = 1): string {
+  return text
+    .split('\n')
+    .map((line, index) => `${first + index}\t${line}`)
+    .join('\n');
+}
+
+/** One round a call, after a first prompt. A message is taken as it is. */
+export function messagesOf(...steps: (Made | Message)[]): Message[] {
+  const rounds = steps.flatMap((step, index): Message[] => {
+    if (!Array.isArray(step)) return [step];
+    const [name, input, content, extra] = step;
+    const id = `toolu_${index}`;
+    return [
+      { role: 'assistant', content: [{ type: 'tool_use', id, name, input }] },
+      { role: 'user', content: [{ type: 'tool_result', tool_use_id: id, content, ...extra }] },
+    ];
+  });
+  return [{ role: 'user', content: 'Do the work.' }, ...rounds];
+}
+
+export function historyOf(...steps: (Made | Message)[]) {
+  return extendHistory(EMPTY_HISTORY, messagesOf(...steps));
+}
