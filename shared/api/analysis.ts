@@ -7,6 +7,9 @@ import { route } from './route.ts';
 export const ANALYZED_STRATEGIES = ['auto', 'compress', 'project', 'constant'] as const;
 export type AnalyzedStrategy = (typeof ANALYZED_STRATEGIES)[number];
 
+/** `constant` is for servers with no prompt cache: with one it always loses, and it takes longer to replay than the rest. */
+export const USUAL_STRATEGIES: readonly AnalyzedStrategy[] = ['auto', 'compress', 'project'];
+
 export const ESTIMATE_NOTE =
   'Savings are estimates. Each session is replayed through Plateau as it happened, with rounds added where the agent ' +
   'would have had to fetch something again. A replay cannot show whether the agent would have worked differently. ' +
@@ -95,7 +98,11 @@ export type AnalysisStatus = z.infer<typeof analysisStatusSchema>;
 export const analysisApi = {
   status: route('analysis.status', z.void(), analysisStatusSchema),
   /** Answers at once. Progress and the result come as changes to the topic `analysis`. */
-  start: route('analysis.start', z.object({ folder: z.string().trim().min(1).max(4096).optional() }), z.void()),
+  start: route(
+    'analysis.start',
+    z.object({ folder: z.string().trim().min(1).max(4096).optional(), withConstant: z.boolean().optional() }),
+    z.void(),
+  ),
   cancel: route('analysis.cancel', z.void(), z.void()),
   /** Teaches the predictor the prompts of the finished analysis. */
   seed: route('analysis.seed', z.void(), z.void()),

@@ -1,5 +1,6 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { claudeConfigDir, type Environment } from '../locations.ts';
 import { whyUnreadable } from './read.ts';
 
 export interface TranscriptFile {
@@ -38,4 +39,9 @@ export async function findTranscripts(paths: readonly string[]): Promise<FoundTr
   for (const path of paths) await visit(path, true);
   found.files.sort((a, b) => a.createdAt - b.createdAt);
   return found;
+}
+
+/** Where Claude Code keeps this user's transcripts. */
+export function ownTranscripts(env: Environment): string {
+  return join(claudeConfigDir(env), 'projects');
 }

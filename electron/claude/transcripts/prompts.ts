@@ -1,22 +1,31 @@
+import { promptIn } from '../../conversation/notices.ts';
 import type { Block } from '../../conversation/wire.ts';
 
-const WRITTEN_BY_THE_CLIENT = /^(<(system-reminder|local-command-|task-notification|ide_|bash-)|\[Request interrupted)/;
+export interface PromptSpan {
+  text: string;
+  /** How many prompts came before it. */
+  index: number;
+  /** The index of its first call. */
+  start: number;
+  calls: number;
+}
 
-/** What a person typed in a user record, or null. A slash command reads as it was typed. */
+/** What a person typed in a user record, or null. A slash command reads as it was typed, also with no arguments. */
 export function typedPrompt(blocks: readonly Block[]): string | null {
-  const typed = blocks
-    .map((block) => (block.type === 'text' ? (block.text ?? '').trim() : ''))
-    .filter((text) => text !== '' && !WRITTEN_BY_THE_CLIENT.test(text))
-    .map((text) => (text.startsWith('<command-') ? slashCommand(text) : text));
+  const typed = blocks.flatMap(({ type, text = '' }) =>
+    type === 'text' ? (promptIn(text) ?? commandIn(text) ?? []) : [],
+  );
   return typed.join('\n') || null;
 }
 
-function slashCommand(text: string): string {
-  return `${between(text, 'command-name')} ${between(text, 'command-args')}`.trim();
+/** The prompts whose last call handed the turn back. One that was interrupted or is still running has no true length. */
+export function finishedPrompts(calls: readonly { prompt: string | null; reply: Block[] }[]): PromptSpan[] {
+  const starts = calls.flatMap(({ prompt }, start) => (prompt === null ? [] : [{ text: prompt, start }]));
+  return starts
+    .map((prompt, index) => ({ ...prompt, index, calls: (starts[index + 1]?.start ?? calls.length) - prompt.start }))
+    .filter((span) => calls[span.start + span.calls - 1]?.reply.every(({ type }) => type !== 'tool_use'));
 }
 
-function between(text: string, tag: string): string {
-  const start = text.indexOf(`<${tag}>`);
-  const end = text.indexOf(`</${tag}>`, start);
-  return start < 0 || end < 0 ? '' : text.slice(start + tag.length + 2, end);
+function commandIn(text: string): string | undefined {
+  return text.startsWith('<command-') ? /<command-name>([^<]+)/.exec(text)?.[1] : undefined;
 }

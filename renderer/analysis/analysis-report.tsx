@@ -1,0 +1,197 @@
+import { type ReactNode, useState } from 'react';
+import {
+  type Analysis,
+  type AnalysisRun,
+  type AnalyzedStrategy,
+  analysisApi,
+  type Figures,
+  SPENDING_LABELS,
+} from '../../shared/api/analysis.ts';
+import { formatCost, formatCount, formatPercent, formatProject, formatUsd, localDay } from '../../shared/format.ts';
+import { STRATEGY_DESCRIPTIONS } from '../../shared/strategies.ts';
+import { act } from '../api/act.ts';
+import { hrefTo } from '../app/navigation.ts';
+import { Breakdown } from '../kit/bars.tsx';
+import { Button, LinkButton } from '../kit/controls.tsx';
+import { Notice } from '../kit/feedback.tsx';
+import { Card, Stat, Stats } from '../kit/layout.tsx';
+import { type Column, Table } from '../kit/table.tsx';
+
+type Done = Extract<AnalysisRun, { state: 'done' }>;
+
+const ROWS_AT_A_TIME = 10;
+
+export function AnalysisReport({ analysis, prompts, seeded, folder }: Done & { folder: string }): ReactNode {
+  const addConstant = (
+    <Button
+      variant="plain"
+      title={STRATEGY_DESCRIPTIONS.constant}
+      onClick={() => act(analysisApi.start, { folder, withConstant: true })}
+    >
+      Add constant
+    </Button>
+  );
+  const { total, sessions, projects, unpricedModels } = analysis;
+  const saved = total.savedUsd.auto ?? 0;
+  const shares = SPENDING_LABELS.map(([part, label], place) => ({
+    label,
+    value: total.spending[part],
+    color: `var(--series-${place + 1})`,
+  }));
+  return (
+    <>
+      <Stats>
+        <Stat
+          label={`Plateau would have ${saved < 0 ? 'lost' : 'saved'}`}
+          value={formatUsd(Math.abs(saved))}
+          tone={saved < 0 ? 'bad' : 'good'}
+          note={`${formatPercent(Math.abs(shareOf(saved, total)))} of the cost, an estimate`}
+        />
+        <Stat label="These sessions cost" value={formatCost(total)} note="at list prices" />
+        <Stat label="Sessions" value={formatCount(sessions.length)} note={formatCount(total.calls, 'call')} />
+      </Stats>
+      {unpricedModels.length > 0 && (
+        <Notice tone="warning" title={`No price for ${unpricedModels.join(', ')}.`}>
+          Those calls are in no sum of dollars. Add a price in Settings, then analyze again.
+        </Notice>
+      )}
+      <div className="columns">
+        <Card
+          title="Where the money went"
+          note={total.subagentUsd > 0 && `Subagents spent ${formatUsd(total.subagentUsd)} of it.`}
+        >
+          <Breakdown shares={shares} format={formatUsd} />
+        </Card>
+        <Card
+          title="Estimated saving by strategy"
+          actions={!analysis.strategies.includes('constant') && addConstant}
+          flush
+        >
+          <Table
+            label="Estimated saving by strategy"
+            columns={strategyColumns(total)}
+            rows={analysis.strategies}
+            rowKey={String}
+          />
+        </Card>
+      </div>
+      {prompts > 0 && <Seeding prompts={prompts} seeded={seeded} />}
+      <Ranking title="By project" rows={projects} columns={PROJECT_COLUMNS} />
+      <Ranking title="By session" rows={sessions} columns={SESSION_COLUMNS} />
+      <Unread {...analysis} />
+      <p className="muted small">{analysis.note}</p>
+    </>
+  );
+}
+
+function Seeding({ prompts, seeded }: Pick<Done, 'prompts' | 'seeded'>): ReactNode {
+  if (seeded === null) {
+    const teach = <Button onClick={() => act(analysisApi.seed)}>Teach the predictor</Button>;
+    return (
+      <Notice action={teach}>
+        Forecasts can learn from {formatCount(prompts, 'prompt')} in these sessions. Plateau would store counts and
+        hashes of words, and no text.
+      </Notice>
+    );
+  }
+  return (
+    <Notice tone="good" action={<LinkButton href={hrefTo('/calibration')}>See its accuracy</LinkButton>}>
+      {seeded > 0
+        ? `The predictor has learnt from ${formatCount(seeded, 'prompt')}.`
+        : 'The predictor knew these prompts already.'}
+    </Notice>
+  );
+}
+
+function Ranking<Row>({
+  title,
+  rows,
+  columns,
+}: {
+  title: string;
+  rows: readonly Row[];
+  columns: Column<Row>[];
+}): ReactNode {
+  const [shown, setShown] = useState(ROWS_AT_A_TIME);
+  const isCut = shown < rows.length;
+  return (
+    <Card
+      title={title}
+      note={isCut && `The first ${formatCount(shown)} of ${formatCount(rows.length)}`}
+      actions={isCut && <Button onClick={() => setShown(shown * 4)}>Show more</Button>}
+      flush
+    >
+      <Table label={title} columns={columns} rows={rows.slice(0, shown)} rowKey={(_, row) => row} />
+    </Card>
+  );
+}
+
+function Unread({ skipped, warnings }: Analysis): ReactNode {
+  const rows = [...skipped.map((file) => ({ ...file, reason: `Skipped: ${file.reason}` })), ...warnings];
+  const columns: Column<(typeof rows)[number]>[] = [
+    {
+      header: 'File and reason',
+      wide: true,
+      cell: ({ path, reason }) => (
+        <span className="analysis-file">
+          {path} <span className="muted">{reason}</span>
+        </span>
+      ),
+    },
+  ];
+  return rows.length > 0 && <Ranking title="Not read in full" rows={rows} columns={columns} />;
+}
+
+function shareOf(saved: number, { costUsd }: Figures): number {
+  return costUsd > 0 ? saved / costUsd : 0;
+}
+
+function Saving({ figures, strategy }: { figures: Figures; strategy: AnalyzedStrategy }): ReactNode {
+  const saved = figures.savedUsd[strategy] ?? 0;
+  return (
+    <span className={saved < 0 ? 'bad' : undefined}>
+      {formatUsd(saved)} <span className="muted">({formatPercent(shareOf(saved, figures))})</span>
+    </span>
+  );
+}
+
+function strategyColumns(total: Figures): Column<AnalyzedStrategy>[] {
+  return [
+    {
+      header: 'Strategy',
+      wide: true,
+      cell: (strategy) => <span title={STRATEGY_DESCRIPTIONS[strategy]}>{strategy}</span>,
+    },
+    { header: 'Saved', numeric: true, cell: (strategy) => <Saving figures={total} strategy={strategy} /> },
+  ];
+}
+
+const FIGURE_COLUMNS: Column<Figures>[] = [
+  { header: 'Calls', numeric: true, cell: ({ calls }) => formatCount(calls) },
+  { header: 'Cost', numeric: true, cell: formatCost },
+  { header: 'Saved by auto', numeric: true, cell: (figures) => <Saving figures={figures} strategy="auto" /> },
+];
+
+const PROJECT_COLUMNS: Column<Analysis['projects'][number]>[] = [
+  {
+    header: 'Project',
+    wide: true,
+    cell: ({ project }) => <span title={project ?? undefined}>{formatProject(project)}</span>,
+  },
+  { header: 'Sessions', numeric: true, cell: ({ sessions }) => formatCount(sessions) },
+  ...FIGURE_COLUMNS,
+];
+
+const SESSION_COLUMNS: Column<Analysis['sessions'][number]>[] = [
+  {
+    header: 'Session',
+    wide: true,
+    cell: ({ id, project, firstPrompt }) => (
+      <span title={id}>
+        <span className="muted">{formatProject(project)}</span> {firstPrompt ?? id}
+      </span>
+    ),
+  },
+  { header: 'Day', numeric: true, cell: ({ startedAt }) => (startedAt > 0 ? localDay(startedAt) : '') },
+  ...FIGURE_COLUMNS,
+];

@@ -1,0 +1,148 @@
+import { type ReactNode, useState } from 'react';
+import { type ModelForecast, type Prediction, predictionApi, type Range } from '../../shared/api/prediction.ts';
+import { projectsApi } from '../../shared/api/settings.ts';
+import { formatCount, formatModel, formatPercent, formatProject, formatUsd } from '../../shared/format.ts';
+import { useQuery } from '../api/use-query.ts';
+import { CopyButton, Select, TextArea } from '../kit/controls.tsx';
+import { Badge } from '../kit/feedback.tsx';
+import { Loaded } from '../kit/loaded.tsx';
+import { startCommand } from './command.ts';
+import './prediction.css';
+
+/** The predictor reads no further, and the control API refuses a very large request. */
+const MOST_CHARACTERS = 20_000;
+const ANY_PROJECT = '';
+
+/** Type a task, compare the models, copy the command. */
+export function ForecastPanel(): ReactNode {
+  const [task, setTask] = useState('');
+  const [project, setProject] = useState(ANY_PROJECT);
+  const projects = useQuery(projectsApi.list, undefined, []).data ?? [];
+  const options = [
+    { value: ANY_PROJECT, label: 'Any project' },
+    ...projects.map((known) => ({ value: known.project, label: formatProject(known.project) })),
+  ];
+  return (
+    <div className="stack">
+      <TextArea
+        label="Task"
+        rows={3}
+        placeholder="Describe the task as you would to Claude Code"
+        value={task}
+        onChange={(event) => setTask(event.target.value)}
+      />
+      {projects.length > 0 && (
+        <div className="row">
+          <span className="muted grow">Use what was learnt in</span>
+          <Select label="Project" value={project} options={options} onChange={setProject} />
+        </div>
+      )}
+      {task.trim() ? (
+        <Forecast task={task} project={project} />
+      ) : (
+        <p className="muted">
+          See the calls, cost and pass rate to expect from each model before you start. The task stays on this machine.
+        </p>
+      )}
+    </div>
+  );
+}
+
+function Forecast({ task, project }: { task: string; project: string }): ReactNode {
+  const input = { text: task.trim().slice(0, MOST_CHARACTERS), project: project || null, position: 1 };
+  const query = useQuery(predictionApi.predict, input, []);
+  return <Loaded query={query}>{(prediction) => <Comparison task={task} prediction={prediction} />}</Loaded>;
+}
+
+function Comparison({ task, prediction }: { task: string; prediction: Prediction }): ReactNode {
+  const { models, recommendation, notes } = prediction;
+  const [chosen, setChosen] = useState<string>();
+  const selected = chosen ?? recommendation.model;
+  return (
+    <>
+      <table className="card forecast-models" aria-label="Forecast by model">
+        <thead>
+          <tr>
+            <th scope="col">Model</th>
+            <th scope="col">Calls</th>
+            <th scope="col">Cost</th>
+            <th scope="col">Passes</th>
+          </tr>
+        </thead>
+        <tbody>
+          {models.map((forecast) => (
+            <ModelRow
+              key={forecast.model}
+              forecast={forecast}
+              recommended={forecast.model === recommendation.model}
+              selected={forecast.model === selected}
+              onSelect={() => setChosen(forecast.model)}
+            />
+          ))}
+        </tbody>
+      </table>
+      <div className="row">
+        <Direct forecast={models.find(({ model }) => model === selected)} />
+        <CopyButton text={startCommand(selected, task)} label="Copy command" />
+      </div>
+      <p>
+        <Badge>{recommendation.strategy === 'compress' ? 'Compression' : 'Projection'}</Badge> {recommendation.reason}
+      </p>
+      <details className="forecast-basis muted small">
+        <summary>What these estimates rest on</summary>
+        <ul>
+          {[...notes, ...models.map(({ basis }) => basis)].map((line) => (
+            <li key={line}>{line}</li>
+          ))}
+        </ul>
+      </details>
+    </>
+  );
+}
+
+interface ModelRowProps {
+  forecast: ModelForecast;
+  recommended: boolean;
+  selected: boolean;
+  onSelect: () => void;
+}
+
+function ModelRow({ forecast, recommended, selected, onSelect }: ModelRowProps): ReactNode {
+  return (
+    <tr className={selected ? 'forecast-selected' : undefined}>
+      <th scope="row">
+        <label className="row">
+          <input type="radio" name="forecast-model" checked={selected} onChange={onSelect} />
+          <span>
+            {formatModel(forecast.model)}
+            {recommended && <span className="forecast-under good"> Recommended</span>}
+          </span>
+        </label>
+      </th>
+      <RangeCell range={forecast.calls} format={formatCount} />
+      <RangeCell range={forecast.costUsd} format={formatUsd} />
+      <td>{formatPercent(forecast.passRate)}</td>
+    </tr>
+  );
+}
+
+function RangeCell({ range, format }: { range: Range; format: (value: number) => string }): ReactNode {
+  return (
+    <td>
+      {format(range.p50)}{' '}
+      <span className="forecast-under muted">
+        {format(range.p10)}–{format(range.p90)}
+      </span>
+    </td>
+  );
+}
+
+function Direct({ forecast }: { forecast: ModelForecast | undefined }): ReactNode {
+  if (!forecast) return null;
+  const { p10, p50, p90 } = forecast.baselineUsd;
+  return (
+    <span className="muted small grow">
+      Without Plateau: {formatUsd(p50)} ({formatUsd(p10)}–{formatUsd(p90)})
+    </span>
+  );
+}
