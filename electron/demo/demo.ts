@@ -27,6 +27,7 @@ export interface Demo {
 /** Between calls, when someone is watching. */
 export const PACE_MS = 700;
 
+const STAGGER_MS = 200;
 const DAY_MS = 86_400_000;
 /** How far the clock moves for a call that is not played in real time. */
 const CALL_MS = 9000;
@@ -97,7 +98,9 @@ export async function startDemo(options: DemoOptions): Promise<Demo> {
     const shop = shopSample('Invoices are sometimes a cent out. Move all money from floats to whole cents.');
     const weather = weatherSample('Morning rain is counted on the day before. Find out why and fix it.');
     behindMs = paceMs === 0 ? (callsIn(shop) + callsIn(weather)) * CALL_MS : 0;
-    await Promise.all([playSample(shop, paceMs), playSample(weather, paceMs * 4)]);
+    // The newest session is listed first, and that should be the long one.
+    const short = playSample(weather, paceMs);
+    await Promise.all([short, sleep(STAGGER_MS).then(() => playSample(shop, paceMs))]);
   }
 
   return {

@@ -26,6 +26,8 @@ export interface Prompt {
   prefix: string;
 }
 
+/** The API takes this block off the front of the system prompt, which is how a forked subagent shares its parent's cache. */
+const ATTRIBUTION = 'x-anthropic-billing-header:';
 const MEDIA_TOKENS = 1500;
 const FRAMING_TOKENS = 3;
 
@@ -76,7 +78,9 @@ export function readPrompt(body: RequestBody): Prompt {
     if (!tool.defer_loading) add('tool', `tools.${index}`, { type: 'tool', ...tool }, '');
   });
   absorb(canonical({ speed: body.speed }), false);
-  blocksOf(body.system).forEach((block, index) => add('preamble', `system.${index}`, block, ''));
+  blocksOf(body.system).forEach((block, index) => {
+    if (index > 0 || !block.text?.startsWith(ATTRIBUTION)) add('preamble', `system.${index}`, block, '');
+  });
   const effort = isRecord(body.output_config) ? body.output_config.effort : undefined;
   const thinking = isRecord(body.thinking) ? body.thinking.type : undefined;
   absorb(canonical({ choice: body.tool_choice, thinking, effort }), false);

@@ -1,5 +1,5 @@
 // Each rule yields the API's complaints about one subject, in the API's words, because clients match on them.
-import { blocksOf, isRecord, isThinking } from '../conversation/wire.ts';
+import { blocksOf, isRecord, isThinking, textOf } from '../conversation/wire.ts';
 import { traitsOf } from './models.ts';
 import type { Prompt } from './prompt.ts';
 import type { PlacedBlock, RequestBody, Turn } from './request.ts';
@@ -62,6 +62,7 @@ function* contents({ messages }: RequestBody): Iterable<string> {
       if (block.type === 'text' && !block.text?.trim()) {
         yield `${path}: text content blocks must contain non-whitespace text`;
       }
+      if (!textOf(block).isWellFormed()) yield 'The request body is not valid JSON: no low surrogate in string';
       if (block.type !== 'tool_result' || !block.is_error) continue;
       if (!block.content?.length) yield `${path}: content cannot be empty if \`is_error\` is true`;
       if (blocksOf(block.content).some((part) => part.type !== 'text')) {

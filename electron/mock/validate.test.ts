@@ -28,6 +28,7 @@ test.each([
   ['an id with a slash', request([hello, assistant(use('a/b')), user(result('a/b'))]), 'should match pattern'],
   ['input that is a list', request([hello, assistant(use('a', [])), user(result('a'))]), 'should be an object'],
   ['blank text', request([user(text(' \n'))]), 'non-whitespace'],
+  ['half an emoji', round(result('a', { content: '🙂'.slice(0, 1) })), 'surrogate'],
   ['an empty user message', request([user()]), 'non-empty content'],
   ['an empty error', round(result('a', { is_error: true, content: '' })), 'cannot be empty'],
   ['an image in an error', round(result('a', { is_error: true, content: [{ type: 'image' }] })), 'must be type `text`'],

@@ -32,6 +32,8 @@ export interface Round {
   input: Record<string, any>;
   output: string;
   failed: boolean;
+  /** Written by Plateau, not by the model. */
+  inserted: boolean;
 }
 
 export function roundsIn(body: RequestBody): Round[] {
@@ -44,6 +46,7 @@ export function roundsIn(body: RequestBody): Round[] {
       input,
       output: textOf(results.get(id)),
       failed: !!results.get(id).is_error,
+      inserted: id.includes('plateau'),
     }));
 }
 
@@ -68,6 +71,20 @@ export function fileAsShown(body: RequestBody, path: string): string | undefined
     if (name === 'Edit') text = text?.split(input.old_string).join(input.new_string);
   }
   return text;
+}
+
+/**
+ * Compares a file with the read of it that Plateau inserted, whole or in part, and gives the rows that are wrong.
+ * Undefined where there is nothing to judge: no such read, a warning on it, or a later change still in view.
+ */
+export function wrongRowsIn(body: RequestBody, path: string, actual: string | undefined): string[] | undefined {
+  const last = roundsIn(body).findLast(({ input }) => input.file_path === path);
+  if (!last?.inserted || last.output.includes('before you rely on it')) return undefined;
+  const lines = actual?.replace(/^\uFEFF/, '').split(/\r?\n/) ?? [];
+  return last.output.split('\n').filter((row) => {
+    const [, number, text] = /^(\d+)\t(.*)$/s.exec(row) ?? [];
+    return number !== undefined && lines[Number(number) - 1] !== text;
+  });
 }
 
 /** The paths inside `folder` that the request's messages name. */
