@@ -42,7 +42,10 @@ export async function startService(options: ServiceOptions): Promise<Service> {
     return assemble(options, claim, listeners, last?.token ?? newSecret());
   } catch (error) {
     claim.lock?.release();
-    for (const listener of Object.values(listeners)) void listener.drain();
+    for (const listener of Object.values(listeners)) {
+      void listener.drain();
+      listener.cutConnections();
+    }
     throw error;
   }
 }
@@ -166,6 +169,7 @@ function assemble(options: ServiceOptions, claim: Claim, listeners: Listeners, t
     closed: ending.promise,
     upstream: () => upstream.current(),
     lastRequestAt: () => activity.lastRequestAt,
+    subscribe: (listener) => control.events.subscribe(listener),
     resetConnections: () => upstreams.drop(),
     async close(graceMs) {
       stop('closed');

@@ -7,6 +7,8 @@ import { Refusal, refuse } from '../proxy/refusal.ts';
 const KEEP_ALIVE_MS = 10 * 60_000;
 /** Connections past the limit that are still accepted, only to be told why they are refused. */
 const ROOM_TO_REFUSE = 200;
+/** How long a draining server waits for a request on a new connection. Browsers open some that they never use. */
+const FIRST_REQUEST_WITHIN_MS = 1000;
 
 /** An HTTP server on loopback that can give up its port without cutting a stream. */
 export class Listener {
@@ -16,19 +18,27 @@ export class Listener {
   /** Requests that came before `serve`, while the service was still being put together. */
   readonly #early: Parameters<RequestListener>[] = [];
   #onRequest: RequestListener = (...exchange) => void this.#early.push(exchange);
-  #drained: Promise<unknown> | undefined;
+  #requests = 0;
+  #drained: PromiseWithResolvers<void> | undefined;
 
   constructor(maxConnections: number) {
     const tooMany = new Refusal(503, `Plateau is at its limit of ${maxConnections} connections.`, { passing: true });
     this.#server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
-      response.once('close', () => this.#drained && this.#server.closeIdleConnections());
+      this.#requests++;
+      response.once('close', () => {
+        this.#requests--;
+        this.#windDown();
+      });
       if (this.connections <= maxConnections) return this.#onRequest(request, response);
       refuse(response.setHeader('connection', 'close'), tooMany);
     });
     this.#server.maxConnections = maxConnections + ROOM_TO_REFUSE;
     this.#server.on('connection', (socket) => {
       this.connections++;
-      socket.once('close', () => this.connections--);
+      socket.once('close', () => {
+        this.connections--;
+        this.#windDown();
+      });
     });
   }
 
@@ -45,12 +55,21 @@ export class Listener {
   }
 
   /** Frees the port at once, and resolves when the requests under way have ended. */
-  async drain(): Promise<void> {
-    this.#drained ??= new Promise((resolve) => this.#server.close(resolve));
-    await this.#drained;
+  drain(): Promise<void> {
+    this.#drained ??= Promise.withResolvers();
+    this.#server.close();
+    this.#windDown();
+    return this.#drained.promise;
   }
 
   cutConnections(): void {
     this.#server.closeAllConnections();
+  }
+
+  #windDown(): void {
+    if (!this.#drained) return;
+    if (this.connections === 0) return this.#drained.resolve();
+    this.#server.closeIdleConnections();
+    setTimeout(() => this.#requests === 0 && this.cutConnections(), FIRST_REQUEST_WITHIN_MS).unref();
   }
 }

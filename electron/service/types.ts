@@ -1,5 +1,6 @@
 import type { CallRecord, Incident } from '../../shared/calls.ts';
 import type { Strategy } from '../../shared/strategies.ts';
+import type { Events } from '../control/events.ts';
 import type { Limits } from '../proxy/limits.ts';
 import type { Policy } from '../strategy/policy.ts';
 
@@ -75,6 +76,8 @@ export interface Service extends ServiceInfo {
   readonly closed: Promise<'closed' | 'taken-over'>;
   /** When the last request through the proxy began or ended, by the real clock. Undefined if there was none. */
   lastRequestAt(): number | undefined;
+  /** What the control API's event stream tells, for a host in the same process. */
+  subscribe: Events['subscribe'];
   /** Call on wake from sleep: pooled connections are dead by then. */
   resetConnections(): void;
   /** Frees the ports at once, then waits for the streams under way, for `graceMs` at most (by default, to their end). */

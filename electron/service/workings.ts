@@ -81,6 +81,7 @@ export function createWorkings(
 
   if (!hadDatabase) upstream.restore();
   atStart.forEach(onProblem);
-  store.events.on('problem', onProblem).on('replaced', () => engine.forget());
+  // The engine is not told of a lost database: what it holds in memory carries the live sessions through.
+  store.events.on('problem', onProblem);
   return { store, control, engine, upstream, report };
 }

@@ -1,4 +1,4 @@
-import { closeSync, existsSync, openSync, statSync } from 'node:fs';
+import { closeSync, existsSync, openSync, statSync, truncateSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { OWNER_ONLY_FILE } from '../service/paths.ts';
 import { codeOf } from '../service/user-error.ts';
@@ -16,7 +16,9 @@ export interface Lock {
 export function tryLock(path: string): Lock | undefined {
   // Closing any descriptor of a file drops this process's locks on it, so an existing one is not opened here.
   if (!existsSync(path)) closeSync(openSync(path, 'a', OWNER_ONLY_FILE));
-  const { ino } = statSync(path);
+  const { ino, size } = statSync(path);
+  // Nothing is ever written to it, so any content is damage.
+  if (size > 0) truncateSync(path);
   const sqlite = new Sqlite(path, { timeout: 0 });
   try {
     sqlite.pragma('journal_mode = MEMORY');

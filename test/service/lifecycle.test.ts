@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test } from 'vitest';
 import { writeRoute } from '../../electron/claude/route.ts';
@@ -139,6 +141,34 @@ describe('one service a folder', () => {
     expect(await storedCalls(dataDir)).toBe(4);
     expect(await stopService(dataDir)).toBe(true);
     await expect.poll(() => isAlive(successor.pid)).toBe(false);
+  });
+
+  test('closing is not held up by a silent connection, and records a call that it has to cut', async () => {
+    const upstream = await pausingUpstream();
+    const patient = await startTestService({ upstream: upstream.url });
+    await once(
+      connect(patient.port, '127.0.0.1').on('error', () => {}),
+      'connect',
+    );
+    await findService(patient.dataDir);
+    await patient.close();
+
+    const hasty = await startTestService({ upstream: upstream.url });
+    await once(
+      (await open(hasty.proxyUrl)).on('error', () => {}),
+      'data',
+    );
+    await hasty.close(0);
+    expect(await storedCalls(hasty.dataDir)).toBe(1);
+  });
+
+  test('a folder whose small files are all damaged is served and found', async () => {
+    const { url } = await bareUpstream(answerInFull);
+    const dataDir = throwawayFolder();
+    for (const name of ['service.lock', 'service.json', 'upstream.json'])
+      writeFileSync(join(dataDir, name), 'x'.repeat(999));
+    const { port } = await startTestService({ upstream: url, dataDir });
+    expect(await findService(dataDir)).toMatchObject({ port });
   });
 
   test('a headless one does not displace the app', async () => {

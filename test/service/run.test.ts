@@ -83,6 +83,18 @@ describe('run, with the real client', () => {
     expect(finished.stderr).toContain('3 calls');
   });
 
+  test('finishes its session through an upstream that resets, cuts an event, is overloaded and compresses', async () => {
+    const { book, api, run } = await setUp();
+    const faults = [{ kind: 'reset' }, { kind: 'half-event' }, { kind: 'status', status: 529 }, { kind: 'gzip' }];
+    book.cue([
+      ...faults.flatMap((fault) => [{ ...bash('echo spoilt'), fault }, bash('echo fine')]),
+      answer('Survived.'),
+    ]);
+    const finished = readClaudeRun(await run(['--upstream', api.url], hello()).exited);
+    expect([finished.code, finished.result, api.refusals()]).toEqual([0, 'Survived.', []]);
+    expect(finished.stderr).toContain(`${api.calls().length} calls`);
+  });
+
   test('with --pick starts on the model that it recommends', async () => {
     const { api, run } = await setUp();
     const args = claudeArguments({ prompt: 'Fix the typo in the README' });

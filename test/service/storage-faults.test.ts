@@ -5,8 +5,11 @@ import { afterEach, describe, expect, test } from 'vitest';
 import { findService } from '../../electron/service/discovery.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { overviewApi } from '../../shared/api/overview.ts';
+import { readAll, sources } from '../support/chores.ts';
 import { answerInFull, bareUpstream, ENDING, OPENING, send } from '../support/http.ts';
 import { cleanUp, onCleanUp, plateau, spawnService, startTestService } from '../support/service.ts';
+import { rewritesIn } from '../support/shown.ts';
+import { startStage } from '../support/stage.ts';
 
 afterEach(cleanUp);
 
@@ -146,4 +149,24 @@ describe('calls go through and the user is told, with a database that is', () =>
     expect(readFileSync(file).equals(before)).toBe(true);
     expect(setAsideIn(folder.dataDir)).toEqual([]);
   });
+});
+
+test.each([
+  ['locked', (file: string) => new Sqlite(file).exec('BEGIN EXCLUSIVE')],
+  ['deleted', (file: string) => rmSync(file)],
+])('a projected session carries on, with its thinking and its cache, when the database is %s', async (_, spoil) => {
+  const stage = await startStage({ settings: { strategy: 'project' } });
+  const files = sources('module', 12, 2000);
+  const client = stage.client({ files });
+  const reads = readAll(client.options.project, files);
+  await stage.turn(client, 'Study the modules.', reads.slice(0, 8));
+  const callsBefore = stage.api.calls().length;
+  expect(stage.cuts()).not.toEqual([]);
+
+  const lock = spoil(join(stage.dataDir, 'plateau.db'));
+  onCleanUp(() => lock?.close());
+  await stage.turn(client, 'And the rest.', reads.slice(8));
+  expect(stage.api.refusals()).toEqual([]);
+  expect(rewritesIn(stage.api.calls().slice(callsBefore - 1))).toEqual([]);
+  expect(stage.incidents.map(({ kind }) => kind)).toEqual(['storage']);
 });
