@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import { localDay } from '../../shared/format.ts';
 
-const MINUTE = 60_000;
+export const MINUTE = 60_000;
 
 /** The time, for countdowns. It ticks once a minute, and not at all while the page is hidden. */
 export function useNow(): number {

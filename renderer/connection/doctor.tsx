@@ -6,6 +6,7 @@ import { useAction } from '../api/use-action.ts';
 import { Button, Field } from '../kit/controls.tsx';
 import { Badge, type Tone } from '../kit/feedback.tsx';
 import { Card } from '../kit/layout.tsx';
+import { Prose } from '../kit/prose.tsx';
 
 const CHECK_NAMES: Record<Check['id'], string> = {
   port: 'Port',
@@ -43,10 +44,10 @@ export function Doctor(): ReactNode {
             key={`${id} ${index}`}
             label={
               <>
-                <strong>{CHECK_NAMES[id]}.</strong> {finding}
+                <strong>{CHECK_NAMES[id]}.</strong> <Prose text={finding} />
               </>
             }
-            note={fix && `Fix: ${fix}`}
+            note={fix && <Prose text={`Fix: ${fix}`} />}
           >
             <Badge tone={VERDICTS[status].tone}>{VERDICTS[status].label}</Badge>
           </Field>

@@ -11,10 +11,13 @@ import { Notice } from '../kit/feedback.tsx';
 import { Card } from '../kit/layout.tsx';
 import { Loaded } from '../kit/loaded.tsx';
 import { Logo } from '../kit/logo.tsx';
+import { Prose } from '../kit/prose.tsx';
 import { DemoNotice, ServiceAlerts } from '../overview/alerts.tsx';
 import { useOverview } from '../overview/context.tsx';
 import { Connected } from './connected.tsx';
 import './welcome.css';
+
+const STATUS_LINE = 'statusLine';
 
 /** The first run: what connecting changes and costs, one click to connect, and word of the first call. */
 export function Welcome(): ReactNode {
@@ -47,7 +50,9 @@ export function Welcome(): ReactNode {
 
 function Offer({ status }: { status: ConnectionStatus }): ReactNode {
   const { demo } = useOverview().status;
-  const [statusLine, setStatusLine] = useState(false);
+  const [statusLine, setStatusLine] = useState(true);
+  const offersStatusLine = status.changes.some(({ key }) => key === STATUS_LINE);
+  const changes = status.changes.filter(({ key }) => statusLine || key !== STATUS_LINE);
   const connect = useAction(async () => {
     await client.call(connectionApi.connect, { statusLine });
     await client.call(settingsApi.update, { onboarded: true });
@@ -56,12 +61,14 @@ function Offer({ status }: { status: ConnectionStatus }): ReactNode {
   return (
     <>
       <div className="columns">
-        <Changes status={status} />
+        <Changes status={{ ...status, changes }} />
         <Card title="What a custom base URL costs">
           {status.caveats.map(({ title, text }) => (
             <p key={title}>
               <strong>{title}</strong>
-              <span className="muted small">{text}</span>
+              <span className="muted small">
+                <Prose text={text} />
+              </span>
             </p>
           ))}
         </Card>
@@ -69,10 +76,14 @@ function Offer({ status }: { status: ConnectionStatus }): ReactNode {
       <footer className="stack">
         {problem && <Notice tone="danger">{problem}</Notice>}
         <div className="row">
-          <label className="row grow">
-            <input type="checkbox" checked={statusLine} onChange={(event) => setStatusLine(event.target.checked)} />
-            Show the saving in Claude Code’s status line
-          </label>
+          <div className="grow">
+            {offersStatusLine && (
+              <label className="row">
+                <input type="checkbox" checked={statusLine} onChange={(event) => setStatusLine(event.target.checked)} />
+                Show the saving in Claude Code’s status line
+              </label>
+            )}
+          </div>
           <LinkButton
             variant="plain"
             large
@@ -106,7 +117,7 @@ function Changes({ status: { changes, settingsPath, gateway } }: { status: Conne
           </span>
           <span className="muted small">
             {reason}
-            {replaces !== null && ` It replaces ${replaces}.`}
+            {replaces !== null && ` (in place of ${replaces})`}
           </span>
         </p>
       ))}

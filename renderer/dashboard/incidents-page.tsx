@@ -10,6 +10,7 @@ import { Button, Field, LinkButton } from '../kit/controls.tsx';
 import { Badge, Empty } from '../kit/feedback.tsx';
 import { Card, Page } from '../kit/layout.tsx';
 import { Loaded } from '../kit/loaded.tsx';
+import { Prose } from '../kit/prose.tsx';
 
 const KIND_NAMES: Record<StoredIncident['kind'], string> = {
   'internal-error': 'Fault in Plateau',
@@ -58,7 +59,9 @@ function IncidentRow({ incident, now }: { incident: StoredIncident; now: number 
           {dismissed && ' · dismissed'}
         </span>
       </p>
-      <p>{message}</p>
+      <p>
+        <Prose text={message} />
+      </p>
     </>
   );
   return (

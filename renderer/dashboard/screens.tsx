@@ -21,6 +21,7 @@ const PAGES = new Map<string, ComponentType>([
     'calibration',
     lazy(async () => ({ default: (await import('../prediction/calibration-page.tsx')).CalibrationPage })),
   ],
+  ['experiment', lazy(async () => ({ default: (await import('../experiment/experiment-page.tsx')).ExperimentPage }))],
 ]);
 
 interface Screen {

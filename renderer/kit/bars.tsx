@@ -13,7 +13,7 @@ interface TwoBarsProps {
 
 const FIRST_SCALE = 50_000;
 
-function scaleFor(tokens: number): number {
+export function scaleFor(tokens: number): number {
   return FIRST_SCALE * 2 ** Math.max(0, Math.ceil(Math.log2(tokens / FIRST_SCALE)));
 }
 

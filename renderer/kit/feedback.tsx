@@ -1,6 +1,7 @@
 import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import './feedback.css';
+import { Prose } from './prose.tsx';
 
 export type Tone = 'good' | 'info' | 'warning' | 'danger';
 
@@ -29,7 +30,7 @@ export function Notice({ tone = 'info', title, action, children }: NoticeProps):
       <Icon size={15} />
       <div className="notice-text grow">
         {title && <strong>{title} </strong>}
-        {children}
+        {typeof children === 'string' ? <Prose text={children} /> : children}
       </div>
       {action}
     </div>

@@ -29,8 +29,9 @@ export function ServiceAlerts(): ReactNode {
 
 /** What the user may want to act on. */
 export function ActionAlerts(): ReactNode {
-  const { paused, incidents, unpricedModels } = useOverview();
-  const [latest] = incidents;
+  const { paused, incidents, unpricedModels, status } = useOverview();
+  // Trouble that lasts already has its own alert.
+  const latest = incidents.find(({ message }) => message !== status.trouble);
   return (
     <>
       {paused && <Notice title="Paused.">Every session sends its full history.</Notice>}

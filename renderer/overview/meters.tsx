@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Meter, PlanMeters } from '../../shared/api/overview.ts';
 import { formatDuration, formatPercent } from '../../shared/format.ts';
-import { useNow } from '../app/time.ts';
+import { MINUTE, useNow } from '../app/time.ts';
 import { Progress, type Tone } from '../kit/feedback.tsx';
 import './meters.css';
 
@@ -30,7 +30,9 @@ function PlanMeter({ label, meter, now }: { label: string; meter: Meter | null; 
       </div>
       <Progress label={`${label} used`} value={used} tone={toneOf(used)} />
       {!meter && <span className="muted">Shown after the next call</span>}
-      {meter?.resetsAt && <span className="muted">Resets in {formatDuration(meter.resetsAt - now)}</span>}
+      {meter?.resetsAt && (
+        <span className="muted">Resets in {formatDuration(Math.max(MINUTE, meter.resetsAt - now))}</span>
+      )}
     </div>
   );
 }

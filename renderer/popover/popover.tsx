@@ -9,7 +9,7 @@ import { ActionAlerts, ServiceAlerts } from '../overview/alerts.tsx';
 import { useOverview } from '../overview/context.tsx';
 import { NoSessions } from '../overview/no-sessions.tsx';
 import { PauseSwitch } from '../overview/pause-switch.tsx';
-import { SessionCard } from '../sessions/session-card.tsx';
+import { SessionCards } from '../sessions/session-card.tsx';
 import './popover.css';
 import { Today } from './today.tsx';
 
@@ -60,9 +60,7 @@ function Glance(): ReactNode {
       <Today totals={today} meters={meters} />
       <ActionAlerts />
       {live.length === 0 && <NoSessions />}
-      {live.map((session) => (
-        <SessionCard key={session.id} session={session} />
-      ))}
+      <SessionCards sessions={live} />
     </>
   );
 }

@@ -4,8 +4,15 @@ import type { Inspection } from '../../shared/inspection.ts';
 import { Disclosure } from '../kit/disclosure.tsx';
 import { Badge } from '../kit/feedback.tsx';
 import { Card } from '../kit/layout.tsx';
+import { withoutFolder } from './item-list.tsx';
 
-export function Compressed({ blocks }: { blocks: Inspection['compressed'] }): ReactNode {
+export function Compressed({
+  blocks,
+  project,
+}: {
+  blocks: Inspection['compressed'];
+  project: string | null;
+}): ReactNode {
   const saved = blocks.reduce((sum, { savedTokens }) => sum + savedTokens, 0);
   const note =
     blocks.length > 0 && `${formatTokens(saved)} tokens taken out of ${formatCount(blocks.length, 'result')}`;
@@ -16,7 +23,7 @@ export function Compressed({ blocks }: { blocks: Inspection['compressed'] }): Re
         {blocks.map(({ label, rules, savedTokens, before, after }, index) => (
           <li key={`${index} ${label}`}>
             <Disclosure
-              label={label}
+              label={withoutFolder(label, project)}
               open={index === 0}
               aside={
                 <>
@@ -39,16 +46,16 @@ export function Compressed({ blocks }: { blocks: Inspection['compressed'] }): Re
   );
 }
 
-/** Escapes and carriage returns are part of what compression removes, so they are drawn: ␛ and ␍. */
+/** Escapes and carriage returns are part of what compression removes, so they are spelt out. */
 function showControls(text: string): string {
-  return text.replaceAll('\u001b', '␛').replaceAll('\r', '␍');
+  return text.replaceAll('\u001b', '\\e').replaceAll('\r', '\\r');
 }
 
 function Excerpt({ title, text }: { title: string; text: string }): ReactNode {
   return (
     <label className="excerpt">
       <span className="muted small">{title}</span>
-      <textarea readOnly wrap="off" rows={12} value={showControls(text)} />
+      <textarea readOnly rows={12} value={showControls(text)} />
     </label>
   );
 }

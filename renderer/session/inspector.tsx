@@ -23,21 +23,27 @@ const PART_WORDS: Record<Part, { label: string; note: string; color: string }> =
   lastAction: { label: 'Last action', note: 'the newest rounds, whole', color: 'var(--series-3)' },
 };
 
+/** One call's share of a small part rounds to nothing. */
+const PRICED_CALLS = 100;
+
 interface InspectorProps {
   sessionId: string;
+  project: string | null;
   conversation: Conversation;
   pins: readonly string[];
 }
 
-export function Inspector({ sessionId, conversation, pins }: InspectorProps): ReactNode {
+export function Inspector({ sessionId, project, conversation, pins }: InspectorProps): ReactNode {
   const query = useQuery(sessionsApi.inspect, { sessionId, conversationId: conversation.id }, ['calls']);
   const { split, usage } = conversation;
   // What this conversation has paid for a cached token, which is what carrying one more costs on each call.
   const rate = split.reads > 0 ? split.reads / usage.cacheRead : undefined;
   const context: ItemContext = {
+    project,
     pins,
     onPin: (path, pinned) => act(sessionsApi.pin, { sessionId, path, pinned }),
-    describe: (tokens) => formatTokens(tokens) + (rate === undefined ? '' : ` · ${formatUsd(tokens * rate)}`),
+    describe: (tokens) =>
+      formatTokens(tokens) + (rate === undefined ? '' : ` · ${formatUsd(tokens * rate * PRICED_CALLS)}`),
   };
   return (
     <>
@@ -47,7 +53,7 @@ export function Inspector({ sessionId, conversation, pins }: InspectorProps): Re
             <>
               <Summary inspection={inspection} describe={context.describe} priced={rate !== undefined} />
               <Contents inspection={inspection} context={context} />
-              <Compressed blocks={inspection.compressed} />
+              <Compressed blocks={inspection.compressed} project={project} />
             </>
           ) : (
             <Card>
@@ -83,11 +89,13 @@ function Summary({ inspection, describe, priced }: SummaryProps): ReactNode {
     },
   ];
   const note = priced
-    ? 'Estimated tokens, and what reading them from the cache costs on each call'
+    ? `Estimated tokens, and the cost of carrying them for ${PRICED_CALLS} calls`
     : 'Estimated tokens';
   return (
     <Card title="What each part costs" note={note}>
-      <Breakdown shares={shares} format={describe} />
+      <div className="inspector-shares">
+        <Breakdown shares={shares} format={describe} />
+      </div>
     </Card>
   );
 }
@@ -111,7 +119,7 @@ function Contents({ inspection, context }: { inspection: Inspection; context: It
           <ItemList key={part} {...PART_WORDS[part]} items={parts[part]} context={context} />
         ))}
       </Card>
-      <Card title="What was folded" note="The largest things no longer sent. The agent is told how to get them back.">
+      <Card title="What was folded" note="Largest first. The agent can fetch these again.">
         <ItemList label="Folded" color="var(--baseline)" items={folded} context={context} firstShown={20} />
       </Card>
     </div>

@@ -7,10 +7,16 @@ import { Button, IconButton } from '../kit/controls.tsx';
 import { Disclosure } from '../kit/disclosure.tsx';
 
 export interface ItemContext {
+  project: string | null;
   pins: readonly string[];
   onPin: (path: string, pinned: boolean) => void;
-  /** Tokens, and what they cost on each call. */
+  /** Tokens, and what carrying them costs. */
   describe: (tokens: number) => string;
+}
+
+/** A path's end says more than its start, and it is the end that a narrow column would cut off. */
+export function withoutFolder(label: string, project: string | null): string {
+  return project ? label.replaceAll(`${project}/`, '') : label;
 }
 
 export function tokensIn(items: readonly InspectedItem[]): number {
@@ -61,7 +67,11 @@ function Item({
   const pinned = path !== undefined && context.pins.includes(path);
   return (
     <li>
-      <Disclosure label={label} aside={formatTokens(tokens)}>
+      <Disclosure
+        label={withoutFolder(label, context.project)}
+        hint={path === undefined ? preview : undefined}
+        aside={formatTokens(tokens)}
+      >
         <pre>{preview}</pre>
       </Disclosure>
       {path !== undefined && (

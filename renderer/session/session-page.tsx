@@ -94,7 +94,13 @@ function SessionTabs({ detail, tab }: { detail: SessionDetail; tab: SessionTab }
         </>
       )}
       {tab === 'inspector' && conversation && (
-        <Inspector key={conversationId} sessionId={session.id} conversation={conversation} pins={pins} />
+        <Inspector
+          key={conversationId}
+          sessionId={session.id}
+          project={session.project}
+          conversation={conversation}
+          pins={pins}
+        />
       )}
       {tab === 'decisions' && (
         <Loaded query={calls}>{(all) => <DecisionLog calls={callsOf(all, conversationId)} />}</Loaded>

@@ -5,7 +5,7 @@ import { useOverview } from '../overview/context.tsx';
 import { Meters } from '../overview/meters.tsx';
 import { NoSessions } from '../overview/no-sessions.tsx';
 import { TotalsBreakdowns, TotalsStats } from '../overview/totals.tsx';
-import { SessionCard } from './session-card.tsx';
+import { SessionCards } from './session-card.tsx';
 
 export function LivePage(): ReactNode {
   const { today, meters, live } = useOverview();
@@ -24,9 +24,7 @@ export function LivePage(): ReactNode {
         </Card>
       ) : (
         <div className="session-grid">
-          {live.map((session) => (
-            <SessionCard key={session.id} session={session} />
-          ))}
+          <SessionCards sessions={live} />
         </div>
       )}
       {today.calls > 0 && <TotalsBreakdowns totals={today} />}

@@ -2,13 +2,19 @@ import type { ReactNode } from 'react';
 import type { Session } from '../../shared/api/sessions.ts';
 import { formatCost, formatCount, formatModel, formatProject, formatTokens, formatUsd } from '../../shared/format.ts';
 import { linkTo, sessionView } from '../app/navigation.ts';
-import { TwoBars } from '../kit/bars.tsx';
+import { scaleFor, TwoBars } from '../kit/bars.tsx';
 import { isUnpriced, savingOf } from '../overview/wording.ts';
 import { SessionControls } from './choices.tsx';
 import './session-card.css';
 import { describeInForce, titleOf } from './wording.ts';
 
-export function SessionCard({ session }: { session: Session }): ReactNode {
+/** Their bars share one scale, so that sessions can be compared by eye. */
+export function SessionCards({ sessions }: { sessions: readonly Session[] }): ReactNode {
+  const scale = scaleFor(Math.max(0, ...sessions.flatMap((each) => [each.baselineContextTokens, each.contextTokens])));
+  return sessions.map((session) => <SessionCard key={session.id} session={session} scale={scale} />);
+}
+
+function SessionCard({ session, scale }: { session: Session; scale: number }): ReactNode {
   const project = formatProject(session.project);
   const facts = [
     formatModel(session.model),
@@ -31,7 +37,12 @@ export function SessionCard({ session }: { session: Session }): ReactNode {
         </p>
         <p className="muted small numeric">{facts.join(' · ')}</p>
       </a>
-      <TwoBars baseline={session.baselineContextTokens} projected={session.contextTokens} format={formatTokens} />
+      <TwoBars
+        baseline={session.baselineContextTokens}
+        projected={session.contextTokens}
+        max={scale}
+        format={formatTokens}
+      />
       <p className="session-card-why muted small" title={why}>
         {why}
       </p>

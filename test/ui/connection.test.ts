@@ -26,9 +26,12 @@ test('first run explains, connects on one click, and confirms the first call; di
   );
   expect(app.stored()).toBe(OWN_SETTINGS);
 
+  await page.getByRole('checkbox', { name: 'status line' }).uncheck();
+  expect(await page.getByRole('main').textContent()).not.toContain('statusLine');
   await page.getByRole('button', { name: 'Connect Claude Code' }).click();
   await page.getByText('Waiting for the first call').waitFor();
   expect(JSON.parse(app.stored()).env.ANTHROPIC_BASE_URL).toBe(app.service.proxyUrl);
+  expect(app.stored()).not.toContain('statusLine');
   await app.session('One');
   await page.getByText('The first call has arrived').waitFor();
   expect((await app.api.call(settingsApi.get)).onboarded).toBe(true);
@@ -61,7 +64,7 @@ test('a malformed settings file is named and left alone, and the doctor gives a 
   await settings.getByRole('button', { name: 'Run checks' }).click();
   const { checks } = await app.api.call(connectionApi.doctor);
   const { finding, fix } = checks.find(({ id }) => id === 'settings')!;
-  await expectText(settings.getByRole('main')).toContain(`${finding}Fix: ${fix}Failed`);
+  await expectText(settings.getByRole('main')).toContain(`${finding}Fix: ${fix}Failed`.replaceAll('`', ''));
 });
 
 test('uninstalling restores the settings, removes the data and says so', async () => {

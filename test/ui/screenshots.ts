@@ -11,6 +11,7 @@ import { startMockApi } from '../../electron/mock/server.ts';
 import type { ServiceInfo } from '../../electron/service/types.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { overviewApi } from '../../shared/api/overview.ts';
+import { storeSampleExperiment } from '../experiment/sample.ts';
 import { cleanUp, onCleanUp, startTestService, throwawayFolder } from '../support/service.ts';
 import { addressOf, launchBrowser, newPage, settled, urlOf } from './browser.ts';
 
@@ -33,6 +34,7 @@ async function listShots(): Promise<Shot[]> {
   onCleanUp(() => demo.close());
   await demo.playEarlierDays();
   await demo.play(0);
+  await storeSampleExperiment(demo.service.dataDir);
   const { live } = await createClient(addressOf(demo.service)).call(overviewApi.get);
   const longest = live.toSorted((a, b) => b.calls - a.calls)[0]?.id;
 

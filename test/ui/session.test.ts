@@ -74,7 +74,7 @@ test('the inspector shows a compressed result before and after', async () => {
   const page = await app.open(`/inspector/${client.sessionId}`);
   const before = await page.getByLabel('Before').inputValue();
   const after = await page.getByLabel('After').inputValue();
-  expect(before).toContain('␛[33mwaiting');
+  expect(before).toContain('\\e[33mwaiting');
   expect(after).toContain('waiting for the lock');
   expect(after.length).toBeLessThan(before.length / 2);
 });

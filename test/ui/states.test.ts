@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { dataPaths } from '../../electron/service/paths.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
@@ -74,19 +74,23 @@ test('an incident is announced, explained and dismissed', async () => {
   await app.mock.close();
   await expect(app.session('One')).rejects.toThrow();
   await page.getByRole('link', { name: 'Review' }).click();
-  await expectText(page.getByRole('main')).toContain(app.service.incidents[0]!.message);
+  await expectText(page.getByRole('main')).toContain(app.service.incidents[0]!.message.replaceAll('`', ''));
   await page.getByRole('button', { name: 'Dismiss', exact: true }).click();
   await expectText(page.getByRole('link', { name: 'Incidents' })).toBe('Incidents');
 });
 
-test('trouble with storage is shown in the popover', async () => {
+test('trouble with storage is shown for as long as it lasts', async () => {
   const app = await startApp();
   const client = await app.session('One');
   const page = await app.open('/popover');
   await page.getByRole('article').waitFor();
-  rmSync(dataPaths(app.service.dataDir).database);
+  const otherProgram = new Database(dataPaths(app.service.dataDir).database).exec('BEGIN IMMEDIATE');
   await client.prompt('Two');
-  await expectText(page.getByRole('main')).toMatch(/database/i);
+  await expectText(page.getByRole('alert')).toMatch(/lock/i);
+
+  otherProgram.close();
+  await page.getByRole('alert').waitFor({ state: 'detached' });
+  await expectText(page.getByRole('article')).toContain('2 calls');
 });
 
 test('an idle popover asks for nothing, and a hidden one catches up only when it is shown', async () => {
