@@ -1,7 +1,8 @@
+import { isDeepStrictEqual } from 'node:util';
 import { ensureService, startDetached } from '../service/detached.ts';
 import { findService } from '../service/discovery.ts';
 import type { ServiceInfo } from '../service/types.ts';
-import { UserError } from '../service/user-error.ts';
+import { codeOf, messageOf, UserError } from '../service/user-error.ts';
 import { watchRunningClients } from './clients.ts';
 import { releaseService } from './disconnect.ts';
 import { claudeConfigDir } from './locations.ts';
@@ -14,7 +15,7 @@ import { askUpstream } from './service-upstream.ts';
 /** Routes every session through Plateau. Run again, it repairs the connection. */
 export async function connect(surroundings: Surroundings, options: ConnectOptions = {}): Promise<void> {
   const { dataDir } = surroundings;
-  const port = await choosePort(dataDir, options.port);
+  const port = await choosePort(surroundings, options.port);
   const first = propose(surroundings, port, options);
   const { configDir } = first;
   checkSharing(dataDir, first);
@@ -30,10 +31,11 @@ export async function connect(surroundings: Surroundings, options: ConnectOption
     if (previous && previous.dataDir !== dataDir) leaveRoute(previous.dataDir, configDir);
     await watchRunningClients(configDir, service.pid);
   } catch (error) {
-    if (route) writeRoute(dataDir, route);
-    else leaveRoute(dataDir, configDir);
+    if (!route) leaveRoute(dataDir, configDir);
+    else if (!isDeepStrictEqual(route, readRoute(dataDir))) writeRoute(dataDir, route);
     if (!wasRunning) await releaseService(dataDir);
-    throw error;
+    if (!codeOf(error)) throw error;
+    throw new UserError(`Cannot write what connecting needs (${messageOf(error)}). Correct that, then try again.`);
   }
 }
 

@@ -1,6 +1,8 @@
 // The SessionStart hook. It is plain sh, so that it costs a session milliseconds and still runs once Plateau is gone.
 import { OWN_PREFIX } from '../service/own-routes-client.ts';
+import { dataPaths } from '../service/paths.ts';
 import { connectionFiles, userSettingsFile } from './locations.ts';
+import { routeFile } from './route.ts';
 
 /** A running client notices a changed settings file within this time. */
 export const RELOAD_SECONDS = 4;
@@ -43,6 +45,8 @@ PATH=$PATH:/usr/bin:/bin
 url=${quote(proxyUrl)}
 config=${quote(configDir)}
 data=${quote(dataDir)}
+route=${quote(routeFile(dataDir))}
+announcement=${quote(dataPaths(dataDir).serviceFile)}
 settings=${quote(settings)}
 folder=${quote(files.folder)}
 script=${quote(files.hook)}
@@ -65,7 +69,9 @@ routed() {
 
 # Prints the service's process id, starting it if need be. On failure, prints a notice.
 ensure_service() {
-  curl -q -fs -m 3 --noproxy '*' "$url${OWN_PREFIX}health" | sed -n 's/.*"pid":\\([0-9]*\\).*/\\1/p' | grep . && return
+  pid=$(curl -q -fs -m 3 --noproxy '*' "$url${OWN_PREFIX}health" | sed -n 's/.*"pid":\\([0-9]*\\).*/\\1/p')
+  # It must be this data folder's service, and know its upstream. Anything less is for Plateau to look into.
+  [ -f "$route" ] && grep -q "\\"pid\\": *$pid," "$announcement" && echo "$pid" && return
   # The service outlives this session, and must hold neither its folder nor its keys.
   cd / && unset ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN ANTHROPIC_CUSTOM_HEADERS CLAUDE_CODE_OAUTH_TOKEN
   installed && CLAUDE_CONFIG_DIR=$config plateau connect --revive --data-dir "$data" </dev/null
@@ -79,7 +85,7 @@ leave() {
   if LC_ALL=C sed ${quote(toDirect)} "$settings" >"$direct" && ! cmp -s "$direct" "$settings"; then
     cat "$direct" >"$settings" && sleep ${RELOAD_SECONDS}
   fi
-  if [ $unedited = yes ] && cmp -s "$direct" "$settings" && restore; then
+  if [ "$unedited" = yes ] && cmp -s "$direct" "$settings" && restore; then
     rm -rf "$folder"
     printf '%s\\n' ${notice(restored)}
   else

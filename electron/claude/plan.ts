@@ -3,7 +3,7 @@ import type { SettingsChange } from '../../shared/api/connection.ts';
 import type { Edit, Entry } from './entries.ts';
 import { hookCommand, statusLineCommand } from './hook-script.ts';
 import type { Environment } from './locations.ts';
-import { BASE_URL, routingVariables, savedReadRule } from './routing.ts';
+import { BASE_URL, routingVariables, savedReadRule, shownUrl } from './routing.ts';
 
 /** In seconds. A cold start, with a database to migrate, takes a few. */
 const HOOK_TIMEOUT = 60;
@@ -31,9 +31,10 @@ export function describeChanges(planned: readonly PlannedEntry[], edit: Edit): S
   return planned.flatMap(({ path, shown, reason }) => {
     const key = path.join('.');
     const made = edit.entries.find((entry) => entry.path.join('.') === key);
-    return made
-      ? [{ key, value: shown, replaces: made.replaced ? String(JSON.parse(made.replaced)) : null, reason }]
-      : [];
+    if (!made) return [];
+    const before = String(JSON.parse(made.replaced ?? 'null') ?? '');
+    const replaces = before === '' ? null : path.includes(BASE_URL) ? shownUrl(before) : before;
+    return [{ key, value: shown, replaces, reason }];
   });
 }
 

@@ -2,15 +2,15 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import type { SettingsChange } from '../../shared/api/connection.ts';
+import { settingsSchema } from '../../shared/settings.ts';
 import { findService, loopbackUrl } from '../service/discovery.ts';
 import { DEFAULT_PORT } from '../service/types.ts';
-import { checkUpstream } from '../service/upstream-choice.ts';
 import { UserError } from '../service/user-error.ts';
 import { addEntries, type Edit, hasEntry } from './entries.ts';
 import { nodeAt } from './json-text.ts';
 import { claudeConfigDir, userSettingsFile } from './locations.ts';
 import { describeChanges, planEntries } from './plan.ts';
-import { type ConnectionRecord, findRecord, withoutPlateau } from './record.ts';
+import { type ConnectionRecord, findRecord, readRecord, withoutPlateau } from './record.ts';
 import { isLoopbackPort, otherConfigDirs, readRoute } from './route.ts';
 import { BASE_URL, isAnthropic, type Surroundings, valueBefore } from './routing.ts';
 import { readSettingsFile, type SettingsFile, variablesIn, withPlace } from './settings-file.ts';
@@ -53,7 +53,7 @@ export function propose({ env, dataDir }: Surroundings, port: number, options: C
   const wasDirect = displaced ? isAnthropic(displaced) : (previous?.wasDirect ?? true);
   const url = options.upstream ?? displaced ?? previous?.gateway;
   const gateway = url && !isAnthropic(url) ? url : undefined;
-  if (gateway) checkUpstream(gateway);
+  if (gateway) checkGateway(gateway, options.upstream ? '--upstream' : BASE_URL);
   if (gateway && isLoopbackPort(gateway, port)) throw new UserError("The upstream cannot be Plateau's own address.");
 
   const ours = previous?.edit.entries.filter((entry) => hasEntry(current.text, entry)) ?? [];
@@ -75,13 +75,20 @@ export function propose({ env, dataDir }: Surroundings, port: number, options: C
   return { configDir, port, gateway, wasDirect, current, original, previous, text, edit, changes };
 }
 
+function checkGateway(url: string, source: string): void {
+  const fault = settingsSchema.shape.upstream.safeParse(url).error?.issues[0];
+  // The URL is not quoted, as it may hold a password.
+  if (fault) throw new UserError(`Plateau cannot forward to the URL in ${source}. ${fault.message}.`);
+}
+
 /** The running service's port, or the one in use before, or the first free one. */
-export async function choosePort(dataDir: string, wanted?: number): Promise<number> {
+export async function choosePort({ env, dataDir }: Surroundings, wanted?: number): Promise<number> {
   const running = await findService(dataDir);
   if (running && wanted && wanted !== running.port) {
     throw new UserError(`Plateau is running on port ${running.port}. Stop it first, or leave out --port.`);
   }
-  const known = wanted ?? running?.port ?? readRoute(dataDir)?.port;
+  const record = readRecord(claudeConfigDir(env));
+  const known = wanted ?? running?.port ?? (record?.dataDir === dataDir ? record : readRoute(dataDir))?.port;
   if (known) return known;
   for (const port of PORT_CHOICES) if (await isFree(port)) return port;
   return DEFAULT_PORT;

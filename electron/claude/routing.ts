@@ -120,3 +120,9 @@ export function clientVariables(surroundings: Surroundings): Environment {
 export function isAnthropic(url: string): boolean {
   return URL.parse(url)?.href === `${DEFAULT_UPSTREAM}/`;
 }
+
+/** A URL as it may be shown: a password or a token can sit before the host or in the query. */
+export function shownUrl(url: string): string {
+  const parsed = URL.parse(url);
+  return parsed?.host ? parsed.origin + parsed.pathname.replace(/\/$/, '') : 'something that is not a URL';
+}

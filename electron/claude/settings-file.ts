@@ -60,7 +60,7 @@ export function readVariables(file: string): Environment {
 
 export function variablesIn(text: string): Environment {
   const variables = valueOf(nodeAt(text, ['env'])) ?? {};
-  return Object.fromEntries(Object.entries(variables).map(([name, value]) => [name, String(value)]));
+  return Object.fromEntries(Object.entries(variables).map(([name, value]) => [name, String(value ?? '')]));
 }
 
 /** Replaces what `read` held, through any symlink. With no bytes, the file goes. */

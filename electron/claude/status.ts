@@ -15,7 +15,7 @@ export async function connectionStatus(
   options: ConnectOptions = {},
 ): Promise<ConnectionStatus> {
   const configDir = claudeConfigDir(surroundings.env);
-  const port = await choosePort(surroundings.dataDir, options.port);
+  const port = await choosePort(surroundings, options.port);
   const places = {
     settingsPath: userSettingsFile(configDir),
     backupPath: connectionFiles(configDir).backup,

@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { readRoute, routeFile } from '../../electron/claude/route.ts';
 import { cliCommand } from '../../electron/installation.ts';
 import { runIn } from '../support/claude.ts';
 import { createMachine, freePort, isRunning, occupy } from './machine.ts';
@@ -79,6 +80,14 @@ describe('the hook', () => {
 
     await machine.plateau(['connect', '--yes', '--port', `${await freePort()}`]);
     expect(await machine.claude()).toMatchObject({ code: 0, result: 'Done.' });
+  });
+
+  it('tells a service that has lost its route where the gateway is', async () => {
+    const machine = await createMachine();
+    await machine.connect();
+    rmSync(routeFile(machine.dataDir));
+    expect(await machine.runHook()).toEqual(SILENCE);
+    expect(readRoute(machine.dataDir)).toMatchObject({ gateway: machine.api.url, port: machine.port });
   });
 
   it('names the fix where only the settings are there, as on a second computer that shares them', async () => {

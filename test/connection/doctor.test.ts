@@ -99,7 +99,7 @@ it.each([
   ['no client', withClient('exit 127'), ['client', 'warning', /no version/, /Install/]],
 ])('reports %s, with its fix', async (_, spoil, [id, status, finding, fix]) => {
   const hosted = await connected();
-  await spoil(hosted);
+  await Promise.resolve(spoil(hosted));
   expect(await complaints(hosted.where)).toEqual([
     { id, status, finding: expect.stringMatching(finding), fix: expect.stringMatching(fix) },
   ]);

@@ -105,7 +105,7 @@ export function pause(step) {
   return {
     reached: reached.promise,
     resume: () => resumed.resolve(),
-    step() {
+    step: () => {
       reached.resolve();
       return { ...step, fault: { kind: 'stall', afterEvents: 0, until: resumed.promise } };
     },
@@ -116,5 +116,5 @@ export function pause(step) {
 export async function occupy(port) {
   const server = createServer((_, response) => response.end('Somebody else'));
   await once(server.listen(port, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
 }

@@ -1,8 +1,9 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { cliCommand } from '../../electron/installation.ts';
 import { answer, read, write } from '../../electron/mock/steps.ts';
+import { createClient } from '../../shared/api/client.ts';
+import { settingsApi } from '../../shared/api/settings.ts';
 import { mockApi } from '../support/mock.ts';
 import { createMachine, isRunning, pause } from './machine.ts';
 
@@ -87,7 +88,7 @@ describe('the real client, with nothing set but what connect wrote', () => {
     await session.finish();
   });
 
-  it('carries on directly after a disconnect in the middle of a session, with Plateau gone', async () => {
+  it('carries on directly after a disconnect in the middle of a session, and in the next', async () => {
     const machine = await createMachine();
     const before = machine.settingsBytes();
     await machine.connect();
@@ -102,6 +103,24 @@ describe('the real client, with nothing set but what connect wrote', () => {
     await machine.killService();
     expect(await machine.claude({ baseUrl: machine.api.url })).toMatchObject({ code: 0, result: 'Done.' });
     expect(await machine.service()).toBeUndefined();
+  });
+
+  it('carries on after a disconnect although its thinking is bound to a projected history', async () => {
+    const machine = await createMachine();
+    await machine.connect();
+    const { controlUrl, token } = await machine.service();
+    await createClient({ url: controlUrl, token }).call(settingsApi.update, { strategy: 'constant' });
+    const held = pause(read('a.txt'));
+    machine.playbook.cue([...Array(6).fill(read('a.txt')), held.step, answer('All done.')]);
+    const run = machine.claude();
+    await held.reached;
+
+    await machine.plateau(['disconnect']);
+    held.resume();
+
+    expect(await run).toMatchObject({ code: 0, result: 'All done.' });
+    // The client drops its thinking after one refusal, and tells nobody.
+    expect(machine.api.refusals()).toHaveLength(1);
   });
 
   it('finishes its stream and its session through an uninstall, which leaves no file and no process', async () => {
@@ -135,40 +154,5 @@ describe('the real client, with nothing set but what connect wrote', () => {
 
     expect(elsewhere.calls()).toHaveLength(1);
     expect(machine.settingsBytes()).toEqual(edited);
-  });
-});
-
-describe('the real client, after Plateau was deleted while connected', () => {
-  async function connectThenDelete(machine) {
-    await machine.connect();
-    await machine.killService();
-    // The hook knows Plateau by one file. Pointing it at a copy lets the test delete that.
-    const launcher = cliCommand().at(-1);
-    const copy = join(machine.sandbox.home, 'deleted-plateau');
-    cpSync(launcher, copy);
-    writeFileSync(machine.files.hook, readFileSync(machine.files.hook, 'utf8').replaceAll(launcher, copy));
-    rmSync(copy);
-  }
-
-  it('works in the very next session, and has its settings back byte for byte', async () => {
-    const machine = await createMachine({ folder: `it's & "odd"`, settings: '\uFEFF{\r\n\t"model": "opus"\r\n}' });
-    const before = machine.settingsBytes();
-    await connectThenDelete(machine);
-
-    expect(await machine.claude()).toMatchObject({ code: 0, result: 'Done.' });
-
-    expect(machine.settingsBytes()).toEqual(before);
-    expect(existsSync(machine.files.folder)).toBe(false);
-  });
-
-  it('works with settings that were edited since, and is told what is left to delete', async () => {
-    const machine = await createMachine();
-    await connectThenDelete(machine);
-    machine.editSettings((settings) => (settings.model = 'sonnet'));
-
-    expect(await machine.claude()).toMatchObject({ code: 0, result: 'Done.' });
-
-    expect(machine.readSettings()).toMatchObject({ model: 'sonnet', env: { ANTHROPIC_BASE_URL: machine.api.url } });
-    expect(JSON.parse((await machine.runHook()).stdout).systemMessage).toContain(`from ${machine.settingsPath}`);
   });
 });

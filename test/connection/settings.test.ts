@@ -48,6 +48,7 @@ describe('connecting and disconnecting', () => {
     ['nothing in it', ''],
     ['only white space', ' \n'],
     ['an empty object over two lines', '{\n}'],
+    ['a null base URL', naming(null)],
   ])('restores a file with %s byte for byte, also after connecting twice', async (_, content) => {
     const { where, bytes, service, settingsPath, files } = await hostService(content);
     await connect(where);
@@ -59,6 +60,22 @@ describe('connecting and disconnecting', () => {
     expect(await disconnect(where)).toMatchObject({ outcome: 'restored' });
     expect(bytes()).toEqual(Buffer.from(content));
     expect(fs.existsSync(files.folder)).toBe(false);
+  });
+
+  it('writes through a symlink whose target is yet to be made, and leaves it so', async () => {
+    const { where, settingsPath, settings, service } = await hostService(undefined);
+    fs.symlinkSync('../dotfile.json', settingsPath);
+    await connect(where);
+    expect(settings().env.ANTHROPIC_BASE_URL).toBe(service.proxyUrl);
+    await disconnect(where);
+    expect([fs.readlinkSync(settingsPath), fs.existsSync(settingsPath)]).toEqual(['../dotfile.json', false]);
+  });
+
+  it('names a file that it cannot write, and changes nothing', async () => {
+    const { where, bytes } = await hostService(PRETTY);
+    fs.mkdirSync(join(where.dataDir, 'route.json'));
+    await expect(connect(where)).rejects.toThrow(/^Cannot write .*route.json/);
+    expect(bytes().toString()).toBe(PRETTY);
   });
 
   it('leaves no file where there was none', async () => {

@@ -14,11 +14,12 @@ import {
   clientVariables,
   exemptingVariables,
   type Surroundings,
+  shownUrl,
   type VariableSource,
   variableSources,
 } from '../routing.ts';
 import { readSettingsFile } from '../settings-file.ts';
-import { failed, ok, shownUrl, type Verdict, warning } from './verdict.ts';
+import { failed, ok, type Verdict, warning } from './verdict.ts';
 
 const CONNECT = 'Run `plateau connect`.';
 const OTHER_PROVIDERS = ['CLAUDE_CODE_USE_BEDROCK', 'CLAUDE_CODE_USE_VERTEX', 'CLAUDE_CODE_USE_FOUNDRY'];
