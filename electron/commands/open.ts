@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { pageUrl } from '../../shared/api/client.ts';
+import { isRouted } from '../claude/route.ts';
 import { ensureService } from '../service/detached.ts';
 import { findService, loopbackUrl, readServiceFile } from '../service/discovery.ts';
 import { UserError } from '../service/user-error.ts';
@@ -25,7 +26,8 @@ export function register(program: Command): void {
 }
 
 async function launch(dataDir: string): Promise<void> {
-  const { controlUrl, token } = await ensureService({ dataDir });
+  // Only connected clients depend on the proxy's port.
+  const { controlUrl, token } = await ensureService({ dataDir, anyPortIfBusy: !isRouted(dataDir) });
   const url = pageUrl({ url: controlUrl, token });
   const opened = await openInBrowser(url);
   console.log(opened ? `Opened ${controlUrl} in your browser.` : `Open this in a browser:\n${url}`);

@@ -9,19 +9,19 @@ import {
   sessionsIdleSince,
 } from '../store/erase.ts';
 import { forgetConversations } from '../store/memory.ts';
-import { oweRewrite, rewriteDatabase } from '../store/rewrite.ts';
+import { isRewriteQuick, oweRewrite, rewriteDatabase } from '../store/rewrite.ts';
 import { countSessions } from '../store/sessions.ts';
 import { readSettings } from '../store/settings.ts';
 import type { Db } from '../store/store.ts';
 import type { ControlContext } from './context.ts';
 import { removeDamagedDatabases, removeOwnerlessSaved } from './data-folder.ts';
-import { giveWay } from './give-way.ts';
+import { gapBetweenCalls, giveWay } from './give-way.ts';
 
 const DAY_MS = 24 * 3_600_000;
 
 export interface Eraser {
   /** Each answers with how many sessions it deleted, once no trace of them is left in the data folder. */
-  deleteSession(sessionId: string): number;
+  deleteSession(sessionId: string): Promise<number>;
   deleteAll(): Promise<number>;
   /** Leaves the database's rewrite owed. */
   applyRetention(isInUse: (sessionId: string) => boolean): Promise<void>;
@@ -35,12 +35,16 @@ export function createEraser(context: ControlContext, forget: (sessionIds?: read
   function erase(sessionIds: [string] | undefined, eraseRows: (db: Db) => void): void {
     store.write(oweRewrite);
     forgetConversations(store, sessionIds);
-    forget(sessionIds);
-    store.write(eraseRows);
+    try {
+      store.write(eraseRows);
+    } finally {
+      forget(sessionIds);
+    }
   }
 
-  function finishNow(): void {
+  async function finish(): Promise<void> {
     events.publishAll();
+    if (!store.read(isRewriteQuick)) await gapBetweenCalls(context);
     if (rewriteDatabase(store)) return;
     const message = 'Deleted, but another program is reading the database, so a copy is still on disk.';
     throw new ApiError(503, `${message} Close that program, then delete again.`);
@@ -63,11 +67,12 @@ export function createEraser(context: ControlContext, forget: (sessionIds?: read
     store.read((db) => sessionsIdleSince(db, cutoff, only));
 
   return {
-    deleteSession(sessionId) {
+    async deleteSession(sessionId) {
       const before = store.read(countSessions);
       erase([sessionId], (db) => eraseSession(db, sessionId));
-      finishNow();
-      return before - store.read(countSessions);
+      const deleted = before - store.read(countSessions);
+      await finish();
+      return deleted;
     },
 
     async deleteAll() {
@@ -76,7 +81,7 @@ export function createEraser(context: ControlContext, forget: (sessionIds?: read
       await removeDamagedDatabases(store.dataDir);
       await expire(idleSince(Infinity), eraseSession);
       erase(undefined, eraseLedger);
-      finishNow();
+      await finish();
       return sessions;
     },
 

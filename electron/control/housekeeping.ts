@@ -1,7 +1,7 @@
 import { messageOf } from '../service/user-error.ts';
 import { markNewlyListed } from '../store/prices.ts';
 import { StorageError } from '../store/problems.ts';
-import { bytesInUse, isRewriteOwed, rewriteDatabase } from '../store/rewrite.ts';
+import { isRewriteOwed, isRewriteQuick, rewriteDatabase } from '../store/rewrite.ts';
 import { lastCallAt } from '../store/sessions.ts';
 import type { ControlContext, SteeringContext } from './context.ts';
 import type { Recorder } from './recorder.ts';
@@ -9,8 +9,6 @@ import { repriceMarked } from './routes/settings.ts';
 
 const EVERY_MS = 6 * 3_600_000;
 const LULL_MS = 10 * 60_000;
-/** Rewritten too quickly for anyone to notice. */
-const SMALL_DATABASE_BYTES = 10_000_000;
 
 /** Finishes any repricing and applies retention: at the start, four times a day, and whenever the result is called. */
 export function startHousekeeping(
@@ -27,7 +25,7 @@ export function startHousekeeping(
   function rewriteIfOwed(): boolean {
     if (!store.read(isRewriteOwed)) return true;
     const isLull = context.status().activeCalls === 0 && Math.abs(now() - (store.read(lastCallAt) ?? 0)) > LULL_MS;
-    if (isLull || store.read(bytesInUse) < SMALL_DATABASE_BYTES) return rewriteDatabase(store);
+    if (isLull || store.read(isRewriteQuick)) return rewriteDatabase(store);
     store.scrub();
     return false;
   }

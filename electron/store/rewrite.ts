@@ -4,6 +4,8 @@ import { statSync } from 'node:fs';
 import { dataPaths } from '../service/paths.ts';
 import type { Db, Store } from './store.ts';
 
+const QUICK_BYTES = 10_000_000;
+
 export function oweRewrite(db: Db): void {
   db.prepare("INSERT OR IGNORE INTO chores VALUES ('rewrite')").run();
 }
@@ -12,11 +14,11 @@ export function isRewriteOwed(db: Db): boolean {
   return db.prepare("SELECT 1 FROM chores WHERE name = 'rewrite'").get() !== undefined;
 }
 
-/** What a rewrite would have to copy. */
-export function bytesInUse(db: Db): number {
+/** True where so little has to be copied that nobody would notice. */
+export function isRewriteQuick(db: Db): boolean {
   const sql = `SELECT (page_count - freelist_count) * page_size AS bytes
     FROM pragma_page_count, pragma_freelist_count, pragma_page_size`;
-  return db.prepare<{ bytes: number }>(sql).get()?.bytes ?? 0;
+  return (db.prepare<{ bytes: number }>(sql).get()?.bytes ?? 0) < QUICK_BYTES;
 }
 
 /** False where another process is reading, which keeps the old pages on disk. */

@@ -1,8 +1,11 @@
 import { chmodSync, existsSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it } from 'vitest';
+import { writeRoute } from '../../electron/claude/route.ts';
 import { ScriptedClient } from '../../electron/mock/client.ts';
+import { stopService } from '../../electron/service/detached.ts';
 import { createClient } from '../../shared/api/client.ts';
+import { settingsApi } from '../../shared/api/settings.ts';
 import { throwawayFolder } from '../support/folders.ts';
 import { startLedger, tokens } from '../support/ledger.ts';
 import { mockApi } from '../support/mock.ts';
@@ -170,6 +173,19 @@ describe('open', () => {
     expect(existsSync(log)).toBe(false);
     await run(['open'], { env });
     expect(readFileSync(log, 'utf8')).toBe(url);
+  });
+
+  it('starts a service that is down, at the address that a page left open already has', async () => {
+    const { api, service, dataDir, run } = await running();
+    const page = createClient({ url: service.controlUrl, token: service.token });
+    await page.call(settingsApi.update, { upstream: api.url });
+    writeRoute(dataDir, { port: service.port, gateway: api.url, configDirs: [throwawayFolder()] });
+    await service.close();
+    onCleanUp(() => stopService(dataDir));
+    const { log, env } = fakeBrowser();
+    await run(['open'], { env });
+    expect(readFileSync(log, 'utf8')).toContain(service.controlUrl);
+    expect(await page.call(settingsApi.get)).toMatchObject({ upstream: api.url });
   });
 
   it('prints the URL where there is no browser, and says when the service is down', async () => {

@@ -40,6 +40,10 @@ function leaveContent({ store, add }, sessionId, { round = 0, recorded = true, a
   if (recorded) add({ ...conversation, at, firstPrompt: secret, project: `/code/folder-of-${sessionId}.` });
 }
 
+function leaveLargeNote({ store }, sessionId) {
+  createConversationMemory(store).writeNote({ sessionId, conversationId: 'main' }, 'large', 'x'.repeat(11e6));
+}
+
 function leaveForecast({ store }, sessionId, seededAt = null) {
   const outcome = { expected: { p10: 1, p50: 2, p90: 3 }, calls: 2, finished: true, shippedScore: 1, score: 1 };
   const prompt = { promptKey: 'k', promptIndex: 0, at: 1, project: `/folder-of-${sessionId}.`, model: 'm', words: [7] };
@@ -111,6 +115,19 @@ describe('delete my data', () => {
       expect(await ledger.api.call(dataApi.deleteSession, { sessionId })).toEqual({ sessions: 1 });
       expect(onDisk(ledger.dataDir)).not.toContain(`secret-of-${sessionId}`);
     }
+  });
+
+  it('rewrites a large database only once no stream is under way', async () => {
+    const status = { version: '0', proxyUrl: '', upstream: '', demo: false, activeCalls: 1 };
+    const ledger = await startLedger({ status: () => status });
+    leaveContent(ledger, 'one');
+    leaveLargeNote(ledger, 'other');
+    const deleting = ledger.api.call(dataApi.deleteSession, { sessionId: 'one' });
+    await expect.poll(() => ids(ledger.api)).toEqual([]);
+    expect(ledger.store.read(isRewriteOwed)).toBe(true);
+    status.activeCalls = 0;
+    await deleting;
+    expect(onDisk(ledger.dataDir)).toEqual([]);
   });
 
   it('says so where a reader keeps a copy on disk, and finishes when asked again', async () => {
@@ -200,8 +217,7 @@ describe('retention', () => {
 
   it('puts off the rewrite of a large database until a lull, also past a restart', async () => {
     const ledger = await afterDays(31);
-    const recent = { sessionId: 'recent', conversationId: 'main' };
-    createConversationMemory(ledger.store).writeNote(recent, 'large', 'x'.repeat(11e6));
+    leaveLargeNote(ledger, 'recent');
     await sweep(ledger.api);
     expect(ledger.store.read(isRewriteOwed)).toBe(true);
     ledger.stop();

@@ -13,7 +13,7 @@ export function dataRoutes({ store }: ControlContext, eraser: Eraser): Handler[]
       ...store.read((db) => ({ sessions: countSessions(db), calls: historyTotals(db, {}).calls })),
       bytes: await storedBytes(store.dataDir),
     })),
-    handle(dataApi.deleteSession, ({ sessionId }) => ({ sessions: eraser.deleteSession(sessionId) })),
+    handle(dataApi.deleteSession, async ({ sessionId }) => ({ sessions: await eraser.deleteSession(sessionId) })),
     handle(dataApi.deleteAll, async () => ({ sessions: await eraser.deleteAll() })),
   ];
 }
