@@ -40,7 +40,7 @@ export function textFeatures(text: string, characters = text.length): TextFeatur
   const opening = text.slice(0, OPENING_CHARACTERS).replaceAll('\r', '').trim();
   const words = wordsIn(opening);
   // In bytes, since a character of Chinese or Japanese says about as much as three of English.
-  const bytes = (characters * Buffer.byteLength(opening)) / Math.max(1, opening.length);
+  const bytes = Buffer.byteLength(opening) * Math.max(1, characters / OPENING_CHARACTERS);
   // The longest prompts in the training data are about this size, and nothing is known of longer ones.
   const size = Math.log(1 + Math.min(bytes, 20_000));
   const first = words[0] ?? '';

@@ -113,11 +113,9 @@ function ModelRow({ forecast, recommended, selected, onSelect }: ModelRowProps):
       <th scope="row">
         <label className="row">
           <input type="radio" name="forecast-model" checked={selected} onChange={onSelect} />
-          <span>
-            {formatModel(forecast.model)}
-            {recommended && <span className="forecast-under good"> Recommended</span>}
-          </span>
+          {formatModel(forecast.model)}
         </label>
+        {recommended && <span className="forecast-under forecast-pick good">Recommended</span>}
       </th>
       <RangeCell range={forecast.calls} format={formatCount} />
       <RangeCell range={forecast.costUsd} format={formatUsd} />

@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest';
+import { analysisApi } from '../../shared/api/analysis.ts';
+import { formatUsd } from '../../shared/format.ts';
+import { writeFiles } from '../support/folders.ts';
+import { TranscriptWriter } from '../support/transcripts.ts';
+import { accessibilityFaults, expectText, startApp } from './harness.ts';
+
+const PROMPT = '<img src=x onerror=alert(1)> Survey';
+
+async function appWithTranscripts() {
+  const app = await startApp();
+  const session = new TranscriptWriter().prompt(PROMPT, 15, 200).pause().prompt('Go on', 10);
+  writeFiles(app.env.CLAUDE_CONFIG_DIR, { 'projects/shop/a.jsonl': session.text(), 'projects/shop/b.jsonl': 'hello' });
+  return app;
+}
+
+test("one click shows the user's own number, and another teaches the predictor", async () => {
+  const app = await appWithTranscripts();
+  const page = await app.open('/analysis');
+  const main = page.getByRole('main');
+  await page.getByRole('button', { name: 'Analyze' }).click();
+  await expectText(main).toContain('Plateau would have saved');
+  const { run } = await app.api.call(analysisApi.status);
+  await expectText(main).toContain(formatUsd(run.analysis.total.savedUsd.auto));
+  await expectText(page.getByRole('table', { name: 'By session' })).toContain(PROMPT);
+  await expectText(page.getByRole('table', { name: 'Not read in full' })).toContain('b.jsonl Skipped: it is not');
+  expect(await accessibilityFaults(page)).toEqual([]);
+
+  await page.getByRole('button', { name: 'Add constant' }).click();
+  await page.getByRole('cell', { name: 'constant' }).waitFor();
+  await page.getByRole('button', { name: 'Teach the predictor' }).click();
+  await page.getByRole('link', { name: 'See its accuracy' }).click();
+  await expectText(main).toContain('2 from transcripts');
+});
+
+test('a folder with no transcripts says so', async () => {
+  const page = await (await startApp()).open('/analysis');
+  await page.getByRole('textbox', { name: 'Folder of transcripts' }).fill('~/nowhere');
+  await page.keyboard.press('Enter');
+  await expectText(page.getByRole('alert')).toMatch(/No Claude Code session was found in \/.*\/nowhere/);
+});
+
+test('a cancelled analysis leaves nothing to seed from, and the next one runs', async () => {
+  const { api } = await appWithTranscripts();
+  await api.call(analysisApi.start, {});
+  await api.call(analysisApi.cancel);
+  expect((await api.call(analysisApi.status)).run).toEqual({ state: 'idle' });
+  await expect(api.call(analysisApi.seed)).rejects.toThrow('no finished analysis');
+  await expect(api.call(analysisApi.start, { folder: 'relative' })).rejects.toThrow('full path');
+  await api.call(analysisApi.start, {});
+  await expect.poll(async () => (await api.call(analysisApi.status)).run.state).toBe('done');
+});
