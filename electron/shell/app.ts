@@ -42,7 +42,7 @@ export async function runApp(options: LaunchOptions): Promise<void> {
     onClick: () => popover.toggle(tray.bounds()),
     menu: () => trayMenu({ snapshot, installed: installedState() }, actions),
   });
-  const watch = watchSnapshots(api, (latest) => {
+  const watch = watchSnapshots(service, api, (latest) => {
     snapshot = latest;
     tray.show(trayLook(latest));
     if (latest) notify(latest);

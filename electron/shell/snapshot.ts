@@ -1,8 +1,9 @@
-import type { ControlClient } from '../../shared/api/client.ts';
+import type { Caller } from '../../shared/api/client.ts';
 import type { Topic } from '../../shared/api/events.ts';
 import { type Overview, overviewApi } from '../../shared/api/overview.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
 import type { Settings } from '../../shared/settings.ts';
+import type { Service } from '../service/types.ts';
 
 /** All that the tray and the notifications are drawn from. */
 export interface Snapshot {
@@ -19,7 +20,8 @@ export interface SnapshotWatch {
 
 /** Reads a snapshot whenever the service says that one changed, never on a timer. Undefined: it could not be read. */
 export function watchSnapshots(
-  api: ControlClient,
+  service: Pick<Service, 'subscribe'>,
+  api: Caller,
   onSnapshot: (snapshot: Snapshot | undefined) => void,
 ): SnapshotWatch {
   let isReading = false;
@@ -42,9 +44,11 @@ export function watchSnapshots(
     if (!isReading) void readWhileOutdated();
   }
 
-  const unsubscribe = api.subscribe(({ topics }) => {
+  // Not by the control API's event stream: while Node's fetch holds one open, it wakes the process twice a second.
+  const unsubscribe = service.subscribe(({ topics }) => {
     if (topics.some((topic) => TOPICS_SHOWN.includes(topic))) refresh();
   });
+  refresh();
   return {
     refresh,
     stop() {
@@ -54,7 +58,7 @@ export function watchSnapshots(
   };
 }
 
-async function readSnapshot(api: ControlClient): Promise<Snapshot | undefined> {
+async function readSnapshot(api: Caller): Promise<Snapshot | undefined> {
   try {
     const [overview, settings] = await Promise.all([api.call(overviewApi.get), api.call(settingsApi.get)]);
     return { overview, settings };
