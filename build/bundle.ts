@@ -68,7 +68,6 @@ async function buildBundles(): Promise<void> {
 async function buildRenderer(): Promise<void> {
   await viteBuild('renderer', { license: { fileName: 'licences.md' } });
   // One script and one style sheet, which the experiment's HTML report carries inside itself.
-  if (!fs.existsSync(path.join(ROOT, 'renderer/experiment/standalone.tsx'))) return;
   await viteBuild('report', {
     assetsInlineLimit: () => true,
     cssCodeSplit: false,

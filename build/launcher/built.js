@@ -11,7 +11,7 @@ import { SetupError, say } from './report.js';
 /** Each part of the build: what it is made from, and a file that shows it is there. */
 const PARTS = {
   bundles: { sources: ['electron', 'shared', 'build', 'package.json', 'package-lock.json'], product: 'cli.js' },
-  renderer: { sources: ['renderer', 'shared', 'build', 'package-lock.json'], product: 'renderer/index.html' },
+  renderer: { sources: ['renderer', 'shared', 'build/bundle.ts', 'package-lock.json'], product: 'renderer/index.html' },
 };
 
 /** Builds each part of dist/ that is missing, or older than its sources. Any number of processes may ask at once. */

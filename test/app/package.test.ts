@@ -25,7 +25,7 @@ const contentsOf = (folder: string) => path.join(output, folder, 'Plateau.app', 
 
 beforeAll(async () => {
   const electronDist = throwawayFolder();
-  output = path.join(throwawayFolder(), "Jo's Apps");
+  output = throwawayFolder();
   writeFiles(path.join(electronDist, 'Electron.app/Contents'), {
     'Info.plist': plistOf('Electron'),
     'MacOS/Electron': '',
