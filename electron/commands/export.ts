@@ -48,7 +48,7 @@ async function writeExport({ dataDir, json, session, output, format, ...choice }
   if (choice.from && choice.to && choice.from > choice.to) {
     throw new UserError('--from is after --to.', { exitCode: EXIT_CODES.usage });
   }
-  if (output && Object.values(dataPaths(dataDir)).some((own: string) => realPath(own) === realPath(output))) {
+  if (output && Object.values(dataPaths(dataDir)).some((own: string) => realPath(output).startsWith(realPath(own)))) {
     throw new UserError(`${output} is one of Plateau's own files. Choose another name.`, {
       exitCode: EXIT_CODES.usage,
     });

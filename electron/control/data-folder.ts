@@ -25,6 +25,8 @@ export async function removeOwnerlessSaved(dataDir: string, sessionIds: string[]
   const { saved } = dataPaths(dataDir);
   const owned = new Set(sessionIds.map((sessionId) => savedFolder(dataDir, sessionId)));
   for (const name of await readdir(saved).catch(() => [])) {
+    // `--data-dir` may name a folder that holds other things.
+    if (!/^[\da-f]{8}$/.test(name)) continue;
     const folder = join(saved, name);
     const entry = owned.has(folder) ? undefined : await stat(folder).catch(() => undefined);
     if (entry && entry.mtimeMs < olderThan) await rm(folder, { recursive: true, force: true });

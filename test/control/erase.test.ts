@@ -235,14 +235,16 @@ describe('retention', () => {
     expect(onDisk(ledger.dataDir)).not.toContain('secret-of-killed');
   });
 
-  it('reaches saved files that outlived their database', async () => {
+  it('reaches saved files that outlived their database, and no file that Plateau did not write', async () => {
     const ledger = await afterDays(0);
     const memory = createConversationMemory(ledger.store);
     memory.save('lost', 'report.txt', 'secret-of-lost.');
+    writeFileSync(join(ledger.dataDir, 'saved', 'notes.txt'), 'secret-of-the-user.');
     await sweep(ledger.api);
     expect(existsSync(memory.savedPath('lost', 'report.txt'))).toBe(true);
     ledger.wait(31);
     await sweep(ledger.api);
     expect(onDisk(ledger.dataDir)).not.toContain('secret-of-lost');
+    expect(onDisk(ledger.dataDir)).toContain('secret-of-the-user');
   });
 });

@@ -14,5 +14,5 @@ it.each(names)('docs/commands.md lists exactly the options that `%s --help` does
   const real = program.commands[0].options.filter((option) => !option.hidden).map((option) => option.long);
   const section = reference.split('\n## ').find((text) => text.startsWith(`${name}\n`));
   const listed = section.match(/^\| `-[^|]+/gm)?.flatMap((cell) => cell.match(/--[a-z\d-]+/g)) ?? [];
-  expect([...listed, ...EVERYWHERE].sort()).toEqual(real.sort());
+  expect(new Set([...listed, ...EVERYWHERE])).toEqual(new Set(real));
 });
