@@ -90,7 +90,7 @@ function shell(files: Map<string, string>, command: string): Outcome {
     text
       .split('\n')
       .map((line, index) => `${path.slice(PROJECT.length + 1)}:${index + 1}:${line}`)
-      .filter((line) => line.includes(words[2] ?? '')),
+      .filter((line) => line.includes(words[1] ?? '')),
   );
   return { content: found.join('\n'), is_error: false };
 }

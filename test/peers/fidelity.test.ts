@@ -87,6 +87,19 @@ describe.each(MODELS)('on %s', (model) => {
     expect(unnumbered(lastOutput(stage.last()))).toBe(text);
   });
 
+  test('a folded range comes back when its re-read is answered as unchanged, and is still there a checkpoint later', async () => {
+    const stage = await startStage({ settings: { strategy: 'constant' } });
+    const text = source('wanted', 15_000);
+    const client = stage.client({ model, files: { ...filler, 'wanted.js': text } });
+    const readRange = read('wanted.js', { offset: 200, limit: 400 });
+    await stage.turn(client, 'Read.', [readRange, ...readAll('/work/app', filler), answer('Read.')]);
+
+    client.options.tools.Read = () => ({ content: 'File unchanged since last read.' });
+    await stage.turn(client, 'Again.', [readRange, bash('true'), answer('Read.')]);
+
+    for (const { body } of stage.api.calls().slice(-2)) expect(textIn(body)).toContain(numbered(text, 200, 400));
+  });
+
   test('a checkpoint names each file that it left out, says that it is intact, and says how to see it', async () => {
     const stage = await startStage({ settings: { strategy: 'constant' } });
     await stage.turn(stage.client({ model, files: filler }), 'Read.', [

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { delimiter, dirname, join } from 'node:path';
+import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import { throwawayFolder, writeFiles } from './folders.ts';
@@ -59,12 +60,13 @@ export async function runIn(
   command: string,
   args: readonly string[],
   env: Record<string, string> = {},
+  input: Readable = Readable.from([]),
 ): Promise<Finished> {
   const child = spawn(command, args, {
     cwd: sandbox.project,
     env: { ...sandbox.env, ...env },
-    stdio: ['ignore', 'pipe', 'pipe'],
   });
+  input.pipe(child.stdin).on('error', () => {});
   onTestFinished(() => void child.kill('SIGKILL'));
   const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'exit')]);
   return { code, stdout, stderr };
