@@ -29,6 +29,12 @@ export function headerOf(headers: Headers, name: string): string | undefined {
   return typeof value === 'string' && value !== '' ? value : undefined;
 }
 
+/** The SDK can send an API key as a bearer token too. */
+export function loginOf(headers: Headers): CallRecord['login'] {
+  const bearer = headerOf(headers, 'authorization');
+  return bearer && !bearer.includes('sk-ant-api') && !headerOf(headers, 'x-api-key') ? 'subscription' : 'api-key';
+}
+
 function blocksIn(request: ParsedRequest, field: 'system' | 'tools'): Block[] {
   const value = request.fields.get(field)?.value;
   return blocksOf(typeof value === 'string' || Array.isArray(value) ? value : undefined).filter(isRecord);

@@ -72,7 +72,7 @@ function interpret(name: string, input: Record<string, unknown>): Action {
       };
     }
     if ((name === 'Write' || name === 'write_file') && typeof input.content === 'string') {
-      return { kind: 'write', path, text: input.content };
+      return { kind: 'write', path, text: name === 'Write' ? asRead(input.content) : input.content };
     }
     if (name === 'Edit' || name === 'MultiEdit') {
       const replacements = (Array.isArray(input.edits) ? input.edits : [input]).map(replacementIn);
@@ -91,6 +91,11 @@ function interpret(name: string, input: Record<string, unknown>): Action {
   return { kind: PLAIN_KINDS.get(name) ?? 'other' };
 }
 
+/** Claude Code shows a file, and matches edits in it, with no byte order mark and no carriage returns. */
+function asRead(text: string): string {
+  return text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+}
+
 function countIn(value: unknown): number | undefined {
   const count = Number(value ?? Number.NaN);
   return Number.isInteger(count) && count >= 0 ? count : undefined;
@@ -98,7 +103,7 @@ function countIn(value: unknown): number | undefined {
 
 function replacementIn(edit: unknown): Replacement | undefined {
   if (!isRecord(edit) || typeof edit.old_string !== 'string' || typeof edit.new_string !== 'string') return undefined;
-  return { from: edit.old_string, to: edit.new_string, everywhere: edit.replace_all === true };
+  return { from: asRead(edit.old_string), to: asRead(edit.new_string), everywhere: edit.replace_all === true };
 }
 
 /** Whether the agent can get the result again by making the same call, at no risk. */

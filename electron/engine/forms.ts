@@ -18,6 +18,8 @@ export interface Checkpoint {
   midLoop: boolean;
   /** Absent where it restores the full history. */
   head?: Head;
+  /** The stable part of the form before it with which it starts, and that part's length in messages. */
+  startsWith?: { key: string; messages: number };
   /** Earlier blocks go as the client wrote them, uncompressed. */
   plain?: boolean;
   /** Thinking produced under the first form is still valid before this position. */

@@ -1,14 +1,14 @@
 // Decides the form of each request in one conversation, and stores that decision before the request leaves.
 import { randomUUID } from 'node:crypto';
 import { type Decision, MAIN_CONVERSATION } from '../../shared/calls.ts';
-import { compresses, projects } from '../../shared/strategies.ts';
+import { compresses } from '../../shared/strategies.ts';
 import type { Proposal } from '../compression/compress.ts';
 import { anchorAt, holds } from '../conversation/history.ts';
 import type { SavedFile } from '../conversation/outcome.ts';
 import type { HeadPlan } from '../projection/head.ts';
 import type { World } from '../projection/world.ts';
 import { decide, hold, pass } from '../strategy/decide.ts';
-import { chooseReach, isPause, type Reach } from '../strategy/lifetime.ts';
+import type { Reach } from '../strategy/lifetime.ts';
 import { Cutter, foldableRounds, isMidLoop } from './cutter.ts';
 import { factOf, rewritesForLastAction, rewritesForNewBlocks } from './first-send.ts';
 import type { Checkpoint, Fact, Forms } from './forms.ts';
@@ -16,7 +16,7 @@ import { type Layout, Typesetter } from './layout.ts';
 import type { ConversationMemory, ConversationRef } from './memory.ts';
 import type { Plan, Request } from './plan.ts';
 import { Scales } from './scales.ts';
-import { prospectOf, situationOf } from './situation.ts';
+import { mayExtendCache, prospectOf, reachFor, situationOf } from './situation.ts';
 import type { Tally } from './tally.ts';
 
 /** One refetch brings back several of the things that the model of need counts. Measured on recorded sessions. */
@@ -43,7 +43,7 @@ export class Planner {
   /** The form already in force, with nothing new decided or stored. */
   unchanged(request: Request, decision: Decision): Plan {
     const scales = new Scales(request, this.#tally);
-    const reach = this.#mayExtend(request) ? (this.#tally.last?.footprint.reach ?? 'none') : 'none';
+    const reach = mayExtendCache(request) ? (this.#tally.last?.footprint.reach ?? 'none') : 'none';
     return this.#planOf(
       request,
       this.#typesetter.layOut(request.history, this.#checkpointFor(request)),
@@ -68,7 +68,7 @@ export class Planner {
 
     const scales = new Scales(request, this.#tally);
     const layout = this.#typesetter.layOut(request.history, checkpoint);
-    const held = this.#planOf(request, layout, hold('undecided', ''), this.#reachFor(request), scales);
+    const held = this.#planOf(request, layout, hold('undecided', ''), reachFor(request, scales, this.#tally), scales);
     for (const [rule, tokens] of proposals.flatMap(({ rewrite }) => Object.entries(rewrite.rules))) {
       held.compressedByRule[rule] = (held.compressedByRule[rule] ?? 0) + tokens;
     }
@@ -110,13 +110,13 @@ export class Planner {
     const openingTokens = layout.stableTokens - (layout.checkpoint?.head?.stableTokens ?? 0);
     const exact = weigh(openingTokens + cut.head.stableTokens);
     return exact.decision.action === 'cut'
-      ? { ...this.#cut(held, cut, exact.decision, scales), startsWith }
+      ? this.#cut(held, cut, startsWith, exact.decision, scales)
       : { ...held, ...exact };
   }
 
-  #cut(held: Plan, cut: HeadPlan, decision: Decision, scales: Scales): Plan {
+  #cut(held: Plan, cut: HeadPlan, startsWith: Plan['startsWith'], decision: Decision, scales: Scales): Plan {
     const { request } = held;
-    const checkpoint = { ...this.#newCheckpoint(request), head: cut.head, thinkingBefore: 0 };
+    const checkpoint = { ...this.#newCheckpoint(request), head: cut.head, startsWith, thinkingBefore: 0 };
     const proposals = rewritesForLastAction(request, checkpoint, this.#forms, this.#pathOf);
     return { ...this.#adopt(held, checkpoint, proposals, cut.saved, decision, scales), cut };
   }
@@ -175,30 +175,18 @@ export class Planner {
     return fits && kind === 'compaction' ? last : this.#forms.checkpointFor(history);
   }
 
-  #mayExtend({ policy, lifetime, isRefused }: Request): boolean {
-    return lifetime === '5m' && policy.extendCache && compresses(policy.strategy) && !isRefused('lifetime');
-  }
-
-  #reachFor(request: Request): Reach {
-    const { last, calls, pauses } = this.#tally;
-    if (!last || !this.#mayExtend(request)) return 'none';
-    const gapMs = request.at - last.footprint.at;
-    const rhythm = {
-      calls,
-      gapMs,
-      pauses: pauses + Number(isPause(gapMs)),
-      projecting: projects(request.policy.strategy),
-    };
-    return chooseReach(last.footprint.reach, rhythm);
-  }
-
   #opening({ history }: Request, scales: Scales): Plan['startsWith'] {
     return { key: scales.openingKey, messages: history.rounds[0]?.from ?? history.turns.length };
   }
 
   #planOf(request: Request, layout: Layout, decision: Decision, reach: Reach, scales: Scales): Plan {
     const footprint = scales.footprint(scales.shapeOf(layout), reach);
-    const startsWith = { key: footprint.stableKey, messages: layout.stableMessages };
+    // Until a checkpoint has been answered, the cache holds only the part that it took over.
+    const takenOver =
+      this.#tally.last?.footprint.form !== layout.form && layout.checkpoint?.anchor === footprint.anchor
+        ? layout.checkpoint.startsWith
+        : undefined;
+    const startsWith = takenOver ?? { key: footprint.stableKey, messages: layout.stableMessages };
     return { request, layout, decision, footprint, startsWith, compressedByRule: {}, rent: 0 };
   }
 }

@@ -1,8 +1,10 @@
-// Gathers what the decision to cut is made from.
+// Gathers what the decisions to cut and to lengthen the cache are made from.
 import type { Decision } from '../../shared/calls.ts';
+import { compresses, projects } from '../../shared/strategies.ts';
 import { tokensOf } from '../conversation/history.ts';
 import { type Footprint, isWarm } from '../ledger/cache-model.ts';
-import { callsToCome, hold, type Prospect, type Situation } from '../strategy/decide.ts';
+import { callsToCome, hold, type Prospect, type Situation, stakeOf } from '../strategy/decide.ts';
+import { chooseReach, isPause, type Reach } from '../strategy/lifetime.ts';
 import { PROJECT_CEILING, TUNINGS } from '../strategy/tuning.ts';
 import { isMidLoop } from './cutter.ts';
 import type { Layout } from './layout.ts';
@@ -95,4 +97,25 @@ export function prospectOf(
     savingPerCall: scales.carrying(removedTokens),
     cacheIsCold: !held.request.lifetime || !isWarm(tally.last?.footprint, held.footprint),
   };
+}
+
+export function mayExtendCache({ policy, lifetime, isRefused }: Request): boolean {
+  return lifetime === '5m' && policy.extendCache && compresses(policy.strategy) && !isRefused('lifetime');
+}
+
+export function reachFor(request: Request, { price }: Scales, tally: Tally): Reach {
+  const last = tally.last?.footprint;
+  if (!last || !mayExtendCache(request)) return 'none';
+  const gapMs = request.at - last.at;
+  const premium = (tokens: number): number => (tokens * (price.cacheWrite1h - price.cacheWrite5m)) / 1e6;
+  // The cache has expired whenever this is asked, so this call's rewrite is as good as spent.
+  const spent = tally.spent + (last.tokens * price.cacheWrite5m) / 1e6;
+  const stake = stakeOf({ saved: tally.saved, spent }, TUNINGS[request.policy.level]);
+  return chooseReach(last.reach, {
+    calls: tally.calls,
+    pauses: tally.pauses + Number(isPause(gapMs)),
+    gapMs,
+    projecting: projects(request.policy.strategy),
+    affords: (reach) => premium(reach === 'all' ? last.tokens : last.stableTokens) <= stake,
+  });
 }

@@ -39,6 +39,9 @@ const NEARLY_WHOLE = 0.75;
  * because it cannot be had again, a failed check because it is what the agent is working on.
  */
 const WHOLE_FOR_ROUNDS = { report: 12, failedCheck: 4 };
+/** Files edited within so many rounds come whole, as far as they fit in this share of the smallest world. */
+const EDITED_ROUNDS = 20;
+const EDITED_SHARE = 0.6;
 /** The bar is lowered in steps, so that the best passage for a name is taken before a worse one can be. */
 const STEPS = [16, 4, 2, 1];
 const FILLING_STEPS = [1 / 3, 1 / 10, 1 / 100, 0];
@@ -106,6 +109,10 @@ export function selectWorld(
     takeWithin(budget.most / 2, candidateOf(source, source.paragraphs));
   }
 
+  for (const source of newestFirst.filter((each) => isBeingEdited(each, moment))) {
+    takeWithin(budget.least * EDITED_SHARE, candidateOf(source, source.paragraphs));
+  }
+
   const ranked = sources
     .flatMap((source) =>
       source.indivisible
@@ -133,6 +140,10 @@ export function selectWorld(
   let risk = 0;
   for (const chance of [...wanted.values(), ...quoted.values()]) risk += chance;
   return { shown, risk };
+}
+
+function isBeingEdited(source: Source, moment: Moment): boolean {
+  return source.kind === 'file' && source.state.edits > 0 && moment.round - source.touched <= EDITED_ROUNDS;
 }
 
 function staysWhole(source: Source, moment: Moment): boolean {

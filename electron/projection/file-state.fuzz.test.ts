@@ -35,7 +35,7 @@ function perform(text: string, { kind, path: file_path, at, length, piece: to, c
       ],
     ];
   const from = text.substr(at % Math.max(1, text.length), length) || 'x';
-  const parts = text.split(from);
+  const parts = text.split(to === '' && !from.endsWith('\n') && text.includes(`${from}\n`) ? `${from}\n` : from);
   const input = { file_path, old_string: from, new_string: to, replace_all: kind === 'all' };
   const fails = parts.length === 1 || (kind === 'edit' && text.indexOf(from) !== text.lastIndexOf(from));
   return fails

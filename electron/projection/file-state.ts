@@ -79,11 +79,15 @@ export function afterWrite(before: FileState | undefined, text: string, round: n
 /** For an edit that the client reported as done. Undefined where the known lines do not show where it went. */
 export function afterReplacement(
   before: FileState | undefined,
-  edit: Replacement,
+  asked: Replacement,
   round: number,
 ): FileState | undefined {
-  if (edit.from === '') return afterWrite(before, edit.to, round);
+  if (asked.from === '') return afterWrite(before, asked.to, round);
   if (!before) return undefined;
+  // The client deletes the line end along with text that stands before one.
+  const deletes = asked.to === '' && !asked.from.endsWith('\n');
+  const withLineEnd = { ...asked, from: `${asked.from}\n` };
+  const edit = deletes && before.runs.some((run) => textOfRun(run).includes(withLineEnd.from)) ? withLineEnd : asked;
   const pieces = before.runs.map((run) => textOfRun(run).split(edit.from));
   const matches = pieces.reduce((sum, parts) => sum + parts.length - 1, 0);
   if (matches === 0 || (matches > 1 && !edit.everywhere)) return undefined;
@@ -96,13 +100,15 @@ export function afterReplacement(
     shift += lines.length - run.lines.length;
     return moved;
   });
-  // Matches in lines never seen move the numbers. And the client may take the line end along with deleted text.
-  const unseenMatches = edit.everywhere && !isWhole(before) && shift !== 0;
-  const lineEndUnsure =
-    edit.to === '' &&
-    !edit.from.endsWith('\n') &&
-    pieces.some((parts) => parts.slice(1).some((part) => part.startsWith('\n')));
-  const doubt = before.doubt ?? (unseenMatches || lineEndUnsure ? 'unplaced-edit' : undefined);
+  // Matches in lines never seen move the numbers, and may decide whether a deletion took its line end.
+  const unseenMatches = edit.everywhere && !isWhole(before) && (shift !== 0 || deletes);
+  const lineEndUnseen =
+    deletes &&
+    edit === asked &&
+    pieces.some(
+      (parts, index) => parts.length > 1 && parts.at(-1) === '' && !(before.sawEnd && index === pieces.length - 1),
+    );
+  const doubt = before.doubt ?? (unseenMatches || lineEndUnseen ? 'unplaced-edit' : undefined);
   return { ...before, runs, doubt, touched: round, edits: before.edits + 1 };
 }
 

@@ -47,7 +47,8 @@ export function recordLineOf(call: Call, pathOf: PathOf): { line: RecordLine; sa
   if (action.kind === 'tasks' && !failed) return { line: { text: 'Updated the task list' }, saved: [] };
   const ending = endingOf(call, pathOf);
   const saved = [...ending.saved];
-  const then = ending.text && ` → ${ending.text}`;
+  // Output is indented, so that none of it can pass for a line of the record.
+  const then = ending.text && ` → ${ending.text.trimEnd().replaceAll(/\r\n?|\n/g, '\n    ')}`;
   if ('path' in action) {
     const ranged = action.kind === 'read' && (action.offset !== undefined || action.limit !== undefined);
     const range = ranged ? ` from line ${action.offset || 1}` : '';

@@ -11,7 +11,7 @@ import {
   openingOf,
   type Round,
 } from '../conversation/history.ts';
-import { changedFilesIn, partlyShownFilesIn, reportSpanIn } from '../conversation/notices.ts';
+import { changedFilesIn, partlyShownFilesIn, reportSpanIn, workingDirectoryIn } from '../conversation/notices.ts';
 import { parseNumbered } from '../conversation/numbered-lines.ts';
 import { type Action, isRepeatable, questionOf } from '../conversation/tools.ts';
 import { textOf } from '../conversation/wire.ts';
@@ -112,7 +112,7 @@ export class World {
         round: round.index,
       });
     }
-    this.#directory = workingDirectoryOf(round.answers) ?? this.#directory;
+    this.#directory = workingDirectoryOf(round.answers) ?? directoryInResults(round) ?? this.#directory;
     this.#countNames(round);
   }
 
@@ -214,6 +214,14 @@ export class World {
       use.lastSeen = round.index;
     }
   }
+}
+
+/** Older models get the notice inside a result, where any output could forge it: it counts only after a `cd`. */
+function directoryInResults({ calls }: Round): string | undefined {
+  const outcomes = calls.map(outcomeOf);
+  if (!outcomes.some(({ action }) => action.kind === 'command' && /\b(cd|pushd|popd)\b/.test(action.command)))
+    return undefined;
+  return outcomes.flatMap(({ notices }) => notices.flatMap((notice) => workingDirectoryIn(notice) ?? [])).at(-1);
 }
 
 /** Undefined for a result that is not a file's text: an image, a notebook, a warning, "unchanged". */

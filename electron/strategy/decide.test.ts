@@ -45,9 +45,10 @@ test.each([
 });
 
 test('the cache reaches further only for someone who pauses, and only once it has expired anyway', () => {
-  const paused = { calls: 40, pauses: 1, gapMs: 600_000, projecting: true };
+  const paused = { calls: 40, pauses: 1, gapMs: 600_000, projecting: true, affords: () => true };
   expect(chooseReach('none', { ...paused, pauses: 0, gapMs: 9_000_000 })).toBe('none');
   expect(chooseReach('none', paused)).toBe('head');
+  expect(chooseReach('none', { ...paused, affords: () => false })).toBe('none');
   expect(chooseReach('head', { ...paused, pauses: 20 })).toBe('all');
   expect(chooseReach('head', { ...paused, pauses: 20, gapMs: 5000 })).toBe('head');
 });

@@ -99,6 +99,11 @@ function tooLittle({ removedTokens }: Prospect): Decision {
   );
 }
 
+/** The most that a bet on the calls to come may cost. It bounds the loss of a conversation that ends right after. */
+export function stakeOf({ saved, spent }: Pick<Situation, 'saved' | 'spent'>, tuning: Tuning): number {
+  return saved + tuning.stake * spent;
+}
+
 function weigh(situation: Situation, prospect: Prospect): Decision {
   const { tuning } = situation;
   const { upfront, savingPerCall, cacheIsCold } = prospect;
@@ -114,7 +119,7 @@ function weigh(situation: Situation, prospect: Prospect): Decision {
       `Folding ${size} would cost about ${cents(upfront)} now; carrying them has cost ${cents(situation.rent)} so far.`,
     );
   }
-  if (upfront > situation.saved + tuning.stake * situation.spent) {
+  if (upfront > stakeOf(situation, tuning)) {
     return hold(
       'too-risky',
       `Folding ${size} would cost about ${cents(upfront)}: too much to lose if the session ends soon.`,

@@ -24,13 +24,16 @@ export interface Rhythm {
   pauses: number;
   gapMs: number;
   projecting: boolean;
+  /** Whether the dearer write could be lost, should no pause follow, without the conversation losing much. */
+  affords: (reach: Reach) => boolean;
 }
 
-export function chooseReach(current: Reach, { calls, pauses, gapMs, projecting }: Rhythm): Reach {
+export function chooseReach(current: Reach, { calls, pauses, gapMs, projecting, affords }: Rhythm): Reach {
   if (pauses === 0) return 'none';
   const wanted =
     pauses / (calls + QUIET_PRIOR_CALLS) >= BUSY_PAUSE_RATE[projecting ? 'projecting' : 'otherwise'] ? 'all' : 'head';
   // A five-minute entry is no base for a longer one, so reaching further is free only once it has expired.
   const reachesFurther = current === 'none' || (current === 'head' && wanted === 'all');
-  return reachesFurther && gapMs <= LIFETIME_MS['5m'] ? current : wanted;
+  if (!reachesFurther) return wanted;
+  return gapMs > LIFETIME_MS['5m'] ? (([wanted, 'head'] as const).find(affords) ?? current) : current;
 }
