@@ -1,7 +1,7 @@
 import type { Transform } from 'node:stream';
 import { createBrotliDecompress, createUnzip, createZstdDecompress } from 'node:zlib';
 
-const DECODERS = new Map<string, () => Transform>([
+const DECODERS = new Map<string, (options: { chunkSize?: number }) => Transform>([
   ['gzip', createUnzip],
   ['x-gzip', createUnzip],
   ['deflate', createUnzip],
@@ -13,7 +13,7 @@ export function isEncoded(contentEncoding: string | undefined): contentEncoding 
   return contentEncoding !== undefined && !/^(identity)?$/i.test(contentEncoding);
 }
 
-/** Undefined for an encoding that Plateau cannot read. */
-export function createDecoder(contentEncoding: string): Transform | undefined {
-  return DECODERS.get(contentEncoding.toLowerCase())?.();
+/** Undefined for an encoding that Plateau cannot read. Each `chunkSize` of output costs a trip to another thread. */
+export function createDecoder(contentEncoding: string, chunkSize?: number): Transform | undefined {
+  return DECODERS.get(contentEncoding.toLowerCase())?.({ chunkSize });
 }

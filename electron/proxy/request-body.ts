@@ -68,7 +68,7 @@ export function decodeBody(
   allowance: Allowance,
   done: (decoded: Buffer | Refusal | undefined) => void,
 ): void {
-  const decoder = createDecoder(contentEncoding);
+  const decoder = createDecoder(contentEncoding, MB);
   if (!decoder) return done(undefined);
   decoder.once('error', () => done(undefined));
   collect(decoder, allowance, (decoded) => {

@@ -1,8 +1,9 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterEach, expect, test } from 'vitest';
 import { cleanUp, onCleanUp, throwawayFolder } from '../../test/support/service.ts';
 import { createConversationMemory, forgetConversations } from './memory.ts';
+import { StorageError } from './problems.ts';
 import { openStore } from './store.ts';
 
 afterEach(cleanUp);
@@ -63,8 +64,17 @@ test("forgetting a session removes its journal, notes and files, and no other's"
     ].filter(Boolean).length;
   forgetConversations(store, ['one']);
   expect([traces(main), traces(other)]).toEqual([0, 3]);
+  const usersOwn = join(store.dataDir, 'saved', 'letter.txt');
+  writeFileSync(usersOwn, 'not ours');
   forgetConversations(store);
-  expect(traces(other)).toBe(0);
+  expect([traces(other), existsSync(usersOwn)]).toEqual([0, true]);
+});
+
+test('a file that cannot be saved is a storage problem', () => {
+  const { memory, store, dataDir } = open();
+  writeFileSync(join(dataDir, 'saved'), 'in the way');
+  expect(() => memory.save('one', 'report.txt', 'text')).toThrow(StorageError);
+  expect(store.problem()?.message).toContain('saved');
 });
 
 test('a database that is not open throws, and does not pass for an empty one', () => {

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { ConversationMemory, ConversationRef, JournalEntry } from '../engine/memory.ts';
 import { dataPaths, OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from '../service/paths.ts';
@@ -59,15 +59,18 @@ export function createConversationMemory(store: Store): ConversationMemory {
     },
     savedPath,
     save(sessionId, name, text) {
-      store.assertOpen();
       const path = savedPath(sessionId, name);
-      if (existsSync(path)) return;
-      mkdirSync(dirname(path), { recursive: true, mode: OWNER_ONLY_FOLDER });
-      // An existing file is trusted, so none may ever be half-written.
-      writeFileSync(`${path}.part`, text, { mode: OWNER_ONLY_FILE });
-      renameSync(`${path}.part`, path);
+      // Inside a write, so that a full disk is told of once and in the store's words, whichever file meets it.
+      if (!existsSync(path)) store.write(() => writeWhole(path, text));
     },
   };
+}
+
+/** An existing file is trusted, so none may ever be half-written. */
+function writeWhole(path: string, text: string): void {
+  mkdirSync(dirname(path), { recursive: true, mode: OWNER_ONLY_FOLDER });
+  writeFileSync(`${path}.part`, text, { mode: OWNER_ONLY_FILE });
+  renameSync(`${path}.part`, path);
 }
 
 /** Short, as the path is billed on every call, and hashed, as the client chooses the id. */
@@ -83,6 +86,13 @@ export function forgetConversations(store: Store, sessionIds?: readonly string[]
       for (const id of sessionIds ?? []) db.prepare(`DELETE FROM ${table} WHERE session_id = ?`).run(id);
     }
   });
-  const folders = sessionIds?.map((id) => savedFolder(store.dataDir, id)) ?? [dataPaths(store.dataDir).saved];
+  const folders = sessionIds?.map((id) => savedFolder(store.dataDir, id)) ?? allSavedFolders(store.dataDir);
   for (const folder of folders) rmSync(folder, { recursive: true, force: true });
+}
+
+/** `--data-dir` may name a folder of the user's own, so only what `savedFolder` could have named counts. */
+function allSavedFolders(dataDir: string): string[] {
+  const { saved } = dataPaths(dataDir);
+  const names = existsSync(saved) ? readdirSync(saved) : [];
+  return names.filter((name) => /^[0-9a-f]{8}$/.test(name)).map((name) => join(saved, name));
 }

@@ -120,10 +120,15 @@ async function sessions() {
 async function bodies() {
   const upstream = await bareUpstream(answerInFull, { keep: false });
   const service = await startMeasured(upstream.url, 500);
+  const pattern = longRequest('NAME', 100, 4000).body.toString();
   let next = 0;
   const sendSome = async () => {
     while (next < 500) {
-      await send(service.proxyUrl, longRequest(`body${next++}`, 100, 4000));
+      const name = `body${next++}`;
+      await send(service.proxyUrl, {
+        headers: { 'x-claude-code-session-id': name },
+        body: pattern.replaceAll('NAME', name),
+      });
       service.countCall();
     }
   };
