@@ -17,6 +17,7 @@ function compress(...steps) {
   for (const round of rounds) {
     const view = {
       rounds: rounds.slice(0, round.index + 1),
+      folded: 0,
       wasRewritten: (entry) => rewritten.has(entry),
       pathOf: (name) => `/saved/${name}`,
       exempt: ['Exempt'],
@@ -97,8 +98,10 @@ describe('what stays exact', () => {
 
   test('output that was cut and is asked for again, but not a new run after an edit', () => {
     const run = bash('go test -v', PASSES);
-    expect(compress(run, run)).toBeUndefined();
-    expect(compress(run, ['Write', { file_path: '/a', content: '' }, 'ok'], run)).toBeDefined();
+    const slower = bash('go test -v', PASSES.replaceAll('0.00s', '0.01s'));
+    const write: Made = ['Write', { file_path: '/a', content: '' }, 'ok'];
+    expect([compress(run, slower), compress(run, write, run)]).toEqual([undefined, undefined]);
+    expect(compress(run, write, slower)).toBeDefined();
   });
 
   test('what the user typed twice', () => {

@@ -25,8 +25,9 @@ export interface Proposal {
 }
 
 export interface View {
-  /** The rounds that are sent verbatim, up to and including the one in hand. */
+  /** Up to and including the one in hand, and how many of them are folded. */
   rounds: readonly Round[];
+  folded: number;
   wasRewritten(entry: Entry): boolean;
   pathOf(name: string): string;
   exempt: readonly string[];
@@ -57,7 +58,8 @@ export function compressRound(round: Round, view: View, wanted: (entry: Entry) =
     if (!result || !wanted(result) || blocksOf(result.block.content).length !== 1) continue;
     const { output, notices, textOnly, failed } = outcomeOf(call);
     if (!textOnly || failed || view.exempt.includes(use.block.name ?? '') || carriesUserDecision(output)) continue;
-    const compressed = asksAgain(call, view) ? undefined : compressOutput(call, (name) => view.pathOf(name));
+    const shorter = compressOutput(call, (name) => view.pathOf(name));
+    const compressed = shorter && !asksAgain(call, view) ? shorter : undefined;
     const after = notices.map((notice) => shortenedReminder(notice, result, view)).join('');
     const rules = { ...compressed?.rules, ...creditFor(notices.join(''), after) };
     propose(result, labelOf(use.block), (compressed?.text ?? output) + after, rules, compressed?.saved);
@@ -73,18 +75,22 @@ function creditFor(before: string, after: string): Rewrite['rules'] {
   return after.length < before.length ? { [REPEATED_REMINDER]: tokensIn(before.length - after.length) } : {};
 }
 
-/** The agent repeats a call whose output was cut, with no edit in between: it wants what was left out. */
+/**
+ * The agent wants what was left out: this very output has come before, or it repeats a call whose output was cut with
+ * no edit in between. A read loses nothing but padding.
+ */
 function asksAgain(call: Call, view: View): boolean {
-  if (outcomeOf(call).action.kind === 'read') return false;
+  const { action, output } = outcomeOf(call);
+  if (action.kind === 'read') return false;
   const question = questionOf(call.use.block);
   let cutBefore = false;
   for (const earlier of view.rounds.flatMap((round) => round.calls)) {
     if (earlier === call) break;
-    const { kind } = outcomeOf(earlier).action;
-    if (kind === 'edit' || kind === 'write') cutBefore = false;
-    else if (earlier.result && earlier.use.block.name === call.use.block.name && view.wasRewritten(earlier.result)) {
+    const before = outcomeOf(earlier);
+    if (before.output === output) return true;
+    if (before.action.kind === 'edit' || before.action.kind === 'write') cutBefore = false;
+    else if (earlier.result && view.wasRewritten(earlier.result))
       cutBefore ||= questionOf(earlier.use.block) === question;
-    }
   }
   return cutBefore;
 }
@@ -103,13 +109,17 @@ function standaloneNotices(round: Round): { entry: Entry; text: string }[] {
 function shortenedReminder(notice: string, entry: Entry, view: View): string {
   if (notice.length < LEAST_REMINDER_CHARACTERS || carriesUserDecision(notice)) return notice;
   // Inside a result it may be a file's own text, so only an earlier result can stand for it, and the other way about.
-  const inView = view.rounds.some((round) =>
-    entry.block.type === 'tool_result'
-      ? round.calls.some(
-          (call) => call.result && call.result.position < entry.position && outcomeOf(call).notices.includes(notice),
-        )
-      : standaloneNotices(round).some((earlier) => earlier.entry.position < entry.position && earlier.text === notice),
-  );
+  const inView = view.rounds
+    .slice(view.folded)
+    .some((round) =>
+      entry.block.type === 'tool_result'
+        ? round.calls.some(
+            (call) => call.result && call.result.position < entry.position && outcomeOf(call).notices.includes(notice),
+          )
+        : standaloneNotices(round).some(
+            (earlier) => earlier.entry.position < entry.position && earlier.text === notice,
+          ),
+    );
   if (!inView) return notice;
   const body = notice.trimStart();
   const pointer = `As in the earlier reminder that starts: ${unwrapped(body).slice(0, QUOTED_OPENING_CHARACTERS).toWellFormed()}…`;

@@ -29,7 +29,8 @@ function proposalsFor(
   });
   if (!compresses(policy.strategy) || !envelope.reader) return putBack;
   const view = {
-    rounds: history.rounds.slice(foldedRounds, round.index + 1),
+    rounds: history.rounds.slice(0, round.index + 1),
+    folded: foldedRounds,
     wasRewritten: (entry: Entry) => forms.hasRewrite(entry),
     pathOf,
     exempt: policy.neverFold,
