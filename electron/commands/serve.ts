@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import type { Incident } from '../../shared/calls.ts';
 import { builtPath } from '../installation.ts';
 import { startService } from '../service.ts';
+import { keepHeapSmall } from '../service/heap.ts';
 import { DEFAULT_PORT, type Service, type ServiceOptions } from '../service/types.ts';
 import { messageOf } from '../service/user-error.ts';
 import { dataDirOption, jsonOption, portOption, strategyOption } from './support/options.ts';
@@ -39,6 +40,7 @@ async function serve({ json, anyPort, ...options }: ServeOptions): Promise<void>
   });
   // One request's fault must not cut every other session's stream.
   process.on('uncaughtException', (error) => log(`A fault in Plateau: ${error.stack ?? messageOf(error)}`));
+  keepHeapSmall();
   stopOnSignals(service);
   console.log(json ? JSON.stringify(addresses(service)) : greeting(service));
   if ((await service.closed) === 'taken-over') log('Another Plateau has taken over.');
