@@ -137,6 +137,13 @@ export function selectWorld(
     );
     if (rest.tokens > 0 && rest.tokens <= source.tokens * (1 - NEARLY_WHOLE)) takeWithin(budget.most, rest);
   }
+  // A fragment of a function means little without the line that declares it.
+  for (const [source, lines] of shown) {
+    const starts = source.paragraphs.filter(({ from }) => lines.has(from) && !lines.has(from - 1));
+    for (const declaration of starts.map(({ from }) => source.outline.findLast((line) => line.from <= from))) {
+      if (declaration) take(candidateOf(source, [declaration]));
+    }
+  }
   let risk = 0;
   for (const chance of [...wanted.values(), ...quoted.values()]) risk += chance;
   return { shown, risk };

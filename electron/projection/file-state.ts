@@ -50,19 +50,48 @@ export function afterRead(before: FileState | undefined, view: View, round: numb
   const state = before ?? UNSEEN;
   const seen: Run = { first: view.first, lines: view.lines.map((text) => ({ text, round, written: false })) };
   const agrees = (run: Run): boolean =>
-    run.lines.every((line, index) => (view.lines[run.first + index - view.first] ?? line.text) === line.text) &&
-    !(view.reachesEnd && endOf(run) > endOf(seen));
-  // One line that differs shows that the file has changed, and then no older line can be trusted.
-  const older = state.runs.every(agrees) ? state.runs : [];
+    overlapOf([run], view).differing === 0 && !(view.reachesEnd && endOf(run) > endOf(seen));
+  // One line that differs shows that the file has changed. Older lines then stay only if it has mostly just moved.
+  const changed = !state.runs.every(agrees);
+  const older = changed ? realigned(state.runs, view) : state.runs;
   const above = older.flatMap((run) => within(run, 1, seen.first));
-  const below = older.flatMap((run) => within(run, endOf(seen), Number.POSITIVE_INFINITY));
+  const below = (view.reachesEnd ? [] : older).flatMap((run) => within(run, endOf(seen), Number.POSITIVE_INFINITY));
   return {
     ...state,
     runs: merged([...above, seen, ...below]),
     sawEnd: view.reachesEnd || (older.length > 0 && state.sawEnd && older.some((run) => endOf(run) >= endOf(seen))),
-    doubt: above.length + below.length > 0 ? state.doubt : undefined,
+    doubt: above.length + below.length > 0 ? (state.doubt ?? (changed ? 'changed-on-disk' : undefined)) : undefined,
     touched: round,
   };
+}
+
+function overlapOf(runs: readonly Run[], view: View): { same: number; differing: number } {
+  const overlap = { same: 0, differing: 0 };
+  for (const { first, lines } of runs.flatMap((run) => within(run, view.first, view.first + view.lines.length))) {
+    lines.forEach(
+      ({ text }, index) => overlap[view.lines[first + index - view.first] === text ? 'same' : 'differing']++,
+    );
+  }
+  return overlap;
+}
+
+const LANDMARK_CHARACTERS = 20;
+const LEAST_SAME_LINES = 4;
+
+/** The runs, renumbered to meet the view where the two share text. None where they share too little. */
+function realigned(runs: readonly Run[], view: View): Run[] {
+  const numbers = new Map(
+    runs.flatMap((run) => run.lines.map(({ text }, index) => [text, run.first + index] as const)),
+  );
+  const votes = new Map<number, number>();
+  view.lines.forEach((text, index) => {
+    const was = text.length >= LANDMARK_CHARACTERS ? numbers.get(text) : undefined;
+    if (was !== undefined) votes.set(view.first + index - was, (votes.get(view.first + index - was) ?? 0) + 1);
+  });
+  const [shift = 0] = [...votes].sort(([, a], [, b]) => b - a)[0] ?? [];
+  const moved = runs.map(({ first, lines }) => ({ first: first + shift, lines }));
+  const { same, differing } = overlapOf(moved, view);
+  return same >= LEAST_SAME_LINES && same >= differing ? moved : [];
 }
 
 export function afterWrite(before: FileState | undefined, text: string, round: number): FileState {

@@ -24,6 +24,9 @@ export interface Sighting {
   declared: boolean;
   /** The most that any passage holding it has in common with what the agent is working on. */
   heat: number;
+  /** Whether the agent wrote a passage that holds it, and the least age of such passages, as a logarithm. */
+  written: number;
+  age: number;
 }
 
 /** Names that the agent wrote within this many rounds are what it is working on. */
@@ -61,6 +64,9 @@ export function nameFeatures(name: string, sighting: Sighting, moment: Moment): 
     flag(source.kind === 'file'),
     flag(source.kind === 'report'),
     flag(source.kind === 'check'),
+    flag(source.kind === 'edit'),
+    sighting.written,
+    sighting.age,
     flag(moment.newPrompt),
     Math.log(name.length / 12),
     flag(/\d/.test(name)),
@@ -121,17 +127,30 @@ export function survey(sources: readonly Source[], visible: ReadonlySet<string>,
     const distances = distancesToWritten(source.paragraphs);
     source.paragraphs.forEach((passage, index) => {
       const heat = heatOf(passage, moment);
+      const [written, passageAge] = [flag(passage.written >= 0), age(moment, passage.round)];
       if (source.kind === 'file')
         quotes.push({ source, passage, features: quoteFeatures(passage, source, distances[index] ?? 0, heat, moment) });
       for (const name of passage.names) {
         if (visible.has(name)) continue;
         const sighting = names.get(name);
-        if (!sighting) names.set(name, { source, last: source, sources: 1, passages: 1, declared: false, heat });
+        if (!sighting)
+          names.set(name, {
+            source,
+            last: source,
+            sources: 1,
+            passages: 1,
+            declared: false,
+            heat,
+            written,
+            age: passageAge,
+          });
         else {
           if (sighting.last !== source) sighting.sources++;
           sighting.last = source;
           sighting.passages++;
           sighting.heat = Math.max(sighting.heat, heat);
+          sighting.written = Math.max(sighting.written, written);
+          sighting.age = Math.min(sighting.age, passageAge);
         }
       }
     });

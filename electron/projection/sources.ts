@@ -51,7 +51,10 @@ export function divideOutput(output: Output): Divided {
     first: 1,
     lines: output.text.split('\n').map((text) => ({ text, round: output.round, written: false })),
   };
-  const paragraphs = paragraphsOf(run, output.kind === 'report' ? FILE_PASSAGE_LINES : OUTPUT_PASSAGE_LINES);
+  const paragraphs = paragraphsOf(
+    run,
+    output.kind === 'report' || output.kind === 'edit' ? FILE_PASSAGE_LINES : OUTPUT_PASSAGE_LINES,
+  );
   const divided = { runs: [run], paragraphs, outline: [], tokens: total(paragraphs) };
   dividedOutputs.set(output, divided);
   return divided;

@@ -6,7 +6,7 @@ import { labelOf, type Reader } from '../conversation/tools.ts';
 import type { Block } from '../conversation/wire.ts';
 import { excerptOf, fileText, gapNote, withNotes } from './excerpt.ts';
 import type { FoldRules, HeadMessage } from './fold.ts';
-import { type SavedFile, savedFileOf } from '../conversation/outcome.ts';
+import type { SavedFile } from '../conversation/outcome.ts';
 import type { Source } from './sources.ts';
 import { insertedCall, insertedPage } from './stable-head.ts';
 import type { World } from './world.ts';
@@ -55,9 +55,7 @@ export function viewWorld(
     ],
     saved: [
       notes.file,
-      ...[...shown.keys()].flatMap((source) =>
-        source.kind === 'report' || source.kind === 'effect' ? savedFileOf(source.output.entry) : [],
-      ),
+      ...[...shown.keys()].flatMap((source) => (source.kind === 'file' ? [] : (source.output.saved ?? []))),
     ],
     items,
     tasks,
@@ -84,20 +82,20 @@ function entryOf(
       content: fileText(source.state, lines, reader.numbered),
     };
   }
-  const { call, entry, round, failed } = source.output;
-  if (call && (source.kind === 'search' || source.kind === 'check')) {
+  const { call, saved, round, failed } = source.output;
+  if (!saved) {
     const { text, whole } = excerptOf(source.runs, lines, false);
     const content = withNotes(text, [
       failed && 'This call failed.',
       world.lastEdit > round && 'From before your latest edits.',
       !whole && gapNote('make the call again for the rest'),
     ]);
-    return { name: call.use.block.name ?? '', input: call.use.block.input ?? {}, content };
+    return { name: call?.use.block.name ?? '', input: call?.use.block.input ?? {}, content };
   }
   // Showing the call itself would look like doing it twice.
   const { text, whole } = excerptOf(source.runs, lines, reader.numbered);
   const content = withNotes(text, [!whole && gapNote('read the file for the rest')]);
-  return { name: reader.tool, input: reader.input(rules.pathOf(savedFileOf(entry).name)), content };
+  return { name: reader.tool, input: reader.input(rules.pathOf(saved.name)), content };
 }
 
 function notesOf(tasks: readonly string[], lessons: readonly string[]): string {

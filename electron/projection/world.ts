@@ -2,15 +2,7 @@
 // checkpoint does not grow with the history.
 import { posix } from 'node:path';
 import { workingDirectoryOf } from '../conversation/envelope.ts';
-import {
-  anchorAt,
-  type Call,
-  type Entry,
-  type History,
-  holds,
-  openingOf,
-  type Round,
-} from '../conversation/history.ts';
+import { anchorAt, type Call, type History, holds, openingOf, type Round } from '../conversation/history.ts';
 import { changedFilesIn, partlyShownFilesIn, reportSpanIn, workingDirectoryIn } from '../conversation/notices.ts';
 import { parseNumbered } from '../conversation/numbered-lines.ts';
 import { type Action, isRepeatable, questionOf } from '../conversation/tools.ts';
@@ -26,14 +18,15 @@ import {
 } from './file-state.ts';
 import { Lessons } from './lessons.ts';
 import { namesOf } from './names.ts';
-import { outcomeOf, QUOTED_CHARACTERS } from '../conversation/outcome.ts';
+import { outcomeOf, QUOTED_CHARACTERS, type SavedFile, savedFileOf } from '../conversation/outcome.ts';
 import { TaskList } from './task-list.ts';
 
 export interface Output {
-  kind: 'search' | 'check' | 'report' | 'effect';
+  kind: 'search' | 'check' | 'report' | 'effect' | 'edit';
   /** Undefined for a report that came as a notification. */
   call: Call | undefined;
-  entry: Entry;
+  /** The file that holds it, where the call cannot be made again. */
+  saved: SavedFile | undefined;
   text: string;
   failed: boolean;
   round: number;
@@ -106,7 +99,7 @@ export class World {
       this.outputs.set(entry.anchor, {
         kind: 'report',
         call: undefined,
-        entry,
+        saved: savedFileOf(entry),
         text: textOf(entry.block),
         failed: false,
         round: round.index,
@@ -126,7 +119,7 @@ export class World {
       const path = this.pathOf(action.path);
       if (failed) this.#absorbFailure(path, action, output);
       else if (action.kind === 'read') this.#absorbRead(path, viewOf(action, output, cutShort.has(path)), round);
-      else this.#absorbChange(path, action, output, round);
+      else this.#absorbChange(path, action, call, round);
     } else {
       if (action.kind === 'command') this.#absorbCommand(action, output);
       this.#keepOutput(call, round);
@@ -151,19 +144,21 @@ export class World {
     }
   }
 
-  #absorbChange(
-    path: string,
-    action: Extract<Action, { kind: 'write' | 'edit' }>,
-    output: string,
-    round: number,
-  ): void {
+  #absorbChange(path: string, action: Extract<Action, { kind: 'write' | 'edit' }>, call: Call, round: number): void {
+    const { output } = outcomeOf(call);
     this.lastEdit = round;
     if (action.kind === 'write') this.files.set(path, afterWrite(this.files.get(path), action.text, round));
     else {
-      for (const replacement of action.replacements) {
+      const unplaced = action.replacements.filter((replacement) => {
         const before = this.files.get(path);
-        this.files.set(path, afterReplacement(before, replacement, round) ?? afterUnplacedEdit(before, round));
-      }
+        const after = afterReplacement(before, replacement, round);
+        this.files.set(path, after ?? afterUnplacedEdit(before, round));
+        return !after;
+      });
+      // The agent's new text has no place in what is known of the file, but it may well return to it.
+      const text = unplaced.map(({ to }) => `Text that you put into ${path}, as you wrote it:\n${to}`).join('\n');
+      const saved = { name: `edit-${call.use.digest.slice(0, 10)}.txt`, text };
+      if (text) this.outputs.set(call.use.anchor, { kind: 'edit', call, saved, text, failed: false, round });
     }
     if (/had been modified on disk|user modified your/.test(output.slice(0, 2000)))
       this.#doubt(path, 'changed-on-disk');
@@ -189,7 +184,14 @@ export class World {
     let kind: Output['kind'] =
       action.kind === 'subagent' && !output.startsWith('Async agent launched') ? 'report' : 'effect';
     if (repeatable) kind = action.kind === 'command' && action.effect === 'check' ? 'check' : 'search';
-    this.outputs.set(key, { kind, call, entry: call.result, text: output, failed, round });
+    this.outputs.set(key, {
+      kind,
+      call,
+      saved: repeatable ? undefined : savedFileOf(call.result),
+      text: output,
+      failed,
+      round,
+    });
   }
 
   #doubt(path: string, doubt: Doubt): void {
