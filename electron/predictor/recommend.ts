@@ -10,7 +10,7 @@ const SHORT_TASK_CALLS = 5;
 const READY_TO_PROJECT = 0.2;
 
 /** How much of the default model's pass rate may be traded for a lower price: more where a second try costs little. */
-const TOLERANCE = { short: 0.25, middling: 0.12, long: 0.03 };
+const TOLERANCE = { short: 0.25, middling: 0.1, long: 0.03 };
 
 export interface Outlook {
   /** Cheapest first. */
@@ -39,15 +39,16 @@ export function recommend(outlook: Outlook): Prediction['recommendation'] {
 
 function whyModel(pick: ModelForecast, usual: ModelForecast, length: keyof typeof TOLERANCE, outlook: Outlook): string {
   const name = formatModel(pick.model);
+  const points = `${Math.round(TOLERANCE[length] * 100)} points`;
   if (pick === usual) {
-    return `A failed try at this would be dear, and every model cheaper than ${name} passes clearly less often.`;
+    return `A failed try at this would be dear, and no cheaper model comes within ${points} of ${name}'s pass rate.`;
   }
   const price = `${name} should cost about ${formatUsd(pick.costUsd.p50)}, against ${formatUsd(usual.costUsd.p50)} on ${formatModel(usual.model)}`;
   if (length === 'short') {
     const passed = formatPercent(outlook.smallTaskPassRate);
     return `This looks short, so a second try costs little, and even Haiku passed ${passed} of small benchmark tasks. ${price}.`;
   }
-  return `${price}, with a pass rate of ${formatPercent(pick.passRate)} against ${formatPercent(usual.passRate)}.`;
+  return `${price}, and is the cheapest within ${points} of its pass rate.`;
 }
 
 function whyStrategy(projects: boolean, { chanceOfLong, largeContext }: Outlook): string {

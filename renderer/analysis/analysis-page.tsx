@@ -14,7 +14,7 @@ import './analysis.css';
 export function AnalysisPage(): ReactNode {
   const query = useQuery(analysisApi.status, undefined, ['analysis']);
   return (
-    <Page title="Past sessions" subtitle="What your earlier work cost, and what Plateau would have saved on it">
+    <Page title="Past work" subtitle="What your earlier sessions cost, and what Plateau would have saved on them">
       <Loaded query={query}>{(status) => <Stages {...status} />}</Loaded>
     </Page>
   );

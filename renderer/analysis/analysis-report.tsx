@@ -176,7 +176,11 @@ const PROJECT_COLUMNS: Column<Analysis['projects'][number]>[] = [
   {
     header: 'Project',
     wide: true,
-    cell: ({ project }) => <span title={project ?? undefined}>{formatProject(project)}</span>,
+    cell: ({ project }) => (
+      <span title={project ?? undefined}>
+        {formatProject(project)} <span className="muted">{project}</span>
+      </span>
+    ),
   },
   { header: 'Sessions', numeric: true, cell: ({ sessions }) => formatCount(sessions) },
   ...FIGURE_COLUMNS,

@@ -14,6 +14,7 @@ import { type Column, Table } from '../kit/table.tsx';
 
 /** With fewer, a share can be off by more than fifteen points by chance alone. */
 const ENOUGH_PROMPTS = 40;
+const MOST_PROJECTS = 10;
 const BAND = 'color-mix(in srgb, var(--series-1) 22%, transparent)';
 
 interface Row {
@@ -36,7 +37,9 @@ function Report({ adapted, shipped, published, seeded, groups, projects }: Calib
     { name: 'As shipped, on your prompts', accuracy: shipped },
     { name: 'As shipped, on public prompts', accuracy: published },
   ].filter((row): row is Row => row.accuracy !== null);
-  const byProject = projects.map(({ project, accuracy }) => ({ name: formatProject(project), accuracy }));
+  const byProject = projects
+    .slice(0, MOST_PROJECTS)
+    .map(({ project, accuracy }) => ({ name: formatProject(project), accuracy }));
   return (
     <>
       {adapted ? <Headline accuracy={adapted} seeded={seeded} /> : <NothingYet />}
@@ -45,7 +48,11 @@ function Report({ adapted, shipped, published, seeded, groups, projects }: Calib
         <Table label="Accuracy" columns={columns('Forecast')} rows={comparison} rowKey={({ name }) => name} />
       </Card>
       {byProject.length > 1 && (
-        <Card title="By project" flush>
+        <Card
+          title="By project"
+          note={projects.length > MOST_PROJECTS && `The ${MOST_PROJECTS} with the most prompts`}
+          flush
+        >
           <Table label="Accuracy by project" columns={columns('Project')} rows={byProject} rowKey={(_, row) => row} />
         </Card>
       )}

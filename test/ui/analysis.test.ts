@@ -19,7 +19,7 @@ test("one click shows the user's own number, and another teaches the predictor",
   const page = await app.open('/analysis');
   const main = page.getByRole('main');
   await page.getByRole('button', { name: 'Analyze' }).click();
-  await expectText(main).toContain('Plateau would have saved');
+  await expectText(main).toContain('These sessions cost');
   const { run } = await app.api.call(analysisApi.status);
   await expectText(main).toContain(formatUsd(run.analysis.total.savedUsd.auto));
   await expectText(page.getByRole('table', { name: 'By session' })).toContain(PROMPT);

@@ -1,7 +1,8 @@
+import { existsSync } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { claudeConfigDir, type Environment } from '../locations.ts';
-import { whyUnreadable } from './read.ts';
+import { subagentsFolder, TRANSCRIPT_SUFFIX, whyUnreadable } from './read.ts';
 
 export interface TranscriptFile {
   path: string;
@@ -15,15 +16,13 @@ export interface FoundTranscripts {
   skipped: { path: string; reason: string }[];
 }
 
-const TRANSCRIPT_NAME = /\.jsonl(\.gz)?$/i;
-
-/** Each file that is named, and every `.jsonl` or `.jsonl.gz` under each folder, once however many paths lead to it. */
+/** Each named file with its subagents', and every `.jsonl` or `.jsonl.gz` under each folder. None comes twice. */
 export async function findTranscripts(paths: readonly string[]): Promise<FoundTranscripts> {
   const found: FoundTranscripts = { files: [], skipped: [] };
   const visited = new Set<string>();
 
   async function visit(path: string, named: boolean): Promise<void> {
-    const wanted = named || TRANSCRIPT_NAME.test(path);
+    const wanted = named || TRANSCRIPT_SUFFIX.test(path);
     try {
       const [real, stats] = await Promise.all([realpath(path), stat(path)]);
       if (visited.has(real) || !(wanted || stats.isDirectory())) return;
@@ -36,7 +35,10 @@ export async function findTranscripts(paths: readonly string[]): Promise<FoundTr
     }
   }
 
-  for (const path of paths) await visit(path, true);
+  for (const path of paths) {
+    await visit(path, true);
+    if (TRANSCRIPT_SUFFIX.test(path) && existsSync(subagentsFolder(path))) await visit(subagentsFolder(path), false);
+  }
   found.files.sort((a, b) => a.createdAt - b.createdAt);
   return found;
 }

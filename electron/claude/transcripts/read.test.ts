@@ -40,6 +40,11 @@ describe('a file as people save it', () => {
     expect(warnings).toEqual(['line 7 is half-written or not JSON']);
   });
 
+  test('token counts that are not numbers do not pass for free calls', async () => {
+    const { warnings } = await read(clean.replace(/(_tokens":)(\d+)/g, '$1"$2"'));
+    expect(warnings).toEqual(['no token counts can be read for 3 calls, so the cost is too low']);
+  });
+
   test('a cut gzip file gives the calls before the cut', async () => {
     const whole = gzipSync(new TranscriptWriter().prompt('Go', 60, 200).text());
     const { recordings, warnings } = await read(whole.subarray(0, whole.length / 2));
@@ -170,6 +175,20 @@ describe('subagents', () => {
     const text = new TranscriptWriter({ fields: { isSidechain: true } }).prompt('Look', 2).text();
     const { recordings } = await read(text, { name: 'agent-a1b2.jsonl' });
     expect(recordings).toMatchObject([{ sessionId: 'session-1', conversationId: 'a1b2', project: '/work/shop' }]);
+  });
+
+  test('one that the main file relays as progress is read from there, unless it has a file of its own', async () => {
+    const subagent = new TranscriptWriter({ fields: { isSidechain: true } }).prompt('Look', 2);
+    const writer = new TranscriptWriter().prompt('Delegate');
+    for (const message of subagent.records) writer.add({ type: 'progress', data: { agentId: 'a1', message } });
+    expect((await read(writer.text())).recordings).toMatchObject([{}, { conversationId: 'a1', calls: [{}, {}] }]);
+
+    const path = join(
+      throwawayFolder({ 's.jsonl': writer.text(), 's/subagents/agent-a1.jsonl': subagent.text() }),
+      's.jsonl',
+    );
+    expect((await readTranscript(path)).recordings).toHaveLength(1);
+    expect((await findTranscripts([path])).files).toHaveLength(2);
   });
 
   test('unnamed ones that an early client interleaved in the main file are parted', async () => {

@@ -1,6 +1,9 @@
 // Reads one Claude Code transcript, of any client version, into the conversations that it records.
-import { basename } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { MAIN_CONVERSATION } from '../../../shared/calls.ts';
+import { formatCount } from '../../../shared/format.ts';
+import { promptTokens } from '../../../shared/usage.ts';
 import { isRecord } from '../../conversation/wire.ts';
 import type { Recording } from '../../replay/recording.ts';
 import { entryOf, stringOr } from './entries.ts';
@@ -20,7 +23,7 @@ export interface Transcript {
 
 /** Rejects with a `TranscriptError` where nothing in the file can be used. */
 export async function readTranscript(path: string, limits: ReadLimits = READ_LIMITS): Promise<Transcript> {
-  const reader = new TranscriptReader(basename(path).replace(/\.jsonl(\.gz)?$/i, ''));
+  const reader = new TranscriptReader(path);
   try {
     for await (const line of readLines(path, limits)) reader.add(line);
   } catch (error) {
@@ -29,6 +32,13 @@ export async function readTranscript(path: string, limits: ReadLimits = READ_LIM
     return reader.finish(`it was read only in part: ${whyUnreadable(error)}`);
   }
   return reader.finish();
+}
+
+export const TRANSCRIPT_SUFFIX = /\.jsonl(\.gz)?$/i;
+
+/** Where a session's subagents have their files. Early clients put them beside the session's own. */
+export function subagentsFolder(path: string): string {
+  return join(path.replace(TRANSCRIPT_SUFFIX, ''), 'subagents');
 }
 
 export function whyUnreadable(error: unknown): string {
@@ -41,7 +51,9 @@ export function whyUnreadable(error: unknown): string {
 
 class TranscriptReader {
   hasRecords = false;
+  readonly #path: string;
   readonly #name: string;
+  readonly #hasOwnFile = new Map<string, boolean>();
   readonly #threads = new Map([[MAIN_CONVERSATION, new Thread()]]);
   /** Every record read so far, with the conversation that it belongs to. */
   readonly #conversationByUuid = new Map<string, string>();
@@ -49,8 +61,9 @@ class TranscriptReader {
   #sessionId: string | undefined;
   #project: string | null = null;
 
-  constructor(name: string) {
-    this.#name = name;
+  constructor(path: string) {
+    this.#path = path;
+    this.#name = basename(path).replace(TRANSCRIPT_SUFFIX, '');
   }
 
   add({ number, text }: Line): void {
@@ -60,7 +73,7 @@ class TranscriptReader {
     if (json === '') return;
     try {
       const record: unknown = JSON.parse(json);
-      if (isRecord(record) && typeof record.type === 'string') this.#addRecord(record);
+      if (isRecord(record) && typeof record.type === 'string') this.#addRecord(this.#relayedIn(record) ?? record);
       else this.#fault('not a transcript record', number);
     } catch (error) {
       this.#fault(error instanceof RangeError ? 'nested too deeply' : 'half-written or not JSON', number);
@@ -78,6 +91,9 @@ class TranscriptReader {
     const recordings = [...this.#threads]
       .map(([conversationId, thread]) => ({ sessionId, conversationId, project: this.#project, calls: thread.calls() }))
       .filter(({ calls }) => calls.length > 0);
+    const uncounted = recordings.flatMap(({ calls }) => calls).filter(({ usage }) => promptTokens(usage) === 0).length;
+    if (uncounted > 0)
+      warnings.push(`no token counts can be read for ${formatCount(uncounted, 'call')}, so the cost is too low`);
     return { recordings, warnings: [...warnings, ...moreWarnings] };
   }
 
@@ -96,6 +112,23 @@ class TranscriptReader {
     const thread = this.#threads.get(conversationId) ?? new Thread();
     this.#threads.set(conversationId, thread);
     thread.add(entry, Date.parse(stringOr(record.timestamp, '')));
+  }
+
+  /** Some clients copied most of a subagent's records into the main file, as progress. They stand in for a lost file. */
+  #relayedIn({ type, data }: Record<string, unknown>): Record<string, unknown> | undefined {
+    if (type !== 'progress' || !isRecord(data) || !isRecord(data.message)) return undefined;
+    const agentId = stringOr(data.agentId, undefined);
+    if (agentId === undefined) return undefined;
+    if (!this.#hasOwnFile.has(agentId)) {
+      const files = [subagentsFolder(this.#path), dirname(this.#path)].map((folder) =>
+        join(folder, `agent-${agentId}.jsonl`),
+      );
+      this.#hasOwnFile.set(
+        agentId,
+        files.some((file) => existsSync(file) || existsSync(`${file}.gz`)),
+      );
+    }
+    return this.#hasOwnFile.get(agentId) ? undefined : { ...data.message, isSidechain: true, agentId };
   }
 
   #conversationOf(record: Record<string, unknown>): string {
