@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { cliCommand } from '../../electron/installation.ts';
 import { createPlaybook } from '../../electron/mock/playbook.ts';
-import { answer, delegate, read } from '../../electron/mock/steps.ts';
+import { answer, bash, delegate, read } from '../../electron/mock/steps.ts';
 import { stopService } from '../../electron/service/detached.ts';
 import { dataPaths } from '../../electron/service/paths.ts';
-import { readAll, source, sources } from '../support/chores.ts';
+import { sources } from '../support/chores.ts';
 import { claudeArguments, createSandbox, readClaudeRun, runIn } from '../support/claude.ts';
 import { mockApi } from '../support/mock.ts';
 import { lastOutput, pathsNamed, textIn } from '../support/shown.ts';
@@ -24,7 +24,9 @@ async function start(sandbox) {
     return readClaudeRun(await plateau('run', ...args));
   };
   // Should a test fail midway, the service that run started must not outlive it.
-  onTestFinished(async () => void (await stopService(dataDir)));
+  onTestFinished(async () => {
+    await stopService(dataDir);
+  });
   return { book, api, dataDir, plateau, run };
 }
 
@@ -45,17 +47,17 @@ test('run takes a long task through Plateau, changes no settings, and says what 
 });
 
 test("under run, the agent reads a subagent's folded report from the file that its marker names, with no prompt", async () => {
-  const files = sources('other', 3, 3000);
-  const sandbox = createSandbox(files);
+  const sandbox = createSandbox();
   const { book, api, dataDir, run } = await start(sandbox);
-  const report = source('report', 16_000).trimEnd();
-  const linesMissingFrom = (text) => report.split('\n').filter((line) => !text.includes(line));
+  const reports = Object.values(sources('report', 4, 12_000));
+  const linesMissingFrom = (text) =>
+    reports.flatMap((report) => report.split('\n').filter((line) => !text.includes(line)));
   let reread = '';
-  book.cueSubagent([answer(report)]);
+  for (const report of reports) book.cueSubagent([answer(report)]);
   book.cue(
     (function* () {
-      let request = yield delegate('Investigate', 'Find the fault.');
-      for (const step of readAll(sandbox.project, files)) request = yield step;
+      for (const _report of reports) yield delegate('Investigate', 'Find the fault.');
+      const request = yield bash('true');
       if (linesMissingFrom(textIn(request.body)).length === 0) return yield answer('The report was never folded.');
       for (const path of pathsNamed(request.body, dataPaths(dataDir).saved))
         reread += lastOutput((yield read(path)).body);

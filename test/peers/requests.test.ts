@@ -132,7 +132,7 @@ test.each([
 ])('a call that is retried after %s is sent the same both times, at a checkpoint or not', async (_cause, fault) => {
   const stage = await startStage({ settings });
   const client = stage.client({ files: filler });
-  stage.book.cue([...readAll('/work/app', filler).flatMap((step) => [{ ...step, fault }, step])]);
+  stage.book.cue(Object.keys(filler).flatMap((name) => [{ ...read(name), fault }, read(name)]));
   client.type('Read.');
 
   for (const _file of Object.keys(filler)) {
