@@ -86,7 +86,7 @@ export type Run = z.infer<typeof runSchema>;
 export const COMPARED = ['calls', 'inputTokens', 'costUsd'] as const;
 export type Compared = (typeof COMPARED)[number];
 
-/** An arm's sum over the baseline's. The 95% interval needs at least two tasks. */
+/** An arm's sum over the baseline's. The 95% interval needs at least three tasks. */
 const ratioSchema = z.object({ value: z.number(), interval: z.tuple([z.number(), z.number()]).nullable() });
 export type Ratio = z.infer<typeof ratioSchema>;
 

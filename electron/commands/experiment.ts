@@ -8,14 +8,12 @@ import { proveTask } from '../experiment/checks.ts';
 import { reportAsHtml } from '../experiment/report/html.ts';
 import { reportOn } from '../experiment/report/report.ts';
 import type { Task } from '../experiment/task.ts';
-import { EXIT_CODES, messageOf, UserError } from '../service/user-error.ts';
-import { carryOut, chosenSandbox, describePlan, Interruption, planFor } from './experiment/conduct.ts';
+import { messageOf, UserError } from '../service/user-error.ts';
+import { carryOut, chosenSandbox, describePlan, interruptibly, planFor } from './experiment/conduct.ts';
 import { chosenDesign, chosenTasks, type Options, withOptions } from './experiment/options.ts';
 import { reportAsText } from './experiment/text.ts';
 import { printJson } from './support/options.ts';
 import { plainText } from './support/table.ts';
-
-const INTERRUPTED_EXIT_CODE = 130;
 
 export function register(program: Command): void {
   const command = program
@@ -29,7 +27,7 @@ async function runExperiment(options: Options): Promise<void> {
     return present(findExperiment(options.dataDir, options.report === true ? undefined : options.report), options);
   }
   const tasks = await chosenTasks(options);
-  if (options.checkTasks) return checkTasks(tasks, options);
+  if (options.checkTasks) return interruptibly((signal) => checkTasks(tasks, options, signal));
   const plan = planFor(await chosenDesign(options, tasks, process.env), options);
   const { experiment, ...figures } = plan;
   if (options.dryRun) {
@@ -42,17 +40,17 @@ async function runExperiment(options: Options): Promise<void> {
   const halt = plan.pendingRuns === 0 ? undefined : await carryOut(plan, tasks, options, process.env);
   present(experiment, options);
   if (!halt) return;
-  const exitCode = halt instanceof Interruption ? INTERRUPTED_EXIT_CODE : EXIT_CODES.failure;
+  const { exitCode } = halt;
   throw new UserError(`${plainText(halt.message)}\nFinished runs are stored, and the same command resumes.`, {
     exitCode,
   });
 }
 
-async function checkTasks(tasks: readonly Task[], options: Options): Promise<void> {
+async function checkTasks(tasks: readonly Task[], options: Options, signal: AbortSignal): Promise<void> {
   const sandbox = await chosenSandbox(options);
   const proven = [];
   for (const task of tasks) {
-    const checks = (await proveTask(task, sandbox)).checkNames.length;
+    const checks = (await proveTask(task, sandbox, signal)).checkNames.length;
     proven.push({ task: task.id, checks });
     if (!options.json)
       console.log(`${plainText(task.id)}: its start fails, and its solution passes ${formatCount(checks, 'check')}`);

@@ -17,6 +17,7 @@ export interface Experiment {
 }
 
 const MANIFEST = 'experiment.json';
+const ID = /^\d{4}-\d\d-\d\d-[0-9a-f]{4}$/;
 const BILL = 'spent.txt';
 
 function rootOf(dataDir: string): string {
@@ -80,8 +81,11 @@ export function removeExperiment(experiment: Experiment): void {
   fs.rmSync(experiment.folder, { recursive: true, force: true });
 }
 
+/** The data folder may be one of the user's own, so only what Plateau has named goes, damaged or not. */
 export function removeExperiments(dataDir: string): void {
-  fs.rmSync(rootOf(dataDir), { recursive: true, force: true });
+  for (const id of namesIn(rootOf(dataDir)).filter((name) => ID.test(name))) {
+    fs.rmSync(path.join(rootOf(dataDir), id), { recursive: true, force: true });
+  }
 }
 
 export function storeRun({ folder }: Experiment, run: Run): void {

@@ -18,6 +18,7 @@ interface Verdicts {
 }
 
 const CHECKS_SECONDS = 180;
+const HEAP_MB = 1024;
 const KEEP_CHARACTERS = 4_000_000;
 
 async function runChecks(task: Task, workspace: Workspace, sandbox: Sandbox, signal?: AbortSignal): Promise<Verdicts> {
@@ -25,7 +26,13 @@ async function runChecks(task: Task, workspace: Workspace, sandbox: Sandbox, sig
   removeFolder(folder);
   writeFiles(folder, task.checks);
   const files = [...task.checks.keys()].filter(isCheckFile).map((name) => `checks/${name}`);
-  const job = { seconds: CHECKS_SECONDS, keep: KEEP_CHARACTERS, readOnly: [folder], signal };
+  const job = {
+    env: { NODE_OPTIONS: `--max-old-space-size=${HEAP_MB}` },
+    seconds: CHECKS_SECONDS,
+    keep: KEEP_CHARACTERS,
+    readOnly: [folder],
+    signal,
+  };
   const { code, output } = await sandbox.run(workspace, ['node', '--test', '--test-reporter=tap', ...files], job);
   const names = (line: RegExp): string[] => Array.from(output.matchAll(line), ([, name = '']) => name);
   return { allPassed: code === 0, passed: names(/^ *ok \d+ - (.*)$/gm), failed: names(/^ *not ok \d+ - (.*)$/gm) };

@@ -8,7 +8,7 @@ import { formatUsd } from '../../shared/format.ts';
 import { priceCall } from '../ledger/costs.ts';
 import { startService } from '../service.ts';
 import { dataPaths } from '../service/paths.ts';
-import { messageOf } from '../service/user-error.ts';
+import { messageOf, UserError } from '../service/user-error.ts';
 import type { Policy } from '../strategy/policy.ts';
 import { type Agent, RUN_SECONDS } from './agents/agent.ts';
 import type { Budget } from './budget.ts';
@@ -20,7 +20,7 @@ import { Trace } from './trace.ts';
 import { createWorkspace, readConfined, type Workspace } from './workspace.ts';
 
 /** Stops the experiment for a cause that is no arm's fault. The run under way is not kept, and is made again on resuming. */
-export class Halt extends Error {}
+export class Halt extends UserError {}
 
 /** What every run of an experiment shares. */
 export interface Laboratory {

@@ -23,6 +23,8 @@ export interface Workspace {
 
 const MAX_FILE_BYTES = 256 * 1024;
 const { O_RDONLY, O_WRONLY, O_CREAT, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
+/** macOS's O_NOFOLLOW_ANY, which Node does not name, refuses a link anywhere in the path. */
+const NO_LINKS = process.platform === 'darwin' ? 0x2000_0000 : O_NOFOLLOW;
 
 export function writeFiles(folder: string, files: Files): void {
   for (const [name, content] of files) {
@@ -49,7 +51,7 @@ export function createWorkspace(files: Files): Workspace {
     temporary,
     bin,
     dataDir: path.join(root, 'data'),
-    env: { PATH: `${bin}:/usr/bin:/bin`, HOME: home, TMPDIR: temporary, LANG: 'C.UTF-8', NO_COLOR: '1' },
+    env: { PATH: `${bin}:/usr/bin:/bin:/usr/local/bin`, HOME: home, TMPDIR: temporary, LANG: 'C.UTF-8', NO_COLOR: '1' },
     remove: () => removeFolder(root),
   };
 }
@@ -81,12 +83,16 @@ export function confine(folders: readonly [string, ...string[]], name: string): 
   return real;
 }
 
-/** A dangling link is the one kind that `confine` cannot see through, and opening a pipe would never return. */
+/**
+ * Opens a real path. `confine` cannot see through a dangling link, or one that a running command has made since, and
+ * opening a pipe would never return.
+ */
 function withPlainFile<T>(file: string, flags: number, use: (descriptor: number, bytes: number) => T): T {
-  const descriptor = fs.openSync(file, flags | O_NOFOLLOW | O_NONBLOCK);
+  const descriptor = fs.openSync(file, flags | NO_LINKS | O_NONBLOCK);
   try {
     const entry = fs.fstatSync(descriptor);
-    if (!entry.isFile()) throw new Error(`${file} is not a plain file`);
+    const opened = process.platform === 'linux' ? fs.readlinkSync(`/proc/self/fd/${descriptor}`) : file;
+    if (!entry.isFile() || opened !== file) throw new Error(`${file} is not a plain file`);
     return use(descriptor, entry.size);
   } finally {
     fs.closeSync(descriptor);

@@ -23,6 +23,13 @@ const MEASURES = [
 ] as const;
 const COLORS = ['--series-2', '--projected', '--series-1', '--series-3', '--series-4', '--series-5'];
 const SHAPES = ['diamond', 'circle', 'square', 'triangle', 'cross', 'star'] as const;
+const X_LABEL = {
+  value: 'Tool calls with full history',
+  position: 'insideBottom',
+  offset: 8,
+  fill: 'var(--text-muted)',
+  fontSize: 11,
+} as const;
 const THE_POST = 'The post';
 const CALL_TICKS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 10_000];
 const RATIO_TICKS = [1 / 64, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8, 16, 64];
@@ -85,14 +92,14 @@ export function BreakEven({ report }: { report: Report }): ReactNode {
   return (
     <Card
       title="Where projection starts to pay"
-      note="Each task's ratio to full history, against the tool calls that it took with full history. Below the line is cheaper."
+      note="Each task's ratio to full history. Below the line is cheaper."
       actions={<Segmented label="Measure" value={measure} options={MEASURES} onChange={setMeasure} />}
     >
       <Chart
         label="Each task's ratio to full history, against its tool calls. The table of tasks has the same figures."
         rows={points}
         height={260}
-        x={{ dataKey: 'calls', ...logAxis(CALL_TICKS, [...calls, 10]) }}
+        x={{ dataKey: 'calls', height: 44, label: X_LABEL, ...logAxis(CALL_TICKS, [...calls, 10]) }}
         y={{ dataKey: 'ratio', tickFormatter: formatRatio, ...logAxis(RATIO_TICKS, [...ratios, 1]) }}
         legend={series.map(({ label, color }) => ({ label, mark: color }))}
         tooltip={(point) => (

@@ -37,8 +37,7 @@ export interface Plan {
   maxUsd: number;
 }
 
-export class Interruption extends Halt {}
-
+const INTERRUPTED_EXIT_CODE = 130;
 const MOCK_KEY = 'sk-ant-no-key-is-needed';
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -103,7 +102,7 @@ async function announce(dataDir: string): Promise<void> {
 /** Runs `work` with a signal that Ctrl-C aborts. A second Ctrl-C ends the process at once. */
 export async function interruptibly<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const stopping = new AbortController();
-  const stop = (): void => stopping.abort(new Interruption('Interrupted.'));
+  const stop = (): void => stopping.abort(new Halt('Interrupted.', { exitCode: INTERRUPTED_EXIT_CODE }));
   for (const signal of STOP_SIGNALS) process.once(signal, stop);
   try {
     return await work(stopping.signal);

@@ -7,7 +7,8 @@ export interface Pair {
 }
 
 const RESAMPLES = 2000;
-const LEAST_POINTS_FOR_A_LINE = 3;
+const LEAST_TASKS = 3;
+const TIE = Math.log(1.02);
 
 function ratioOfSums(pairs: readonly Pair[]): number {
   return sum(pairs.map(({ arm }) => arm)) / sum(pairs.map(({ baseline }) => baseline));
@@ -19,7 +20,7 @@ function ratioOfSums(pairs: readonly Pair[]): number {
  */
 export function bootstrapRatio(pairs: readonly Pair[]): Ratio {
   const value = ratioOfSums(pairs);
-  if (pairs.length < 2) return { value, interval: null };
+  if (pairs.length < LEAST_TASKS) return { value, interval: null };
   let seed = 1;
   const draw = (): Pair[] => {
     seed = (seed * 48_271) % 2_147_483_647;
@@ -35,10 +36,12 @@ export function breakEven(points: readonly { calls: number; ratio: number }[]): 
   const logs = points
     .filter(({ calls, ratio }) => calls > 0 && ratio > 0)
     .map(({ calls, ratio }) => ({ x: Math.log(calls), y: Math.log(ratio) }));
-  if (logs.length < LEAST_POINTS_FOR_A_LINE) return null;
+  if (logs.length < LEAST_TASKS) return null;
   const [meanX, meanY] = [mean(logs.map(({ x }) => x)), mean(logs.map(({ y }) => y))];
   const slope = sum(logs.map(({ x, y }) => (x - meanX) * (y - meanY))) / sum(logs.map(({ x }) => (x - meanX) ** 2));
   const crossing = meanX - meanY / slope;
   const isAmongPoints = logs.some(({ x }) => x <= crossing) && logs.some(({ x }) => x >= crossing);
-  return slope < 0 && isAmongPoints ? Math.exp(crossing) : null;
+  // An arm that only ever ties or wins has no point of breaking even, wherever a line through it may cross.
+  const winsAndLoses = logs.some(({ y }) => y > TIE) && logs.some(({ y }) => y < -TIE);
+  return slope < 0 && isAmongPoints && winsAndLoses ? Math.exp(crossing) : null;
 }

@@ -175,3 +175,46 @@ for (const degree of [2, 3, 7]) {
     }
   });
 }
+
+test('names the problems of a structure', () => {
+  const inner = (keys, ...children) => ({ keys, children });
+  const dumps = [
+    tens().dump(),
+    leaf(),
+    inner([5], leaf(1, 2, 3, 6), leaf()),
+    inner([5], leaf(1)),
+    inner([2], leaf(1), inner([4], leaf(3), leaf(5))),
+  ];
+  assert.deepEqual(
+    dumps.map((dump) => BTree.problems(dump).join(' ')),
+    ['', '', 'order overfull underfull', 'children', 'depth'],
+  );
+});
+test('a diff of unrelated trees', () =>
+  assert.deepEqual(treeOf([1, 2, 3]).diff(treeOf([4, 3, 2]).set(3, 'new')), [
+    { key: 1, change: 'removed' },
+    { key: 3, change: 'changed' },
+    { key: 4, change: 'added' },
+  ]));
+test('a diff passes over shared nodes', () => {
+  const { tree, meter } = counted(20_000);
+  const copy = tree.clone().set(0.5, 0);
+  copy.delete(9000);
+  meter.calls = 0;
+  assert.deepEqual([tree.diff(copy).map(({ key }) => key), meter.calls < 1000], [[0.5, 9000], true]);
+});
+test('a cursor comes back from past the end', () => {
+  const cursor = tens().cursor(85);
+  assert.deepEqual(
+    [cursor.entry, cursor.next(), cursor.next(), cursor.previous()].map((entry) => entry?.[0]),
+    [90, undefined, undefined, 90],
+  );
+});
+test('a cursor survives changes', () => {
+  const tree = tens();
+  const cursor = tree.cursor(30);
+  cursor.remove();
+  tree.delete(40);
+  tree.set(45, 0);
+  assert.deepEqual(keysOf([cursor.next(), cursor.previous()]), [45, 20]);
+});

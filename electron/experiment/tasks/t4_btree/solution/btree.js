@@ -1,4 +1,6 @@
 import { build } from './build.js';
+import { Cursor } from './cursor.js';
+import { changesBetween, problemsIn } from './inspect.js';
 import { Node } from './node.js';
 
 const natural = (a, b) => (a < b ? -1 : Number(a > b));
@@ -178,6 +180,18 @@ export class BTree {
     copy.#root = this.#root;
     this.#owner = Symbol('owner');
     return copy;
+  }
+
+  diff(other) {
+    return changesBetween(this.#root, other.#root, this.#compare);
+  }
+
+  cursor(key) {
+    return new Cursor(this, key);
+  }
+
+  static problems(dump, { degree = 2, compare = natural } = {}) {
+    return problemsIn(dump, degree, compare);
   }
 
   dump() {

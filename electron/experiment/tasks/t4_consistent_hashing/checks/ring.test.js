@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Cluster, HashRing, QuorumError } from '../index.js';
+import { Cluster, HashRing, MerkleTree, QuorumError } from '../index.js';
 
 const QUARTER = 2 ** 30;
 const PLACES = { a: 0.5, b: 1, c: 2, d: 3, e: 0.25, twin: 1 };
@@ -153,4 +153,55 @@ test('churn loses nothing', () => {
     [keys.map((key) => cluster.get(key)), ring.nodes().flatMap((name) => cluster.keysOn(name)).length],
     [keys, 600],
   );
+});
+test('a moved range is split where it wraps', () =>
+  assert.deepEqual(HashRing.movedRanges(ringOf('bd'), ringOf('abd')), [
+    { start: 0, end: QUARTER / 2, from: 'b', to: 'a' },
+    { start: 3 * QUARTER + 1, end: 2 ** 32 - 1, from: 'b', to: 'a' },
+  ]));
+test('moved neighbours are joined', () =>
+  assert.deepEqual(
+    HashRing.movedRanges(ringOf('b'), ringOf('cd')).map(({ to }) => to),
+    ['c', 'd', 'c'],
+  ));
+
+function treeOf(keys) {
+  const tree = new MerkleTree();
+  for (const key of keys) tree.set(key, 1);
+  return tree;
+}
+
+test('a root depends only on the content', () => {
+  const keys = KEYS.slice(0, 400);
+  const tree = treeOf([...keys, 'extra'].reverse());
+  assert.notEqual(tree.root(), treeOf(keys).root());
+  tree.delete('extra');
+  assert.deepEqual([tree.root(), tree.size], [treeOf(keys).root(), 400]);
+});
+test('a diff follows one path to one change', () => {
+  const [ours, theirs] = [treeOf(KEYS.slice(0, 400)), treeOf(KEYS.slice(0, 400))];
+  assert.equal(ours.diff(theirs).compared, 1);
+  theirs.set('key-7', 2);
+  assert.deepEqual(ours.diff(theirs), { keys: ['key-7'], compared: 17 });
+});
+test('a diff finds keys on either side', () => {
+  assert.deepEqual(treeOf(['b', 'c']).diff(treeOf(['a', 'b'])).keys, ['a', 'c']);
+  assert.throws(() => treeOf([]).diff(new MerkleTree({ depth: 3 })), RangeError);
+});
+test('a proof holds for its key, version and root only', () => {
+  const tree = treeOf(KEYS.slice(0, 400));
+  const root = tree.root();
+  const text = JSON.stringify(tree.prove('key-7'));
+  tree.set('key-8', 2);
+  const claims = [
+    [root, 'key-7', 1],
+    [root, 'key-7', 2],
+    [root, 'other', 1],
+    [tree.root(), 'key-7', 1],
+  ];
+  assert.deepEqual(
+    claims.map((claim) => MerkleTree.verify(...claim, JSON.parse(text))),
+    [true, false, false, false],
+  );
+  assert.deepEqual([text.length < 2000, tree.prove('other')], [true, undefined]);
 });

@@ -17,6 +17,22 @@ export class HashRing {
       .filter(({ from, to }) => from !== to);
   }
 
+  static movedRanges(before, after) {
+    const ends = new Set([...before.#points, ...after.#points].map(({ place }) => place)).add(HASH_COUNT - 1);
+    const ranges = [];
+    let start = 0;
+    for (const end of [...ends].sort((a, b) => a - b)) {
+      const [from, to] = [before, after].map(
+        (ring) => (ring.#points.find(({ place }) => place >= end) ?? ring.#points[0]).name,
+      );
+      const last = ranges.at(-1);
+      if (last?.end === start - 1 && last.from === from && last.to === to) last.end = end;
+      else if (from !== to) ranges.push({ start, end, from, to });
+      start = end + 1;
+    }
+    return ranges;
+  }
+
   add(name, { weight = 1, zone = name } = {}) {
     if (this.#zones.has(name)) throw new RangeError(`${name} is already on the ring`);
     if (!Number.isInteger(weight) || weight < 1) throw new RangeError('A weight must be a positive integer');

@@ -108,3 +108,17 @@ test('articulation points agree with removal', () => {
     assert.deepEqual(lib.articulationPoints(graphOf(edges)), graphOf(edges).nodes().filter(splits), edges);
   }
 });
+test('a transitive reduction', () => {
+  const graph = lib.transitiveReduction(arrows('ac2 cb bd ad ab z'));
+  assert.deepEqual(
+    [words(graph.nodes().map((node) => [node, ...graph.neighbours(node)])), graph.weight('a', 'c')],
+    ['ac bd cb d z', 2],
+  );
+});
+test('an Eulerian path saves its dead end for last', () =>
+  assert.equal(lib.eulerianPath(arrows('ba bc cb bd db z')).join(''), 'bcbdba'));
+test('no Eulerian path', () =>
+  assert.deepEqual(
+    ['ab ac', 'ab ba xy yx', 'a'].map((edges) => lib.eulerianPath(arrows(edges))),
+    [null, null, []],
+  ));

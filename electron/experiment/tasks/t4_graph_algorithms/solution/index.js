@@ -2,3 +2,4 @@ export { CycleError, criticalPath, maxFlow, stronglyConnected, topologicalSort }
 export { Graph } from './graph.js';
 export { allDistances, bfs, dfs, shortestPath } from './paths.js';
 export { articulationPoints, bipartition, bridges, components, maximumMatching, spanningForest } from './undirected.js';
+export { eulerianPath, transitiveReduction } from './tours.js';

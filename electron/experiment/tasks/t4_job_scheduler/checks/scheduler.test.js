@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setImmediate as turn } from 'node:timers/promises';
-import { nextRun, Scheduler } from '../index.js';
+import { CircuitBreaker, forecast, nextRun, Scheduler } from '../index.js';
 
 const never = () => new Promise(() => {});
 const broken = () => {
@@ -201,4 +201,70 @@ test('a repeat never overlaps itself', async () => {
   scheduler.every('* * * * *', logged({ id: 'r', run: never, timeout: 90_000 }));
   await advance(200_000);
   assert.deepEqual([order(), state('r@2')], ['r60000 r180000', 'running']);
+});
+test('adds a list in any order', async () => {
+  const { scheduler, logged, order } = await play([{ id: 'old' }]);
+  scheduler.addAll([{ id: 'a', after: ['c', 'old'] }, { id: 'b' }, { id: 'c' }].map(logged));
+  await scheduler.idle();
+  assert.equal(order(), 'old c a b');
+});
+test('a list with a cycle adds nothing', async () => {
+  const { scheduler, logged, order } = await play([]);
+  const jobs = [{ id: 'a' }, { id: 'b', after: ['c'] }, { id: 'c', after: ['b'] }].map(logged);
+  assert.throws(() => scheduler.addAll(jobs), RangeError);
+  await turn();
+  assert.equal(order(), '');
+});
+
+const WORK = [
+  { id: 'a', duration: 2, lock: 'x' },
+  { id: 'b', duration: 3, lock: 'x' },
+  { id: 'c', duration: 2 },
+  { id: 'd', duration: 4, after: ['a', 'c'], priority: 1 },
+];
+
+test('forecasts the starts', () => {
+  const { starts, end } = forecast(WORK, 2);
+  assert.deepEqual([{ ...starts }, end, forecast(WORK, 1).end], [{ a: 0, b: 2, c: 0, d: 2 }, 6, 11]);
+});
+test('forecasts the slack', () => assert.deepEqual({ ...forecast(WORK, 1).slack }, { a: 0, b: 3, c: 0, d: 0 }));
+
+function guarded() {
+  const clock = { time: 0, now: () => clock.time };
+  const breaker = new CircuitBreaker({ clock, threshold: 2, coolOff: 10 });
+  const fail = () => assert.rejects(breaker.call(broken), /broken/);
+  return { clock, breaker, fail };
+}
+
+test('a breaker opens on failures in a row', async () => {
+  const { breaker, fail } = guarded();
+  await fail();
+  await breaker.call(turn);
+  await fail();
+  assert.equal(breaker.state, 'closed');
+  await fail();
+  await assert.rejects(breaker.call(never), { name: 'OpenError' });
+});
+test('a breaker lets one call try, and doubles its wait', async () => {
+  const { clock, breaker, fail } = guarded();
+  await fail();
+  await fail();
+  clock.time = 10;
+  await fail();
+  clock.time = 29;
+  assert.equal(breaker.state, 'open');
+  clock.time = 30;
+  const trial = breaker.call(() => turn('fine'));
+  await assert.rejects(breaker.call(never), { name: 'OpenError' });
+  assert.deepEqual([await trial, breaker.state], ['fine', 'closed']);
+});
+test('an old success does not close a breaker', async () => {
+  const { breaker, fail } = guarded();
+  const late = Promise.withResolvers();
+  const old = breaker.call(() => late.promise);
+  await fail();
+  await fail();
+  late.resolve();
+  await old;
+  assert.equal(breaker.state, 'open');
 });

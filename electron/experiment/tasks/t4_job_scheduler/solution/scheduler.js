@@ -1,5 +1,6 @@
 import { nextRun } from './cron.js';
 import { Job } from './job.js';
+import { inNeedOrder } from './order.js';
 
 export class Scheduler {
   #clock;
@@ -27,6 +28,10 @@ export class Scheduler {
     this.#jobs.set(job.id, job);
     if (job.delay > 0) this.#delay(job, job.delay);
     this.#plan();
+  }
+
+  addAll(jobs) {
+    for (const job of inNeedOrder(jobs, (id) => this.#jobs.has(id))) this.add(job);
   }
 
   status(id) {

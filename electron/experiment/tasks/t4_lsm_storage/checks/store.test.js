@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { BloomFilter, CorruptionError, Store } from '../index.js';
+import { BloomFilter, ConflictError, CorruptionError, Store } from '../index.js';
 
 let seed = 1;
 const random = (below) => (seed = (seed * 48271) % 2147483647) % below;
@@ -216,4 +216,71 @@ test('agrees with a map through random reopenings', () => {
     if (random(25) === 0) store = reopen();
   }
   assert.deepEqual(new Map(store.scan()), model);
+});
+test('a transaction sees its start and its own writes', () => {
+  const { store, reopen } = after('a=1 b=1');
+  const work = store.begin();
+  store.put('z', 1);
+  work.delete('a');
+  work.put('c', 1);
+  assert.deepEqual([work.get('a'), keysOf(work.scan({ to: 'y' })), store.get('c')], [undefined, 'b c', undefined]);
+  work.commit();
+  assert.equal(keysOf(reopen().scan()), 'b c z');
+});
+test('a changed read is a conflict, also after a compaction', () => {
+  const { store } = after('a=1');
+  const work = store.begin();
+  work.put('b', work.get('a'));
+  store.delete('a');
+  store.compact();
+  assert.throws(() => work.commit(), ConflictError);
+  assert.deepEqual(store.scan(), []);
+  assert.throws(() => work.get('a'));
+});
+test('a new key in a scanned range is a conflict', () => {
+  const { store } = after('ua=1');
+  const [reader, writer] = [store.begin(), store.begin()];
+  reader.scan();
+  writer.put('count', writer.scan({ prefix: 'u' }).length);
+  store.put('ub', 1);
+  reader.commit();
+  assert.throws(() => writer.commit(), ConflictError);
+});
+test('of two writers the first wins', () => {
+  const { store } = after('|');
+  const [first, second] = [store.begin(), store.begin()];
+  first.put('a', 1);
+  second.put('a', 2);
+  first.commit();
+  assert.throws(() => second.commit(), ConflictError);
+});
+test('rolls back to a savepoint', () => {
+  const { store } = after('|');
+  const work = store.begin();
+  work.put('a', 1);
+  const token = work.savepoint();
+  work.put('a', 2);
+  work.put('b', 2);
+  work.rollbackTo(token);
+  work.commit();
+  assert.deepEqual(store.scan(), [['a', 1]]);
+});
+test('a watcher hears of real changes only', () => {
+  const { store } = after('ua=1 ub=1 |');
+  const heard = [];
+  const stop = store.watch('u', (changes) => heard.push(changes));
+  store.put('ua', '1');
+  store.batch([
+    { type: 'put', key: 'uc', value: 1 },
+    { type: 'put', key: 'v', value: 1 },
+    { type: 'delete', key: 'ub' },
+  ]);
+  stop();
+  store.delete('ua');
+  assert.deepEqual(heard, [
+    [
+      { key: 'ub', before: '1', after: undefined },
+      { key: 'uc', before: undefined, after: 1 },
+    ],
+  ]);
 });

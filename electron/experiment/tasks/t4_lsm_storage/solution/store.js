@@ -2,14 +2,9 @@ import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Log } from './log.js';
 import { Table } from './table.js';
-import { requireKey, View } from './view.js';
-
-function toEntry({ type, key, value }) {
-  if (type === 'delete') return [requireKey(key), null];
-  const text = JSON.stringify(value);
-  if (type !== 'put' || text === undefined) throw new TypeError('Not a valid operation');
-  return [requireKey(key), text];
-}
+import { Transaction } from './transaction.js';
+import { toEntry, View } from './view.js';
+import { Watchers } from './watchers.js';
 
 export class Store {
   #folder;
@@ -20,6 +15,9 @@ export class Store {
   #tables;
   #lastNumber;
   #tableReads = 0;
+  #watchers = new Watchers();
+  /** For each open transaction, the keys written since it began. */
+  #writtenSince = new Set();
 
   constructor(folder, { memtableLimit = 100, maxTables = 4 } = {}) {
     this.#folder = folder;
@@ -47,10 +45,31 @@ export class Store {
   }
 
   batch(operations) {
-    const entries = operations.map(toEntry);
+    this.#apply(operations.map(toEntry));
+  }
+
+  begin() {
+    const written = new Set();
+    this.#writtenSince.add(written);
+    return new Transaction(this.snapshot(), {
+      written,
+      apply: (entries) => this.#apply(entries),
+      end: () => this.#writtenSince.delete(written),
+    });
+  }
+
+  watch(prefix, listener) {
+    return this.#watchers.add(prefix, listener);
+  }
+
+  #apply(entries) {
+    const keys = new Set(entries.map(([key]) => key));
+    const notify = this.#watchers.prepare(keys, new View(this.#memtable, this.#tables));
+    for (const written of this.#writtenSince) for (const key of keys) written.add(key);
     this.#log.append(entries);
     for (const [key, text] of entries) this.#memtable.set(key, text);
     if (this.#memtable.size >= this.#memtableLimit) this.flush();
+    notify();
   }
 
   #view() {

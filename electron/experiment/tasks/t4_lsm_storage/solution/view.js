@@ -5,6 +5,17 @@ export function requireKey(key) {
   return key;
 }
 
+export function toEntry({ type, key, value }) {
+  if (type === 'delete') return [requireKey(key), null];
+  const text = JSON.stringify(value);
+  if (type !== 'put' || text === undefined) throw new TypeError('Not a valid operation');
+  return [requireKey(key), text];
+}
+
+export function inRange(key, { from = '', to, prefix = '' }) {
+  return key >= from && (to === undefined || key < to) && key.startsWith(prefix);
+}
+
 /** Reads a memtable over tables, which are oldest first. */
 export class View {
   #memtable;
@@ -15,6 +26,10 @@ export class View {
     this.#memtable = memtable;
     this.#tables = tables;
     this.#onTableRead = onTableRead;
+  }
+
+  with(entries) {
+    return new View(new Map([...this.#memtable, ...entries]), this.#tables);
   }
 
   #find(key) {
@@ -38,10 +53,8 @@ export class View {
     return [...merged].filter(([, text]) => text !== null).sort(byKey);
   }
 
-  scan({ from = '', to, prefix = '', reverse = false, limit } = {}) {
-    const entries = this.liveEntries().filter(
-      ([key]) => key >= from && (to === undefined || key < to) && key.startsWith(prefix),
-    );
+  scan({ reverse = false, limit, ...range } = {}) {
+    const entries = this.liveEntries().filter(([key]) => inRange(key, range));
     if (reverse) entries.reverse();
     return entries.slice(0, limit).map(([key, text]) => [key, JSON.parse(text)]);
   }

@@ -1,6 +1,16 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { EvaluationError, evaluate, format, ParseError, parse, show } from '../expression.js';
+import {
+  EvaluationError,
+  evaluate,
+  format,
+  freeNames,
+  ParseError,
+  parse,
+  show,
+  simplify,
+  substitute,
+} from '../expression.js';
 
 const TREES = [
   ['1 + 2 * 3 - 4', '(- (+ 1 (* 2 3)) 4)'],
@@ -62,3 +72,27 @@ for (const [title, sources] of Object.entries(REFUSED))
   test(`refuses bad ${title}`, () => {
     for (const source of sources) assert.throws(() => evaluate(source, { user: {} }), EvaluationError, source);
   });
+
+test('finds the free names', () =>
+  assert.deepEqual(freeNames(parse('let f = x => f(x, z) in [x.y, z, len]')), ['len', 'x', 'z']));
+test('substitutes only free uses', () => {
+  const tree = parse('x * (x => x)(x)');
+  assert.deepEqual(
+    [format(substitute(tree, 'x', parse('a + 1'))), format(tree)],
+    ['(a + 1) * ((x) => x)(a + 1)', 'x * ((x) => x)(x)'],
+  );
+});
+test('renames a binder that would capture', () =>
+  assert.equal(
+    format(substitute(parse('[(y, y_) => x + y, y => y, let y = x in y]'), 'x', parse('y'))),
+    '[(y__, y_) => y + y__, (y) => y, let y_ = y in y_]',
+  ));
+
+const SIMPLER = [
+  ['x + (1 - 3) * 2 + 1 / 0', 'x + -4 + 1 / 0'],
+  ['(1 - 3) ** x', '(-2) ** x'],
+  ['[1 < 2 ? a : b, false && a, a && false, 9 ** 999]', '[a, false, a && false, 9 ** 999]'],
+  ['let n = 1 + 1 in x => n * 3 + x', '(x) => 6 + x'],
+];
+for (const [source, simpler] of SIMPLER)
+  test(`simplifies ${source}`, () => assert.equal(format(simplify(parse(source))), simpler));

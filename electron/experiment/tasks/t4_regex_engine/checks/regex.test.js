@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { compile } from '../regex.js';
+import { compile, fromGlob } from '../regex.js';
 
 let seed = 1;
 const random = (below) => (seed = (seed * 48271) % 2147483647) % below;
@@ -72,4 +72,32 @@ test('agrees with JavaScript on random patterns', () => {
   const sequence = (depth) => Array.from({ length: random(3) }, () => piece(depth)).join('');
   for (let round = 0; round < 500; round++)
     agrees(sequence(2), Array.from({ length: random(7) }, () => 'abc'[random(3)]).join(''));
+});
+test('bounds the length of a match', () =>
+  assert.deepEqual(
+    ['^(ab|c){2,3}(?=xyz)', 'a(?:)*(b+){0}', '(a)\\1'].map((pattern) => compile(pattern).lengths()),
+    [
+      { min: 2, max: 6 },
+      { min: 1, max: 1 },
+      { min: 1, max: Infinity },
+    ],
+  ));
+
+const GLOBS = [
+  ['src/**/*.js', 'src/a.js src/x/y/a.js', 'src/a.jsx src/axjs lib/src/a.js'],
+  ['{a,b{1,2}*}?,', 'ax, b2zzx,', 'a, a/, b3x,'],
+  ['[a-c][!a-c]\\*(', 'bz*(', 'b/*( bb*( bzz('],
+];
+for (const [glob, matching, others] of GLOBS)
+  test(`the glob ${glob}`, () =>
+    assert.equal(
+      `${matching} ${others}`
+        .split(' ')
+        .filter((path) => fromGlob(glob).test(path))
+        .join(' '),
+      matching,
+    ));
+
+test('refuses an unclosed glob', () => {
+  for (const bad of ['[a', '{a,b']) assert.throws(() => fromGlob(bad), SyntaxError);
 });

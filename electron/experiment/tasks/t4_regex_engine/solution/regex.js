@@ -1,4 +1,6 @@
 import { isDigit } from './characters.js';
+import { patternFor } from './glob.js';
+import { lengthsOf } from './lengths.js';
 import { link, run } from './machine.js';
 import { Parser } from './parse.js';
 
@@ -25,7 +27,8 @@ function expand(template, { captures, named }) {
 export function compile(pattern, flags = '') {
   for (const flag of flags) if (!'ims'.includes(flag)) throw new SyntaxError(`Unknown flag ${flag}`);
   const parser = new Parser(pattern, flags);
-  const step = link({ type: 'capture', group: 0, body: parser.parse() }, { type: 'accept' });
+  const body = parser.parse();
+  const step = link({ type: 'capture', group: 0, body }, { type: 'accept' });
 
   function exec(text, from = 0) {
     // With no back-reference, a place that failed once fails again.
@@ -57,6 +60,7 @@ export function compile(pattern, flags = '') {
 
   return {
     exec,
+    lengths: () => lengthsOf(body),
     test: (text) => exec(text) !== null,
     findAll: (text) => allMatches(text).map(({ captures }) => captures[0]),
     split(text) {
@@ -73,4 +77,8 @@ export function compile(pattern, flags = '') {
         .join('');
     },
   };
+}
+
+export function fromGlob(glob) {
+  return compile(patternFor(glob), 's');
 }

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { SkipList, SortedSet } from '../index.js';
+import { Leaderboard, SkipList, SortedSet } from '../index.js';
 
 let seed = 1;
 const random = (below) => (seed = (seed * 48271) % 2147483647) % below;
@@ -153,3 +153,43 @@ test('refuses bad options', () => {
 });
 test('a difference', () =>
   assert.deepEqual(scoresOf(SortedSet.difference(setOf(), setOf({ a: 0 }), setOf({ c: 0 }))), { b: 2, d: 5 }));
+
+function played() {
+  const clock = { time: 0 };
+  const board = new Leaderboard({ windowMs: 100, now: () => clock.time });
+  for (const entry of Object.entries({ a: 9, c: 5, b: 5, d: -1 })) board.record(...entry);
+  return { board, clock };
+}
+
+const places = (rows) => rows.map(({ player, place }) => `${place}${player}`).join(' ');
+
+test('ties share a place, and stay together at the top', () =>
+  assert.deepEqual(
+    [9, 2, 0].map((count) => places(played().board.top(count))),
+    ['1a 2b 2c 4d', '1a 2b 2c', ''],
+  ));
+test('points run out', () => {
+  const { board, clock } = played();
+  clock.time = 50;
+  board.record('a', 0);
+  clock.time = 100;
+  assert.deepEqual([board.size, board.row('a'), board.row('b')], [1, { player: 'a', points: 0, place: 1 }, undefined]);
+  assert.throws(() => board.record('a', 0.5), RangeError);
+});
+test('the rows around a player', () =>
+  assert.deepEqual(
+    ['a', 'c', 'z'].map((player) => places(played().board.around(player, 1))),
+    ['1a 2b', '2b 2c 4d', ''],
+  ));
+test('a cursor outlives its player', () => {
+  const { board } = played();
+  const { cursor } = board.page(2);
+  board.record('b', 50);
+  const next = board.page(2, cursor);
+  assert.deepEqual([places(next.rows), next.cursor], ['3c 4d', undefined]);
+});
+test('percentiles', () =>
+  assert.deepEqual(
+    [0.25, 0.3, 1].map((share) => played().board.percentile(share)),
+    [-1, 5, 9],
+  ));

@@ -1,2 +1,3 @@
 export { SkipList } from './skip-list.js';
 export { SortedSet } from './sorted-set.js';
+export { Leaderboard } from './leaderboard.js';

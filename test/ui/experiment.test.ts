@@ -1,0 +1,72 @@
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, test } from 'vitest';
+import { listExperiments } from '../../electron/experiment/archive.ts';
+import { experimentApi } from '../../shared/api/experiment.ts';
+import { dataApi } from '../../shared/api/settings.ts';
+import { storeSampleExperiment } from '../experiment/sample.ts';
+import { plateau, throwawayFolder } from '../support/service.ts';
+import { accessibilityFaults, expectText, startApp } from './harness.ts';
+
+const MARKUP = '</script><img src=x onerror="document.title=1"><!--';
+
+test('the page follows an experiment, replays any pair, saves it and deletes it', async () => {
+  const { service, api, open } = await startApp();
+  const page = await open('/experiment');
+  await page.getByText('No experiment has been run yet').waitFor();
+  storeSampleExperiment(service.dataDir, MARKUP);
+  await api.call(experimentApi.announce, undefined);
+
+  await page.getByText('Mock run: a script played the model').waitFor();
+  await expectText(page.getByRole('table', { name: 'Totals by tier' }).getByRole('row').last()).toMatch(
+    /Allauto5\/5.*×0\.\d\d–1\.00/,
+  );
+  const plot = page.getByRole('region', { name: 'Where projection starts to pay' });
+  await expect.poll(() => plot.locator('.recharts-scatter-symbol').count()).toBe(10);
+  await plot.getByText('Raw input').click();
+  await expect.poll(() => plot.locator('.recharts-scatter-symbol').count()).toBe(33);
+
+  await page.getByRole('button', { name: 'Replay t4_btree, constant' }).click();
+  const replay = page.getByRole('region', { name: 'Call by call' });
+  await expectText(replay).toMatch(
+    /full22.2Kconstant10.5K.*failed, 7\/8 checks.*Refetch.*Failed: splits on the way down/,
+  );
+  await replay.getByRole('slider').fill('2');
+  await expectText(replay).toContain('full2.4Kconstant2.8K');
+  await replay.getByRole('button', { name: 'Play' }).click();
+  await expectText(replay).toContain('Call 24 of 24');
+  await expectText(replay).toContain(MARKUP);
+  expect(await accessibilityFaults(page)).toEqual([]);
+
+  const saving = page.waitForEvent('download');
+  await page.getByRole('button', { name: 'Save as JSON' }).click();
+  expect(JSON.parse(readFileSync(await (await saving).path(), 'utf8')).runs).toHaveLength(15);
+  await page.getByRole('button', { name: 'Delete…' }).click();
+  await page.getByRole('button', { name: 'Delete', exact: true }).click();
+  await page.getByText('No experiment has been run yet').waitFor();
+  expect(listExperiments(service.dataDir)).toEqual([]);
+});
+
+test("the HTML report is one file that fetches nothing, and keeps the model's words as text", async () => {
+  const dataDir = throwawayFolder();
+  const file = join(dataDir, 'copy.html');
+  storeSampleExperiment(dataDir, MARKUP);
+  expect((await plateau(['experiment', '--report', '--html', file, '--data-dir', dataDir])).code).toBe(0);
+
+  const page = await (await startApp()).open('/experiment');
+  await page.goto(pathToFileURL(file).href);
+  await expectText(page.getByRole('region', { name: 'Call by call' })).toContain(MARKUP);
+  expect(await page.title()).toMatch(/^Mock experiment/);
+  expect(await page.evaluate("performance.getEntriesByType('resource').length")).toBe(0);
+  expect(await accessibilityFaults(page)).toEqual([]);
+});
+
+test('"delete my data" takes the experiments and nothing beside them', async () => {
+  const { service, api } = await startApp();
+  storeSampleExperiment(service.dataDir);
+  await expect(api.call(experimentApi.remove, { id: '..' })).rejects.toThrow('no such experiment');
+  mkdirSync(join(service.dataDir, 'experiments', 'my own'));
+  await api.call(dataApi.deleteAll, { confirm: true });
+  expect(readdirSync(join(service.dataDir, 'experiments'))).toEqual(['my own']);
+});
