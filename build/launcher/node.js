@@ -76,6 +76,7 @@ function nodeIn(folder) {
 
 /** @param {string} node */
 function works(node) {
+  if (!fs.existsSync(node)) return false;
   const { status, stdout } = spawnSync(node, ['--version'], { encoding: 'utf8' });
   return status === 0 && isSupportedNode(stdout.trim());
 }

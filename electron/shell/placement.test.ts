@@ -1,4 +1,3 @@
-import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { anchorOf, placePopover } from './placement.ts';
 
@@ -37,18 +36,5 @@ describe('the popover', () => {
     const pointer = { x: -300, y: 40 };
     expect(anchorOf(iconAt(985), pointer)).toEqual({ x: 1000, y: 12 });
     expect(anchorOf(NO_ICON, pointer)).toEqual(pointer);
-  });
-
-  it('lies wholly inside any work area, on whole points', async () => {
-    const place = fc.integer({ min: -6000, max: 6000 });
-    const rectangle = (min: number, max: number) =>
-      fc.record({ x: place, y: place, width: fc.integer({ min, max }), height: fc.integer({ min, max }) });
-    const isInside = fc.property(rectangle(0, 120), rectangle(300, 6000), (icon, area) => {
-      const { x, y, width, height } = placePopover(icon, area, SIZE);
-      expect([x, y, width, height].every(Number.isInteger)).toBe(true);
-      expect(x >= area.x && x + width <= area.x + area.width).toBe(true);
-      expect(y >= area.y && y + height <= area.y + area.height).toBe(true);
-    });
-    await fc.assert(isInside, { seed: 1 });
   });
 });

@@ -54,7 +54,7 @@ const user = {
   /** What the process wakes for while it is left alone, and the processor time that it takes. */
   async workWithin(ms: number) {
     const waited = Promise.withResolvers<void>();
-    const ownTimer = setTimeout(waited.resolve, ms);
+    const ownTimer = setTimeout(() => waited.resolve(), ms);
     const work: string[] = [];
     const hook = createHook({
       before() {
