@@ -249,6 +249,28 @@ describe('the time', () => {
     expect(service.calls.map(({ at }) => at)).toEqual([+dates[0], +dates[1], +dates[1]]);
   });
 
+  test('with the replay clock makes no session old, also for a later service on the real clock', async () => {
+    const { url } = await bareUpstream(answerInFull);
+    const replay = await startTestService({ upstream: url, replayClock: true });
+    await send(replay.proxyUrl, { headers: { date: new Date('2020-01-01').toUTCString() } });
+    await replay.close();
+    const inTenYears = () => Date.now() + 3650 * 86_400_000;
+    for (const [options, kept] of [
+      [{ replayClock: true, clock: inTenYears }, 1],
+      [{}, 1],
+      [{ clock: inTenYears }, undefined],
+    ] as const) {
+      const { controlUrl, token, close } = await startTestService({
+        upstream: url,
+        dataDir: replay.dataDir,
+        ...options,
+      });
+      await createClient({ url: controlUrl, token }).call(settingsApi.update, { historyDays: 1 });
+      await expect.poll(() => storedCalls(replay.dataDir)).toBe(kept);
+      await close();
+    }
+  });
+
   test('otherwise ignores the header, and may jump either way under a stream', async () => {
     const upstream = await pausingUpstream();
     let now = Date.UTC(2026, 11, 25);

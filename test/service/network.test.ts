@@ -137,3 +137,12 @@ test('after a sleep, a call does not go down a pooled connection that may be dea
   expect(second).toBe(first);
   expect(afterSleep).not.toBe(first);
 });
+
+test('a proxy that never answers is given up on, with the cause', async () => {
+  const silent = createServer().on('connect', () => vi.advanceTimersByTime(20_000));
+  const env = { ...bareEnv(), HTTPS_PROXY: `http://127.0.0.1:${await listen(silent)}` };
+  const { proxyUrl } = await startTestService({ upstream: 'https://api.example.test', env });
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  const reply = await send(proxyUrl).finally(() => vi.useRealTimers());
+  expect(reply).toMatchObject({ status: 502, text: expect.stringContaining('it does not answer') });
+});
