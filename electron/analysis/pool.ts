@@ -7,6 +7,8 @@ import type { MeasuredFile, Method } from './measure.ts';
 
 /** How far other threads may run ahead of a slow file. It bounds the results that wait in memory. */
 const MOST_FILES_AHEAD = 32;
+/** Left to itself, V8 lets garbage pile up to several times a transcript's size. A file that needs more is skipped. */
+const HEAP = { maxYoungGenerationSizeMb: 24, maxOldGenerationSizeMb: 1536 };
 
 /** Each file's result, in the order given. */
 export async function* measureInOrder<File extends { path: string }>(
@@ -74,7 +76,7 @@ class Pool {
   }
 
   #start(): Worker {
-    const worker = new Worker(workerPath('analysis-worker'), { workerData: this.#method });
+    const worker = new Worker(workerPath('analysis-worker'), { workerData: this.#method, resourceLimits: HEAP });
     this.#workers.add(worker);
     return worker;
   }
