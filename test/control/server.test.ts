@@ -163,11 +163,12 @@ describe('events', () => {
     const { events, add } = await startLedger();
     const heard = vi.fn();
     const logged = vi.spyOn(console, 'error').mockImplementation(() => {});
-    events.subscribe(() => JSON.parse('{'));
+    const unsubscribe = events.subscribe(() => JSON.parse('{'));
     events.subscribe(heard);
     add({});
     await expect.poll(() => heard).toHaveBeenCalled();
-    expect(logged).toHaveBeenCalledOnce();
+    unsubscribe();
+    expect(logged).toHaveBeenCalledWith(expect.any(SyntaxError));
     logged.mockRestore();
   });
 
