@@ -30,7 +30,7 @@ export function formatInterval({ interval }: Ratio): string {
 
 /** A short task on a small model costs a fraction of a cent, and its arms must still be told apart. */
 export function formatRunUsd(usd: number): string {
-  return usd < 0.1 ? `$${usd.toFixed(4)}` : formatUsd(usd);
+  return usd < 1 ? `$${usd.toFixed(4)}` : formatUsd(usd);
 }
 
 export const COMPARED_COLUMNS: Record<Compared, { title: string; format(this: void, value: number): string }> = {

@@ -40,7 +40,7 @@ const FIGURES: Column<TotalRow>[] = [
     numeric: true,
     cell: (row: TotalRow) => <Figure row={row} measure={measure} />,
   })),
-  { header: 'In the post', cell: (row) => <span className="muted small numeric">{formatPublished(row)}</span> },
+  { header: 'In the post', cell: (row) => <span className="muted small numeric wrap">{formatPublished(row)}</span> },
 ];
 
 /** A group's name is shown on its first row, and read out on all. */

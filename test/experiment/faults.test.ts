@@ -84,8 +84,8 @@ describe.each(AGENT_NAMES)('with the %s agent', (agent) => {
   });
 
   test('the cap is never passed, also over several sittings', async () => {
-    // A run costs about three cents, and Claude Code allows longer replies, so more is set aside for its calls.
-    const [thinking, maxUsd] = [10_000, agent === 'loop' ? 0.06 : 0.12];
+    // A run costs about a cent, and Claude Code allows longer replies, so more is set aside for its calls.
+    const [thinking, maxUsd] = [3000, agent === 'loop' ? 0.036 : 0.097];
     const play =
       (solver: ScriptedModel): ScriptedModel =>
       async (request) => ({ ...(await solver(request)), thinking });
