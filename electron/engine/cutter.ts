@@ -98,7 +98,7 @@ export class Cutter {
       rules: this.#rulesFor(request),
       reader,
       budget: budgetFor(request),
-      pins: pinsInForce(pins, policy.pinnedFiles, world),
+      pins: pinsInForce(pins, policy.pinnedFiles, world, policy.strategy === 'auto' && policy.ceiling === null),
       changedOnDisk: policy.checkDisk ? changedOnDisk : undefined,
       refreshFile: policy.refreshFile,
     };

@@ -20,7 +20,7 @@ import { mayExtendCache, prospectOf, reachFor, situationOf } from './situation.t
 import type { Tally } from './tally.ts';
 
 /** One refetch brings back several of the things that the model of need counts. Measured on recorded sessions. */
-const REFETCHES_PER_NEED = 0.15;
+const REFETCHES_PER_NEED = 0.4;
 
 export class Planner {
   readonly #ref: ConversationRef;

@@ -20,7 +20,7 @@ const LINE_NUMBER_CHARACTERS = 5;
 const DECLARATION =
   /^\s{0,4}(export|public|private|protected|internal|static|async|pub|func|function|def|class|interface|type|struct|enum|impl|trait|fn|module)\b|^(const|var|let|#{1,3}) /;
 
-export const FILE_PASSAGE_LINES = { least: 3, most: 10 };
+export const FILE_PASSAGE_LINES = { least: 3, most: 14 };
 export const OUTPUT_PASSAGE_LINES = { least: 1, most: 3 };
 
 const namesByLine = new WeakMap<Line, readonly string[]>();

@@ -19,7 +19,7 @@ export interface Pin {
   patience: number;
 }
 
-const FIRST_PATIENCE_ROUNDS = 30;
+const FIRST_PATIENCE_ROUNDS = 20;
 
 export function refetchesIn(history: History, head: Head | undefined, world: World, savedFolder: string): Refetch[] {
   const round = history.rounds.at(-1);
@@ -59,10 +59,16 @@ export function withPins(pins: readonly Pin[], refetches: readonly Refetch[], ro
   return [...byKey.values()];
 }
 
-export function pinsInForce(pins: readonly Pin[], pinnedFiles: readonly string[], world: World): Map<string, number> {
+/** `lapse` is false where cuts come so often that a lapsed pin would soon mean another fetch. */
+export function pinsInForce(
+  pins: readonly Pin[],
+  pinnedFiles: readonly string[],
+  world: World,
+  lapse: boolean,
+): Map<string, number> {
   const live = pins.filter(({ key, patience }) => {
     const used = world.files.get(key)?.touched ?? world.outputs.get(key)?.round;
-    return used !== undefined && world.rounds - used <= patience;
+    return used !== undefined && (!lapse || world.rounds - used <= patience);
   });
   return new Map([
     ...live.map(({ key, since }) => [key, since] as const),

@@ -27,10 +27,10 @@ export const TUNINGS: Record<Level, Tuning> = {
   },
   balanced: {
     cutsMidLoop: true,
-    patience: 1,
+    patience: 0.7,
     margin: 1.3,
     stake: 0.09,
-    worth: 0.35,
+    worth: 0.5,
     world: { least: 4000, most: 20_000 },
     ceiling: 200_000,
   },
