@@ -25,7 +25,7 @@ export interface Demo {
 }
 
 /** Between calls, when someone is watching. */
-export const PACE_MS = 700;
+export const PACE_MS = 500;
 
 const STAGGER_MS = 200;
 const DAY_MS = 86_400_000;

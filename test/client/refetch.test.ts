@@ -12,7 +12,7 @@ test.each(MODELS)(
   async (model) => {
     const large = sources('large', 2, 18_000);
     const sandbox = createSandbox({ ...large, ...sources('passing', VISITS * 5, 5000) });
-    const stage = await startStage();
+    const stage = await startStage({ settings: { strategy: 'project', ceiling: 80_000 } });
     const paths = Object.keys(large).map((name) => `${sandbox.project}/${name}`);
 
     stage.book.cue(
@@ -24,7 +24,6 @@ test.each(MODELS)(
             request = yield edit(path, line, `${line} // seen`);
           }
           for (let other = 0; other < 5; other++) {
-            if (other === 4) stage.takeBreak();
             request = yield read(`${sandbox.project}/passing${visit * 5 + other}.js`);
           }
         }

@@ -9,7 +9,7 @@ import { mockApi } from '../support/mock.ts';
 import { lastOutput, rewritesIn } from '../support/shown.ts';
 import { MODELS, startStage } from '../support/stage.ts';
 
-const tools = { Bash: () => ({ content: noisyBuild() }) };
+const tools = { Bash: ({ command }) => ({ content: noisyBuild(command) }) };
 
 describe.each(MODELS)('on %s', (model) => {
   test.each([

@@ -1,7 +1,8 @@
 // Nothing may cross from one conversation, or one branch of it, into another.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { answer, bash, edit, read } from '../../electron/mock/steps.ts';
+import { dataApi } from '../../shared/api/settings.ts';
 import { readAll, source, sources } from '../support/chores.ts';
 import { extendsRequest, fileAsShown, pathsNamed, rewritesIn, textIn } from '../support/shown.ts';
 import { MODELS, startStage } from '../support/stage.ts';
@@ -47,6 +48,38 @@ describe.each(MODELS)('on %s', (model) => {
 
     expect([stage.api.refusals(), stage.incidents]).toEqual([[], []]);
     expect(textIn(stage.last()).match(/Turn \d/g)).toEqual(['Turn 1', 'Turn 4']);
+  });
+
+  test('one session resumed in two terminals at once keeps its two histories apart', async () => {
+    const stage = await startStage({ settings });
+    const first = stage.client({ model, files: filler });
+    await stage.turn(first, 'One.', busywork());
+    const terminals = Object.entries({ LEFT: first, RIGHT: first.branch({ sessionId: first.sessionId }) });
+    for (const [side, client] of terminals) client.type(`${side} prompt.`);
+
+    for (const name of Object.keys(filler)) {
+      for (const [side, client] of terminals) {
+        stage.book.cue([{ ...read(name), text: `${side} remark.` }], client.sessionId);
+        await client.step();
+        expect(new Set(textIn(stage.last()).match(/LEFT|RIGHT/g))).toEqual(new Set([side]));
+      }
+    }
+    expect([stage.api.refusals(), stage.incidents]).toEqual([[], []]);
+  });
+
+  test("a fork can still read what its markers name after its parent's data is deleted", async () => {
+    const stage = await startStage({ settings });
+    const parent = stage.client({ model, files: filler, tools: { Bash: () => ({ content: source('output', 9000) }) } });
+    await stage.turn(parent, 'One.', [bash('./migrate'), ...busywork()]);
+    const fork = parent.branch();
+    await stage.turn(fork, 'Two.');
+
+    await stage.control().call(dataApi.deleteSession, { sessionId: parent.sessionId });
+    await stage.turn(fork, 'Three.');
+
+    const named = pathsNamed(stage.last(), stage.saved);
+    expect(named).not.toEqual([]);
+    expect(named.filter((path) => !existsSync(path))).toEqual([]);
   });
 
   test('two sessions with the same prompt, path and call ids each see only their own content', async () => {

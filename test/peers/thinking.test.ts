@@ -7,7 +7,7 @@ import { textIn, thinkingIn } from '../support/shown.ts';
 import { startStage } from '../support/stage.ts';
 
 const files = sources('f', 12, 4000);
-const tools = { Bash: () => ({ content: noisyBuild() }) };
+const tools = { Bash: ({ command }) => ({ content: noisyBuild(command) }) };
 const PROJECTING = { strategy: 'project', ceiling: 40_000 } as const;
 
 test('empty, redacted and non-ASCII thinking between calls comes back to the API exactly as it was given', async () => {

@@ -25,7 +25,7 @@ test.each(MODELS)('on %s, an upgrade in mid-session changes only what has not ye
   release.isNew = false;
   const stage = await startStage({ settings: { strategy: 'project', ceiling: 40_000 } });
   const files = sources('f', 12, 4000);
-  const client = stage.client({ model, files, tools: { Bash: () => ({ content: noisyBuild() }) } });
+  const client = stage.client({ model, files, tools: { Bash: ({ command }) => ({ content: noisyBuild(command) }) } });
   await stage.turn(client, 'Read and build.', [...readAll('/work/app', files), bash('make'), answer('Built.')]);
   const from = stage.api.calls().length - 1;
 

@@ -34,7 +34,7 @@ export function* lookAt(request: MockRequest, path: string): Generator<Step, str
 }
 
 /** A build log that is mostly colour codes and one repeated line. */
-export function noisyBuild(): string {
+export function noisyBuild(target = 'make'): string {
   const waiting = '\u001b[33mwaiting for the package lock to be released\u001b[0m\n';
-  return `Build started\n${waiting.repeat(200)}Build finished with 1 warning`;
+  return `Build started\n${waiting.repeat(200)}Build finished with 1 warning (${target})`;
 }
