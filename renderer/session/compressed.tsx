@@ -4,7 +4,7 @@ import type { Inspection } from '../../shared/inspection.ts';
 import { Disclosure } from '../kit/disclosure.tsx';
 import { Badge } from '../kit/feedback.tsx';
 import { Card } from '../kit/layout.tsx';
-import { withoutFolder } from './item-list.tsx';
+import { showControls, withoutFolder } from './display-text.ts';
 
 export function Compressed({
   blocks,
@@ -44,11 +44,6 @@ export function Compressed({
       </ul>
     </Card>
   );
-}
-
-/** Escapes and carriage returns are part of what compression removes, so they are spelt out. */
-function showControls(text: string): string {
-  return text.replaceAll('\u001b', '\\e').replaceAll('\r', '\\r');
 }
 
 function Excerpt({ title, text }: { title: string; text: string }): ReactNode {

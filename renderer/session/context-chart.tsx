@@ -1,6 +1,6 @@
 import { ChartLine } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Area, ReferenceDot } from 'recharts';
+import { Area, DefaultZIndexes, useXAxisScale, useYAxisScale, ZIndexLayer } from 'recharts';
 import { formatCount, formatTokens, formatUsd } from '../../shared/format.ts';
 import { Chart, STILL } from '../kit/chart.tsx';
 import { Empty } from '../kit/feedback.tsx';
@@ -81,21 +81,26 @@ export function ContextChart({ calls }: { calls: readonly NumberedCall[] }): Rea
           dot={rows.length === 1 && { fillOpacity: 1 }}
         />
       ))}
-      {rows.flatMap((call) =>
+      <Marks calls={rows} />
+    </Chart>
+  );
+}
+
+/** Drawn in one pass. Under `constant` every call has a mark, and each Recharts reference is a subscriber to its store. */
+function Marks({ calls }: { calls: readonly NumberedCall[] }): ReactNode {
+  const xOf = useXAxisScale();
+  const yOf = useYAxisScale();
+  if (!xOf || !yOf) return null;
+  return (
+    <ZIndexLayer zIndex={DefaultZIndexes.scatter}>
+      {calls.flatMap((call) =>
         MARKS.filter((mark) => mark.on(call)).map((mark, stacked) => (
-          <ReferenceDot
-            key={`${call.id} ${mark.label}`}
-            x={call.number}
-            y={call.contextTokens}
-            shape={({ cx = 0, cy = 0 }) => (
-              <g data-mark={mark.label}>
-                <Shape mark={mark} x={cx} y={cy - stacked * 12} />
-              </g>
-            )}
-          />
+          <g key={`${call.id} ${mark.label}`} data-mark={mark.label}>
+            <Shape mark={mark} x={xOf(call.number) ?? 0} y={(yOf(call.contextTokens) ?? 0) - stacked * 12} />
+          </g>
         )),
       )}
-    </Chart>
+    </ZIndexLayer>
   );
 }
 

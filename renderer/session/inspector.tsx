@@ -119,7 +119,7 @@ function Contents({ inspection, context }: { inspection: Inspection; context: It
           <ItemList key={part} {...PART_WORDS[part]} items={parts[part]} context={context} />
         ))}
       </Card>
-      <Card title="What was folded" note="Largest first. The agent can fetch these again.">
+      <Card title="What was folded" note="No longer sent, the largest first">
         <ItemList label="Folded" color="var(--baseline)" items={folded} context={context} firstShown={20} />
       </Card>
     </div>

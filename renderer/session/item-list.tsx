@@ -5,6 +5,7 @@ import type { InspectedItem } from '../../shared/inspection.ts';
 import { Swatch } from '../kit/bars.tsx';
 import { Button, IconButton } from '../kit/controls.tsx';
 import { Disclosure } from '../kit/disclosure.tsx';
+import { showControls, withoutFolder } from './display-text.ts';
 
 export interface ItemContext {
   project: string | null;
@@ -12,11 +13,6 @@ export interface ItemContext {
   onPin: (path: string, pinned: boolean) => void;
   /** Tokens, and what carrying them costs. */
   describe: (tokens: number) => string;
-}
-
-/** A path's end says more than its start, and it is the end that a narrow column would cut off. */
-export function withoutFolder(label: string, project: string | null): string {
-  return project ? label.replaceAll(`${project}/`, '') : label;
 }
 
 export function tokensIn(items: readonly InspectedItem[]): number {
@@ -32,6 +28,8 @@ interface ItemListProps {
 }
 
 const STEP = 100;
+/** A short label, such as "Your words", is followed by the start of its content. */
+const ROOM_FOR_HINT = 28;
 
 export function ItemList({ label, color, items, context, firstShown = 5 }: ItemListProps): ReactNode {
   const [shown, setShown] = useState(firstShown);
@@ -64,15 +62,16 @@ function Item({
   item: InspectedItem;
   context: ItemContext;
 }): ReactNode {
+  const text = showControls(preview);
   const pinned = path !== undefined && context.pins.includes(path);
   return (
     <li>
       <Disclosure
         label={withoutFolder(label, context.project)}
-        hint={path === undefined ? preview : undefined}
+        hint={path === undefined && label.length < ROOM_FOR_HINT ? text : undefined}
         aside={formatTokens(tokens)}
       >
-        <pre>{preview}</pre>
+        <pre>{text}</pre>
       </Disclosure>
       {path !== undefined && (
         <IconButton

@@ -39,8 +39,11 @@ export function DataSettings({ settings }: { settings: Settings }): ReactNode {
         <Field label="Data folder" note={dataDir}>
           <span className="muted">{amount}</span>
         </Field>
-        <Field label="Delete my data" note="Every session’s content and figures. Settings and prices stay.">
-          <Confirm question="Delete all stored sessions?" verb="Delete" onConfirm={erase.run}>
+        <Field
+          label="Delete my data"
+          note="Sessions, experiments, and what forecasts have learnt. Settings and prices stay."
+        >
+          <Confirm question="Delete all that Plateau has recorded?" verb="Delete" onConfirm={erase.run}>
             This cannot be undone. A session that is running goes on, and pays to send its full history once. Claude
             Code’s own transcripts stay.
           </Confirm>

@@ -20,12 +20,15 @@ export function urlOf(service: Pick<ServiceInfo, 'controlUrl' | 'token'>, view?:
 }
 
 /** A blank page of the size that the app gives this view. */
-export function newPage(browser: Browser, view: string | undefined, options: BrowserContextOptions = {}) {
-  return browser.newPage({
+export async function newPage(browser: Browser, view: string | undefined, options: BrowserContextOptions = {}) {
+  const page = await browser.newPage({
     viewport: view === '/popover' ? POPOVER_SIZE : DASHBOARD_SIZE,
     locale: 'en-US',
     ...options,
   });
+  // Generous, because CI machines are small.
+  page.setDefaultTimeout(90_000);
+  return page;
 }
 
 /** Hides or shows the page as the app's window does. Headless Chromium calls every page visible. */

@@ -15,8 +15,6 @@ import { storeSampleExperiment } from '../experiment/sample.ts';
 import { cleanUp, onCleanUp, startTestService, throwawayFolder } from '../support/service.ts';
 import { addressOf, launchBrowser, newPage, settled, urlOf } from './browser.ts';
 
-type Theme = 'light' | 'dark';
-
 interface Shot {
   name: string;
   service: ServiceInfo;
@@ -34,7 +32,7 @@ async function listShots(): Promise<Shot[]> {
   onCleanUp(() => demo.close());
   await demo.playEarlierDays();
   await demo.play(0);
-  await storeSampleExperiment(demo.service.dataDir);
+  storeSampleExperiment(demo.service.dataDir);
   const { live } = await createClient(addressOf(demo.service)).call(overviewApi.get);
   const longest = live.toSorted((a, b) => b.calls - a.calls)[0]?.id;
 
@@ -70,8 +68,8 @@ async function listShots(): Promise<Shot[]> {
   ];
 }
 
-async function photograph({ service, view, prepare }: Shot, theme: Theme, { scale = 1, whole = true } = {}) {
-  const page = await newPage(browser, view, { colorScheme: theme, deviceScaleFactor: scale, reducedMotion: 'reduce' });
+async function photograph({ service, view, prepare }: Shot, { scale = 1, whole = true } = {}) {
+  const page = await newPage(browser, view, { deviceScaleFactor: scale, reducedMotion: 'reduce' });
   await page.goto(urlOf(service, view));
   await settled(page);
   await prepare?.(page);
@@ -81,9 +79,12 @@ async function photograph({ service, view, prepare }: Shot, theme: Theme, { scal
     await page.setViewportSize({ ...size, height: Math.max(height, size.height) });
   }
   await settled(page);
-  const picture = await page.screenshot();
+  const light = await page.screenshot();
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await settled(page);
+  const dark = await page.screenshot();
   await page.close();
-  return picture;
+  return { light, dark };
 }
 
 /** Sets pictures side by side as windows, with round corners, on a clear background. */
@@ -98,19 +99,19 @@ async function frame(pictures: Buffer[], scale: number, path: string) {
 
 async function renewDocs(shots: Shot[]) {
   const folder = join(import.meta.dirname, '../../docs/images');
-  const take = (name: string, theme: Theme, scale: number) =>
-    photograph(shots.find((shot) => shot.name === name) as Shot, theme, { scale, whole: false });
-  await frame([await take('popover', 'light', 2), await take('popover', 'dark', 2)], 2, join(folder, 'popover.png'));
-  await frame([await take('session', 'light', 1)], 1, join(folder, 'session.png'));
-  await frame([await take('inspector', 'dark', 1)], 1, join(folder, 'inspector.png'));
+  const take = (name: string, scale: number) =>
+    photograph(shots.find((shot) => shot.name === name) as Shot, { scale, whole: false });
+  await frame(Object.values(await take('popover', 2)), 2, join(folder, 'popover.png'));
+  await frame([(await take('session', 1)).light], 1, join(folder, 'session.png'));
+  await frame([(await take('inspector', 1)).dark], 1, join(folder, 'inspector.png'));
   return folder;
 }
 
 async function photographAll(shots: Shot[], folder: string) {
   mkdirSync(folder, { recursive: true });
   for (const shot of shots.filter(({ name }) => values.only?.split(',').includes(name) ?? true)) {
-    for (const theme of ['light', 'dark'] as const) {
-      await writeFile(join(folder, `${shot.name}-${theme}.png`), await photograph(shot, theme));
+    for (const [theme, picture] of Object.entries(await photograph(shot))) {
+      await writeFile(join(folder, `${shot.name}-${theme}.png`), picture);
     }
   }
   return folder;
