@@ -10,7 +10,7 @@ import { type Head, type HeadPlan, type HeadRequest, planHead } from '../project
 import { type Pin, pinsInForce } from '../projection/refetch.ts';
 import { divideFile, divideOutput } from '../projection/sources.ts';
 import { World } from '../projection/world.ts';
-import { FIXED_WORLD, TUNINGS } from '../strategy/tuning.ts';
+import { FIXED_WORLD, tuningFor } from '../strategy/tuning.ts';
 import { changedOnDisk } from './disk.ts';
 import type { Layout } from './layout.ts';
 import type { Request } from './plan.ts';
@@ -36,8 +36,8 @@ export function foldableRounds({ history: { rounds }, policy }: Request): number
   return keepsTwo ? before.index : last.index;
 }
 
-export function budgetFor({ policy, windows }: Request): Budget {
-  const { worth, world } = TUNINGS[policy.level];
+export function budgetFor({ policy, windows, lifetime }: Request): Budget {
+  const { worth, world } = tuningFor(policy.level, lifetime);
   const pinned = policy.worldBudget?.adaptive === false ? 0 : windows.compactsAt * PINNED_SHARE;
   if (policy.worldBudget) return { worth, pinned, least: policy.worldBudget.tokens, most: policy.worldBudget.tokens };
   const { least, most } = policy.strategy === 'auto' ? world : FIXED_WORLD;
@@ -113,6 +113,7 @@ export class Cutter {
     const rounds = Math.max(0, request.history.rounds.length + 1 - LAST_ACTION.rounds);
     const before = this.#world?.rounds ?? 0;
     const world = this.#worldAt(request, rounds);
+    for (const round of request.history.rounds.slice(before, rounds)) foldRound(round, this.#rulesFor(request));
     for (const state of world.files.values()) if (state.touched >= before) divideFile(state);
     for (const output of world.outputs.values()) if (output.round >= before) divideOutput(output);
     return world;

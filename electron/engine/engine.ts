@@ -135,7 +135,7 @@ function planExchange(
     return undefined;
 
   const kind = counting ? 'side-question' : kindOf(call.headers, history);
-  const project = before?.project ?? projectOf(parsed, history);
+  const project = before ? before.project : projectOf(parsed, history);
   const firstPrompt =
     before?.firstPrompt ?? promptOf(openingOf(history))?.slice(0, FIRST_PROMPT_CHARACTERS).toWellFormed() ?? null;
   const policy = around.policyFor(sessionId, project);

@@ -14,6 +14,8 @@ export interface Checkpoint {
   /** The end of the request that it was made for. It is in force for any history that passes through there. */
   anchor: string;
   at: number;
+  /** Another conversation, where this one forked from it. */
+  madeBy: ConversationRef;
   strategy: Strategy;
   midLoop: boolean;
   /** Absent where it restores the full history. */

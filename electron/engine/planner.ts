@@ -17,10 +17,12 @@ import type { ConversationMemory, ConversationRef } from './memory.ts';
 import type { Plan, Request } from './plan.ts';
 import { Scales } from './scales.ts';
 import { mayExtendCache, prospectOf, reachFor, situationOf } from './situation.ts';
-import type { Tally } from './tally.ts';
+import { TALLY_NOTE, type Tally } from './tally.ts';
 
 /** One refetch brings back several of the things that the model of need counts. Measured on recorded sessions. */
 const REFETCHES_PER_NEED = 0.4;
+/** However much is left out, an agent works on only so many things before the next checkpoint. */
+const MOST_REFETCHES = 3;
 
 export class Planner {
   readonly #ref: ConversationRef;
@@ -83,7 +85,8 @@ export class Planner {
     const { request, layout } = held;
     const tally = this.#tally;
     const rounds = foldableRounds(request);
-    const situation = situationOf(held, rounds, scales, tally, this.#ref.conversationId !== MAIN_CONVERSATION);
+    const standing = { isSubagent: this.#ref.conversationId !== MAIN_CONVERSATION, orphaned: this.#isOrphaned(layout) };
+    const situation = situationOf(held, rounds, scales, tally, standing);
     const base = this.#cutter.baseFor(request, layout);
     const startsWith = base || !layout.checkpoint?.head ? held.startsWith : this.#opening(request, scales);
     const sizes = this.#cutter.measure(request, layout, rounds);
@@ -106,7 +109,10 @@ export class Planner {
     if (rough.decision.action !== 'cut' || !reader) return { ...held, ...rough };
 
     const cut = this.#cutter.plan(request, layout, rounds, reader, tally.pins);
-    tally.world = { tokens: cut.head.worldTokens, refetches: cut.selection.risk * REFETCHES_PER_NEED };
+    tally.world = {
+      tokens: cut.head.worldTokens,
+      refetches: Math.min(MOST_REFETCHES, cut.selection.risk * REFETCHES_PER_NEED),
+    };
     const openingTokens = layout.stableTokens - (layout.checkpoint?.head?.stableTokens ?? 0);
     const exact = weigh(openingTokens + cut.head.stableTokens);
     return exact.decision.action === 'cut'
@@ -151,7 +157,14 @@ export class Planner {
   }
 
   #newCheckpoint({ history, at, policy }: Request): Omit<Checkpoint, 'thinkingBefore'> {
-    return { id: randomUUID(), anchor: anchorAt(history), at, strategy: policy.strategy, midLoop: isMidLoop(history) };
+    return {
+      id: randomUUID(),
+      anchor: anchorAt(history),
+      at,
+      madeBy: this.#ref,
+      strategy: policy.strategy,
+      midLoop: isMidLoop(history),
+    };
   }
 
   /** Files first: a stored form must never name one that is not there. */
@@ -173,6 +186,12 @@ export class Planner {
     const last = kind === 'turn' ? undefined : this.#forms.checkpointById(this.#tally.last?.footprint.form ?? '');
     const fits = last?.head && holds(history, last.head.boundary) && history.rounds.length > last.head.rounds;
     return fits && kind === 'compaction' ? last : this.#forms.checkpointFor(history);
+  }
+
+  /** A fork's inherited checkpoint names files of its parent's, which go when that session is deleted. */
+  #isOrphaned({ checkpoint }: Layout): boolean {
+    if (!checkpoint?.head || checkpoint.madeBy.sessionId === this.#ref.sessionId) return false;
+    return this.#memory.readNote(checkpoint.madeBy, TALLY_NOTE) === undefined;
   }
 
   #opening({ history }: Request, scales: Scales): Plan['startsWith'] {

@@ -5,7 +5,7 @@ import { tokensOf } from '../conversation/history.ts';
 import { type Footprint, isWarm } from '../ledger/cache-model.ts';
 import { callsToCome, hold, type Prospect, type Situation, stakeOf } from '../strategy/decide.ts';
 import { chooseReach, isPause, type Reach } from '../strategy/lifetime.ts';
-import { PROJECT_CEILING, TUNINGS } from '../strategy/tuning.ts';
+import { PROJECT_CEILING, tuningFor } from '../strategy/tuning.ts';
 import { isMidLoop } from './cutter.ts';
 import type { Layout } from './layout.ts';
 import type { Plan, Request } from './plan.ts';
@@ -17,10 +17,16 @@ const LARGEST_REQUEST_BYTES = 30_000_000;
 /** Of the window, and of the size at which the client compacts: estimates need some room. */
 const SAFE_SHARE = 0.88;
 
-export function situationOf(held: Plan, rounds: number, scales: Scales, tally: Tally, isSubagent: boolean): Situation {
+export function situationOf(
+  held: Plan,
+  rounds: number,
+  scales: Scales,
+  tally: Tally,
+  { isSubagent, orphaned }: { isSubagent: boolean; orphaned: boolean },
+): Situation {
   const { request, layout, footprint } = held;
   const { policy, windows, history } = request;
-  const tuning = TUNINGS[policy.level];
+  const tuning = tuningFor(policy.level, request.lifetime);
   const fullTokens = scales.tokens(tokensOf(history));
   const ceiling = policy.ceiling ?? (policy.strategy === 'project' ? PROJECT_CEILING : tuning.ceiling);
   const compressed = layout.tail.some((turn) => turn.rewritten) ? 'compressed' : 'nothing';
@@ -29,6 +35,7 @@ export function situationOf(held: Plan, rounds: number, scales: Scales, tally: T
     tuning,
     changed: layout.checkpoint?.head ? 'projected' : compressed,
     projectedUnder: layout.checkpoint?.strategy,
+    orphaned,
     fullHistoryFits:
       !(tally.restoreRefused && scales.extends) &&
       fullTokens < windows.api * SAFE_SHARE &&
@@ -110,7 +117,7 @@ export function reachFor(request: Request, { price }: Scales, tally: Tally): Rea
   const premium = (tokens: number): number => (tokens * (price.cacheWrite1h - price.cacheWrite5m)) / 1e6;
   // The cache has expired whenever this is asked, so this call's rewrite is as good as spent.
   const spent = tally.spent + (last.tokens * price.cacheWrite5m) / 1e6;
-  const stake = stakeOf({ saved: tally.saved, spent }, TUNINGS[request.policy.level]);
+  const stake = stakeOf({ saved: tally.saved, spent }, tuningFor(request.policy.level, request.lifetime));
   return chooseReach(last.reach, {
     calls: tally.calls,
     pauses: tally.pauses + Number(isPause(gapMs)),

@@ -1,5 +1,6 @@
 // Chooses what the world holds: whatever is likeliest to be needed for each token that it costs.
 import { PAIR_TOKENS } from '../conversation/tokens.ts';
+import type { Name } from './names.ts';
 import { chanceOfName, chanceOfQuote, type Moment, nameFeatures, survey } from './need.ts';
 import type { Passage } from './passages.ts';
 import type { Source } from './sources.ts';
@@ -24,7 +25,7 @@ export interface Selection {
 interface Candidate {
   source: Source;
   passages: readonly Passage[];
-  names: readonly string[];
+  names: readonly Name[];
   tokens: number;
   /** Its worth apart from its names. */
   own: number;
@@ -48,12 +49,12 @@ const FILLING_STEPS = [1 / 3, 1 / 10, 1 / 100, 0];
 
 export function selectWorld(
   sources: readonly Source[],
-  visible: ReadonlySet<string>,
+  visible: ReadonlySet<Name>,
   moment: Moment,
   budget: Budget,
 ): Selection {
   const { names, quotes } = survey(sources, visible, moment);
-  const wanted = new Map<string, number>();
+  const wanted = new Map<Name, number>();
   for (const [name, sighting] of names) wanted.set(name, chanceOfName(nameFeatures(name, sighting, moment)));
   const quoted = new Map(quotes.map(({ passage, features }) => [passage, chanceOfQuote(features)]));
 

@@ -7,7 +7,7 @@ import type { Block } from '../conversation/wire.ts';
 import { type Budget, type Selection, selectWorld } from './eviction.ts';
 import { afterWrite, type FileState } from './file-state.ts';
 import { type FoldRules, type HeadMessage, type Piece, staysVerbatim } from './fold.ts';
-import { namesOf } from './names.ts';
+import { type Name, namesOf } from './names.ts';
 import type { Moment } from './need.ts';
 import { outcomeOf, type SavedFile } from '../conversation/outcome.ts';
 import { fileSource, outputSource, type Source } from './sources.ts';
@@ -61,6 +61,8 @@ export interface HeadPlan {
 
 /** What has not been used for this many rounds no longer competes, which bounds the work. */
 const FORGOTTEN_AFTER_ROUNDS = 120;
+/** The names that the agent wrote in this many rounds are what it is working on. */
+const HOT_ROUNDS = 12;
 
 export function blockOf(piece: Piece, history: History): Block {
   const block = typeof piece === 'number' ? history.entries[piece]?.block : piece;
@@ -102,11 +104,13 @@ export function planHead(request: HeadRequest): HeadPlan {
 export function sceneOf(
   request: SceneRequest,
   stable: readonly HeadMessage[],
-): { sources: Source[]; visible: Set<string>; moment: Moment } {
+): { sources: Source[]; visible: Set<Name>; moment: Moment } {
   const { history, world } = request;
   const lastAction = history.rounds.slice(world.rounds);
-  const inLastAction = new Set(lastAction.flatMap((round) => round.reply).flatMap(({ block }) => namesOf(block)));
-  const visible = new Set<string>();
+  const hot = new Set(
+    history.rounds.slice(-HOT_ROUNDS).flatMap((round) => round.reply.flatMap(({ block }) => namesOf(block))),
+  );
+  const visible = new Set<Name>();
   const verbatim = [...openingOf(history), ...history.turns.slice(lastAction[0]?.from)].flatMap((turn) => turn.entries);
   const blocks = [
     ...verbatim.map(({ block }) => block),
@@ -114,7 +118,7 @@ export function sceneOf(
   ];
   for (const block of blocks) for (const name of namesOf(block)) visible.add(name);
   const newPrompt = promptOf(lastAction.at(-1)?.answers ?? []) !== undefined;
-  const moment = { round: history.rounds.length, newPrompt, names: world.names, inLastAction };
+  const moment = { round: history.rounds.length, newPrompt, names: world.names, hot };
   return { sources: sourcesOf(request, lastAction), visible, moment };
 }
 

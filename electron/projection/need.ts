@@ -1,5 +1,6 @@
 // The chance that the agent will need something before the next checkpoint: two logistic models, one for writing a
 // name and one for quoting a passage in an edit. test/bench/learn-need.ts fits their weights.
+import { hasDigit, type Name } from './names.ts';
 import weights from './need-weights.json' with { type: 'json' };
 import type { Passage } from './passages.ts';
 import type { Source } from './sources.ts';
@@ -10,9 +11,9 @@ export interface Moment {
   round: number;
   /** The user has just written. */
   newPrompt: boolean;
-  names: ReadonlyMap<string, NameUse>;
-  /** The names in the rounds that stay verbatim. */
-  inLastAction: ReadonlySet<string>;
+  names: ReadonlyMap<Name, NameUse>;
+  /** The names that the agent has lately written: what it is working on. */
+  hot: ReadonlySet<Name>;
 }
 
 /** Where a name stands among the sources. */
@@ -29,31 +30,23 @@ export interface Sighting {
   age: number;
 }
 
-/** Names that the agent wrote within this many rounds are what it is working on. */
-const RECENT_ROUNDS = 12;
-
 const flag = Number;
 const age = (moment: Moment, round: number): number => Math.log1p(Math.max(0, moment.round - round));
 
-export function heatOf(passage: Passage, moment: Moment): number {
+function heatOf(passage: Passage, moment: Moment): number {
   let hot = 0;
-  for (const name of passage.names) {
-    const lastSaid = moment.names.get(name)?.lastSaid ?? -1;
-    if (moment.inLastAction.has(name) || (lastSaid >= 0 && moment.round - lastSaid <= RECENT_ROUNDS)) hot++;
-  }
+  for (const name of passage.names) if (moment.hot.has(name)) hot++;
   return hot / (passage.names.length + 1);
 }
 
-export function nameFeatures(name: string, sighting: Sighting, moment: Moment): number[] {
-  const { said = 0, lastSaid = 0, seen = 0, lastSeen = 0 } = moment.names.get(name) ?? {};
+export function nameFeatures(name: Name, sighting: Sighting, moment: Moment): number[] {
+  const { said = 0, lastSaid = 0 } = moment.names.get(name) ?? {};
   const { source } = sighting;
   return [
     1,
     flag(said > 0),
     Math.log1p(said),
     said > 0 ? age(moment, lastSaid) : 0,
-    Math.log1p(seen),
-    age(moment, Math.max(lastSeen, lastSaid)),
     age(moment, source.touched),
     Math.log(source.tokens / 1000),
     Math.log(sighting.sources),
@@ -68,20 +61,13 @@ export function nameFeatures(name: string, sighting: Sighting, moment: Moment): 
     sighting.written,
     sighting.age,
     flag(moment.newPrompt),
-    Math.log(name.length / 12),
-    flag(/\d/.test(name)),
+    flag(hasDigit(name)),
     Math.log1p(moment.round),
   ];
 }
 
 /** `distance` counts the passages between this one and the nearest that the agent has written. */
-export function quoteFeatures(
-  passage: Passage,
-  source: Source,
-  distance: number,
-  heat: number,
-  moment: Moment,
-): number[] {
+function quoteFeatures(passage: Passage, source: Source, distance: number, heat: number, moment: Moment): number[] {
   const edits = source.kind === 'file' ? source.state.edits : 0;
   return [
     1,
@@ -116,12 +102,12 @@ export function chanceOfQuote(features: readonly number[]): number {
 
 /** What the models are asked about one set of sources. Names in `visible` are in view already. */
 export interface Survey {
-  names: Map<string, Sighting>;
+  names: Map<Name, Sighting>;
   quotes: { source: Source; passage: Passage; features: number[] }[];
 }
 
-export function survey(sources: readonly Source[], visible: ReadonlySet<string>, moment: Moment): Survey {
-  const names = new Map<string, Sighting & { last: Source }>();
+export function survey(sources: readonly Source[], visible: ReadonlySet<Name>, moment: Moment): Survey {
+  const names = new Map<Name, Sighting & { last: Source }>();
   const quotes: Survey['quotes'] = [];
   for (const source of sources.toSorted((a, b) => b.touched - a.touched)) {
     const distances = distancesToWritten(source.paragraphs);
@@ -155,7 +141,7 @@ export function survey(sources: readonly Source[], visible: ReadonlySet<string>,
       }
     });
     for (const line of source.outline) {
-      const sighting = names.get(line.names[0] ?? '');
+      const sighting = names.get(line.names[0] ?? -1);
       if (sighting) sighting.declared = true;
     }
   }

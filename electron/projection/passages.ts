@@ -1,19 +1,17 @@
 // Divides a file or an output into the pieces that the world keeps or leaves out.
 import { tokensIn } from '../conversation/tokens.ts';
-import type { Line, Run } from './file-state.ts';
-import { namesIn } from './names.ts';
+import type { Run } from './file-state.ts';
+import { collectNames, type Name } from './names.ts';
 
 export interface Passage {
   /** Line numbers: the first, and the one after the last. */
   from: number;
   to: number;
   tokens: number;
-  names: readonly string[];
+  names: readonly Name[];
   /** The newest round that showed or wrote one of its lines, and the newest that wrote one (or -1). */
   round: number;
   written: number;
-  /** A declaration on its own: a line of the file's outline. */
-  outline: boolean;
 }
 
 const LINE_NUMBER_CHARACTERS = 5;
@@ -23,22 +21,14 @@ const DECLARATION =
 export const FILE_PASSAGE_LINES = { least: 3, most: 14 };
 export const OUTPUT_PASSAGE_LINES = { least: 1, most: 3 };
 
-const namesByLine = new WeakMap<Line, readonly string[]>();
-
-function namesOn(line: Line): readonly string[] {
-  const names = namesByLine.get(line) ?? namesIn(line.text);
-  namesByLine.set(line, names);
-  return names;
-}
-
-function passageOf(run: Run, start: number, end: number, outline: boolean): Passage {
-  const names = new Set<string>();
+function passageOf(run: Run, start: number, end: number): Passage {
+  const names = new Set<Name>();
   let [characters, round, written] = [0, -1, -1];
   for (const line of run.lines.slice(start, end)) {
     characters += line.text.length + LINE_NUMBER_CHARACTERS;
     round = Math.max(round, line.round);
     if (line.written) written = Math.max(written, line.round);
-    for (const name of namesOn(line)) names.add(name);
+    collectNames(line.text, names);
   }
   return {
     from: run.first + start,
@@ -47,7 +37,6 @@ function passageOf(run: Run, start: number, end: number, outline: boolean): Pass
     names: [...names],
     round,
     written,
-    outline,
   };
 }
 
@@ -58,15 +47,14 @@ export function paragraphsOf(run: Run, lines: { least: number; most: number }): 
   run.lines.forEach((line, index) => {
     const length = index + 1 - start;
     if (index === run.lines.length - 1 || length >= lines.most || (length >= lines.least && line.text.trim() === '')) {
-      passages.push(passageOf(run, start, index + 1, false));
+      passages.push(passageOf(run, start, index + 1));
       start = index + 1;
     }
   });
   return passages;
 }
 
+/** Each declaration, as a passage of one line. */
 export function outlineOf(run: Run): Passage[] {
-  return run.lines.flatMap((line, index) =>
-    DECLARATION.test(line.text) ? passageOf(run, index, index + 1, true) : [],
-  );
+  return run.lines.flatMap((line, index) => (DECLARATION.test(line.text) ? passageOf(run, index, index + 1) : []));
 }

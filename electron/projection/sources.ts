@@ -6,13 +6,13 @@ import type { Output } from './world.ts';
 interface Divided {
   runs: readonly Run[];
   paragraphs: readonly Passage[];
-  outline: readonly Passage[];
   tokens: number;
 }
 
 interface Common extends Divided {
   /** The round in which it was last read, edited or produced. */
   touched: number;
+  outline: readonly Passage[];
   /** It is shown whole or not at all. */
   indivisible: boolean;
   /** Lines shown or written since this round stay, whatever the budget. */
@@ -25,7 +25,7 @@ export type Source =
 /** An excerpt of something this small would save less than its marks cost. */
 const SMALL_TOKENS = 250;
 
-const dividedRuns = new WeakMap<Run['lines'], { first: number; paragraphs: Passage[]; outline: Passage[] }>();
+const dividedRuns = new WeakMap<Run['lines'], { first: number; paragraphs: Passage[] }>();
 const dividedOutputs = new WeakMap<Output, Divided>();
 
 function total(passages: readonly Passage[]): number {
@@ -35,13 +35,12 @@ function total(passages: readonly Passage[]): number {
 export function divideFile({ runs }: FileState): Divided {
   const parts = runs.map((run) => {
     let part = dividedRuns.get(run.lines);
-    if (part?.first !== run.first)
-      part = { first: run.first, paragraphs: paragraphsOf(run, FILE_PASSAGE_LINES), outline: outlineOf(run) };
+    if (part?.first !== run.first) part = { first: run.first, paragraphs: paragraphsOf(run, FILE_PASSAGE_LINES) };
     dividedRuns.set(run.lines, part);
     return part;
   });
   const paragraphs = parts.flatMap((part) => part.paragraphs);
-  return { runs, paragraphs, outline: parts.flatMap((part) => part.outline), tokens: total(paragraphs) };
+  return { runs, paragraphs, tokens: total(paragraphs) };
 }
 
 export function divideOutput(output: Output): Divided {
@@ -55,7 +54,7 @@ export function divideOutput(output: Output): Divided {
     run,
     output.kind === 'report' || output.kind === 'edit' ? FILE_PASSAGE_LINES : OUTPUT_PASSAGE_LINES,
   );
-  const divided = { runs: [run], paragraphs, outline: [], tokens: total(paragraphs) };
+  const divided = { runs: [run], paragraphs, tokens: total(paragraphs) };
   dividedOutputs.set(output, divided);
   return divided;
 }
@@ -67,6 +66,7 @@ export function fileSource(path: string, state: FileState, ranged: boolean, pinn
     kind: 'file',
     path,
     state,
+    outline: state.runs.flatMap(outlineOf),
     touched: state.touched,
     indivisible: !ranged || divided.tokens <= SMALL_TOKENS,
     pinnedSince,
@@ -79,6 +79,7 @@ export function outputSource(output: Output, pinnedSince: number | undefined): S
     ...divided,
     kind: output.kind,
     output,
+    outline: [],
     touched: output.round,
     indivisible: divided.tokens <= SMALL_TOKENS,
     pinnedSince,

@@ -17,7 +17,7 @@ import {
   type View,
 } from './file-state.ts';
 import { Lessons } from './lessons.ts';
-import { namesOf } from './names.ts';
+import { type Name, namesOf } from './names.ts';
 import { outcomeOf, QUOTED_CHARACTERS, type SavedFile, savedFileOf } from '../conversation/outcome.ts';
 import { TaskList } from './task-list.ts';
 
@@ -36,9 +36,6 @@ export interface NameUse {
   /** In how many rounds the agent wrote it, and the last of them. */
   said: number;
   lastSaid: number;
-  /** In how many results it stood, and the last round of those. */
-  seen: number;
-  lastSeen: number;
 }
 
 /** Older clients stop a read here without saying so. */
@@ -48,7 +45,7 @@ export class World {
   readonly files = new Map<string, FileState>();
   /** The newest of each repeatable call, and all that cannot be repeated. */
   readonly outputs = new Map<string, Output>();
-  readonly names = new Map<string, NameUse>();
+  readonly names = new Map<Name, NameUse>();
   readonly lessons = new Lessons();
   readonly tasks = new TaskList();
   /** The last round in which a file was written or edited. */
@@ -199,21 +196,9 @@ export class World {
     if (state && state.doubt !== doubt && state.doubt !== 'changed-on-disk') this.files.set(path, { ...state, doubt });
   }
 
-  #countNames(round: Round): void {
-    const useOf = (name: string): NameUse => {
-      const use = this.names.get(name) ?? { said: 0, lastSaid: -1, seen: 0, lastSeen: -1 };
-      this.names.set(name, use);
-      return use;
-    };
-    for (const name of new Set(round.reply.flatMap(({ block }) => namesOf(block)))) {
-      const use = useOf(name);
-      use.said++;
-      use.lastSaid = round.index;
-    }
-    for (const name of round.calls.flatMap(({ result }) => (result ? namesOf(result.block) : []))) {
-      const use = useOf(name);
-      use.seen++;
-      use.lastSeen = round.index;
+  #countNames({ reply, index }: Round): void {
+    for (const name of new Set(reply.flatMap(({ block }) => namesOf(block)))) {
+      this.names.set(name, { said: (this.names.get(name)?.said ?? 0) + 1, lastSaid: index });
     }
   }
 }

@@ -3,7 +3,7 @@
 import type { Entry, History } from '../conversation/history.ts';
 import { actionOf, isRepeatable } from '../conversation/tools.ts';
 import { type Block, type Message, textOf } from '../conversation/wire.ts';
-import { namesOf } from '../projection/names.ts';
+import { type Name, namesOf } from '../projection/names.ts';
 
 /** A shorter line is too common to say where it came from. */
 const LEAST_QUOTED_CHARACTERS = 12;
@@ -16,9 +16,9 @@ export function quotedLinesIn(reply: readonly Block[]): string[] {
   });
 }
 
-const texts = new WeakMap<Block, { text: string; names: ReadonlySet<string> }>();
+const texts = new WeakMap<Block, { text: string; names: ReadonlySet<Name> }>();
 
-function readable(block: Block): { text: string; names: ReadonlySet<string> } {
+function readable(block: Block): { text: string; names: ReadonlySet<Name> } {
   const known = texts.get(block) ?? { text: textOf(block), names: new Set(namesOf(block)) };
   texts.set(block, known);
   return known;

@@ -10,6 +10,8 @@ export interface Situation {
   changed: 'nothing' | 'compressed' | 'projected';
   /** The strategy under which the checkpoint in force was made. */
   projectedUnder: Strategy | undefined;
+  /** The files that the checkpoint in force names have been deleted. */
+  orphaned: boolean;
   /** The API would take the client's whole history. */
   fullHistoryFits: boolean;
   /** Why no checkpoint can be made now. */
@@ -34,7 +36,7 @@ export interface Prospect {
 }
 
 /** Less than this is not worth the thinking that a cut drops. */
-const LEAST_REMOVED_TOKENS = 6000;
+const LEAST_REMOVED_TOKENS = 4000;
 /** At the ceiling a cut must win this share of it, or it would be made again on the next call. */
 const LEAST_SHARE_OF_CEILING = 0.15;
 
@@ -71,6 +73,11 @@ export function decide(situation: Situation, prospect: Prospect): Decision {
 
 function decideToProject(situation: Situation, prospect: Prospect): Decision {
   const { strategy, contextTokens, ceiling } = situation;
+  if (situation.orphaned)
+    return cut(
+      'parent-deleted',
+      'The session that this one forked from was deleted, so what it had saved was saved again.',
+    );
   if (strategy === 'constant') return cut('constant', 'This strategy projects on every call.');
   if (strategy === 'project' && situation.projectedUnder !== 'project')
     return cut('asked', 'A checkpoint was made at once, as asked.');

@@ -1,5 +1,6 @@
 // The numbers behind each level. docs/benchmarks.md says how they were chosen and what they give.
 import type { Level } from '../../shared/strategies.ts';
+import type { CacheLifetime } from '../../shared/usage.ts';
 
 export interface Tuning {
   cutsMidLoop: boolean;
@@ -36,7 +37,7 @@ export const TUNINGS: Record<Level, Tuning> = {
   },
   aggressive: {
     cutsMidLoop: true,
-    patience: 0.6,
+    patience: 0.45,
     margin: 1,
     stake: 0.2,
     worth: 0.9,
@@ -44,6 +45,12 @@ export const TUNINGS: Record<Level, Tuning> = {
     ceiling: 150_000,
   },
 };
+
+/** On the five-minute cache a write is cheaper, so more is worth keeping, and the next pause may bring a cut for free. */
+export function tuningFor(level: Level, lifetime: CacheLifetime | undefined): Tuning {
+  const tuning = TUNINGS[level];
+  return lifetime === '1h' ? tuning : { ...tuning, worth: tuning.worth * 0.6, patience: tuning.patience * 1.45 };
+}
 
 /** `project` and `constant` cut whether or not it pays, so they fill a world of a fixed size. */
 export const FIXED_WORLD = { least: 12_000, most: 24_000 };

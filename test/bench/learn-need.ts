@@ -39,9 +39,9 @@ function historiesOf({ calls }: Recording): History[] {
 }
 
 /** What the replies after a cut use before anything after the cut has shown it. */
-function needsAfter(whole: History, cut: number): { names: Set<string>; lines: Set<string> } {
-  const needs = { names: new Set<string>(), lines: new Set<string>() };
-  const shown = new Set<string>();
+function needsAfter(whole: History, cut: number): { names: Set<number>; lines: Set<string> } {
+  const needs = { names: new Set<number>(), lines: new Set<string>() };
+  const shown = new Set<number>();
   let text = '';
   for (const round of whole.rounds.slice(cut - 1, cut + HORIZON_ROUNDS)) {
     const reply = round.reply.map(({ block }) => block);
