@@ -68,10 +68,16 @@ async function runOnProduct(file: string, args: string[]): Promise<number> {
 }
 
 function runBenchmark(name: string, args: string[]): Promise<number> {
-  const files = fs.readdirSync(path.join(ROOT, 'test', 'bench'));
-  const names = files.flatMap((file) => /^([^.]+)\.ts$/.exec(file)?.[1] ?? []);
+  const names = benchmarkNames();
   if (!names.includes(name)) throw new SetupError(`Name a benchmark: ${names.join(', ')}.`);
   return runOnProduct(`test/bench/${name}.ts`, args);
+}
+
+/** A file that exports something is a part of a benchmark, and runs nothing itself. */
+function benchmarkNames(): string[] {
+  const folder = path.join(ROOT, 'test', 'bench');
+  const names = fs.readdirSync(folder).flatMap((file) => /^([^.]+)\.ts$/.exec(file)?.[1] ?? []);
+  return names.filter((name) => !/^export /m.test(fs.readFileSync(path.join(folder, `${name}.ts`), 'utf8')));
 }
 
 async function ensureChromium(): Promise<void> {

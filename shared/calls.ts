@@ -16,7 +16,7 @@ export const decisionSchema = z.object({
 export type Decision = z.infer<typeof decisionSchema>;
 
 /** What one call would have used had it been sent another way. Each arm adds a layer to the one before. */
-export const estimatesSchema = z.object({
+const estimatesSchema = z.object({
   direct: usageSchema,
   compressed: usageSchema,
   /** Compressed, and cached for the lifetime that Plateau chose. */

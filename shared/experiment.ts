@@ -9,7 +9,7 @@ export const BASELINE: ArmName = 'full';
 export const AGENT_NAMES = ['loop', 'claude'] as const;
 export type AgentName = (typeof AGENT_NAMES)[number];
 
-export const armSchema = z.object({
+const armSchema = z.object({
   /** The name, and the world's budget where one was set: `constant`, `constant@2000`, `constant@2000+`. */
   id: z.string(),
   name: z.enum(ARM_NAMES),
@@ -18,7 +18,7 @@ export const armSchema = z.object({
 export type Arm = z.infer<typeof armSchema>;
 
 /** All that can change a result. Runs are comparable, and are resumed, only under an equal design. */
-export const designSchema = z.object({
+const designSchema = z.object({
   plateauVersion: z.string(),
   /** Who answered: Anthropic, the built-in mock, or whatever listens at `upstream`. */
   source: z.enum(['anthropic', 'mock', 'other']),
@@ -43,7 +43,7 @@ export const manifestSchema = z.object({
 export type Manifest = z.infer<typeof manifestSchema>;
 
 /** One answered call of the agent's main thread. */
-export const stepSchema = z.object({
+const stepSchema = z.object({
   contextTokens: z.number(),
   costUsd: z.number(),
   /** The start of what the model wrote, and the tools that it called. */

@@ -60,7 +60,7 @@ export const choiceSchema = z.object({ strategy: z.enum(STRATEGIES).nullable(), 
 export type Choice = z.infer<typeof choiceSchema>;
 
 /** Strongest first. `serve` is the `--strategy` flag of the running service. */
-export const STRATEGY_SOURCES = ['paused', 'session', 'project', 'serve', 'default'] as const;
+const STRATEGY_SOURCES = ['paused', 'session', 'project', 'serve', 'default'] as const;
 export type StrategySource = (typeof STRATEGY_SOURCES)[number];
 
 export const SOURCE_DESCRIPTIONS: Record<StrategySource, string> = {

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { namesIn } from '../service/paths.ts';
 import { connectionFiles } from './locations.ts';
 
 /** Those in the client's own list, and those that ran our hook, since older clients keep no list. */
@@ -26,8 +27,9 @@ function pidsIn(folder: string): number[] {
   const bootedAt = Date.now() - os.uptime() * 1000;
   const isRecent = (name: string): boolean =>
     (fs.statSync(path.join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0) >= bootedAt;
-  const names = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
-  return names.filter((name) => /^[1-9]\d*(\.json)?$/.test(name) && isRecent(name)).map((name) => parseInt(name, 10));
+  return namesIn(folder)
+    .filter((name) => /^[1-9]\d*(\.json)?$/.test(name) && isRecent(name))
+    .map((name) => parseInt(name, 10));
 }
 
 function isAlive(pid: number): boolean {

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { z } from 'zod';
 import { cliCommand } from '../installation.ts';
 import { loopbackUrl } from '../service/discovery.ts';
+import { readStored, replaceFile, writeStored } from '../service/stored-file.ts';
 import { DEFAULT_PORT, DEFAULT_UPSTREAM } from '../service/types.ts';
 import { editSchema, hasEntry, removeEntries } from './entries.ts';
 import { hookScript } from './hook-script.ts';
@@ -10,7 +11,6 @@ import { connectionFiles } from './locations.ts';
 import { hookEntry, readEntry, statusLineEntry, urlEntry } from './plan.ts';
 import { readRoute } from './route.ts';
 import { decodeSettings, readBytes, type SettingsFile, sameBytes, writeSettingsFile } from './settings-file.ts';
-import { readStored, replaceFile, writeStored } from './stored-file.ts';
 
 const recordSchema = z.object({
   version: z.literal(1),
@@ -90,7 +90,7 @@ export function refreshHooks(dataDir: string): void {
   }
 }
 
-export function writeHook(configDir: string, { dataDir, port, gateway }: ConnectionRecord): void {
+function writeHook(configDir: string, { dataDir, port, gateway }: ConnectionRecord): void {
   const urls = { proxyUrl: loopbackUrl(port), directUrl: gateway ?? DEFAULT_UPSTREAM };
   replaceFile(connectionFiles(configDir).hook, hookScript({ configDir, dataDir, ...urls, command: cliCommand() }));
 }

@@ -3,9 +3,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
+import { readStored, writeStored } from '../service/stored-file.ts';
 import { connectionFiles, userSettingsFile } from './locations.ts';
 import { readVariables } from './settings-file.ts';
-import { readStored, writeStored } from './stored-file.ts';
 
 const routeSchema = z.object({
   version: z.literal(1),

@@ -1,10 +1,10 @@
 // A settings file on disk: read as the client reads it, and written back as the same kind of file.
 import fs from 'node:fs';
 import path from 'node:path';
+import { replaceFile } from '../service/stored-file.ts';
 import { codeOf, messageOf, UserError } from '../service/user-error.ts';
 import { JsonFault, nodeAt, parseObject, valueOf } from './json-text.ts';
 import type { Environment } from './locations.ts';
-import { replaceFile } from './stored-file.ts';
 
 const LARGEST_BYTES = 10_000_000;
 const BOM = '\uFEFF';

@@ -1,17 +1,18 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Disconnection, Uninstallation } from '../../shared/api/connection.ts';
+import { experimentsFolder, removeExperiments } from '../experiment/archive.ts';
 import { stopService } from '../service/detached.ts';
 import { dataPaths } from '../service/paths.ts';
 import { UserError } from '../service/user-error.ts';
+import { allSavedFolders } from '../store/memory.ts';
 import { restoreSettings } from './disconnect.ts';
 import { claudeConfigDir } from './locations.ts';
 import { readRecord } from './record.ts';
 import { readRoute, routeFile } from './route.ts';
 import type { Surroundings } from './routing.ts';
 
-/** Beside those in `dataPaths`. */
-const OWN_FOLDERS = ['app', 'runtime', 'experiments'];
+const FINDER_FILE = '.DS_Store';
 
 /** Restores all connected settings, ends the service and deletes the data. If settings are unreadable, the data stays. */
 export async function uninstall({ env, dataDir }: Surroundings): Promise<Uninstallation> {
@@ -33,16 +34,28 @@ function removeData(dataDir: string): Pick<Uninstallation, 'removed' | 'kept'> {
   const { saved, ...files } = dataPaths(dataDir);
   const stems = [...Object.values(files), routeFile(dataDir)];
   const found = fs.readdirSync(dataDir).map((name) => path.join(dataDir, name));
-  // Folders with such common names are ours only where Plateau has been.
-  const wasUsed = path.basename(dataDir) === '.plateau' || found.some((file) => stems.includes(file));
-  const folders = wasUsed ? [saved, ...OWN_FOLDERS.map((name) => path.join(dataDir, name))] : [];
+  const folders = [saved, experimentsFolder(dataDir)];
+  const ownFolders: string[] = [];
+  if (path.basename(dataDir) === '.plateau') {
+    ownFolders.push(...folders, path.join(dataDir, 'runtime'));
+  } else if (found.some((file) => stems.includes(file))) {
+    // The user may have folders with such common names, and Plateau's entries then lie among theirs.
+    for (const folder of allSavedFolders(dataDir)) fs.rmSync(folder, { recursive: true, force: true });
+    removeExperiments(dataDir);
+    ownFolders.push(...folders.filter(isEmptyFolder));
+  }
   const isOurs = (file: string): boolean =>
-    folders.includes(file) || stems.some((stem) => file === stem || /^[-.]/.test(file.split(stem)[1] ?? ''));
+    ownFolders.includes(file) || stems.some((stem) => file === stem || /^[-.]/.test(file.split(stem)[1] ?? ''));
 
   const removed = found.filter(isOurs);
-  const kept = found.filter((file) => !isOurs(file) && path.basename(file) !== '.DS_Store');
+  const kept = found.filter((file) => !isOurs(file) && path.basename(file) !== FINDER_FILE);
   for (const file of removed) fs.rmSync(file, { recursive: true, force: true, maxRetries: 3 });
   if (kept.length > 0) return { removed, kept };
   fs.rmSync(dataDir, { recursive: true, force: true });
   return { removed: [dataDir], kept };
+}
+
+function isEmptyFolder(folder: string): boolean {
+  const isFolder = fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  return isFolder && fs.readdirSync(folder).every((name) => name === FINDER_FILE);
 }

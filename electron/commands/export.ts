@@ -8,7 +8,7 @@ import { EXPORT_FORMATS, EXPORT_ROWS, historyFilterSchema } from '../../shared/a
 import { exportLedger } from '../control/export.ts';
 import { withReader } from '../control/reach.ts';
 import { dataPaths, OWNER_ONLY_FILE } from '../service/paths.ts';
-import { codeOf, EXIT_CODES, messageOf, UserError } from '../service/user-error.ts';
+import { codeOf, messageOf, misuse, UserError } from '../service/user-error.ts';
 import { findSessionId, projectFolder, realPath } from './support/lookup.ts';
 import { dataDirOption, jsonOption } from './support/options.ts';
 
@@ -46,12 +46,10 @@ function day(text: string): string {
 
 async function writeExport({ dataDir, json, session, output, format, ...choice }: Options): Promise<void> {
   if (choice.from && choice.to && choice.from > choice.to) {
-    throw new UserError('--from is after --to.', { exitCode: EXIT_CODES.usage });
+    throw misuse('--from is after --to.');
   }
   if (output && Object.values(dataPaths(dataDir)).some((own: string) => realPath(output).startsWith(realPath(own)))) {
-    throw new UserError(`${output} is one of Plateau's own files. Choose another name.`, {
-      exitCode: EXIT_CODES.usage,
-    });
+    throw misuse(`${output} is one of Plateau's own files. Choose another name.`);
   }
   const request: ExportRequest = {
     ...choice,

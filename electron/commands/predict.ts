@@ -3,7 +3,7 @@ import { type Command, Option } from 'commander';
 import { type Prediction, type Task, taskSchema } from '../../shared/api/prediction.ts';
 import { type Line, READ_LIMITS, splitLines } from '../claude/transcripts/lines.ts';
 import { predict, type UserKnowledge } from '../predictor/predict.ts';
-import { EXIT_CODES, UserError } from '../service/user-error.ts';
+import { EXIT_CODES, misuse } from '../service/user-error.ts';
 import { describeChoice, readKnowledge } from './support/forecast.ts';
 import { projectFolder } from './support/lookup.ts';
 import { dataDirOption, jsonOption, printJson, wholeNumber } from './support/options.ts';
@@ -97,8 +97,4 @@ function taskOn({ text }: Line): Task | string {
   const [issue] = error?.issues ?? [];
   if (data) return data;
   return issue?.path.length ? `"${issue.path.join('.')}": ${issue.message}` : 'it is not an object with a "text"';
-}
-
-function misuse(message: string): UserError {
-  return new UserError(message, { exitCode: EXIT_CODES.usage });
 }

@@ -6,7 +6,7 @@ import { formatCount } from '../../shared/format.ts';
 import type { Price } from '../../shared/usage.ts';
 import { withReader, withSteering } from '../control/reach.ts';
 import { baseModelId } from '../ledger/prices.ts';
-import { EXIT_CODES, UserError } from '../service/user-error.ts';
+import { misuse, UserError } from '../service/user-error.ts';
 import { listPrices } from '../store/prices.ts';
 import { dataDirOption, jsonOption, printJson } from './support/options.ts';
 import type { Column } from './support/table.ts';
@@ -60,7 +60,7 @@ async function showOrSetPrice(typedModel: string | undefined, options: Options):
 }
 
 function setPrice(dataDir: string, model: string | undefined, price: Price | null): Promise<PriceList> {
-  if (!model) throw new UserError('Name the model that the price is for.', { exitCode: EXIT_CODES.usage });
+  if (!model) throw misuse('Name the model that the price is for.');
   return withSteering(dataDir, (api) => api.call(pricesApi.set, { model, price }));
 }
 
@@ -68,7 +68,7 @@ function priceFrom(options: Partial<Price>): Price | undefined {
   if (RATES.every(([rate]) => options[rate] === undefined)) return undefined;
   const { input, output } = options;
   if (input === undefined || output === undefined) {
-    throw new UserError('A price needs both --input and --output.', { exitCode: EXIT_CODES.usage });
+    throw misuse('A price needs both --input and --output.');
   }
   const { cacheRead = input / 10, cacheWrite5m = input * 1.25, cacheWrite1h = input * 2 } = options;
   return { input, output, cacheRead, cacheWrite5m, cacheWrite1h };

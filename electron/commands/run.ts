@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Command } from 'commander';
 import type { Session } from '../../shared/api/sessions.ts';
-import { formatCost, formatCount, formatSaving, formatUsd } from '../../shared/format.ts';
+import { formatCost, formatCount, formatSaving, formatUsd, isUnpriced } from '../../shared/format.ts';
 import { isLoopbackPort, readRoute } from '../claude/route.ts';
 import { BASE_URL, configuredGateway, type Surroundings, sessionSettings } from '../claude/routing.ts';
 import { withReader } from '../control/reach.ts';
@@ -89,8 +89,7 @@ async function summarize(sessionIds: string[], { dataDir, json }: RunOptions): P
 
 function describe(session: Session): string {
   const start = `Plateau: session ${session.id.slice(0, 8)}, ${formatCount(session.calls, 'call')}`;
-  if (session.unpricedCalls === session.calls)
-    return `${start}, unpriced. Give the model a price with \`plateau price\`.`;
+  if (isUnpriced(session)) return `${start}, unpriced. Give the model a price with \`plateau price\`.`;
   const cost = `${formatCost(session)}${session.subscriptionCalls > 0 ? ' at list prices' : ''}`;
   return `${start}, cost ${cost}; ${formatSaving(session)} against an estimated ${formatUsd(session.baselineUsd)}.`;
 }

@@ -9,7 +9,7 @@ import { DEFAULT_SETTINGS, SOURCE_DESCRIPTIONS } from '../../shared/settings.ts'
 import type { Level } from '../../shared/strategies.ts';
 import { LEVELS, projects, STRATEGIES, STRATEGY_DESCRIPTIONS } from '../../shared/strategies.ts';
 import { askServeStrategy, withSteering } from '../control/reach.ts';
-import { EXIT_CODES, UserError } from '../service/user-error.ts';
+import { misuse } from '../service/user-error.ts';
 import { findSessionId, projectFolder } from './support/lookup.ts';
 import { dataDirOption, jsonOption, printJson } from './support/options.ts';
 import { plainText } from './support/table.ts';
@@ -86,10 +86,6 @@ function parseStrategy(name: string | undefined): Choice['strategy'] | undefined
   const strategy = name === INHERIT ? null : STRATEGIES.find((known) => known === name);
   if (strategy !== undefined) return strategy;
   throw misuse(`There is no strategy "${plainText(name, 40)}". Choose from ${[...STRATEGIES, INHERIT].join(', ')}.`);
-}
-
-function misuse(message: string): UserError {
-  return new UserError(message, { exitCode: EXIT_CODES.usage });
 }
 
 async function steerSession(api: Caller, sessionId: string, choice: Partial<Choice>): Promise<Outcome> {

@@ -1,7 +1,7 @@
 import { readdir, rm, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { dataPaths } from '../service/paths.ts';
-import { savedFolder } from '../store/memory.ts';
+import { allSavedFolders, savedFolder } from '../store/memory.ts';
 
 /** The size of the database, of its logs and damaged copies, and of the saved outputs. */
 export async function storedBytes(dataDir: string): Promise<number> {
@@ -22,12 +22,8 @@ export async function removeDamagedDatabases(dataDir: string): Promise<void> {
 
 /** Saved outputs lose their session when the database is deleted or set aside. They then go by their own age. */
 export async function removeOwnerlessSaved(dataDir: string, sessionIds: string[], olderThan: number): Promise<void> {
-  const { saved } = dataPaths(dataDir);
   const owned = new Set(sessionIds.map((sessionId) => savedFolder(dataDir, sessionId)));
-  for (const name of await readdir(saved).catch(() => [])) {
-    // `--data-dir` may name a folder that holds other things.
-    if (!/^[\da-f]{8}$/.test(name)) continue;
-    const folder = join(saved, name);
+  for (const folder of allSavedFolders(dataDir)) {
     const entry = owned.has(folder) ? undefined : await stat(folder).catch(() => undefined);
     if (entry && entry.mtimeMs < olderThan) await rm(folder, { recursive: true, force: true });
   }

@@ -40,7 +40,7 @@ export const SHOP_MODULES: readonly ShopModule[] = MODULES.trim()
     return { name, amount, states };
   });
 
-export function capitalized(word: string): string {
+function capitalized(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1);
 }
 

@@ -5,9 +5,9 @@ import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type Design, type Manifest, manifestSchema, type Run, runSchema } from '../../shared/experiment.ts';
 import { localDay } from '../../shared/format.ts';
-import { readStored, writeStored } from '../claude/stored-file.ts';
 import { sum } from '../predictor/statistics.ts';
-import { createDataDir, OWNER_ONLY_FILE } from '../service/paths.ts';
+import { createDataDir, namesIn, OWNER_ONLY_FILE } from '../service/paths.ts';
+import { readStored, writeStored } from '../service/stored-file.ts';
 import { UserError } from '../service/user-error.ts';
 import { type Lock, tryLock } from '../store/lock.ts';
 
@@ -20,17 +20,13 @@ const MANIFEST = 'experiment.json';
 const ID = /^\d{4}-\d\d-\d\d-[0-9a-f]{4}$/;
 const BILL = 'spent.txt';
 
-function rootOf(dataDir: string): string {
+export function experimentsFolder(dataDir: string): string {
   return path.join(dataDir, 'experiments');
 }
 
-function namesIn(folder: string): string[] {
-  return fs.existsSync(folder) ? fs.readdirSync(folder) : [];
-}
-
 function experimentsIn(dataDir: string): Experiment[] {
-  const found = namesIn(rootOf(dataDir)).flatMap((id) => {
-    const folder = path.join(rootOf(dataDir), id);
+  const found = namesIn(experimentsFolder(dataDir)).flatMap((id) => {
+    const folder = path.join(experimentsFolder(dataDir), id);
     const manifest = readStored(path.join(folder, MANIFEST), manifestSchema);
     return manifest ? [{ folder, manifest: { ...manifest, id } }] : [];
   });
@@ -59,7 +55,10 @@ export function findResumable(dataDir: string, design: Design): Experiment | und
 export function newExperiment(dataDir: string, design: Design, repeats: number): Experiment {
   const startedAt = Date.now();
   const id = `${localDay(startedAt)}-${randomBytes(2).toString('hex')}`;
-  return { folder: path.join(rootOf(dataDir), id), manifest: { version: 1, id, startedAt, repeats, design } };
+  return {
+    folder: path.join(experimentsFolder(dataDir), id),
+    manifest: { version: 1, id, startedAt, repeats, design },
+  };
 }
 
 function lockOf({ folder, manifest }: Experiment): Lock {
@@ -83,8 +82,8 @@ export function removeExperiment(experiment: Experiment): void {
 
 /** The data folder may be one of the user's own, so only what Plateau has named goes, damaged or not. */
 export function removeExperiments(dataDir: string): void {
-  for (const id of namesIn(rootOf(dataDir)).filter((name) => ID.test(name))) {
-    fs.rmSync(path.join(rootOf(dataDir), id), { recursive: true, force: true });
+  for (const id of namesIn(experimentsFolder(dataDir)).filter((name) => ID.test(name))) {
+    fs.rmSync(path.join(experimentsFolder(dataDir), id), { recursive: true, force: true });
   }
 }
 

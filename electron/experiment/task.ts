@@ -22,7 +22,7 @@ export interface Task {
   digest: string;
 }
 
-export const NO_TIER = 'Other';
+const NO_TIER = 'Other';
 const MAX_TASK_BYTES = 100_000_000;
 const PROMPT_NAME = /^prompt(?:-(\d+))?\.md$/;
 

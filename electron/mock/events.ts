@@ -1,24 +1,15 @@
 // An answer as the API writes it: one JSON message, or a stream of events.
 import type { Block } from '../conversation/wire.ts';
 import { isThinking } from '../conversation/wire.ts';
+import { apiError } from '../proxy/refusal.ts';
 import type { Answered } from './api.ts';
 import { newId } from './message.ts';
 import { tokensIn } from './prompt.ts';
 
 type WireObject = { type: string } & Record<string, unknown>;
 
-const ERROR_TYPES: Record<number, string> = {
-  400: 'invalid_request_error',
-  401: 'authentication_error',
-  403: 'permission_error',
-  404: 'not_found_error',
-  413: 'request_too_large',
-  429: 'rate_limit_error',
-  529: 'overloaded_error',
-};
-
 export function errorBody(status: number, message: string): WireObject {
-  return { type: 'error', error: { type: ERROR_TYPES[status] ?? 'api_error', message }, request_id: newId('req') };
+  return { ...apiError(status, message), request_id: newId('req') };
 }
 
 function wireUsage({ usage, content, body }: Answered): Record<string, unknown> {

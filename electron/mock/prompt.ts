@@ -49,7 +49,7 @@ export function tokensIn(block: Block, model: string, tools: readonly Tool[] = [
   }
 }
 
-export function lifetimeOf(marker: unknown): CacheLifetime | undefined {
+function lifetimeOf(marker: unknown): CacheLifetime | undefined {
   if (!isRecord(marker)) return undefined;
   return marker.ttl === '1h' ? '1h' : '5m';
 }

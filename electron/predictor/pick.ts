@@ -1,6 +1,6 @@
 // `run --pick`: from the arguments meant for Claude Code to the same with the recommended model.
 import type { Prediction } from '../../shared/api/prediction.ts';
-import { EXIT_CODES, UserError } from '../service/user-error.ts';
+import { misuse } from '../service/user-error.ts';
 
 export interface Picker {
   /** For when the arguments hold no task. Undefined where nobody is there to ask. */
@@ -41,8 +41,4 @@ function isPrompt(arg: string, previous: string | undefined): boolean {
   if (previous === undefined || SWITCHES.has(previous)) return true;
   // After an option's value comes either the prompt or more of a list, such as `Read` or `Bash(git log)`.
   return previous.startsWith('-') ? previous.includes('=') : /\s/.test(arg) && !/^\w+\(.*\)$/s.test(arg);
-}
-
-function misuse(message: string): UserError {
-  return new UserError(message, { exitCode: EXIT_CODES.usage });
 }

@@ -19,7 +19,7 @@ export const NETWORK_VARIABLES = [
   'CLAUDE_CODE_CLIENT_KEY_PASSPHRASE',
 ];
 
-export function isLoopback({ hostname }: URL): boolean {
+function isLoopback({ hostname }: URL): boolean {
   return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
 }
 

@@ -6,7 +6,14 @@ const ERROR_TYPES: Record<number, string> = {
   403: 'permission_error',
   404: 'not_found_error',
   413: 'request_too_large',
+  429: 'rate_limit_error',
+  529: 'overloaded_error',
 };
+
+/** An error in the API's own form, which clients know how to show. */
+export function apiError(status: number, message: string): { type: 'error'; error: { type: string; message: string } } {
+  return { type: 'error', error: { type: ERROR_TYPES[status] ?? 'api_error', message } };
+}
 
 /** An answer that Plateau gives in the API's place. */
 export class Refusal extends Error {
@@ -21,12 +28,10 @@ export class Refusal extends Error {
   }
 }
 
-/** In the API's own form, which clients know how to show. */
 export function refuse(response: ServerResponse, { status, message, passing }: Refusal): void {
   if (response.headersSent) return void response.destroy();
-  const error = { type: ERROR_TYPES[status] ?? 'api_error', message };
   response.setHeader('x-should-retry', String(passing));
-  sendJson(response, { type: 'error', error }, status);
+  sendJson(response, apiError(status, message), status);
 }
 
 export function sendJson(response: ServerResponse, value: object, status = 200): void {

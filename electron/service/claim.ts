@@ -34,7 +34,7 @@ export async function claimFolder(options: ServiceOptions): Promise<Claim> {
   throw new UserError(`Another Plateau holds ${dataDir} but does not answer. End it, or use another --data-dir.`);
 }
 
-export function mayTakeOver(
+function mayTakeOver(
   running: Pick<ServiceInfo, 'host' | 'passThrough'>,
   { takeOver, host, passThrough }: Pick<ServiceOptions, 'takeOver' | 'host' | 'passThrough'>,
 ): boolean {

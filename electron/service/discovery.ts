@@ -1,9 +1,9 @@
 // How other processes find the service that runs on a data folder.
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
-import { readStored, writeStored } from '../claude/stored-file.ts';
 import { askHealth, sign } from './own-routes-client.ts';
 import { dataPaths } from './paths.ts';
+import { readStored, writeStored } from './stored-file.ts';
 import type { ServiceInfo } from './types.ts';
 
 /** It outlives its service, so that the next one keeps the token and the control port, and open pages keep working. */

@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { messageOf, UserError } from './user-error.ts';
@@ -18,6 +18,8 @@ export interface DataPaths {
   lock: string;
   /** What a service with no terminal has to say. */
   log: string;
+  /** The app's browser profile. Chromium fills it, so its name must be none that a user would give a folder. */
+  profile: string;
 }
 
 export function resolveDataDir(chosen?: string, env: NodeJS.ProcessEnv = process.env): string {
@@ -32,6 +34,7 @@ export function dataPaths(dataDir: string): DataPaths {
     upstreamFile: join(dataDir, 'upstream.json'),
     lock: join(dataDir, 'service.lock'),
     log: join(dataDir, 'service.log'),
+    profile: join(dataDir, 'plateau-profile'),
   };
 }
 
@@ -44,4 +47,9 @@ export function createDataDir(dataDir: string): void {
       { cause: error },
     );
   }
+}
+
+/** None where there is no such folder, or where a file has its name. */
+export function namesIn(folder: string): string[] {
+  return statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
 }

@@ -1,19 +1,19 @@
 import { z } from 'zod';
 import { settingsSchema } from '../../shared/settings.ts';
 import { readRoute } from '../claude/route.ts';
-import { readStored, writeStored } from '../claude/stored-file.ts';
 import { readSettings, updateSettings } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import { dataPaths } from './paths.ts';
+import { readStored, writeStored } from './stored-file.ts';
 import { DEFAULT_UPSTREAM } from './types.ts';
-import { EXIT_CODES, UserError } from './user-error.ts';
+import { misuse } from './user-error.ts';
 
 const copySchema = z.object({ version: z.literal(1), upstream: z.string().nullable() });
 
 export function checkUpstream(url: string): void {
   const fault = settingsSchema.shape.upstream.safeParse(url).error?.issues[0];
   // The URL is not quoted, as it may hold a password.
-  if (fault) throw new UserError(`The upstream cannot be used. ${fault.message}.`, { exitCode: EXIT_CODES.usage });
+  if (fault) throw misuse(`The upstream cannot be used. ${fault.message}.`);
 }
 
 /**

@@ -11,6 +11,11 @@ export class UserError extends Error {
   }
 }
 
+/** A mistake on the command line. */
+export function misuse(message: string): UserError {
+  return new UserError(message, { exitCode: EXIT_CODES.usage });
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

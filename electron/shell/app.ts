@@ -3,6 +3,7 @@ import { app, BrowserWindow, Menu } from 'electron';
 import { createClient } from '../../shared/api/client.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
 import { refreshHooks } from '../claude/record.ts';
+import { keepHeapSmall } from '../service/heap.ts';
 import { createActions, installedState } from './actions.ts';
 import { createDashboard } from './dashboard.ts';
 import { createDialogs } from './dialogs.ts';
@@ -27,6 +28,7 @@ export async function runApp(options: LaunchOptions): Promise<void> {
   if (!isInLastingPlace()) return;
 
   const service = await hostService(options);
+  keepHeapSmall();
   const address = { url: service.controlUrl, token: service.token };
   const api = createClient(address);
   let snapshot: Snapshot | undefined;

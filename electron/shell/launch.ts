@@ -1,8 +1,7 @@
 // What comes before the service starts.
-import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { app, dialog } from 'electron';
-import { createDataDir, resolveDataDir } from '../service/paths.ts';
+import { createDataDir, dataPaths, resolveDataDir } from '../service/paths.ts';
 import { EXIT_CODES, messageOf } from '../service/user-error.ts';
 
 export interface LaunchOptions {
@@ -28,13 +27,10 @@ export function launchOptions(argv: string[]): LaunchOptions {
 
 /** Tells whether this is the only instance. The lock is on Electron's profile, which is kept in the data folder. */
 export function claimInstance(dataDir: string): boolean {
-  createDataDir(profileIn(dataDir));
-  app.setPath('userData', profileIn(dataDir));
+  const { profile } = dataPaths(dataDir);
+  createDataDir(profile);
+  app.setPath('userData', profile);
   return app.requestSingleInstanceLock();
-}
-
-export function profileIn(dataDir: string): string {
-  return path.join(dataDir, 'app');
 }
 
 /**

@@ -5,7 +5,6 @@ import { app, shell } from 'electron';
 import { APP_ID } from '../installation.ts';
 import { dataPaths } from '../service/paths.ts';
 import { appCommandLink, unlinkCommand } from './command-link.ts';
-import { profileIn } from './launch.ts';
 
 /** `plateau uninstall` deletes the data just after it has stopped the service. */
 const DELETION_WITHIN_MS = 1500;
@@ -26,7 +25,7 @@ export async function removeTracesIfUninstalled(dataDir: string): Promise<void> 
   }
   await unlinkCommand(appCommandLink());
   // Chromium may have written to its profile since, and so brought the folder back.
-  fs.rmSync(profileIn(dataDir), { recursive: true, force: true });
+  fs.rmSync(dataPaths(dataDir).profile, { recursive: true, force: true });
   if (fs.existsSync(dataDir) && fs.readdirSync(dataDir).length === 0) fs.rmdirSync(dataDir);
   // It is not put in the Trash, since sessions that are still running are served from it.
   shell.showItemInFolder(path.resolve(app.getPath('exe'), '../../..'));

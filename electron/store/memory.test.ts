@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterEach, expect, test } from 'vitest';
-import { cleanUp, onCleanUp, throwawayFolder } from '../../test/support/service.ts';
+import { throwawayFolder } from '../../test/support/folders.ts';
+import { cleanUp, onCleanUp } from '../../test/support/service.ts';
 import { createConversationMemory, forgetConversations } from './memory.ts';
 import { StorageError } from './problems.ts';
 import { openStore } from './store.ts';

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { ConversationMemory, ConversationRef, JournalEntry } from '../engine/memory.ts';
-import { dataPaths, OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from '../service/paths.ts';
+import { dataPaths, namesIn, OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from '../service/paths.ts';
 import type { Db, Store } from './store.ts';
 
 const NO_CONVERSATION: ConversationRef = { sessionId: '', conversationId: '' };
@@ -91,8 +91,9 @@ export function forgetConversations(store: Store, sessionIds?: readonly string[]
 }
 
 /** `--data-dir` may name a folder of the user's own, so only what `savedFolder` could have named counts. */
-function allSavedFolders(dataDir: string): string[] {
+export function allSavedFolders(dataDir: string): string[] {
   const { saved } = dataPaths(dataDir);
-  const names = existsSync(saved) ? readdirSync(saved) : [];
-  return names.filter((name) => /^[0-9a-f]{8}$/.test(name)).map((name) => join(saved, name));
+  return namesIn(saved)
+    .filter((name) => /^[0-9a-f]{8}$/.test(name))
+    .map((name) => join(saved, name));
 }

@@ -1,5 +1,6 @@
 import { afterEach, expect, test } from 'vitest';
-import { cleanUp, onCleanUp, throwawayFolder } from '../../test/support/service.ts';
+import { throwawayFolder } from '../../test/support/folders.ts';
+import { cleanUp, onCleanUp } from '../../test/support/service.ts';
 import { StorageError } from './problems.ts';
 import { type Db, openStore } from './store.ts';
 

@@ -5,7 +5,7 @@ import { Prose } from './prose.tsx';
 
 export type Tone = 'good' | 'info' | 'warning' | 'danger';
 
-export const TONE_ICONS: Record<Tone, LucideIcon> = {
+const TONE_ICONS: Record<Tone, LucideIcon> = {
   good: CircleCheck,
   info: Info,
   warning: TriangleAlert,

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import type { Totals } from '../../shared/api/totals.ts';
-import { formatCost, formatCount, formatTokens, formatUsd } from '../../shared/format.ts';
+import { formatCost, formatCount, formatTokens, formatUsd, isUnpriced } from '../../shared/format.ts';
 import { Breakdown } from '../kit/bars.tsx';
 import { Card, Stat, Stats } from '../kit/layout.tsx';
 import type { Column } from '../kit/table.tsx';
-import { isUnpriced, LIST_PRICE_NOTE, savingOf } from './wording.ts';
+import { LIST_PRICE_NOTE, savingOf } from './wording.ts';
 
 export function TotalsStats({ totals, period = '' }: { totals: Totals; period?: string }): ReactNode {
   const { word, amount, share, tone } = savingOf(totals);

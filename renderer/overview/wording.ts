@@ -16,8 +16,4 @@ export function savingOf(totals: Totals): Saving {
   return isLoss(totals) ? { word: 'Lost', amount, share, tone: 'bad' } : { word: 'Saved', amount, share, tone: 'good' };
 }
 
-export function isUnpriced({ calls, unpricedCalls }: Totals): boolean {
-  return calls > 0 && unpricedCalls === calls;
-}
-
 export const LIST_PRICE_NOTE = 'Dollars are list-price equivalents: your plan does not bill by the token.';

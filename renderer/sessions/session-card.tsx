@@ -1,9 +1,17 @@
 import type { ReactNode } from 'react';
 import type { Session } from '../../shared/api/sessions.ts';
-import { formatCost, formatCount, formatModel, formatProject, formatTokens, formatUsd } from '../../shared/format.ts';
+import {
+  formatCost,
+  formatCount,
+  formatModel,
+  formatProject,
+  formatTokens,
+  formatUsd,
+  isUnpriced,
+} from '../../shared/format.ts';
 import { linkTo, sessionView } from '../app/navigation.ts';
 import { scaleFor, TwoBars } from '../kit/bars.tsx';
-import { isUnpriced, savingOf } from '../overview/wording.ts';
+import { savingOf } from '../overview/wording.ts';
 import { SessionControls } from './choices.tsx';
 import './session-card.css';
 import { describeInForce, titleOf } from './wording.ts';

@@ -16,7 +16,7 @@ export const ESTIMATE_NOTE =
   'Dollars are at list prices, also for a subscription.';
 
 /** Sums to `costUsd`. */
-export const spendingSchema = z.object({
+const spendingSchema = z.object({
   reads: z.number(),
   rewrites: z.number(),
   writes: z.number(),
@@ -31,7 +31,7 @@ export const SPENDING_LABELS: readonly (readonly [keyof Spending, string])[] = [
   ['output', 'Output'],
 ];
 
-export const figuresSchema = z.object({
+const figuresSchema = z.object({
   calls: z.number(),
   /** Made by a model with no price. Their tokens count, and they add nothing to any sum of dollars. */
   unpricedCalls: z.number(),
@@ -69,7 +69,7 @@ export const analysisSchema = z.object({
 });
 export type Analysis = z.infer<typeof analysisSchema>;
 
-export const analysisProgressSchema = z.object({
+const analysisProgressSchema = z.object({
   files: z.number(),
   totalFiles: z.number(),
   /** Of the bytes on disk, from 0 to 1. */
@@ -77,7 +77,7 @@ export const analysisProgressSchema = z.object({
 });
 export type AnalysisProgress = z.infer<typeof analysisProgressSchema>;
 
-export const analysisRunSchema = z.discriminatedUnion('state', [
+const analysisRunSchema = z.discriminatedUnion('state', [
   z.object({ state: z.literal('idle') }),
   z.object({ state: z.literal('running'), progress: analysisProgressSchema }),
   z.object({ state: z.literal('failed'), message: z.string() }),
@@ -92,7 +92,7 @@ export const analysisRunSchema = z.discriminatedUnion('state', [
 export type AnalysisRun = z.infer<typeof analysisRunSchema>;
 
 /** `folder` is the one last analysed, or else where Claude Code keeps its transcripts. */
-export const analysisStatusSchema = z.object({ folder: z.string(), run: analysisRunSchema });
+const analysisStatusSchema = z.object({ folder: z.string(), run: analysisRunSchema });
 export type AnalysisStatus = z.infer<typeof analysisStatusSchema>;
 
 export const analysisApi = {

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { route } from './route.ts';
 
 /** One entry that connecting adds to, or replaces in, Claude Code's settings. */
-export const settingsChangeSchema = z.object({
+const settingsChangeSchema = z.object({
   key: z.string(),
   value: z.string(),
   replaces: z.string().nullable(),
@@ -12,10 +12,10 @@ export const settingsChangeSchema = z.object({
 export type SettingsChange = z.infer<typeof settingsChangeSchema>;
 
 /** Something to know before connecting. */
-export const caveatSchema = z.object({ title: z.string(), text: z.string() });
+const caveatSchema = z.object({ title: z.string(), text: z.string() });
 export type Caveat = z.infer<typeof caveatSchema>;
 
-export const connectionStatusSchema = z.object({
+const connectionStatusSchema = z.object({
   /** `incomplete`: only some of our entries are there, or they are out of date. `unreadable`: see `problem`. */
   state: z.enum(['connected', 'disconnected', 'incomplete', 'unreadable']),
   problem: z.string().nullable(),
@@ -32,7 +32,7 @@ export const connectionStatusSchema = z.object({
 });
 export type ConnectionStatus = z.infer<typeof connectionStatusSchema>;
 
-export const disconnectionSchema = z.object({
+const disconnectionSchema = z.object({
   settingsPath: z.string(),
   /** `restored`: byte for byte. `entries-removed`: the file was edited since, and those edits stay. */
   outcome: z.enum(['restored', 'entries-removed', 'not-connected']),
@@ -50,7 +50,7 @@ export function describeDisconnection({ settingsPath, outcome, runningClients }:
   return runningClients > 0 ? `${what} Sessions that are open go on working.` : what;
 }
 
-export const uninstallationSchema = z.object({
+const uninstallationSchema = z.object({
   disconnections: z.array(disconnectionSchema),
   removed: z.array(z.string()),
   /** Files in the data folder that Plateau did not write. */
@@ -58,7 +58,7 @@ export const uninstallationSchema = z.object({
 });
 export type Uninstallation = z.infer<typeof uninstallationSchema>;
 
-export const checkSchema = z.object({
+const checkSchema = z.object({
   id: z.enum(['port', 'settings', 'overrides', 'hook', 'upstream', 'database', 'client']),
   status: z.enum(['ok', 'warning', 'failed']),
   finding: z.string(),
@@ -66,7 +66,7 @@ export const checkSchema = z.object({
 });
 export type Check = z.infer<typeof checkSchema>;
 
-export const diagnosisSchema = z.object({ healthy: z.boolean(), checks: z.array(checkSchema) });
+const diagnosisSchema = z.object({ healthy: z.boolean(), checks: z.array(checkSchema) });
 export type Diagnosis = z.infer<typeof diagnosisSchema>;
 
 export const connectionApi = {

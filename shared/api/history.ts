@@ -19,7 +19,7 @@ export const historyFilterSchema = z.strictObject({
 export type HistoryFilter = z.infer<typeof historyFilterSchema>;
 
 /** `key` is the day, the project's folder (empty where there was none) or the model. */
-export const historyRowSchema = totalsSchema.extend({ key: z.string() });
+const historyRowSchema = totalsSchema.extend({ key: z.string() });
 export type HistoryRow = z.infer<typeof historyRowSchema>;
 
 export const historyApi = {

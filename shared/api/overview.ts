@@ -5,7 +5,7 @@ import { route } from './route.ts';
 import { sessionSchema } from './sessions.ts';
 import { totalsSchema } from './totals.ts';
 
-export const serviceStatusSchema = z.object({
+const serviceStatusSchema = z.object({
   version: z.string(),
   proxyUrl: z.string(),
   upstream: z.string(),
@@ -29,14 +29,14 @@ const meterSchema = z.object({
 export type Meter = z.infer<typeof meterSchema>;
 
 /** A subscription's limits, as the latest reply's headers gave them. A meter is null once its window has reset. */
-export const planMetersSchema = z.object({
+const planMetersSchema = z.object({
   fiveHour: meterSchema.nullable(),
   weekly: meterSchema.nullable(),
   readAt: z.number(),
 });
 export type PlanMeters = z.infer<typeof planMetersSchema>;
 
-export const storedIncidentSchema = incidentSchema.extend({
+const storedIncidentSchema = incidentSchema.extend({
   id: z.number(),
   /** How often it has happened since the user last dismissed it. `at` is the latest time. */
   count: z.number(),
@@ -45,7 +45,7 @@ export const storedIncidentSchema = incidentSchema.extend({
 export type StoredIncident = z.infer<typeof storedIncidentSchema>;
 
 /** All that the tray and the popover show. */
-export const overviewSchema = z.object({
+const overviewSchema = z.object({
   status: serviceStatusSchema,
   paused: z.boolean(),
   /** The local day, as YYYY-MM-DD. */

@@ -4,7 +4,7 @@ import { STRATEGIES } from '../strategies.ts';
 import { route } from './route.ts';
 
 /** One outcome in ten falls below `p10`, and one in ten above `p90`. */
-export const rangeSchema = z.object({ p10: z.number(), p50: z.number(), p90: z.number() });
+const rangeSchema = z.object({ p10: z.number(), p50: z.number(), p90: z.number() });
 export type Range = z.infer<typeof rangeSchema>;
 
 export const taskSchema = z.object({
@@ -18,7 +18,7 @@ export const taskSchema = z.object({
 });
 export type Task = z.infer<typeof taskSchema>;
 
-export const modelForecastSchema = z.object({
+const modelForecastSchema = z.object({
   model: z.string(),
   /** API requests of the main thread before the user's next prompt. */
   calls: rangeSchema,
@@ -43,7 +43,7 @@ export const predictionSchema = z.object({
 });
 export type Prediction = z.infer<typeof predictionSchema>;
 
-export const promptForecastSchema = z.object({
+const promptForecastSchema = z.object({
   /** 1 for the session's first prompt. */
   position: z.number(),
   at: z.number(),
@@ -60,7 +60,7 @@ export const promptForecastSchema = z.object({
 });
 export type PromptForecast = z.infer<typeof promptForecastSchema>;
 
-export const accuracySchema = z.object({
+const accuracySchema = z.object({
   prompts: z.number(),
   /** The share of outcomes within a factor of two of `p50`. */
   withinTwofold: z.number(),
@@ -71,7 +71,7 @@ export const accuracySchema = z.object({
 });
 export type Accuracy = z.infer<typeof accuracySchema>;
 
-export const calibrationSchema = z.object({
+const calibrationSchema = z.object({
   /** On this user's finished prompts, each forecast before its outcome was known. Null until there is one. */
   adapted: accuracySchema.nullable(),
   /** What the model as shipped would have scored on the same prompts. */

@@ -30,7 +30,7 @@ export const sessionSchema = totalsSchema.extend({
 });
 export type Session = z.infer<typeof sessionSchema>;
 
-export const callSchema = callRecordSchema
+const callSchema = callRecordSchema
   .omit({ sessionId: true, project: true, firstPrompt: true, agentType: true, estimates: true })
   .extend({
     /** Rises in the order of recording. */
@@ -40,7 +40,7 @@ export const callSchema = callRecordSchema
   });
 export type Call = z.infer<typeof callSchema>;
 
-export const conversationSchema = totalsSchema.extend({
+const conversationSchema = totalsSchema.extend({
   /** `main`, or a subagent's id. */
   id: z.string(),
   agentType: z.string().nullable(),
@@ -51,7 +51,7 @@ export const conversationSchema = totalsSchema.extend({
 });
 export type Conversation = z.infer<typeof conversationSchema>;
 
-export const sessionDetailSchema = z.object({
+const sessionDetailSchema = z.object({
   session: sessionSchema,
   /** The main thread first, then its subagents in the order they started. */
   conversations: z.array(conversationSchema),

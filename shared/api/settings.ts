@@ -4,10 +4,10 @@ import { priceSchema } from '../usage.ts';
 import { route } from './route.ts';
 import { pathSchema, sessionIdSchema } from './sessions.ts';
 
-export const projectSchema = z.object({ project: z.string(), sessions: z.number(), choice: choiceSchema });
+const projectSchema = z.object({ project: z.string(), sessions: z.number(), choice: choiceSchema });
 export type Project = z.infer<typeof projectSchema>;
 
-export const priceListSchema = z.object({
+const priceListSchema = z.object({
   /** The day on which the listed prices were read. */
   asOf: z.string(),
   /** Unpriced models first, then the user's own, then the listed ones. */

@@ -8,7 +8,8 @@ import { pathToFileURL } from 'node:url';
 import { downloadNode } from '../../build/launcher/node.js';
 import { ROOT } from '../../build/launcher/paths.js';
 import { findOnPath } from '../../build/programs.ts';
-import { cleanUp, throwawayFolder } from '../support/service.ts';
+import { throwawayFolder } from '../support/folders.ts';
+import { cleanUp } from '../support/service.ts';
 import { checkServes } from './check-serves.ts';
 
 const NODE_MAJORS = [20, 24];

@@ -8,7 +8,8 @@ import { promisify } from 'node:util';
 import { ScriptedClient } from '../../electron/mock/client.ts';
 import { startMockApi } from '../../electron/mock/server.ts';
 import { findService } from '../../electron/service/discovery.ts';
-import { bareEnv, onCleanUp, throwawayFolder } from '../support/service.ts';
+import { throwawayFolder } from '../support/folders.ts';
+import { bareEnv, onCleanUp } from '../support/service.ts';
 
 interface Serving {
   home: string;

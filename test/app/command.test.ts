@@ -4,7 +4,8 @@ import path from 'node:path';
 import { afterEach, describe, expect, it } from 'vitest';
 import { DIST, ROOT } from '../../build/launcher/paths.js';
 import { copiedFolder } from '../../electron/installation.ts';
-import { bareEnv, cleanUp, throwawayFolder } from '../support/service.ts';
+import { throwawayFolder } from '../support/folders.ts';
+import { bareEnv, cleanUp } from '../support/service.ts';
 import { checkServes } from './check-serves.ts';
 
 afterEach(cleanUp);

@@ -3,7 +3,8 @@ import { once } from 'node:events';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { findService } from '../../electron/service/discovery.ts';
-import { bareEnv, onCleanUp, throwawayFolder } from '../support/service.ts';
+import { throwawayFolder } from '../support/folders.ts';
+import { bareEnv, onCleanUp } from '../support/service.ts';
 import type { User } from './electron-process.ts';
 
 export interface AppOptions {

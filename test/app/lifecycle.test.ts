@@ -8,9 +8,10 @@ import { findService } from '../../electron/service/discovery.ts';
 import { askHealth } from '../../electron/service/own-routes-client.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { connectionApi } from '../../shared/api/connection.ts';
+import { throwawayFolder } from '../support/folders.ts';
 import { listen } from '../support/http.ts';
 import { mockApi } from '../support/mock.ts';
-import { cleanUp, onCleanUp, spawnService, throwawayFolder } from '../support/service.ts';
+import { cleanUp, onCleanUp, spawnService } from '../support/service.ts';
 import { launchApp, openApp } from './launch-app.ts';
 import { shellWith } from './login-shell.ts';
 
@@ -47,7 +48,7 @@ describe('starting', () => {
   it('leaves everything to the first instance', async () => {
     const app = launchApp({ upstream: (await mockApi()).url, system: { isFirstInstance: false } });
     expect(await app.exited).toBe(0);
-    expect(fs.readdirSync(app.dataDir)).toEqual(['app']);
+    expect(fs.readdirSync(app.dataDir)).toEqual(['plateau-profile']);
   });
 
   it('names a busy port and ends', async () => {

@@ -8,8 +8,8 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { appConfig } from '../../build/app-config.ts';
 import { ROOT } from '../../build/launcher/paths.js';
 import { copiedFolder } from '../../electron/installation.ts';
-import { writeFiles } from '../support/folders.ts';
-import { cleanUp, throwawayFolder } from '../support/service.ts';
+import { throwawayFolder, writeFiles } from '../support/folders.ts';
+import { cleanUp } from '../support/service.ts';
 import { checkServes } from './check-serves.ts';
 
 const plistOf = (executable: string) =>

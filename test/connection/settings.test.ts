@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { connect } from '../../electron/claude/connect.ts';
 import { disconnect } from '../../electron/claude/disconnect.ts';
@@ -9,6 +9,7 @@ import { readSettingsFile, readVariables, writeSettingsFile } from '../../electr
 import { connectionStatus } from '../../electron/claude/status.ts';
 import { uninstall } from '../../electron/claude/uninstall.ts';
 import { connectionApi } from '../../shared/api/connection.ts';
+import { writeFiles } from '../support/folders.ts';
 import { mockApi } from '../support/mock.ts';
 import { hostService } from './hosted.ts';
 
@@ -221,6 +222,19 @@ describe('uninstalling', () => {
     expect(bytes().toString()).toBe(PRETTY);
     expect(fs.readdirSync(secondDir)).toEqual([]);
     expect(fs.readdirSync(where.dataDir)).toEqual(['thesis.txt']);
+  });
+
+  it("leaves the user's own folders of the names that it uses, and takes its entries out of them", async () => {
+    const { where, service } = await hostService(PRETTY);
+    const theirs = ['app/page.tsx', 'experiments/notes.md', 'runtime/main.go', 'saved/game.dat'];
+    const ours = ['experiments/2026-01-02-ab12/experiment.json', 'plateau-profile/Cookies', 'saved/0123abcd/record.md'];
+    writeFiles(where.dataDir, Object.fromEntries([...theirs, ...ours].map((name) => [name, 'text'])));
+
+    await uninstall(where);
+
+    await service.closed;
+    const left = fs.readdirSync(where.dataDir, { recursive: true, encoding: 'utf8' }).sort();
+    expect(left).toEqual(theirs.flatMap((name) => [dirname(name), name]));
   });
 
   it('touches nothing in a folder that was never its own', async () => {

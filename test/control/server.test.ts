@@ -11,8 +11,9 @@ import { EVERYTHING_CHANGED } from '../../shared/api/events.ts';
 import { overviewApi } from '../../shared/api/overview.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
 import { startOfDay } from '../../shared/format.ts';
+import { throwawayFolder } from '../support/folders.ts';
 import { startLedger, TOKEN } from '../support/ledger.ts';
-import { cleanUp, onCleanUp, startTestService, throwawayFolder } from '../support/service.ts';
+import { cleanUp, onCleanUp, startTestService } from '../support/service.ts';
 
 afterEach(cleanUp);
 

@@ -8,8 +8,9 @@ import { ScriptedClient } from '../../electron/mock/client.ts';
 import { LIMITS, MB } from '../../electron/proxy/limits.ts';
 import { findService } from '../../electron/service/discovery.ts';
 import { runPrefix } from '../../electron/service/run-link.ts';
+import { throwawayFolder } from '../support/folders.ts';
 import { answerInFull, bareUpstream, open, pausingUpstream, readReply, send } from '../support/http.ts';
-import { cleanUp, plateau, spawnService, startTestService, throwawayFolder } from '../support/service.ts';
+import { cleanUp, plateau, spawnService, startTestService } from '../support/service.ts';
 
 afterEach(cleanUp);
 

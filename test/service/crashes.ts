@@ -9,7 +9,8 @@ import { dataPaths } from '../../electron/service/paths.ts';
 import { updateSettings } from '../../electron/store/settings.ts';
 import { withStore } from '../../electron/store/store.ts';
 import { sources } from '../support/chores.ts';
-import { onCleanUp, spawnCli, spawnService, throwawayFolder } from '../support/service.ts';
+import { throwawayFolder } from '../support/folders.ts';
+import { onCleanUp, spawnCli, spawnService } from '../support/service.ts';
 import { extendsRequest } from '../support/shown.ts';
 
 const SESSIONS_AT_ONCE = 3;

@@ -12,6 +12,7 @@ import { listSessions } from '../../electron/store/sessions.ts';
 import { withStore } from '../../electron/store/store.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
+import { throwawayFolder } from '../support/folders.ts';
 import {
   answerInFull,
   bareUpstream,
@@ -30,7 +31,6 @@ import {
   plateau,
   spawnService,
   startTestService,
-  throwawayFolder,
 } from '../support/service.ts';
 
 afterEach(cleanUp);

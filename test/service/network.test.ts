@@ -5,8 +5,9 @@ import { createServer as createSecureServer } from 'node:https';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { throwawayFolder } from '../support/folders.ts';
 import { answerInFull, bareUpstream, ENDING, listen, OPENING, send } from '../support/http.ts';
-import { bareEnv, cleanUp, spawnService, startTestService, throwawayFolder } from '../support/service.ts';
+import { bareEnv, cleanUp, spawnService, startTestService } from '../support/service.ts';
 
 afterEach(cleanUp);
 

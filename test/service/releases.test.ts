@@ -6,8 +6,9 @@ import { dataPaths } from '../../electron/service/paths.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
 import { pricesApi, settingsApi } from '../../shared/api/settings.ts';
+import { throwawayFolder } from '../support/folders.ts';
 import { mockApi } from '../support/mock.ts';
-import { cleanUp, startTestService, throwawayFolder } from '../support/service.ts';
+import { cleanUp, startTestService } from '../support/service.ts';
 import { extendsRequest } from '../support/shown.ts';
 
 afterEach(cleanUp);

@@ -95,6 +95,13 @@ describe('run, with the real client', () => {
     expect(finished.stderr).toContain(`${api.calls().length} calls`);
   });
 
+  test('claims no saving for a model with no price, although a refused call is not unpriced', async () => {
+    const { api, run } = await setUp();
+    api.inject({ kind: 'status', status: 529 });
+    const { stderr } = await run(['--upstream', api.url], hello('--model', 'claude-opus-9-9')).exited;
+    expect(stderr).toContain('2 calls, unpriced. Give the model a price');
+  });
+
   test('with --pick starts on the model that it recommends', async () => {
     const { api, run } = await setUp();
     const args = claudeArguments({ prompt: 'Fix the typo in the README' });

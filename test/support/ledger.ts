@@ -9,7 +9,8 @@ import { createClient } from '../../shared/api/client.ts';
 import type { CallRecord } from '../../shared/calls.ts';
 import type { Usage } from '../../shared/usage.ts';
 import { NO_USAGE, promptTokens } from '../../shared/usage.ts';
-import { bareEnv, onCleanUp, throwawayFolder } from './service.ts';
+import { throwawayFolder } from './folders.ts';
+import { bareEnv, onCleanUp } from './service.ts';
 
 export const TOKEN = 'a-token-for-tests';
 export const HOUR = 3_600_000;

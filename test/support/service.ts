@@ -1,8 +1,6 @@
 // Starts the service for a test or a benchmark, on throwaway folders and with nothing of this machine's environment.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ensureBuilt } from '../../build/launcher/built.js';
@@ -11,6 +9,9 @@ import { startService } from '../../electron/service.ts';
 import { findService } from '../../electron/service/discovery.ts';
 import type { ServiceOptions } from '../../electron/service/types.ts';
 import type { CallRecord, Incident } from '../../shared/calls.ts';
+import { throwawayFolder } from './folders.ts';
+
+export { throwawayFolder };
 
 type Cleanup = () => unknown;
 const cleanups: Cleanup[] = [];
@@ -19,15 +20,9 @@ export function onCleanUp(cleanup: Cleanup) {
   cleanups.push(cleanup);
 }
 
-/** Ends and removes all that this file has started, newest first. Pass it to `afterEach` or `afterAll`. */
+/** Ends all that this file has started, newest first. Pass it to `afterEach` or `afterAll`. */
 export async function cleanUp() {
   for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
-}
-
-export function throwawayFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'plateau-'));
-  onCleanUp(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
-  return folder;
 }
 
 export function isAlive(pid: number) {

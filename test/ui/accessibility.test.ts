@@ -3,7 +3,8 @@ import { startDemo } from '../../electron/demo/demo.ts';
 import { builtPath } from '../../electron/installation.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
-import { onCleanUp, throwawayFolder } from '../support/service.ts';
+import { throwawayFolder } from '../support/folders.ts';
+import { onCleanUp } from '../support/service.ts';
 import { addressOf, settled, urlOf } from './browser.ts';
 import { accessibilityFaults, expectText, openPage, startApp } from './harness.ts';
 

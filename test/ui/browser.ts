@@ -4,8 +4,8 @@ import { findChromium } from '../../build/chromium.ts';
 import type { ServiceInfo } from '../../electron/service/types.ts';
 import { pageUrl } from '../../shared/api/client.ts';
 
-export const POPOVER_SIZE = { width: 400, height: 600 };
-export const DASHBOARD_SIZE = { width: 1080, height: 760 };
+const POPOVER_SIZE = { width: 400, height: 600 };
+const DASHBOARD_SIZE = { width: 1080, height: 760 };
 
 export function launchBrowser() {
   return chromium.launch({ executablePath: findChromium(), args: ['--font-render-hinting=none'] });

@@ -6,7 +6,8 @@ import { listExperiments } from '../../electron/experiment/archive.ts';
 import { experimentApi } from '../../shared/api/experiment.ts';
 import { dataApi } from '../../shared/api/settings.ts';
 import { storeSampleExperiment } from '../experiment/sample.ts';
-import { plateau, throwawayFolder } from '../support/service.ts';
+import { throwawayFolder } from '../support/folders.ts';
+import { plateau } from '../support/service.ts';
 import { accessibilityFaults, expectText, startApp } from './harness.ts';
 
 const MARKUP = '</script><img src=x onerror="document.title=1"><!--';

@@ -12,7 +12,8 @@ import type { ServiceInfo } from '../../electron/service/types.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { overviewApi } from '../../shared/api/overview.ts';
 import { storeSampleExperiment } from '../experiment/sample.ts';
-import { cleanUp, onCleanUp, startTestService, throwawayFolder } from '../support/service.ts';
+import { throwawayFolder } from '../support/folders.ts';
+import { cleanUp, onCleanUp, startTestService } from '../support/service.ts';
 import { addressOf, launchBrowser, newPage, settled, urlOf } from './browser.ts';
 
 interface Shot {

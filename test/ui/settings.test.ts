@@ -7,8 +7,8 @@ import { settingsApi } from '../../shared/api/settings.ts';
 import { formatPercent } from '../../shared/format.ts';
 import { LEVEL_FIGURES } from '../../shared/levels.ts';
 import { LEVELS } from '../../shared/strategies.ts';
+import { throwawayFolder } from '../support/folders.ts';
 import { mockApi } from '../support/mock.ts';
-import { throwawayFolder } from '../support/service.ts';
 import { expectText, startApp } from './harness.ts';
 
 async function enter(page: Page, name: string, text: string) {

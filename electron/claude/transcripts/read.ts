@@ -6,6 +6,7 @@ import { formatCount } from '../../../shared/format.ts';
 import { promptTokens } from '../../../shared/usage.ts';
 import { isRecord } from '../../conversation/wire.ts';
 import type { Recording } from '../../replay/recording.ts';
+import { codeOf, messageOf } from '../../service/user-error.ts';
 import { entryOf, stringOr } from './entries.ts';
 import { type Line, READ_LIMITS, type ReadLimits, readLines, TranscriptError } from './lines.ts';
 import { Thread, type TranscriptCall } from './thread.ts';
@@ -42,11 +43,11 @@ export function subagentsFolder(path: string): string {
 }
 
 export function whyUnreadable(error: unknown): string {
-  const code = isRecord(error) ? stringOr(error.code, '') : '';
+  const code = codeOf(error);
   if (code === 'ENOENT' || code === 'ENOTDIR') return 'there is no such file or folder';
   if (code === 'EACCES' || code === 'EPERM') return 'you do not have permission to read it';
   if (code.startsWith('Z_')) return 'its gzip data is damaged or cut short';
-  return error instanceof Error ? error.message : String(error);
+  return messageOf(error);
 }
 
 class TranscriptReader {

@@ -11,7 +11,7 @@ import { LISTED_MODELS, priceOf } from '../../ledger/prices.ts';
 import { findService } from '../../service/discovery.ts';
 import { DEFAULT_UPSTREAM } from '../../service/types.ts';
 import { checkUpstream } from '../../service/upstream-choice.ts';
-import { EXIT_CODES, UserError } from '../../service/user-error.ts';
+import { misuse } from '../../service/user-error.ts';
 import { VERSION } from '../../service/version.ts';
 import { yesOption } from '../support/confirm.ts';
 import { dataDirOption, jsonOption, wholeNumber } from '../support/options.ts';
@@ -109,10 +109,6 @@ export function withOptions(command: Command): Command {
     .addOption(yesOption())
     .addOption(jsonOption())
     .addOption(dataDirOption());
-}
-
-function misuse(message: string): UserError {
-  return new UserError(message, { exitCode: EXIT_CODES.usage });
 }
 
 export function tasksFolder({ tasksDir }: Options): string {

@@ -1,7 +1,7 @@
 // Claude Code heeds only its last `--settings`, so `run` must fold the user's own into the one that it passes.
 import { readFileSync } from 'node:fs';
 import { isRecord } from '../../conversation/wire.ts';
-import { EXIT_CODES, messageOf, UserError } from '../../service/user-error.ts';
+import { messageOf, misuse } from '../../service/user-error.ts';
 
 type Settings = Record<string, unknown>;
 
@@ -54,5 +54,5 @@ function readSettings(value: string, isInline: boolean): Settings {
     // The parser's own message quotes the text, which may hold a key.
     fault = error instanceof SyntaxError ? 'it is not valid JSON' : messageOf(error);
   }
-  throw new UserError(`Cannot use --settings${isInline ? '' : ` ${value}`}: ${fault}.`, { exitCode: EXIT_CODES.usage });
+  throw misuse(`Cannot use --settings${isInline ? '' : ` ${value}`}: ${fault}.`);
 }

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline';
 import { Option } from 'commander';
-import { EXIT_CODES, UserError } from '../../service/user-error.ts';
+import { misuse, UserError } from '../../service/user-error.ts';
 
 export function yesOption(): Option {
   return new Option('-y, --yes', 'do not ask first');
@@ -15,7 +15,5 @@ export async function confirm(question: string): Promise<void> {
     throw new UserError('Nothing was changed.');
   }
   process.stderr.write('\n');
-  throw new UserError('Nothing was changed. Add --yes to go ahead without the question.', {
-    exitCode: EXIT_CODES.usage,
-  });
+  throw misuse('Nothing was changed. Add --yes to go ahead without the question.');
 }

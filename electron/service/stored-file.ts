@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { z } from 'zod';
+import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from './paths.ts';
 
 /** Undefined if the file is missing, damaged or of another version. */
 export function readStored<T>(file: string, schema: z.ZodType<T>): T | undefined {
@@ -16,8 +17,8 @@ export function writeStored(file: string, value: object): void {
   replaceFile(file, `${JSON.stringify(value, null, 2)}\n`);
 }
 
-export function replaceFile(file: string, content: string | Buffer, mode = 0o600): void {
-  fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+export function replaceFile(file: string, content: string | Buffer, mode = OWNER_ONLY_FILE): void {
+  fs.mkdirSync(path.dirname(file), { recursive: true, mode: OWNER_ONLY_FOLDER });
   const draft = `${file}.${process.pid}.tmp`;
   try {
     fs.writeFileSync(draft, content, { mode, flush: true });
