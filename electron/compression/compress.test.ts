@@ -72,6 +72,8 @@ describe('what goes', () => {
     const { rewrite, leans } = compress(bash('a', ''), notice, bash('b', ''), notice);
     expect([rewrite.text.length < 100, leans]).toEqual([true, true]);
     expect(compress(bash('a', ''), notice)).toBeUndefined();
+    const alike = { ...notice, content: `${notice.content}But not now.` };
+    expect(compress(bash('a', ''), notice, bash('b', ''), alike, bash('c', ''), notice)).toBeUndefined();
   });
 });
 

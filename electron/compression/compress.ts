@@ -111,17 +111,21 @@ function shortenedReminder(notice: string, entry: Entry, view: View): string {
   // Inside a result it may be a file's own text, so only an earlier result can stand for it, and the other way about.
   const inView = view.rounds
     .slice(view.folded)
-    .some((round) =>
+    .flatMap((round) =>
       entry.block.type === 'tool_result'
-        ? round.calls.some(
-            (call) => call.result && call.result.position < entry.position && outcomeOf(call).notices.includes(notice),
+        ? round.calls.flatMap((call) =>
+            call.result && call.result.position < entry.position ? outcomeOf(call).notices : [],
           )
-        : standaloneNotices(round).some(
-            (earlier) => earlier.entry.position < entry.position && earlier.text === notice,
-          ),
+        : standaloneNotices(round).flatMap((earlier) => (earlier.entry.position < entry.position ? earlier.text : [])),
     );
-  if (!inView) return notice;
+  // The pointer means the nearest reminder with this opening, so that one has to be the same.
+  const opening = openingOf(notice);
+  if (inView.findLast((earlier) => openingOf(earlier) === opening) !== notice) return notice;
   const body = notice.trimStart();
-  const pointer = `As in the earlier reminder that starts: ${unwrapped(body).slice(0, QUOTED_OPENING_CHARACTERS).toWellFormed()}…`;
+  const pointer = `As in the last reminder that starts: ${opening}…`;
   return notice.slice(0, notice.length - body.length) + (isReminder(body) ? reminder(pointer) : pointer);
+}
+
+function openingOf(notice: string): string {
+  return unwrapped(notice.trimStart()).slice(0, QUOTED_OPENING_CHARACTERS).toWellFormed();
 }

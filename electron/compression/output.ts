@@ -24,7 +24,7 @@ const LEAST_CHARACTERS = 1000;
 /** A rule has to win this much to be worth its mark. */
 const LEAST_GAIN_CHARACTERS = 200;
 const FAILURE =
-  /\b(FAIL|FAILED|FAILURE|ERROR|Traceback|AssertionError)\b|\(fail\)|[✗✘✖×]|^\s*(not ok |panic: |Failed |\w*[Ee]rror[:[ ])|\b[1-9]\d* (failed|failing|errors?)\b/m;
+  /\b(FAIL|FAILED|FAILURE|ERROR|Traceback|AssertionError)\b|\(fail\)|[✗✘✖×]|^[ \t]*(not ok |panic: |Failed |\w*[Ee]rror[:[ ])|\b[1-9]\d* (failed|failing|errors?)\b/m;
 
 function rulesFor(call: Call): Rule[] {
   const { action, output } = outcomeOf(call);

@@ -16,6 +16,8 @@ test.each([
   ['gh api repos/a/b/issues -f title=x', 'change'],
   ['npx eslint --fix .', 'change'],
   ['./unknown', 'change'],
+  ["# don't keep it\nrm a.ts # that's all", 'change'],
+  ["# what's here?\nls", 'look'],
 ])('%s is a %s', (command, effect) => {
   expect(traitsOf(command).effect).toBe(effect);
 });

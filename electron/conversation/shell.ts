@@ -15,6 +15,8 @@ interface Step {
   /** The program's base name and its arguments, with quoted text blanked. */
   text: string;
   piped: boolean;
+  /** Its files come from `xargs`, a variable or a pattern. */
+  indirect: boolean;
 }
 
 const NEUTRAL =
@@ -30,7 +32,8 @@ const CHECK =
 const WRITES =
   /^(sed|yq) (.* )?(-[a-zA-Z]*i|--in-place)|^awk .*inplace|^sort .*-o|^(find|fd) .*(-delete|-exec|-ok|-fprint| -[xX] )|^gh api .*(-X|--method|-[fF] |--(raw-)?field|--input)|--(fix|write|update|output)|:fix|^(vitest|jest) .*-u( |$)/;
 const REWRITES_UNNAMED =
-  /^git (checkout|switch|reset|restore|stash|pull|merge|rebase|apply|am|revert|cherry-pick|clean)( |$)|\b(\w*fmt|goimports|format|prettier|black|patch|generate)\b|[-:](fix|write)\b|^(sed|perl) (.* )?-[a-zA-Z]*i.*[*$]|^find .*-exec/;
+  /^git (checkout|switch|reset|restore|stash|pull|merge|rebase|apply|am|revert|cherry-pick|clean)( |$)|\b(\w*fmt|goimports|format|prettier|black|patch|generate)\b|[-:](fix|write)\b|^find .*-exec/;
+const EDITS_FILES = /^(sed|perl|awk|tee|rm|mv|cp|rsync|git (mv|rm))( |$)/;
 const SPARES_FILES =
   /^(git (add|commit|push|fetch|tag|branch)|gh (pr (create|edit|comment)|issue|api)|mkdir|chmod|kill)( |$)/;
 const SCRIPT =
@@ -57,7 +60,8 @@ export function traitsOf(command: string): CommandTraits {
   if (!redirects && steps.every((step) => reads(step) || checks(step))) effect = steps.every(reads) ? 'look' : 'check';
   const writers = steps.filter((step) => !reads(step) && !checks(step) && !SPARES_FILES.test(step.text));
   let rewrites: CommandTraits['rewrites'] = redirects || writers.length > 0 ? 'named' : 'none';
-  if (writers.some(({ text }) => REWRITES_UNNAMED.test(text))) rewrites = 'any';
+  if (writers.some(({ text, indirect }) => REWRITES_UNNAMED.test(text) || (indirect && EDITS_FILES.test(text))))
+    rewrites = 'any';
   return {
     effect,
     printsFiles: searches || printers.length > 0,
@@ -66,19 +70,33 @@ export function traitsOf(command: string): CommandTraits {
   };
 }
 
-/** Blanks quoted text, but keeps the commands that double quotes would still run. */
+/**
+ * Drops comments and blanks quoted text, but keeps the commands that double quotes would still run. A quote that is
+ * never closed is taken as an apostrophe in a here-document, so that it hides nothing.
+ */
 function withoutQuotedText(command: string): string {
   let bare = '';
   let from = 0;
+  const unclosed = new Set<string>();
   for (let at = 0; at < command.length; at++) {
-    const quote = command[at];
-    if (quote === '\\') at++;
-    if (quote !== '"' && quote !== "'") continue;
+    const opener = command[at] ?? '';
+    if (opener === '\\') at++;
+    if (opener === '#' && /^\s?$/.test(command[at - 1] ?? '')) {
+      bare += command.slice(from, at);
+      const lineEnd = command.indexOf('\n', at);
+      from = at = lineEnd < 0 ? command.length : lineEnd;
+    }
+    if ((opener !== '"' && opener !== "'") || unclosed.has(opener)) continue;
     let end = at + 1;
-    while (end < command.length && command[end] !== quote) end += quote === '"' && command[end] === '\\' ? 2 : 1;
-    const inner = command.slice(at + 1, end);
-    const substitution = quote === '"' ? inner.search(/\$\(|`/) : -1;
-    bare += command.slice(from, at) + (substitution < 0 ? '_' : inner.slice(substitution));
+    while (end < command.length && command[end] !== opener) end += opener === '"' && command[end] === '\\' ? 2 : 1;
+    if (end >= command.length) {
+      unclosed.add(opener);
+      continue;
+    }
+    const expanded = opener === '"' ? command.slice(at + 1, end) : '';
+    const substitution = expanded.search(/\$\(|`/);
+    const blank = expanded.includes('$') ? '$_' : '_';
+    bare += command.slice(from, at) + (substitution < 0 ? blank : expanded.slice(substitution));
     at = end;
     from = end + 1;
   }
@@ -95,6 +113,16 @@ function stepsOf(bare: string): Step[] {
       .replace(/^\S*\//, '')
       .replace(/^git( (-C \S+|-c \S+|--no-pager))+/, 'git');
     // What xargs runs takes its files from the pipe.
-    return { text: text.startsWith('#') ? '' : text, piped: parts[index - 1] === '|' && !words.startsWith('xargs') };
+    return {
+      text: text.startsWith('#') ? '' : text,
+      piped: parts[index - 1] === '|' && !words.startsWith('xargs'),
+      indirect: words.startsWith('xargs') || /[*$]/.test(text),
+    };
   });
+}
+
+/** The operands of its `rm`, `mv` and `cp` steps: any of them may be a folder, whose files it does not name. */
+export function foldersMovedBy(command: string): string[] {
+  const steps = stepsOf(command.replaceAll(/["']/g, '')).filter(({ text }) => /^(git )?(rm|mv|cp|rsync) /.test(text));
+  return steps.flatMap(({ text }) => text.split(' ').slice(1)).filter((word) => !word.startsWith('-'));
 }

@@ -119,7 +119,7 @@ export class Conversation {
       tally.pins = withPins(seen.extends ? tally.pins : [], refetches, request.history.rounds.length - 1);
       tally.restoreRefused &&= seen.extends;
       tally.calls++;
-      tally.rent = plan.cut || !seen.extends ? 0 : tally.rent + plan.rent;
+      tally.rent = seen.extends && last?.footprint.form === layout.form ? tally.rent + plan.rent : 0;
       tally.spent += scales.dollars(usage);
       tally.saved += scales.dollars(estimates.direct) - scales.dollars(usage);
       const { layers } = seen;
@@ -132,6 +132,9 @@ export class Conversation {
         sentEstimate: layout.tokens,
         clientEstimate: tokensOf(request.history),
       };
+    } else if (tally.last?.footprint.form === layout.form && seen.extends && !cacheMiss && usage.cacheRead > 0) {
+      // A side question keeps the cache warm, for a direct client as much as for this one.
+      tally.last = { ...tally.last, footprint: { ...tally.last.footprint, at: request.at } };
     }
     return {
       estimates: { ...estimates, restore: layout.checkpoint?.head ? restoreUsage(seen, arms.compressed) : undefined },
@@ -147,12 +150,8 @@ export class Conversation {
 
   /** Remembers under which form the reply's thinking was produced, and the running figures. */
   store({ request, layout, footprint }: Plan, signatures: readonly string[]): void {
-    if (request.kind !== 'turn') return;
-    this.#forms.note({
-      kind: 'reply',
-      anchor: footprint.anchor,
-      data: { form: layout.form, signatures: signatures.map(digestOf) },
-    });
+    const data = { form: layout.form, signatures: signatures.map(digestOf) };
+    if (request.kind === 'turn') this.#forms.note({ kind: 'reply', anchor: footprint.anchor, data });
     this.#memory.writeNote(this.ref, TALLY_NOTE, JSON.stringify(this.#tally));
   }
 }

@@ -5,6 +5,7 @@ import type { Entry, Round } from '../conversation/history.ts';
 import { labelOf } from '../conversation/tools.ts';
 import { textOf } from '../conversation/wire.ts';
 import { contentFor, isStub } from '../projection/put-back.ts';
+import { World } from '../projection/world.ts';
 import { type Checkpoint, type Fact, FIRST_FORM, type Forms } from './forms.ts';
 import type { Request } from './plan.ts';
 
@@ -20,9 +21,12 @@ function proposalsFor(
 ): Proposal[] {
   const { history, policy, envelope } = request;
   const foldedRounds = checkpoint?.head?.rounds ?? 0;
+  // Stubs are rare, and a world of their own keeps the shared one where the next checkpoint needs it.
+  const world = new World(request.project);
   const putBack = round.calls.flatMap((call): Proposal[] => {
     if (foldedRounds === 0 || !call.result || !wanted(call.result) || !isStub(call)) return [];
-    const text = contentFor(call, round.index, history, foldedRounds, request.project);
+    world.advance(history, round.index);
+    const text = contentFor(call, world, foldedRounds);
     if (text === undefined) return [];
     const rewrite = { text, rules: {}, label: labelOf(call.use.block), before: textOf(call.result.block) };
     return [{ entry: call.result, rewrite, saved: [], leans: true }];

@@ -43,6 +43,8 @@ const WHOLE_FOR_ROUNDS = { report: 12, failedCheck: 4 };
 /** Files edited within so many rounds come whole, as far as they fit in this share of the smallest world. */
 const EDITED_ROUNDS = 20;
 const EDITED_SHARE = 0.6;
+/** How far the lines that declare what is shown may take the world past its budget. */
+const WITH_DECLARATIONS = 1.15;
 /** The bar is lowered in steps, so that the best passage for a name is taken before a worse one can be. */
 const STEPS = [16, 4, 2, 1];
 const FILLING_STEPS = [1 / 3, 1 / 10, 1 / 100, 0];
@@ -142,7 +144,7 @@ export function selectWorld(
   for (const [source, lines] of shown) {
     const starts = source.paragraphs.filter(({ from }) => lines.has(from) && !lines.has(from - 1));
     for (const declaration of starts.map(({ from }) => source.outline.findLast((line) => line.from <= from))) {
-      if (declaration) take(candidateOf(source, [declaration]));
+      if (declaration) takeWithin(budget.most * WITH_DECLARATIONS, candidateOf(source, [declaration]));
     }
   }
   let risk = 0;

@@ -6,6 +6,7 @@ import { readerAmong } from '../conversation/tools.ts';
 import { textOf } from '../conversation/wire.ts';
 import { blockOf, planHead } from './head.ts';
 import { contentFor } from './put-back.ts';
+import { refetchesIn } from './refetch.ts';
 import { World } from './world.ts';
 
 const read = (path: string, text: string): Made => ['Read', { file_path: path }, numbered(text)];
@@ -61,6 +62,10 @@ describe('the world', () => {
 
   test.each([
     ['a command that names it', bash("sed -i 's/one/1/' a.js"), 'may have changed'],
+    ['a command after a comment with an apostrophe', bash("# let's go\nsed -i 's/one/1/' a.js"), 'may have changed'],
+    ['an edit through xargs', bash("grep -rl one . | xargs sed -i 's/one/1/'"), 'may have changed'],
+    ['an edit in a loop', bash('for f in *.js; do sed -i s/one/1/ "$f"; done'), 'may have changed'],
+    ['its folder is moved', bash('mv /p /q'), 'may have changed'],
     ['a formatter', bash('npx prettier --write .'), 'may have changed'],
     [
       'a notice from the client',
@@ -90,6 +95,21 @@ describe('the world', () => {
     );
     expect(shown('/p/big.js')).toContain('502\texport const changed');
     expect(head.worldTokens).toBeLessThan(2000);
+  });
+
+  test('keeps a file whose failed edit quotes an error code', () => {
+    const failure: Made = [
+      'Edit',
+      edit('/p/a.js', 'ENOENT', 'x')[1],
+      '<tool_use_error>String to replace not found.\nString: ENOENT',
+      FAILED,
+    ];
+    expect(project([read('/p/a.js', 'one'), failure]).shown('/p/a.js')).toBe('1\tone');
+  });
+
+  test('stays in its budget when a declaration is one huge line', () => {
+    const text = `const DATA = "${'x'.repeat(120_000)}";\n\n\n${'  call(someValue);\n'.repeat(40)}`;
+    expect(project([read('/p/a.js', text)], { budget: 2000 }).head.worldTokens).toBeLessThan(3000);
   });
 
   test('keeps a pinned file whole, above its budget', () => {
@@ -190,5 +210,32 @@ test.each([
 ])('the answer "%s" gets the content back only once that is out of view', (stub) => {
   const history = historyOf(read('/p/a.js', 'one\ntwo'), bash('true'), ['Read', { file_path: '/p/a.js' }, stub]);
   const [call] = history.rounds[2].calls;
-  expect([0, 1].map((folded) => contentFor(call, 2, history, folded, '/p'))).toEqual([undefined, '1\tone\n2\ttwo']);
+  const world = new World('/p');
+  world.advance(history, 2);
+  expect([0, 1].map((folded) => contentFor(call, world, folded))).toEqual([undefined, '1\tone\n2\ttwo']);
+});
+
+test('content that is put back leaves what the user typed beside the stub', () => {
+  const typed = reminder('The user sent a new message while you were working:\nStop.');
+  const history = historyOf(read('/p/a.js', 'one'), [
+    'Read',
+    { file_path: '/p/a.js' },
+    `${reminder('This file is already in your context')}\n\n${typed}`,
+  ]);
+  const world = new World('/p');
+  world.advance(history, 1);
+  expect(contentFor(history.rounds[1].calls[0], world, 1)).toMatch(/^1\tone[^]*Stop\./);
+});
+
+test('printing folded lines through the shell is a refetch, and printing others is not', () => {
+  const text = source('big', 4000);
+  const steps = [read('/p/big.js', text)];
+  const { head } = project(steps, { budget: 0 });
+  const refetches = (output: string) => {
+    const history = historyOf(...steps, bash('true'), bash('sed -n 20,60p big.js', output));
+    const world = new World('/p');
+    world.advance(history, 2);
+    return refetchesIn(history, head, world, '/saved/').length;
+  };
+  expect([refetches(text.split('\n').slice(19, 60).join('\n')), refetches(source('other', 800))]).toEqual([1, 0]);
 });

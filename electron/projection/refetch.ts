@@ -1,7 +1,9 @@
 // Tells when the agent has fetched again something that a checkpoint left out, and keeps that in view from then on.
+import { posix } from 'node:path';
 import type { Call, History } from '../conversation/history.ts';
 import { outcomeOf, QUOTED_CHARACTERS } from '../conversation/outcome.ts';
 import { isRepeatable, questionOf } from '../conversation/tools.ts';
+import { within } from './file-state.ts';
 import type { Head } from './head.ts';
 import { isStub } from './put-back.ts';
 import { viewOf, type World } from './world.ts';
@@ -20,6 +22,7 @@ export interface Pin {
 }
 
 const FIRST_PATIENCE_ROUNDS = 20;
+const TELLING = { lines: 5, characters: 20 };
 
 export function refetchesIn(history: History, head: Head | undefined, world: World, savedFolder: string): Refetch[] {
   const round = history.rounds.at(-1);
@@ -32,6 +35,14 @@ export function refetchesIn(history: History, head: Head | undefined, world: Wor
     if (!head) return [];
     const repeatedIn = (from: number, to: number | undefined): boolean =>
       history.rounds.slice(from, to).some(({ calls }) => calls.some((earlier) => outcomeOf(earlier).output === output));
+    if (
+      action.kind === 'command' &&
+      action.printsFiles &&
+      !action.searchesOnly &&
+      printsLeftOutLines(action.command, output, head, world)
+    ) {
+      return repeatedIn(head.rounds, -1) ? [] : [{ call, key }];
+    }
     if (action.kind !== 'read') {
       const isCheck = action.kind === 'command' && action.effect === 'check';
       return !isCheck && output.length > QUOTED_CHARACTERS && repeatedIn(0, head.rounds) && !repeatedIn(head.rounds, -1)
@@ -44,6 +55,19 @@ export function refetchesIn(history: History, head: Head | undefined, world: Wor
     const view = viewOf(action, output, false);
     const overlaps = view && leftOut.some(([from, to]) => from < view.first + view.lines.length && to > view.first);
     return overlaps && !repeatedIn(head.rounds, -1) ? [{ call, key }] : [];
+  });
+}
+
+/** A few telling lines are enough to show that `cat` or `sed` did the work of a read. */
+function printsLeftOutLines(command: string, output: string, head: Head, world: World): boolean {
+  const printed = new Set(output.split('\n').filter((line) => line.length >= TELLING.characters));
+  return Object.entries(head.leftOut).some(([path, ranges]) => {
+    if (!command.includes(posix.basename(path))) return false;
+    const runs = world.files.get(path)?.runs ?? [];
+    const lines = ranges
+      .flatMap(([from, to]) => runs.flatMap((run) => within(run, from, to)))
+      .flatMap((run) => run.lines);
+    return lines.filter(({ text }) => printed.has(text)).length >= TELLING.lines;
   });
 }
 

@@ -7,6 +7,8 @@ import { type FoldRules, foldRound, type HeadMessage } from './fold.ts';
 import type { SavedFile } from '../conversation/outcome.ts';
 import { type RecordLine, recordText } from './record.ts';
 
+/** A full page never changes, so a record that is written anew on every call saves only its last page. */
+const PAGE_LINES = 150;
 const INSERTED_ID = 'toolu_plateau_';
 
 export function isInserted(block: Block): boolean {
@@ -61,7 +63,7 @@ export function foldRounds(
     const folded = foldRound(round, rules);
     saved.push(...folded.saved);
     lines.push(...folded.lines);
-    if (folded.reply.length === 0 && folded.answers.length === 0) continue;
+    if (folded.reply.length === 0 && folded.answers.length === 0 && lines.length < PAGE_LINES) continue;
     writeRecord(round, 'before');
     if (folded.reply.length > 0) messages.push({ role: 'assistant', pieces: folded.reply });
     messages.push(...folded.answers);

@@ -5,6 +5,7 @@ import { workingDirectoryOf } from '../conversation/envelope.ts';
 import { anchorAt, type Call, type History, holds, openingOf, type Round } from '../conversation/history.ts';
 import { changedFilesIn, partlyShownFilesIn, reportSpanIn, workingDirectoryIn } from '../conversation/notices.ts';
 import { parseNumbered } from '../conversation/numbered-lines.ts';
+import { foldersMovedBy } from '../conversation/shell.ts';
 import { type Action, isRepeatable, questionOf } from '../conversation/tools.ts';
 import { textOf } from '../conversation/wire.ts';
 import {
@@ -130,9 +131,11 @@ export class World {
   }
 
   #absorbFailure(path: string, action: Action, output: string): void {
-    if (/File does not exist|ENOENT/.test(output)) this.files.delete(path);
-    else if (output.includes('has been modified since read')) this.#doubt(path, 'changed-on-disk');
-    else if (action.kind === 'edit' && output.includes('String to replace not found')) {
+    // The rest of an error quotes the call, which can hold any words.
+    const error = output.replace('<tool_use_error>', '');
+    if (/^(File does not exist|ENOENT)/.test(error)) this.files.delete(path);
+    else if (error.startsWith('File has been modified since read')) this.#doubt(path, 'changed-on-disk');
+    else if (action.kind === 'edit' && error.startsWith('String to replace not found')) {
       // The text is here but not there, so the copy here is wrong.
       const state = this.files.get(path);
       const [first] = action.replacements;
@@ -164,10 +167,12 @@ export class World {
   #absorbCommand({ command, rewrites }: Extract<Action, { kind: 'command' }>, output: string): void {
     const reported = /\[This command modified [^\n]*/.exec(output)?.[0] ?? '';
     if (rewrites === 'none' && reported === '') return;
+    const folders = foldersMovedBy(command).map((folder) => `${this.pathOf(folder).replace(/\/$/, '')}/`);
     for (const path of this.files.keys()) {
       const name = posix.basename(path);
+      const named = command.includes(name) || folders.some((folder) => path.startsWith(folder));
       if (reported.includes(name)) this.#doubt(path, 'changed-on-disk');
-      else if (rewrites === 'any' || (rewrites === 'named' && command.includes(name))) this.#doubt(path, 'shell');
+      else if (rewrites === 'any' || (rewrites === 'named' && named)) this.#doubt(path, 'shell');
     }
   }
 

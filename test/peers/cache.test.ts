@@ -103,3 +103,18 @@ describe.each(MODELS)('on %s', (model) => {
     expect(stage.ledger[1].compressedByRule).not.toEqual({});
   });
 });
+
+test('a side question keeps the cache warm, so the turn after it is not taken for a cold one', async () => {
+  const stage = await startStage();
+  const files = sources('part', 4, 6000);
+  const client = stage.client({ files });
+  await stage.turn(client, 'Read them.', readAll('/work/app', files));
+  stage.wait(4 * 60_000);
+  await client.sideQuestion('How is it going?');
+  stage.wait(3 * 60_000);
+  await stage.turn(client, 'Go on.');
+
+  const { decision, estimates, usage } = stage.ledger.at(-1);
+  expect(decision.reason).not.toBe('cold-cache');
+  expect(estimates.direct.cacheRead).toBeGreaterThanOrEqual(usage.cacheRead);
+});

@@ -70,6 +70,7 @@ export async function startStage({ settings = {}, policy, window }: StageOptions
     /** What the session's switch and menu do. */
     choose: (sessionId: string, strategy: Strategy | null) =>
       control().call(sessionsApi.choose, { sessionId, strategy }),
+    wait: (ms: number) => void (aheadMs += ms),
     /** The user steps away until every cache has expired. */
     takeBreak: () => void (aheadMs += LONGER_THAN_ANY_CACHE_MS),
     /** `meanwhile` runs while the service is down. */
