@@ -97,7 +97,7 @@ function turnOf(source: Message, message: number, tokensBefore: number, position
 }
 
 /** The same for two blocks that the API takes as the same. Stored anchors rest on this form: never change it. */
-export function canonical(block: Block): string {
+function canonical(block: Block): string {
   const { cache_control: _marker, ...content } = block;
   if (block.type !== 'tool_result') return serialised(content);
   return serialised({ ...content, content: blocksOf(block.content).map(canonical) });

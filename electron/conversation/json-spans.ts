@@ -48,7 +48,7 @@ function stringEnd(bytes: Buffer, start: number): number {
   throw new SyntaxError(`unterminated string at byte ${start}`);
 }
 
-export function valueEnd(bytes: Buffer, start: number): number {
+function valueEnd(bytes: Buffer, start: number): number {
   let depth = 0;
   for (let at = start; at < bytes.length; at++) {
     const byte = bytes[at];

@@ -36,7 +36,7 @@ export function foldableRounds({ history: { rounds }, policy }: Request): number
   return keepsTwo ? before.index : last.index;
 }
 
-export function budgetFor({ policy, windows, lifetime }: Request): Budget {
+function budgetFor({ policy, windows, lifetime }: Request): Budget {
   const { worth, world } = tuningFor(policy.level, lifetime);
   const pinned = policy.worldBudget?.adaptive === false ? 0 : windows.compactsAt * PINNED_SHARE;
   if (policy.worldBudget) return { worth, pinned, least: policy.worldBudget.tokens, most: policy.worldBudget.tokens };

@@ -20,7 +20,7 @@ export interface Marker {
   lifetime: CacheLifetime | undefined;
 }
 
-export function lifetimeIn(marker: unknown): CacheLifetime | undefined {
+function lifetimeIn(marker: unknown): CacheLifetime | undefined {
   if (!isRecord(marker)) return undefined;
   return marker.ttl === '1h' ? '1h' : '5m';
 }

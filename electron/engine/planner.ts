@@ -20,9 +20,7 @@ import { mayExtendCache, prospectOf, reachFor, situationOf } from './situation.t
 import { TALLY_NOTE, type Tally } from './tally.ts';
 
 /** One refetch brings back several of the things that the model of need counts. Measured on recorded sessions. */
-const REFETCHES_PER_NEED = 0.4;
-/** However much is left out, an agent works on only so many things before the next checkpoint. */
-const MOST_REFETCHES = 3;
+const REFETCHES_PER_NEED = 0.35;
 
 export class Planner {
   readonly #ref: ConversationRef;
@@ -111,7 +109,7 @@ export class Planner {
     const cut = this.#cutter.plan(request, layout, rounds, reader, tally.pins);
     tally.world = {
       tokens: cut.head.worldTokens,
-      refetches: Math.min(MOST_REFETCHES, cut.selection.risk * REFETCHES_PER_NEED),
+      refetches: cut.selection.risk * REFETCHES_PER_NEED,
     };
     const openingTokens = layout.stableTokens - (layout.checkpoint?.head?.stableTokens ?? 0);
     const exact = weigh(openingTokens + cut.head.stableTokens);

@@ -16,6 +16,11 @@ import type { Tally } from './tally.ts';
 const LARGEST_REQUEST_BYTES = 30_000_000;
 /** Of the window, and of the size at which the client compacts: estimates need some room. */
 const SAFE_SHARE = 0.88;
+/**
+ * However much is left out, an agent works on only so many things before the next checkpoint. A warm cut can wait for
+ * a quieter moment, so it is held to the higher figure.
+ */
+const MOST_REFETCHES = { warm: 8, cold: 3 };
 
 export function situationOf(
   held: Plan,
@@ -93,16 +98,18 @@ export function prospectOf(
   tally: Tally,
 ): Prospect {
   const footprint = scales.footprint(cut, held.footprint.reach);
+  const cacheIsCold = !held.request.lifetime || !isWarm(tally.last?.footprint, held.footprint);
+  const expected = Math.min(refetches, MOST_REFETCHES[cacheIsCold ? 'cold' : 'warm']);
   const asItIs = scales.dollars(scales.usage(held.footprint, held.startsWith.key, true));
   const ifCut =
     scales.dollars(scales.usage(footprint, startsWith, false)) +
-    scales.dollars(scales.refetchUsage(footprint, refetches));
+    scales.dollars(scales.refetchUsage(footprint, expected));
   const removedTokens = held.footprint.tokens - footprint.tokens;
   return {
     removedTokens,
     upfront: ifCut - asItIs,
     savingPerCall: scales.carrying(removedTokens),
-    cacheIsCold: !held.request.lifetime || !isWarm(tally.last?.footprint, held.footprint),
+    cacheIsCold,
   };
 }
 

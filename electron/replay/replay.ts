@@ -82,7 +82,7 @@ function engineSender(
 
 const views = new WeakMap<Layout['messages'][number], Block[]>();
 
-export function viewOf(layout: Layout, history: History): Block[] {
+function viewOf(layout: Layout, history: History): Block[] {
   return layout.messages.flatMap((message) => {
     const blocks =
       views.get(message) ??

@@ -11,7 +11,7 @@ export const LIFETIME_MS: Record<CacheLifetime, number> = { '5m': 300_000, '1h':
 export type Reach = 'none' | 'head' | 'all';
 
 /** Pauses for each call above which the whole request is worth the dearer write. */
-export const BUSY_PAUSE_RATE = { projecting: 0.1, otherwise: 0.01 };
+const BUSY_PAUSE_RATE = { projecting: 0.1, otherwise: 0.01 };
 /** Calls assumed to have passed without a pause before the first, so that one early pause is not read as a habit. */
 const QUIET_PRIOR_CALLS = 20;
 
