@@ -1,7 +1,8 @@
 // Gathers what the decisions to cut and to lengthen the cache are made from.
 import type { Decision } from '../../shared/calls.ts';
 import { compresses, projects } from '../../shared/strategies.ts';
-import { tokensOf } from '../conversation/history.ts';
+import { type Call, tokensOf } from '../conversation/history.ts';
+import { actionOf } from '../conversation/tools.ts';
 import { type Footprint, isWarm } from '../ledger/cache-model.ts';
 import { callsToCome, hold, type Prospect, type Situation, stakeOf } from '../strategy/decide.ts';
 import { chooseReach, isPause, type Reach } from '../strategy/lifetime.ts';
@@ -47,6 +48,10 @@ export function situationOf(
       request.bytes < LARGEST_REQUEST_BYTES,
     obstacle: obstacleTo(request, layout, rounds, footprint),
     midLoop: isMidLoop(history),
+    readingRounds:
+      history.rounds.length -
+      1 -
+      history.rounds.findLastIndex(({ calls }) => calls.length === 0 || !calls.every(onlyReads)),
     contextTokens: footprint.tokens,
     ceiling: Math.min(ceiling, windows.compactsAt * SAFE_SHARE),
     rent: tally.rent,
@@ -54,6 +59,11 @@ export function situationOf(
     saved: tally.saved,
     callsToCome: () => callsToCome(history.rounds.length, isSubagent, request.forecast(fullTokens)),
   };
+}
+
+function onlyReads({ use }: Call): boolean {
+  const action = actionOf(use.block);
+  return action.kind === 'command' ? action.effect === 'look' : ['read', 'search', 'fetch'].includes(action.kind);
 }
 
 function obstacleTo(

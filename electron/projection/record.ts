@@ -33,7 +33,8 @@ export function endingOf(call: Call, pathOf: PathOf): { text: string; saved: Sav
     return { text: isUnchangedStub(output) ? 'unchanged' : '', saved: [] };
   }
   if (output.length <= QUOTED_CHARACTERS) return { text: status + (output || 'no output'), saved: [] };
-  const size = `${output.trimEnd().split('\n').length} lines`;
+  const lines = output.trimEnd().split('\n').length;
+  const size = lines === 1 ? 'one long line' : `${lines} lines`;
   const conclusive = failed || (action.kind === 'command' && action.effect !== 'look');
   const summary = conclusive ? `${status}${size}, ending: ${lastLineOf(output)}` : size;
   if (isRepeatable(action) || !call.result) return { text: summary, saved: [] };

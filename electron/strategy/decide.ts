@@ -17,6 +17,8 @@ export interface Situation {
   /** Why no checkpoint can be made now. */
   obstacle: Decision | undefined;
   midLoop: boolean;
+  /** For how many rounds now the agent has only read, with no edit, check or answer. */
+  readingRounds: number;
   contextTokens: number;
   ceiling: number;
   /** Dollars: what carrying removable tokens has cost since the last cut, the conversation so far, and its saving. */
@@ -39,6 +41,12 @@ export interface Prospect {
 const LEAST_REMOVED_TOKENS = 4000;
 /** At the ceiling a cut must win this share of it, or it would be made again on the next call. */
 const LEAST_SHARE_OF_CEILING = 0.15;
+
+/**
+ * What an agent reads for a review or a diagnosis is needed all at once, at the end, in ways that no quote or name
+ * shows. A cut waits for that, though not for an agent that only ever reads.
+ */
+const STILL_READING = { least: 4, most: 24 };
 
 const thousands = (tokens: number): string => `${Math.round(tokens / 1000)}K`;
 const cents = (dollars: number): string => `$${dollars.toFixed(2)}`;
@@ -120,6 +128,9 @@ function weigh(situation: Situation, prospect: Prospect): Decision {
     return cut('cold-cache', `The cache had gone cold, so folding ${size} cost nothing.`);
   if (situation.midLoop && !tuning.cutsMidLoop)
     return hold('waiting-for-prompt', `${size} could be folded; this level waits for your next prompt.`);
+  if (situation.readingRounds >= STILL_READING.least && situation.readingRounds <= STILL_READING.most) {
+    return hold('still-reading', `${size} could be folded, but the agent has not yet used what it is reading.`);
+  }
   if (situation.rent < tuning.patience * upfront) {
     return hold(
       'not-yet',
