@@ -8,6 +8,7 @@ import { calibrated, estimate, type Observation } from '../ledger/baseline.ts';
 import { billedUsage } from '../ledger/cache-model.ts';
 import { type Refetch, refetchesIn, withPins } from '../projection/refetch.ts';
 import { isPause } from '../strategy/lifetime.ts';
+import { Cutter } from './cutter.ts';
 import { Forms } from './forms.ts';
 import type { ConversationMemory, ConversationRef } from './memory.ts';
 import type { Plan, Request } from './plan.ts';
@@ -25,6 +26,7 @@ export class Conversation {
   readonly #memory: ConversationMemory;
   readonly #forms: Forms;
   readonly #tally: Tally;
+  readonly #cutter: Cutter;
   readonly #planner: Planner;
   readonly #refetches = new WeakMap<Plan, Refetch[]>();
 
@@ -37,7 +39,8 @@ export class Conversation {
     const stored = readTally(memory.readNote(parent ?? ref, TALLY_NOTE));
     // A fork shares its parent's cache, but not its savings.
     this.#tally = parent ? { ...NEW_TALLY, last: stored.last, calibration: stored.calibration } : stored;
-    this.#planner = new Planner(ref, memory, this.#forms, this.#tally);
+    this.#cutter = new Cutter((name) => memory.savedPath(ref.sessionId, name));
+    this.#planner = new Planner(ref, memory, this.#forms, this.#tally, this.#cutter);
   }
 
   plan(request: Request): Plan {
@@ -58,6 +61,10 @@ export class Conversation {
   /** Takes back the plan's checkpoint, so that the form before it is in force again. */
   revoke({ layout: { checkpoint } }: Plan): void {
     if (checkpoint) this.#forms.note({ kind: 'revoked', anchor: checkpoint.anchor, data: { id: checkpoint.id } });
+  }
+
+  releaseWorld(): void {
+    this.#cutter.release();
   }
 
   giveUpRestoring(): void {
@@ -82,7 +89,8 @@ export class Conversation {
     const savedFolder = this.#memory.savedPath(this.ref.sessionId, 'x').slice(0, -1);
     // On the call that makes a checkpoint, the agent was still acting on the one before.
     const acted = plan.cut ? this.#forms.checkpointById(this.#tally.last?.footprint.form ?? '') : layout.checkpoint;
-    const refetches = refetchesIn(request.history, acted?.head, this.#planner.catchUp(request), savedFolder);
+    this.#cutter.catchUp(request);
+    const refetches = refetchesIn(request.history, acted?.head, () => this.#cutter.settledWorld(request), savedFolder);
     this.#refetches.set(plan, refetches);
     return refetches;
   }

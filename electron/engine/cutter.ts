@@ -49,6 +49,7 @@ function budgetFor({ policy, windows, lifetime }: Request): Budget {
 export class Cutter {
   readonly #pathOf: (name: string) => string;
   #world: World | undefined;
+  #released = false;
   #rules: (FoldRules & { source: string }) | undefined;
 
   constructor(pathOf: (name: string) => string) {
@@ -109,18 +110,29 @@ export class Cutter {
   }
 
   /** Takes in all that the next call's checkpoint is sure to fold, while the reply is awaited. */
-  catchUp(request: Request): World {
-    const rounds = Math.max(0, request.history.rounds.length + 1 - LAST_ACTION.rounds);
+  catchUp(request: Request): void {
+    if (this.#released) return;
     const before = this.#world?.rounds ?? 0;
-    const world = this.#worldAt(request, rounds);
-    for (const round of request.history.rounds.slice(before, rounds)) foldRound(round, this.#rulesFor(request));
+    const world = this.settledWorld(request);
+    for (const round of request.history.rounds.slice(before, world.rounds)) foldRound(round, this.#rulesFor(request));
     for (const state of world.files.values()) if (state.touched >= before) divideFile(state);
     for (const output of world.outputs.values()) if (output.round >= before) divideOutput(output);
-    return world;
+  }
+
+  /** The world before the newest round. */
+  settledWorld(request: Request): World {
+    return this.#worldAt(request, Math.max(0, request.history.rounds.length + 1 - LAST_ACTION.rounds));
+  }
+
+  /** Frees the world, which is most of a conversation's memory. It is made again, the same, when next needed. */
+  release(): void {
+    this.#world = undefined;
+    this.#released = true;
   }
 
   #worldAt({ history, project }: Request, rounds: number): World {
     if (!this.#world?.leadsTo(history, rounds)) this.#world = new World(project);
+    this.#released = false;
     this.#world.advance(history, rounds);
     return this.#world;
   }

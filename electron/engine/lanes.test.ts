@@ -1,8 +1,11 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { Lanes } from './lanes.ts';
 
 const MB = 1024 * 1024;
-const laneOf = (bytes: number): any => ({ parsed: { body: { length: bytes } } });
+const laneOf = (bytes: number): any => ({
+  parsed: { body: { length: bytes } },
+  conversation: { releaseWorld: vi.fn() },
+});
 
 test('however many conversations pass through, only the latest few megabytes of them are held', () => {
   const lanes = new Lanes();
@@ -11,7 +14,10 @@ test('however many conversations pass through, only the latest few megabytes of 
     lanes.keep(key, laneOf(MB));
     lanes.keep('busy', laneOf(MB));
   }
-  expect([...keys, 'busy'].filter((key) => lanes.get(key))).toEqual([...keys.slice(-23), 'busy']);
+  expect([...keys, 'busy'].filter((key) => lanes.get(key))).toEqual([...keys.slice(-27), 'busy']);
+  expect(keys.filter((key) => lanes.get(key)?.conversation.releaseWorld.mock.calls.length === 0)).toEqual(
+    keys.slice(-5),
+  );
 
   lanes.keep('huge', laneOf(44 * MB));
   expect([...keys, 'busy', 'huge'].filter((key) => lanes.get(key))).toEqual(['huge']);

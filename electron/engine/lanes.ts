@@ -14,8 +14,9 @@ export interface Lane {
   firstPrompt: string | null;
 }
 
-/** What is derived from a body takes a few times its size. */
-const MOST_BODY_BYTES = 24 * 1024 * 1024;
+/** A conversation takes about twice its body, and its world three times more. Both limits count bodies. */
+const MOST_BODY_BYTES = 28 * 1024 * 1024;
+const MOST_BODY_BYTES_WITH_WORLDS = 6 * 1024 * 1024;
 const MOST_LANES = 200;
 
 export function laneKey(sessionId: string, conversationId: string): string {
@@ -38,6 +39,12 @@ export class Lanes {
     for (const oldest of this.#lanes.keys()) {
       if (oldest === key || (this.#bytes <= MOST_BODY_BYTES && this.#lanes.size <= MOST_LANES)) break;
       this.#drop(oldest);
+    }
+    let fromHereOn = this.#bytes;
+    for (const older of this.#lanes.values()) {
+      if (older === lane || fromHereOn <= MOST_BODY_BYTES_WITH_WORLDS) break;
+      older.conversation.releaseWorld();
+      fromHereOn -= older.parsed.body.length;
     }
   }
 

@@ -6,10 +6,10 @@ import type { Proposal } from '../compression/compress.ts';
 import { anchorAt, holds } from '../conversation/history.ts';
 import type { SavedFile } from '../conversation/outcome.ts';
 import type { HeadPlan } from '../projection/head.ts';
-import type { World } from '../projection/world.ts';
+
 import { decide, hold, pass } from '../strategy/decide.ts';
 import type { Reach } from '../strategy/lifetime.ts';
-import { Cutter, foldableRounds, isMidLoop } from './cutter.ts';
+import { type Cutter, foldableRounds, isMidLoop } from './cutter.ts';
 import { factOf, rewritesForLastAction, rewritesForNewBlocks } from './first-send.ts';
 import type { Checkpoint, Fact, Forms } from './forms.ts';
 import { type Layout, Typesetter } from './layout.ts';
@@ -31,13 +31,13 @@ export class Planner {
   readonly #cutter: Cutter;
   readonly #pathOf = (name: string): string => this.#memory.savedPath(this.#ref.sessionId, name);
 
-  constructor(ref: ConversationRef, memory: ConversationMemory, forms: Forms, tally: Tally) {
+  constructor(ref: ConversationRef, memory: ConversationMemory, forms: Forms, tally: Tally, cutter: Cutter) {
     this.#ref = ref;
     this.#memory = memory;
     this.#forms = forms;
     this.#tally = tally;
     this.#typesetter = new Typesetter(forms);
-    this.#cutter = new Cutter(this.#pathOf);
+    this.#cutter = cutter;
   }
 
   /** The form already in force, with nothing new decided or stored. */
@@ -73,10 +73,6 @@ export class Planner {
       held.compressedByRule[rule] = (held.compressedByRule[rule] ?? 0) + tokens;
     }
     return this.#decide(held, scales);
-  }
-
-  catchUp(request: Request): World {
-    return this.#cutter.catchUp(request);
   }
 
   #decide(held: Plan, scales: Scales): Plan {

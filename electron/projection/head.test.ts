@@ -235,7 +235,7 @@ test('printing folded lines through the shell is a refetch, and printing others 
     const history = historyOf(...steps, bash('true'), bash('sed -n 20,60p big.js', output));
     const world = new World('/p');
     world.advance(history, 2);
-    return refetchesIn(history, head, world, '/saved/').length;
+    return refetchesIn(history, head, () => world, '/saved/').length;
   };
   expect([refetches(text.split('\n').slice(19, 60).join('\n')), refetches(source('other', 800))]).toEqual([1, 0]);
 });

@@ -24,12 +24,22 @@ export interface Pin {
 const FIRST_PATIENCE_ROUNDS = 20;
 const TELLING = { lines: 5, characters: 20 };
 
-export function refetchesIn(history: History, head: Head | undefined, world: World, savedFolder: string): Refetch[] {
+/** The world may have to be made, so it is asked for only where a call names a file with lines left out. */
+export function refetchesIn(
+  history: History,
+  head: Head | undefined,
+  world: () => World,
+  savedFolder: string,
+): Refetch[] {
   const round = history.rounds.at(-1);
   return (round?.calls ?? []).flatMap((call): Refetch[] => {
     const { action, output, failed } = outcomeOf(call);
     if (failed || !isRepeatable(action)) return [];
-    const key = action.kind === 'read' ? world.pathOf(action.path) : questionOf(call.use.block);
+    if (action.kind === 'read' && !action.path.startsWith(savedFolder)) {
+      const name = `/${posix.basename(action.path)}`;
+      if (!Object.keys(head?.leftOut ?? {}).some((path) => `/${path}`.endsWith(name))) return [];
+    }
+    const key = action.kind === 'read' ? world().pathOf(action.path) : questionOf(call.use.block);
     if (key.includes(savedFolder) || (action.kind === 'read' && action.path.startsWith(savedFolder)))
       return [{ call, key }];
     if (!head) return [];
@@ -59,11 +69,11 @@ export function refetchesIn(history: History, head: Head | undefined, world: Wor
 }
 
 /** A few telling lines are enough to show that `cat` or `sed` did the work of a read. */
-function printsLeftOutLines(command: string, output: string, head: Head, world: World): boolean {
+function printsLeftOutLines(command: string, output: string, head: Head, world: () => World): boolean {
   const printed = new Set(output.split('\n').filter((line) => line.length >= TELLING.characters));
   return Object.entries(head.leftOut).some(([path, ranges]) => {
     if (!command.includes(posix.basename(path))) return false;
-    const runs = world.files.get(path)?.runs ?? [];
+    const runs = world().files.get(path)?.runs ?? [];
     const lines = ranges
       .flatMap(([from, to]) => runs.flatMap((run) => within(run, from, to)))
       .flatMap((run) => run.lines);

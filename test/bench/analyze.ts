@@ -6,7 +6,8 @@ import { analyze } from '../../electron/analysis/analyze.ts';
 import { findTranscripts } from '../../electron/claude/transcripts/find.ts';
 import { DEFAULT_POLICY } from '../../electron/strategy/policy.ts';
 import { USUAL_STRATEGIES } from '../../shared/api/analysis.ts';
-import { cleanUp, throwawayFolder } from '../support/service.ts';
+import { throwawayFolder } from '../support/folders.ts';
+import { cleanUp } from '../support/service.ts';
 
 const [source, copies = '2'] = process.argv.slice(2);
 if (!source) throw new Error('Name a folder of transcripts.');

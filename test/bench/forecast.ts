@@ -5,7 +5,8 @@ import { readAdaptation, REMEMBERED_PROMPTS } from '../../electron/predictor/lea
 import { predict } from '../../electron/predictor/predict.ts';
 import { quantile } from '../../electron/predictor/statistics.ts';
 import { openStore } from '../../electron/store/store.ts';
-import { cleanUp, throwawayFolder } from '../support/service.ts';
+import { throwawayFolder } from '../support/folders.ts';
+import { cleanUp } from '../support/service.ts';
 
 const SENTENCE = 'Refactor the billing module, fix the failing tests in src/cart.ts, and then update the docs. ';
 const PROMPTS = { 'one sentence': SENTENCE, 'a 1 MB prompt': SENTENCE.repeat(1e6 / SENTENCE.length) };

@@ -5,6 +5,7 @@ import { EMPTY_HISTORY, extendHistory, type History } from '../../electron/conve
 import { readerAmong } from '../../electron/conversation/tools.ts';
 import { type Message, textOf } from '../../electron/conversation/wire.ts';
 import { fitLogistic } from '../../electron/predictor/training/linear.ts';
+import { auc } from '../../electron/predictor/training/pass-rate.ts';
 import { sceneOf } from '../../electron/projection/head.ts';
 import { namesOf } from '../../electron/projection/names.ts';
 import { nameFeatures, survey } from '../../electron/projection/need.ts';
@@ -105,18 +106,11 @@ function fit(rows: Row[]): number[] {
   return weights.map((weight) => Number(weight.toFixed(3)));
 }
 
-/** The chance that something needed outranks something that is not. */
-function auc(rows: Row[], weights: number[]): number {
-  const scored = rows.map(({ features, needed }) => ({
-    needed,
-    score: features.reduce((sum, value, index) => sum + value * weights[index]!, 0),
-  }));
-  let [below, wins] = [0, 0];
-  for (const { needed } of scored.sort((a, b) => a.score - b.score)) {
-    if (needed) wins += below;
-    else below++;
-  }
-  return wins / (below * (rows.length - below));
+function aucOf(rows: Row[], weights: number[]): number {
+  const scoreOf = (features: number[]): number =>
+    features.reduce((sum, value, index) => sum + value * weights[index]!, 0);
+  const trials = rows.map(({ features, needed }) => ({ expected: scoreOf(features), passed: Number(needed) }));
+  return auc(trials.sort((a, b) => a.expected - b.expected));
 }
 
 const [folder] = process.argv.slice(2);
@@ -129,7 +123,7 @@ const weights = { name: fit(tuning!.name), quote: fit(tuning!.quote) };
 writeFileSync(new URL('../../electron/projection/need-weights.json', import.meta.url), `${JSON.stringify(weights)}\n`);
 for (const model of ['name', 'quote'] as const) {
   console.log(
-    `${model}: AUC ${auc(tuning![model], weights[model]).toFixed(2)} when tuning, ${auc(heldOut![model], weights[model]).toFixed(2)} held out`,
+    `${model}: AUC ${aucOf(tuning![model], weights[model]).toFixed(2)} when tuning, ${aucOf(heldOut![model], weights[model]).toFixed(2)} held out`,
   );
 }
 console.log(

@@ -7,7 +7,8 @@ import { ensureBuilt } from '../../build/launcher/built.js';
 import { ScriptedClient } from '../../electron/mock/client.ts';
 import { startMockApi } from '../../electron/mock/server.ts';
 import { formatCount } from '../../shared/format.ts';
-import { cleanUp, onCleanUp, spawnService, startTestService, throwawayFolder } from '../support/service.ts';
+import { throwawayFolder } from '../support/folders.ts';
+import { cleanUp, onCleanUp, spawnService, startTestService } from '../support/service.ts';
 import { launchBrowser, newPage, setHidden, urlOf } from '../ui/browser.ts';
 
 const { values } = parseArgs({

@@ -11,8 +11,6 @@ import type { ServiceOptions } from '../../electron/service/types.ts';
 import type { CallRecord, Incident } from '../../shared/calls.ts';
 import { throwawayFolder } from './folders.ts';
 
-export { throwawayFolder };
-
 type Cleanup = () => unknown;
 const cleanups: Cleanup[] = [];
 

@@ -78,7 +78,7 @@ function levelTerms(source: string, model: string): [name: string, scale: number
 }
 
 /** The chance that a pass is ranked above a failure, with ties as halves. */
-function auc(sorted: readonly Trial[]): number {
+export function auc(sorted: readonly Trial[]): number {
   let failures = 0;
   let wins = 0;
   for (const tied of Map.groupBy(sorted, ({ expected }) => expected).values()) {
