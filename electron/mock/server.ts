@@ -92,7 +92,8 @@ export async function startMockApi(options: MockOptions = {}): Promise<MockApi> 
     await deliver(response, answer);
   }
 
-  const server = createServer((request, response) => {
+  // Busy with many sessions, it would otherwise close a connection as idle just as the proxy sends on it.
+  const server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
     handle(request, response).catch((error: unknown) => {
       if (response.headersSent) return void response.destroy();
       // A script that threw will throw again, so spare the client its three minutes of retries.

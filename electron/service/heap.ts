@@ -5,6 +5,6 @@ import { setFlagsFromString } from 'node:v8';
  * use, and keeps over 100 MB more for new objects. Unlike its size limits, these two flags work after it has started.
  */
 export function keepHeapSmall(): void {
-  setFlagsFromString('--heap-growing-percent=40');
+  setFlagsFromString('--heap-growing-percent=15');
   setFlagsFromString('--semi-space-growth-factor=1');
 }

@@ -95,7 +95,10 @@ async function sessions() {
     client.type(`Study the files of ${sessionId}.`);
     for (let round = 1; round <= calls / count; round++) {
       client.files.set(`/work/app/file${round}.js`, source(`${sessionId}${round}`, TOKENS_A_ROUND));
-      await client.step().catch(() => errors++);
+      await client.step().catch((error) => {
+        errors++;
+        console.error(String(error));
+      });
       const [sent, ...resent] = client.sent.splice(0);
       errors += resent.length;
       largestBodyKb = Math.max(largestBodyKb, Math.round(sent.length / 1024));
