@@ -3,7 +3,9 @@ import { describe, expect, it } from 'vitest';
 import { readRoute, routeFile } from '../../electron/claude/route.ts';
 import { cliCommand } from '../../electron/installation.ts';
 import { runIn } from '../support/claude.ts';
-import { createMachine, freePort, isRunning, occupy } from './machine.ts';
+import { unsharedPort } from '../support/ports.ts';
+import { isRunning } from '../support/processes.ts';
+import { createMachine, occupy } from './machine.ts';
 
 const SILENCE = { code: 0, stdout: '', stderr: '' };
 
@@ -78,7 +80,7 @@ describe('the hook', () => {
     expect(systemMessage).toContain(`Port ${machine.port} is in use by another program`);
     expect(await machine.plateau(['doctor'])).toMatchObject({ code: 1 });
 
-    await machine.plateau(['connect', '--yes', '--port', `${await freePort()}`]);
+    await machine.plateau(['connect', '--yes', '--port', `${await unsharedPort()}`]);
     expect(await machine.claude()).toMatchObject({ code: 0, result: 'Done.' });
   });
 

@@ -1,6 +1,6 @@
 // A user's computer: a throwaway home, the real client, the `plateau` command and a mock API as the only upstream.
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
@@ -10,24 +10,8 @@ import { createPlaybook } from '../../electron/mock/playbook.ts';
 import { findService } from '../../electron/service/discovery.ts';
 import { createSandbox, runClaude, runIn } from '../support/claude.ts';
 import { mockApi } from '../support/mock.ts';
-
-export async function freePort() {
-  const server = createServer();
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
-
-export function isRunning(pid) {
-  try {
-    process.kill(pid, 0);
-    // In a container, an orphan that has ended may never be reaped.
-    return !existsSync('/proc') || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
-  }
-}
+import { unsharedPort } from '../support/ports.ts';
+import { isRunning } from '../support/processes.ts';
 
 /** `folder` names both the configuration folder and the data folder. */
 export async function createMachine({ settings = '{\n  "model": "opus"\n}\n', folder = 'plain', files = {} } = {}) {
@@ -35,7 +19,7 @@ export async function createMachine({ settings = '{\n  "model": "opus"\n}\n', fo
   const dataDir = join(sandbox.home, `${folder} data`);
   const playbook = createPlaybook();
   const api = await mockApi({ model: playbook.model });
-  const port = await freePort();
+  const port = await unsharedPort();
   const configDir = (sandbox.configDir = sandbox.env.CLAUDE_CONFIG_DIR = join(sandbox.home, folder));
   const settingsPath = userSettingsFile(configDir);
   mkdirSync(configDir);

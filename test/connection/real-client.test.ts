@@ -5,7 +5,8 @@ import { answer, read, write } from '../../electron/mock/steps.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
 import { mockApi } from '../support/mock.ts';
-import { createMachine, isRunning, pause } from './machine.ts';
+import { isRunning } from '../support/processes.ts';
+import { createMachine, pause } from './machine.ts';
 
 const withGateway = (url) => `{\n  "env": {\n    "ANTHROPIC_BASE_URL": "${url}/team"\n  }\n}\n`;
 

@@ -17,6 +17,7 @@ import {
   STREAM,
   send,
 } from '../support/http.ts';
+import { unsharedPort } from '../support/ports.ts';
 import { cleanUp, startTestService } from '../support/service.ts';
 
 afterEach(cleanUp);
@@ -220,13 +221,12 @@ describe('an upstream that fails', () => {
 
   test('to listen is named with the fix, and is used again once it is back', async () => {
     const server = createServer((_, response) => answerInFull(response));
-    const port = await listen(server);
-    await once(server.close(), 'close');
+    const port = await unsharedPort();
     const service = await startTestService({ upstream: `http://127.0.0.1:${port}` });
     const reply = await send(service.proxyUrl);
     expect(reply).toMatchObject({ status: 502, headers: { 'x-should-retry': 'true' } });
     expect(reply.text).toContain(`cannot reach http://127.0.0.1:${port}: the connection was refused. Check your`);
-    await once(server.listen(port, '127.0.0.1'), 'listening');
+    await listen(server, port);
     expect((await send(service.proxyUrl)).status).toBe(200);
     expect(service.calls.map(({ status }) => status)).toEqual([0, 200]);
   });

@@ -23,15 +23,8 @@ import {
   readReply,
   send,
 } from '../support/http.ts';
-import {
-  bareEnv,
-  cleanUp,
-  endOnCleanUp,
-  isAlive,
-  plateau,
-  spawnService,
-  startTestService,
-} from '../support/service.ts';
+import { isRunning } from '../support/processes.ts';
+import { bareEnv, cleanUp, endOnCleanUp, plateau, spawnService, startTestService } from '../support/service.ts';
 
 afterEach(cleanUp);
 
@@ -140,7 +133,7 @@ describe('one service a folder', () => {
     expect(await app.closed).toBe('taken-over');
     expect(await storedCalls(dataDir)).toBe(4);
     expect(await stopService(dataDir)).toBe(true);
-    await expect.poll(() => isAlive(successor.pid)).toBe(false);
+    await expect.poll(() => isRunning(successor.pid)).toBe(false);
   });
 
   test('closing is not held up by a silent connection, and records a call that it has to cut', async () => {

@@ -8,7 +8,8 @@ import { findService, readServiceFile } from '../../electron/service/discovery.t
 import { claudeArguments, createSandbox, readClaudeRun } from '../support/claude.ts';
 import { writeFiles } from '../support/folders.ts';
 import { mockApi } from '../support/mock.ts';
-import { cleanUp, isAlive, onCleanUp, spawnCli, startTestService } from '../support/service.ts';
+import { isRunning } from '../support/processes.ts';
+import { cleanUp, onCleanUp, spawnCli, startTestService } from '../support/service.ts';
 import { lastOutput } from '../support/shown.ts';
 
 afterEach(cleanUp);
@@ -51,7 +52,7 @@ describe('run, with the real client', () => {
       { url: '/team/v1/messages?beta=true', headers: { 'x-claude-code-request-class': 'main' } },
     ]);
     expect(readFileSync(join(sandbox.configDir, 'settings.json'), 'utf8')).toBe(settings);
-    await expect.poll(() => isAlive(readServiceFile(dataDir).pid)).toBe(false);
+    await expect.poll(() => isRunning(readServiceFile(dataDir).pid)).toBe(false);
   });
 
   test("uses a service that is up and leaves it up, keeping the user's own --settings and its gateway", async () => {
@@ -134,7 +135,7 @@ describe('run', () => {
     const service = await findService(dataDir);
     expect(service).toBeDefined();
     await runs[1].kill('SIGTERM');
-    await expect.poll(() => isAlive(service.pid)).toBe(false);
+    await expect.poll(() => isRunning(service.pid)).toBe(false);
   });
 
   test('names a missing client and unreadable settings', async () => {

@@ -5,10 +5,10 @@ import type { AddressInfo, Server } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { onCleanUp } from './service.ts';
 
-export async function listen(server: Server): Promise<number> {
+export async function listen(server: Server, port = 0): Promise<number> {
   const sockets = new Set<{ destroy(): void }>();
   server.on('connection', (socket) => sockets.add(socket));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(port, '127.0.0.1'), 'listening');
   onCleanUp(() => {
     server.close();
     for (const socket of sockets) socket.destroy();

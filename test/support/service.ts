@@ -10,6 +10,8 @@ import { findService } from '../../electron/service/discovery.ts';
 import type { ServiceOptions } from '../../electron/service/types.ts';
 import type { CallRecord, Incident } from '../../shared/calls.ts';
 import { throwawayFolder } from './folders.ts';
+import { unsharedPort } from './ports.ts';
+import { isRunning } from './processes.ts';
 
 type Cleanup = () => unknown;
 const cleanups: Cleanup[] = [];
@@ -23,17 +25,9 @@ export async function cleanUp() {
   for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
 }
 
-export function isAlive(pid: number) {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
-
 /** For a detached service that the test has started. */
 export function endOnCleanUp<Started extends { pid: number }>(started: Started) {
-  onCleanUp(() => isAlive(started.pid) && process.kill(started.pid, 'SIGKILL'));
+  onCleanUp(() => isRunning(started.pid) && process.kill(started.pid, 'SIGKILL'));
   return started;
 }
 
@@ -47,7 +41,7 @@ export async function startTestService(options: Partial<ServiceOptions> & { upst
   const calls: CallRecord[] = [];
   const incidents: Incident[] = [];
   const service = await startService({
-    port: 0,
+    port: await unsharedPort(),
     onCall: (call) => calls.push(call),
     onIncident: (incident) => incidents.push(incident),
     ...options,
@@ -101,7 +95,7 @@ export function plateau(args: string[], options?: CliOptions) {
 export async function spawnService(
   options: CliOptions & { upstream: string; dataDir?: string; port?: number; args?: string[] },
 ) {
-  const { upstream, dataDir = throwawayFolder(), port = 0, args = [] } = options;
+  const { upstream, dataDir = throwawayFolder(), port = await unsharedPort(), args = [] } = options;
   const cli = spawnCli(['serve', '--port', `${port}`, '--upstream', upstream, '--data-dir', dataDir, ...args], options);
   for (;;) {
     const info = await findService(dataDir);
