@@ -10,7 +10,10 @@ const isPackagedApp = path.basename(root) === 'app.asar';
 export const APP_ID = 'app.plateau.menubar';
 
 /** Worker threads: the bundle's name under dist/, and its source. */
-export const WORKERS = { 'analysis-worker': 'electron/analysis/worker.ts' } as const;
+export const WORKERS = {
+  'analysis-worker': 'electron/analysis/worker.ts',
+  'store-worker': 'electron/store/worker.ts',
+} as const;
 
 /** Folders that ship beside the bundles: the name under dist/, and the source that the build copies. */
 export const COPIED_FOLDERS = { tasks: 'electron/experiment/tasks', tray: 'build/icons/tray' } as const;

@@ -107,8 +107,10 @@ function assemble(options: ServiceOptions, claim: Claim, listeners: Listeners, t
       activity.release();
       const drained = Promise.all([listeners.proxy.drain(), listeners.control.drain()]);
       tenancy.leave();
-      void drained.then(() => {
+      void drained.then(async () => {
         upstreams.drop();
+        // Calls that ended during it have yet to be recorded.
+        await store.rewritten();
         store.close();
         ending.resolve(reason);
       });

@@ -9,7 +9,7 @@ import {
   sessionsIdleSince,
 } from '../store/erase.ts';
 import { forgetConversations } from '../store/memory.ts';
-import { isRewriteQuick, oweRewrite, rewriteDatabase } from '../store/rewrite.ts';
+import { isRewriteQuick, oweRewrite, rewriteIfOwed } from '../store/rewrite.ts';
 import { countSessions } from '../store/sessions.ts';
 import { readSettings } from '../store/settings.ts';
 import type { Db } from '../store/store.ts';
@@ -33,6 +33,8 @@ export function createEraser(context: ControlContext, forget: (sessionIds?: read
 
   // The ledger's rows go last: while they stand, an erasure that was cut short can be found and finished.
   function erase(sessionIds: [string] | undefined, eraseRows: (db: Db) => void): void {
+    // Calls that wait for a failing disk would otherwise be recorded after their deletion.
+    store.check();
     store.write(oweRewrite);
     forgetConversations(store, sessionIds);
     try {
@@ -44,8 +46,8 @@ export function createEraser(context: ControlContext, forget: (sessionIds?: read
 
   async function finish(): Promise<void> {
     events.publishAll();
-    if (!store.read(isRewriteQuick)) await gapBetweenCalls(context);
-    if (rewriteDatabase(store)) return;
+    if (!isRewriteQuick(store)) await gapBetweenCalls(context);
+    if (await rewriteIfOwed(store)) return;
     const message = 'Deleted, but another program is reading the database, so a copy is still on disk.';
     throw new ApiError(503, `${message} Close that program, then delete again.`);
   }

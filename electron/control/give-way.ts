@@ -11,7 +11,7 @@ export async function giveWay(stopping: AbortSignal): Promise<void> {
   if (stopping.aborted) throw new ApiError(503, 'The service stopped before it had finished. Try again.');
 }
 
-/** For long work that has no steps: waits until no stream is under way, but not for ever on a busy service. */
+/** For work that holds up writes: waits until no call is under way, but not for ever on a busy service. */
 export async function gapBetweenCalls({ status, stopping }: ControlContext): Promise<void> {
   const deadline = performance.now() + GAP_PATIENCE_MS;
   while (status().activeCalls > 0 && performance.now() < deadline && !stopping.aborted) await setTimeout(GAP_CHECK_MS);

@@ -1,7 +1,7 @@
 import { messageOf } from '../service/user-error.ts';
 import { markNewlyListed } from '../store/prices.ts';
 import { StorageError } from '../store/problems.ts';
-import { isRewriteOwed, isRewriteQuick, rewriteDatabase } from '../store/rewrite.ts';
+import { aroundRewrites, isRewriteOwed, isRewriteQuick, rewriteIfOwed } from '../store/rewrite.ts';
 import { lastCallAt } from '../store/sessions.ts';
 import type { ControlContext, SteeringContext } from './context.ts';
 import type { Recorder } from './recorder.ts';
@@ -21,11 +21,11 @@ export function startHousekeeping(
   let next = setTimeout(() => void tidy(), 0);
   stopping.addEventListener('abort', () => clearTimeout(next));
 
-  /** A rewrite holds up the thread that carries the streams, so a long one waits for a lull. False while it waits. */
-  function rewriteIfOwed(): boolean {
+  /** A call that meets a rewrite can make no checkpoint, so a long one waits for a lull. False while it waits. */
+  async function rewriteInLull(): Promise<boolean> {
     if (!store.read(isRewriteOwed)) return true;
     const isLull = context.status().activeCalls === 0 && Math.abs(now() - (store.read(lastCallAt) ?? 0)) > LULL_MS;
-    if (isLull || store.read(isRewriteQuick)) return rewriteDatabase(store);
+    if (isLull || isRewriteQuick(store)) return rewriteIfOwed(store);
     store.scrub();
     return false;
   }
@@ -33,10 +33,12 @@ export function startHousekeeping(
   async function tidy(): Promise<void> {
     let wait = EVERY_MS;
     try {
-      store.write(markNewlyListed);
-      await repriceMarked(context);
-      await applyRetention();
-      if (!stopping.aborted && !rewriteIfOwed()) wait = LULL_MS;
+      await aroundRewrites(store, async () => {
+        store.write(markNewlyListed);
+        await repriceMarked(context);
+        await applyRetention();
+      });
+      if (!stopping.aborted && !(await rewriteInLull())) wait = LULL_MS;
     } catch (error) {
       // The store reports its own trouble, and the next round takes up what is left.
       if (!stopping.aborted && !(error instanceof StorageError)) {

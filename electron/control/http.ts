@@ -7,8 +7,10 @@ import { EVERYTHING_CHANGED } from '../../shared/api/events.ts';
 import { EXPORT_ROUTE, exportRequestSchema } from '../../shared/api/history.ts';
 import { API_PREFIX, ApiError } from '../../shared/api/route.ts';
 import { foreignRequestReason } from '../proxy/guard.ts';
+import { sendJson } from '../proxy/refusal.ts';
 import { messageOf, UserError } from '../service/user-error.ts';
 import { StorageError } from '../store/problems.ts';
+import { aroundRewrites } from '../store/rewrite.ts';
 import type { ControlContext } from './context.ts';
 import { exportLedger } from './export.ts';
 import { giveWay } from './give-way.ts';
@@ -74,8 +76,10 @@ export function createListener({ token, uiDir, handlers, context }: ListenerOpti
     if (!handler && name !== EXPORT_ROUTE) throw new ApiError(404, 'This version of Plateau has no such route.');
     requireMethod(request, response, ['POST']);
     const input = await readJson(request);
-    if (handler) sendJson(response, 200, await handler.run(input));
-    else await sendExport(response, input, context);
+    if (!handler) return sendExport(response, input, context);
+    const output = await aroundRewrites(context.store, () => handler.run(input));
+    if (output === undefined) response.writeHead(204).end();
+    else sendJson(response, output as object);
   }
 
   return (request, response) => {
@@ -90,18 +94,12 @@ function requireMethod(request: IncomingMessage, response: ServerResponse, allow
   throw new ApiError(405, `Use ${allowed.join(' or ')}.`);
 }
 
-function sendJson(response: ServerResponse, status: number, body: unknown): void {
-  if (body === undefined) return void response.writeHead(204).end();
-  const text = JSON.stringify(body);
-  response.writeHead(status, { 'content-type': 'application/json; charset=utf-8' }).end(text);
-}
-
 function sendFailure(response: ServerResponse, error: unknown): void {
   // A file that is cut short must not look complete.
   if (response.headersSent) return void response.destroy();
   const status = statusOf(error);
   const message = status === 500 ? `Plateau failed: ${messageOf(error)}` : messageOf(error);
-  sendJson(response, status, { error: { message } });
+  sendJson(response, { error: { message } }, status);
 }
 
 function statusOf(error: unknown): number {

@@ -17,6 +17,13 @@ export class StorageError extends UserError {
   }
 }
 
+/** No fault of the storage, so the user is not told of it. */
+export class RewritingError extends StorageError {
+  constructor() {
+    super({ kind: 'locked', message: 'Plateau is removing deleted data from the disk. Try again in a moment.' });
+  }
+}
+
 /** What an error says about the storage at `path`. Undefined for a fault of the caller's, such as bad SQL. */
 export function problemOf(error: unknown, path: string): StorageProblem | undefined {
   if (error instanceof NewerDatabaseError) {

@@ -1,7 +1,8 @@
 import { EventEmitter } from 'node:events';
 import { createDataDir, dataPaths } from '../service/paths.ts';
 import { type Connection, connect, connectStandIn, type Db, setAside } from './database.ts';
-import { problemOf, StorageError, type StorageProblem } from './problems.ts';
+import { problemOf, RewritingError, StorageError, type StorageProblem } from './problems.ts';
+import { type Order, runOnWholeFile } from './whole-file.ts';
 
 export type { Db } from './database.ts';
 
@@ -33,6 +34,15 @@ export interface Store {
   check(): void;
   /** Empties the write-ahead log, so that no copy of a deleted row is left on disk. */
   scrub(): void;
+  /**
+   * Writes the file anew, and runs `whenDone` as the first write after that. Meanwhile reads work, `write` throws a
+   * RewritingError and `writeOrDefer` defers. False where another process is reading, which keeps the old pages on disk.
+   */
+  rewrite(whenDone: (db: Db) => void): Promise<boolean>;
+  /** Settles once the rewrite under way, if any, has ended. */
+  rewritten(): Promise<void>;
+  /** Reads every page, and throws where writes would fail. */
+  isWhole(): Promise<boolean>;
   close(): void;
 }
 
@@ -77,6 +87,7 @@ class SqliteStore implements Store {
   #connection: Connection | undefined;
   #standIn: Connection | undefined;
   #problem: StorageProblem | undefined;
+  #rewriting: PromiseWithResolvers<void> | undefined;
   #depth = 0;
   #closed = false;
 
@@ -94,7 +105,7 @@ class SqliteStore implements Store {
   }
 
   write<T>(work: (db: Db) => T): T {
-    const connection = this.assertOpen();
+    const connection = this.#assertWritable();
     const result = this.#guard(() => connection.transaction(work));
     if (this.#problem && this.#depth === 0 && this.#deferred.length === 0) this.#setProblem(undefined);
     return result;
@@ -137,7 +148,32 @@ class SqliteStore implements Store {
   }
 
   scrub(): void {
-    this.#guard(() => this.#connection?.pragma('wal_checkpoint(TRUNCATE)'));
+    if (!this.#rewriting) this.#guard(() => this.#connection?.pragma('wal_checkpoint(TRUNCATE)'));
+  }
+
+  async rewrite(whenDone: (db: Db) => void): Promise<boolean> {
+    this.#assertWritable();
+    const rewriting = (this.#rewriting = Promise.withResolvers());
+    try {
+      const isClean = await this.#onWholeFile('rewrite');
+      this.#rewriting = undefined;
+      if (isClean) this.write(whenDone);
+      return isClean;
+    } finally {
+      this.#rewriting = undefined;
+      this.#writeDeferred();
+      rewriting.resolve();
+    }
+  }
+
+  async rewritten(): Promise<void> {
+    await this.#rewriting?.promise;
+  }
+
+  async isWhole(): Promise<boolean> {
+    if (!(await this.#onWholeFile('check'))) return false;
+    this.write(probe);
+    return true;
   }
 
   close(): void {
@@ -146,6 +182,21 @@ class SqliteStore implements Store {
     this.#disconnect();
     this.#standIn?.close();
     this.#standIn = undefined;
+  }
+
+  #assertWritable(): Connection {
+    if (this.#rewriting) throw new RewritingError();
+    return this.assertOpen();
+  }
+
+  async #onWholeFile(job: Order['job']): Promise<boolean> {
+    try {
+      return await runOnWholeFile(job, this.#path);
+    } catch (error) {
+      return this.#guard(() => {
+        throw error;
+      });
+    }
   }
 
   #guard<T>(work: () => T): T {

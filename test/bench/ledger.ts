@@ -1,7 +1,10 @@
-// How quick the ledger stays with a year of heavy use stored: npm run bench:one -- ledger [SESSIONS] [CALLS]
+// How quick the ledger stays with a year of heavy use stored: npm run bench:one -- ledger [SESSIONS] [CALLS] [ONLY]
+// ONLY is a pattern for the names of the operations to time, such as `delete`.
 import { statSync } from 'node:fs';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
+import { checkDatabase } from '../../electron/claude/doctor/service-checks.ts';
+import { quantile } from '../../electron/predictor/statistics.ts';
 import { dataPaths } from '../../electron/service/paths.ts';
 import { recordCall } from '../../electron/store/ledger.ts';
 import { historyApi } from '../../shared/api/history.ts';
@@ -11,7 +14,8 @@ import { dataApi, pricesApi } from '../../shared/api/settings.ts';
 import { aCall, DAY, startLedger, tokens } from '../support/ledger.ts';
 import { cleanUp, plateau } from '../support/service.ts';
 
-const [SESSIONS = 1000, CALLS = 500_000] = process.argv.slice(2).map(Number);
+const [SESSIONS = 1000, CALLS = 500_000] = process.argv.slice(2, 4).map(Number);
+const ONLY = new RegExp(process.argv[4] ?? '');
 const LIVE = 10;
 const MODELS = ['claude-opus-5-6', 'claude-opus-5-6', 'claude-sonnet-5-6', 'claude-haiku-5-5'];
 
@@ -36,6 +40,7 @@ const results: Record<string, object> = {};
 
 /** `stall` is the longest time for which the service's thread, and so any stream, was held up. */
 async function measure(name: string, times: number, work: (round: number) => unknown) {
+  if (!ONLY.test(name)) return;
   const delay = monitorEventLoopDelay({ resolution: 1 });
   const ms: number[] = [];
   delay.enable();
@@ -49,7 +54,7 @@ async function measure(name: string, times: number, work: (round: number) => unk
   await sleep(5);
   delay.disable();
   ms.sort((a, b) => a - b);
-  const at = (share: number) => Number(ms[Math.floor(share * (times - 1))]?.toPrecision(3));
+  const at = (share: number) => Number(quantile(ms, share).toPrecision(3));
   results[name] = { times, 'p50 ms': at(0.5), 'p99 ms': at(0.99), 'stall ms': Math.round(delay.max / 1e6) };
 }
 
@@ -80,6 +85,7 @@ try {
   );
   await measure('export every call', 1, () => api.download({ by: 'call', format: 'csv' }));
   await measure('reprice every session', 1, () => api.call(pricesApi.set, { model: 'claude-opus-5-6', price }));
+  await measure("doctor's check of the database", 1, () => checkDatabase(dataDir));
   await measure('delete one session', 1, () => api.call(dataApi.deleteSession, { sessionId }));
   await measure('delete everything', 1, () => api.call(dataApi.deleteAll, { confirm: true }));
   console.log(`${SESSIONS} sessions, ${CALLS} calls, ${megabytes} MB`);

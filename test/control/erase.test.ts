@@ -6,9 +6,10 @@ import { createPlaybook } from '../../electron/mock/playbook.ts';
 import { answer, read } from '../../electron/mock/steps.ts';
 import { readFinishedForecasts, saveForecast } from '../../electron/store/forecasts.ts';
 import { createConversationMemory } from '../../electron/store/memory.ts';
-import { isRewriteOwed } from '../../electron/store/rewrite.ts';
+import { isRewriteOwed, oweRewrite, rewriteIfOwed } from '../../electron/store/rewrite.ts';
 import { openStore } from '../../electron/store/store.ts';
 import { createClient } from '../../shared/api/client.ts';
+import { incidentsApi } from '../../shared/api/overview.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
 import { dataApi, pricesApi, projectsApi, settingsApi } from '../../shared/api/settings.ts';
 import { DAY, startLedger } from '../support/ledger.ts';
@@ -41,7 +42,8 @@ function leaveContent({ store, add }, sessionId, { round = 0, recorded = true, a
 }
 
 function leaveLargeNote({ store }, sessionId) {
-  createConversationMemory(store).writeNote({ sessionId, conversationId: 'main' }, 'large', 'x'.repeat(11e6));
+  createConversationMemory(store).writeNote({ sessionId, conversationId: 'main' }, 'large', 'x'.repeat(5e6));
+  store.scrub();
 }
 
 function leaveForecast({ store }, sessionId, seededAt = null) {
@@ -127,6 +129,33 @@ describe('delete my data', () => {
     expect(ledger.store.read(isRewriteOwed)).toBe(true);
     status.activeCalls = 0;
     await deleting;
+    expect(onDisk(ledger.dataDir)).toEqual([]);
+  });
+
+  it('records calls and takes choices while a large database is rewritten', async () => {
+    const ledger = await startLedger();
+    const { store, api } = ledger;
+    leaveLargeNote(ledger, 'other');
+    store.write(oweRewrite);
+    const rewrite = rewriteIfOwed(store);
+    ledger.add({ sessionId: 'during' });
+    expect(ledger.policyFor('during', null)).toMatchObject({ strategy: 'auto' });
+    expect(() => store.write(oweRewrite)).toThrow('removing deleted data');
+    const results = await Promise.all([rewrite, rewriteIfOwed(store), api.call(settingsApi.update, { paused: true })]);
+    expect(results).toMatchObject([true, true, { paused: true }]);
+    expect(await ids(api)).toEqual(['during']);
+    expect(await api.call(incidentsApi.list)).toEqual([]);
+    expect([store.problem(), store.read(isRewriteOwed)]).toEqual([undefined, false]);
+  });
+
+  it('deletes a call that was still waiting for a locked database', async () => {
+    const ledger = await startLedger();
+    const other = openStore(ledger.dataDir);
+    other.write(() => ledger.add({ firstPrompt: 'secret-of-waiting.' }));
+    other.close();
+    await ledger.api.call(dataApi.deleteAll, { confirm: true });
+    ledger.store.check();
+    expect(await ids(ledger.api)).toEqual([]);
     expect(onDisk(ledger.dataDir)).toEqual([]);
   });
 

@@ -67,10 +67,7 @@ export async function checkDatabase(dataDir: string): Promise<Verdict> {
   const { database } = dataPaths(dataDir);
   if (!fs.existsSync(database)) return ok(`There is none yet. The first call makes ${database}.`);
   try {
-    const verdict = await withStore(dataDir, (store) =>
-      store.write((db) => db.prepare<{ quick_check: string }>('PRAGMA quick_check(1)').get()?.quick_check),
-    );
-    if (verdict === 'ok') return ok(`${database} is whole and writable.`);
+    if (await withStore(dataDir, (store) => store.isWhole())) return ok(`${database} is whole and writable.`);
     return failed(`${database} is damaged.`, 'Quit Plateau and move the file away. Plateau then begins a new one.');
   } catch (error) {
     return fromMessage(messageOf(error));

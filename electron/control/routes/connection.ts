@@ -10,7 +10,7 @@ import { uninstall } from '../../claude/uninstall.ts';
 import type { ControlContext } from '../context.ts';
 import { type Handler, handle } from '../handler.ts';
 
-export function connectionRoutes({ env, events, status }: ControlContext): Handler[] {
+export function connectionRoutes({ env, events, status, store }: ControlContext): Handler[] {
   // The service belongs to no project.
   const surroundings = (): Surroundings => ({ env, cwd: env.HOME ?? '/', dataDir: status().dataDir });
   let last: Promise<unknown> = Promise.resolve();
@@ -33,7 +33,8 @@ export function connectionRoutes({ env, events, status }: ControlContext): Handl
     ),
     // The service stays, for the page that asked.
     handle(connectionApi.disconnect, () => change(({ dataDir }) => restoreSettings(claudeConfigDir(env), dataDir))),
-    handle(connectionApi.doctor, () => diagnose(surroundings())),
+    // Its own connection would wait for a rewrite's lock on this thread.
+    handle(connectionApi.doctor, () => store.rewritten().then(() => diagnose(surroundings()))),
     handle(connectionApi.uninstall, () => change(uninstall)),
   ];
 }
