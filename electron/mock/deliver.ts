@@ -6,10 +6,6 @@ import { errorBody, frame, messageBody, streamFrames } from './events.ts';
 
 const DEFAULT_EVENTS_BEFORE_FAULT = 2;
 
-export function sendJson(response: ServerResponse, status: number, json: unknown, headers = {}): void {
-  response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(json));
-}
-
 /** Writes an answer, spoiling it as its fault says. A reply that is not streamed counts as a single event. */
 export async function deliver(response: ServerResponse, answer: Answered): Promise<void> {
   const { fault, body } = answer;

@@ -6,9 +6,10 @@ import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
 import type { Usage } from '../../shared/usage.ts';
 import type { Block } from '../conversation/wire.ts';
+import { sendJson } from '../proxy/refusal.ts';
 import type { ApiOptions } from './api.ts';
 import { createInProcessApi } from './api.ts';
-import { deliver, sendJson } from './deliver.ts';
+import { deliver } from './deliver.ts';
 import { errorBody } from './events.ts';
 import { newId } from './message.ts';
 import type { RequestBody } from './request.ts';
@@ -72,9 +73,9 @@ export async function startMockApi(options: MockOptions = {}): Promise<MockApi> 
     if (options.keep !== false) received.push(entry);
     response.on('close', () => (entry.aborted = !response.writableFinished));
     response.setHeaders(new Map([['request-id', newId('req')], ...planHeaders(options, entry.headers)]));
-    const fail = (status: number, error: string, headers?: Record<string, string>): void => {
+    const fail = (status: number, error: string, headers: Record<string, string> = {}): void => {
       Object.assign(entry, { status, error });
-      sendJson(response, status, errorBody(status, error), headers);
+      sendJson(response.setHeaders(new Map(Object.entries(headers))), errorBody(status, error), status);
     };
 
     if (entry.route === 'other') return fail(404, 'Not found');
@@ -83,7 +84,7 @@ export async function startMockApi(options: MockOptions = {}): Promise<MockApi> 
       const verdict = judge(entry.body, Infinity);
       if (verdict.refusal !== undefined) return fail(400, verdict.refusal);
       entry.status = 200;
-      return sendJson(response, 200, { input_tokens: verdict.prompt.tokens });
+      return sendJson(response, { input_tokens: verdict.prompt.tokens });
     }
     const answer = await api(entry.body, entry.headers, faults.shift());
     if ('error' in answer) return fail(answer.status, answer.error, answer.headers);
@@ -97,7 +98,8 @@ export async function startMockApi(options: MockOptions = {}): Promise<MockApi> 
     handle(request, response).catch((error: unknown) => {
       if (response.headersSent) return void response.destroy();
       // A script that threw will throw again, so spare the client its three minutes of retries.
-      sendJson(response, 500, errorBody(500, `The mock failed: ${String(error)}`), { 'x-should-retry': 'false' });
+      response.setHeader('x-should-retry', 'false');
+      sendJson(response, errorBody(500, `The mock failed: ${String(error)}`), 500);
     });
   });
   await once(server.listen(options.port ?? 0, '127.0.0.1'), 'listening');

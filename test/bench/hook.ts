@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { builtPath } from '../../electron/installation.ts';
 import { startMockApi } from '../../electron/mock/server.ts';
+import { quantile } from '../../electron/predictor/statistics.ts';
 import { findService } from '../../electron/service/discovery.ts';
 
 const ROUNDS = 5;
@@ -32,7 +33,7 @@ async function report(name, work, prepare = async () => {}) {
     times.push(Math.round(performance.now() - start));
   }
   times.sort((a, b) => a - b);
-  console.log(`${name}: median ${times[ROUNDS >> 1]} ms, worst ${times.at(-1)} ms`);
+  console.log(`${name}: median ${quantile(times, 0.5)} ms, worst ${times.at(-1)} ms`);
 }
 
 try {

@@ -6,6 +6,7 @@ import type { Page } from 'playwright-core';
 import { ensureBuilt } from '../../build/launcher/built.js';
 import { ScriptedClient } from '../../electron/mock/client.ts';
 import { startMockApi } from '../../electron/mock/server.ts';
+import { quantile } from '../../electron/predictor/statistics.ts';
 import { formatCount } from '../../shared/format.ts';
 import { throwawayFolder } from '../support/folders.ts';
 import { cleanUp, onCleanUp, spawnService, startTestService } from '../support/service.ts';
@@ -63,7 +64,7 @@ async function report(name: string, measure: () => Promise<number>) {
     times.push(await measure());
   }
   times.sort((a, b) => a - b);
-  const at = (share: number) => times[Math.ceil(share * runs) - 1]?.toFixed(0);
+  const at = (share: number) => quantile(times, share).toFixed(0);
   console.log(`${name}: median ${at(0.5)} ms, p95 ${at(0.95)} ms, worst ${at(1)} ms`);
 }
 
