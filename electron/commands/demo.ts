@@ -58,7 +58,7 @@ nothing, and leaves your own data and settings alone.\n\n  ${url}\n`;
   console.log(json ? JSON.stringify({ url, dataDir }) : greeting);
 
   await demo.playEarlierDays();
-  if (open) void openInBrowser(url);
+  if (open) void openInBrowser(url, dataDir);
   await demo.play(pace);
   if (json) return;
 

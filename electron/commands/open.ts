@@ -29,8 +29,8 @@ async function launch(dataDir: string): Promise<void> {
   // Only connected clients depend on the proxy's port.
   const { controlUrl, token } = await ensureService({ dataDir, anyPortIfBusy: !isRouted(dataDir) });
   const url = pageUrl({ url: controlUrl, token });
-  const opened = await openInBrowser(url);
-  console.log(opened ? `Opened ${controlUrl} in your browser.` : `Open this in a browser:\n${url}`);
+  if (!(await openInBrowser(url, dataDir))) return console.log(`Open this in a browser:\n${url}`);
+  console.log(`Opened ${controlUrl} in your browser. If no page shows, \`plateau open --print\` gives the link.`);
 }
 
 async function printUrl({ dataDir, json }: Options): Promise<void> {

@@ -12,6 +12,8 @@ export interface DataPaths {
   saved: string;
   /** Where the last service listened, and its token. */
   serviceFile: string;
+  /** A page that sends a browser on to the UI, with the token. */
+  linkPage: string;
   /** A copy of the upstream setting, which must outlive a lost database. */
   upstreamFile: string;
   /** Locked for as long as a service runs on this folder. */
@@ -31,6 +33,7 @@ export function dataPaths(dataDir: string): DataPaths {
     database: join(dataDir, 'plateau.db'),
     saved: join(dataDir, 'saved'),
     serviceFile: join(dataDir, 'service.json'),
+    linkPage: join(dataDir, 'plateau-link.html'),
     upstreamFile: join(dataDir, 'upstream.json'),
     lock: join(dataDir, 'service.lock'),
     log: join(dataDir, 'service.log'),

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it } from 'vitest';
 import { writeRoute } from '../../electron/claude/route.ts';
@@ -6,6 +6,7 @@ import { ScriptedClient } from '../../electron/mock/client.ts';
 import { stopService } from '../../electron/service/detached.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
+import { fakeBrowser } from '../support/browser.ts';
 import { throwawayFolder } from '../support/folders.ts';
 import { startLedger, tokens } from '../support/ledger.ts';
 import { mockApi } from '../support/mock.ts';
@@ -155,24 +156,18 @@ describe('export', () => {
 });
 
 describe('open', () => {
-  function fakeBrowser() {
-    const folder = throwawayFolder();
-    const log = join(folder, 'opened');
-    for (const name of ['open', 'xdg-open']) {
-      writeFileSync(join(folder, name), `#!/bin/sh\necho "$1" > '${log}'\n`);
-      chmodSync(join(folder, name), 0o755);
-    }
-    return { log, env: { PATH: folder } };
-  }
+  const linkIn = ({ args, input }) => input || readFileSync(new URL(args), 'utf8');
 
-  it('hands the browser a URL with the token, and with --print only prints it', async () => {
+  it('hands the browser the link, with the token in no argument, and with --print only prints it', async () => {
     const { service, run } = await running();
-    const { log, env } = fakeBrowser();
-    const url = `${service.controlUrl}/#token=${service.token}\n`;
-    expect(await run(['open', '--print'], { env })).toEqual({ code: 0, stdout: url, stderr: '' });
-    expect(existsSync(log)).toBe(false);
+    const { env, opened, wasOpened } = fakeBrowser();
+    const url = `${service.controlUrl}/#token=${service.token}`;
+    expect(await run(['open', '--print'], { env })).toEqual({ code: 0, stdout: `${url}\n`, stderr: '' });
+    expect(wasOpened()).toBe(false);
     await run(['open'], { env });
-    expect(readFileSync(log, 'utf8')).toBe(url);
+    const given = await opened();
+    expect(linkIn(given)).toContain(url);
+    expect(given.args).not.toContain(service.token);
   });
 
   it('starts a service that is down, at the address that a page left open already has', async () => {
@@ -182,9 +177,9 @@ describe('open', () => {
     writeRoute(dataDir, { port: service.port, gateway: api.url, configDirs: [throwawayFolder()] });
     await service.close();
     onCleanUp(() => stopService(dataDir));
-    const { log, env } = fakeBrowser();
+    const { env, opened } = fakeBrowser();
     await run(['open'], { env });
-    expect(readFileSync(log, 'utf8')).toContain(service.controlUrl);
+    expect(linkIn(await opened())).toContain(service.controlUrl);
     expect(await page.call(settingsApi.get)).toMatchObject({ upstream: api.url });
   });
 
