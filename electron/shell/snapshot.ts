@@ -2,6 +2,7 @@ import type { Caller } from '../../shared/api/client.ts';
 import type { Topic } from '../../shared/api/events.ts';
 import { type Overview, overviewApi } from '../../shared/api/overview.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
+import { oneAtATime } from '../../shared/one-at-a-time.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { Service } from '../service/types.ts';
 
@@ -24,25 +25,11 @@ export function watchSnapshots(
   api: Caller,
   onSnapshot: (snapshot: Snapshot | undefined) => void,
 ): SnapshotWatch {
-  let isReading = false;
-  let isOutdated = false;
   let isStopped = false;
-
-  // One read at a time, so that a slow one can never land on top of a newer one.
-  async function readWhileOutdated(): Promise<void> {
-    isReading = true;
-    while (isOutdated) {
-      isOutdated = false;
-      const snapshot = await readSnapshot(api);
-      if (!isStopped) onSnapshot(snapshot);
-    }
-    isReading = false;
-  }
-
-  function refresh(): void {
-    isOutdated = true;
-    if (!isReading) void readWhileOutdated();
-  }
+  const refresh = oneAtATime(async () => {
+    const snapshot = await readSnapshot(api);
+    if (!isStopped) onSnapshot(snapshot);
+  });
 
   // Not by the control API's event stream: while Node's fetch holds one open, it wakes the process twice a second.
   const unsubscribe = service.subscribe(({ topics }) => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { concerns, oneAtATime } from './refresh.ts';
+import { concerns } from './refresh.ts';
 
 test('a change concerns a query only by its topic and its session', () => {
   expect(concerns({ topics: ['calls'], sessionIds: ['a'] }, ['calls'], 'a')).toBe(true);
@@ -7,24 +7,4 @@ test('a change concerns a query only by its topic and its session', () => {
   expect(concerns({ topics: ['calls'], sessionIds: null }, ['calls'], 'b')).toBe(true);
   expect(concerns({ topics: ['calls'], sessionIds: ['a'] }, ['calls'], 'b')).toBe(false);
   expect(concerns({ topics: ['status'], sessionIds: null }, ['calls'], undefined)).toBe(false);
-});
-
-test('a burst of changes during a refresh makes exactly one more', async () => {
-  const runs: PromiseWithResolvers<void>[] = [];
-  const ask = oneAtATime(() => {
-    runs.push(Promise.withResolvers());
-    return runs.at(-1)!.promise;
-  });
-  const finish = async (run: number) => {
-    runs[run]!.resolve();
-    await new Promise((resolve) => setTimeout(resolve));
-  };
-  for (let change = 0; change < 5; change++) ask();
-  expect(runs).toHaveLength(1);
-  await finish(0);
-  expect(runs).toHaveLength(2);
-  await finish(1);
-  expect(runs).toHaveLength(2);
-  ask();
-  expect(runs).toHaveLength(3);
 });

@@ -4,19 +4,3 @@ export function concerns(change: Change, topics: readonly Topic[], sessionId: st
   if (!change.topics.some((topic) => topics.includes(topic))) return false;
   return sessionId === undefined || change.sessionIds === null || change.sessionIds.includes(sessionId);
 }
-
-/** Runs one at a time, so answers cannot arrive out of order. Any number of asks during a run make one more run. */
-export function oneAtATime(run: () => Promise<void>): () => void {
-  let running = false;
-  let askedAgain = false;
-  const ask = (): void => {
-    askedAgain = running;
-    if (running) return;
-    running = true;
-    void run().finally(() => {
-      running = false;
-      if (askedAgain) ask();
-    });
-  };
-  return ask;
-}

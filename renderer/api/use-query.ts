@@ -1,8 +1,9 @@
 import { useEffect, useEffectEvent, useState } from 'react';
 import type { Change, Topic } from '../../shared/api/events.ts';
 import type { InputOf, OutputOf, Route } from '../../shared/api/route.ts';
+import { oneAtATime } from '../../shared/one-at-a-time.ts';
 import { client, onChange } from './link.ts';
-import { concerns, oneAtATime } from './refresh.ts';
+import { concerns } from './refresh.ts';
 
 export interface Query<Data> {
   /** The latest answer. It stays while a newer one is on its way, and after a failure. */
