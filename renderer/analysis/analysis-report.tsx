@@ -7,15 +7,20 @@ import {
   type Figures,
   SPENDING_LABELS,
 } from '../../shared/api/analysis.ts';
-import { formatCost, formatCount, formatPercent, formatProject, formatUsd, localDay } from '../../shared/format.ts';
+import { formatCost, formatCount, formatProject, formatUsd, isUnpriced, localDay } from '../../shared/format.ts';
 import { STRATEGY_DESCRIPTIONS } from '../../shared/strategies.ts';
 import { act } from '../api/act.ts';
 import { hrefTo } from '../app/navigation.ts';
+import { formatDay } from '../app/time.ts';
 import { Breakdown } from '../kit/bars.tsx';
 import { Button, LinkButton } from '../kit/controls.tsx';
 import { Notice } from '../kit/feedback.tsx';
 import { Card, Stat, Stats } from '../kit/layout.tsx';
 import { type Column, Table } from '../kit/table.tsx';
+import { SavedCell } from '../overview/totals.tsx';
+import { type Bill, savingOf } from '../overview/wording.ts';
+import { ProjectName } from '../sessions/project-name.tsx';
+import { STRATEGY_NAMES, titleOf } from '../sessions/wording.ts';
 
 type Done = Extract<AnalysisRun, { state: 'done' }>;
 
@@ -24,15 +29,14 @@ const ROWS_AT_A_TIME = 10;
 export function AnalysisReport({ analysis, prompts, seeded, folder }: Done & { folder: string }): ReactNode {
   const addConstant = (
     <Button
-      variant="plain"
       title={STRATEGY_DESCRIPTIONS.constant}
       onClick={() => act(analysisApi.start, { folder, withConstant: true })}
     >
-      Add constant
+      Compare Constant too
     </Button>
   );
   const { total, sessions, projects, unpricedModels } = analysis;
-  const saved = total.savedUsd.auto ?? 0;
+  const { word, amount, share, tone } = savingOf(billUnder('auto', total));
   const shares = SPENDING_LABELS.map(([part, label], place) => ({
     label,
     value: total.spending[part],
@@ -42,39 +46,45 @@ export function AnalysisReport({ analysis, prompts, seeded, folder }: Done & { f
     <>
       <Stats>
         <Stat
-          label={`Plateau would have ${saved < 0 ? 'lost' : 'saved'}`}
-          value={formatUsd(Math.abs(saved))}
-          tone={saved < 0 ? 'bad' : 'good'}
-          note={`${formatPercent(Math.abs(shareOf(saved, total)))} of the cost, an estimate`}
+          label={`Would have ${word.toLowerCase()}`}
+          value={amount}
+          tone={tone}
+          note={!isUnpriced(total) && `${share} of the cost, an estimate`}
         />
         <Stat label="These sessions cost" value={formatCost(total)} note="at list prices" />
         <Stat label="Sessions" value={formatCount(sessions.length)} note={formatCount(total.calls, 'call')} />
       </Stats>
       {unpricedModels.length > 0 && (
-        <Notice tone="warning" title={`No price for ${unpricedModels.join(', ')}.`}>
-          Those calls are in no sum of dollars. Add a price in Settings, then analyze again.
+        <Notice
+          tone="warning"
+          title={`No price for ${unpricedModels.join(', ')}.`}
+          action={<LinkButton href={hrefTo('/settings/prices')}>Add a price</LinkButton>}
+        >
+          Those calls are in no sum of dollars. Add a price, then analyze again.
         </Notice>
       )}
-      <div className="columns">
-        <Card
-          title="Where the money went"
-          note={total.subagentUsd > 0 && `Subagents spent ${formatUsd(total.subagentUsd)} of it.`}
-        >
-          <Breakdown shares={shares} format={formatUsd} />
-        </Card>
-        <Card
-          title="Estimated saving by strategy"
-          actions={!analysis.strategies.includes('constant') && addConstant}
-          flush
-        >
-          <Table
-            label="Estimated saving by strategy"
-            columns={strategyColumns(total)}
-            rows={analysis.strategies}
-            rowKey={String}
-          />
-        </Card>
-      </div>
+      {!isUnpriced(total) && (
+        <div className="columns">
+          <Card
+            title="Where the money went"
+            note={total.subagentUsd > 0 && `Subagents spent ${formatUsd(total.subagentUsd)} of it.`}
+          >
+            <Breakdown shares={shares} format={formatUsd} />
+          </Card>
+          <Card
+            title="Estimated saving by strategy"
+            actions={!analysis.strategies.includes('constant') && addConstant}
+            flush
+          >
+            <Table
+              label="Estimated saving by strategy"
+              columns={strategyColumns(total)}
+              rows={analysis.strategies}
+              rowKey={String}
+            />
+          </Card>
+        </div>
+      )}
       {prompts > 0 && <Seeding prompts={prompts} seeded={seeded} />}
       <Ranking title="By project" rows={projects} columns={PROJECT_COLUMNS} />
       <Ranking title="By session" rows={sessions} columns={SESSION_COLUMNS} />
@@ -142,17 +152,15 @@ function Unread({ skipped, warnings }: Analysis): ReactNode {
   return rows.length > 0 && <Ranking title="Not read in full" rows={rows} columns={columns} />;
 }
 
-function shareOf(saved: number, { costUsd }: Figures): number {
-  return costUsd > 0 ? saved / costUsd : 0;
-}
-
-function Saving({ figures, strategy }: { figures: Figures; strategy: AnalyzedStrategy }): ReactNode {
-  const saved = figures.savedUsd[strategy] ?? 0;
-  return (
-    <span className={saved < 0 ? 'bad' : undefined}>
-      {formatUsd(saved)} <span className="muted">({formatPercent(shareOf(saved, figures))})</span>
-    </span>
-  );
+/** What the sessions really cost is the baseline here. */
+function billUnder(strategy: AnalyzedStrategy, figures: Figures): Bill {
+  const savedUsd = figures.savedUsd[strategy] ?? 0;
+  return {
+    savedUsd,
+    baselineUsd: figures.costUsd,
+    costUsd: figures.costUsd - savedUsd,
+    unpricedCalls: figures.unpricedCalls,
+  };
 }
 
 function strategyColumns(total: Figures): Column<AnalyzedStrategy>[] {
@@ -160,27 +168,23 @@ function strategyColumns(total: Figures): Column<AnalyzedStrategy>[] {
     {
       header: 'Strategy',
       wide: true,
-      cell: (strategy) => <span title={STRATEGY_DESCRIPTIONS[strategy]}>{strategy}</span>,
+      cell: (strategy) => <span title={STRATEGY_DESCRIPTIONS[strategy]}>{STRATEGY_NAMES[strategy]}</span>,
     },
-    { header: 'Saved', numeric: true, cell: (strategy) => <Saving figures={total} strategy={strategy} /> },
+    { header: 'Saved', numeric: true, cell: (strategy) => <SavedCell totals={billUnder(strategy, total)} /> },
   ];
 }
 
 const FIGURE_COLUMNS: Column<Figures>[] = [
   { header: 'Calls', numeric: true, cell: ({ calls }) => formatCount(calls) },
   { header: 'Cost', numeric: true, cell: formatCost },
-  { header: 'Saved by auto', numeric: true, cell: (figures) => <Saving figures={figures} strategy="auto" /> },
+  { header: 'Saved by Auto', numeric: true, cell: (figures) => <SavedCell totals={billUnder('auto', figures)} /> },
 ];
 
 const PROJECT_COLUMNS: Column<Analysis['projects'][number]>[] = [
   {
     header: 'Project',
     wide: true,
-    cell: ({ project }) => (
-      <span title={project ?? undefined}>
-        {formatProject(project)} <span className="muted">{project}</span>
-      </span>
-    ),
+    cell: ({ project }) => <ProjectName project={project} />,
   },
   { header: 'Sessions', numeric: true, cell: ({ sessions }) => formatCount(sessions) },
   ...FIGURE_COLUMNS,
@@ -190,12 +194,15 @@ const SESSION_COLUMNS: Column<Analysis['sessions'][number]>[] = [
   {
     header: 'Session',
     wide: true,
-    cell: ({ id, project, firstPrompt }) => (
-      <span title={id}>
-        <span className="muted">{formatProject(project)}</span> {firstPrompt ?? id}
-      </span>
+    cell: (session) => (
+      <div title={session.id}>
+        <div className="truncate">{titleOf(session, session.id)}</div>
+        <div className="muted small truncate">
+          {session.startedAt > 0 && `${formatDay(localDay(session.startedAt))} · `}
+          {formatProject(session.project)}
+        </div>
+      </div>
     ),
   },
-  { header: 'Day', numeric: true, cell: ({ startedAt }) => (startedAt > 0 ? localDay(startedAt) : '') },
   ...FIGURE_COLUMNS,
 ];

@@ -38,7 +38,15 @@ export function Doctor(): ReactNode {
         {run}
       </Field>
       <div aria-live="polite">
-        {doctor.error && <Field label={<span className="bad">{doctor.error.message}</span>} />}
+        {doctor.error && (
+          <Field
+            label={
+              <span className="bad">
+                <Prose text={doctor.error.message} />
+              </span>
+            }
+          />
+        )}
         {doctor.result?.checks.map(({ id, status, finding, fix }, index) => (
           <Field
             key={`${id} ${index}`}

@@ -7,6 +7,7 @@ import { useAction } from '../api/use-action.ts';
 import { Confirm } from '../kit/confirm.tsx';
 import { Field } from '../kit/controls.tsx';
 import { Empty } from '../kit/feedback.tsx';
+import { Prose } from '../kit/prose.tsx';
 import { useOverview } from '../overview/context.tsx';
 
 /** Once set, the service is gone for good, and the whole page says so. */
@@ -19,7 +20,7 @@ export function UninstallField(): ReactNode {
   );
   const failure = uninstall.error && (
     <span className="bad" role="alert">
-      {uninstall.error.message}
+      <Prose text={uninstall.error.message} />
     </span>
   );
   return (

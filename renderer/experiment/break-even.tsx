@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { ReferenceLine, Scatter } from 'recharts';
+import { ReferenceLine, Scatter, Symbols } from 'recharts';
 import { PUBLISHED, publishedRatio } from '../../shared/experiment-published.ts';
 import { describeBreakEven, formatRatio } from '../../shared/experiment-wording.ts';
 import { BASELINE, type Report } from '../../shared/experiment.ts';
@@ -92,7 +92,7 @@ export function BreakEven({ report }: { report: Report }): ReactNode {
   return (
     <Card
       title="Where projection starts to pay"
-      note="Each task's ratio to full history. Below the line is cheaper."
+      note="Each task’s ratio to full history. Below the line is cheaper."
       actions={<Segmented label="Measure" value={measure} options={MEASURES} onChange={setMeasure} />}
     >
       <Chart
@@ -101,7 +101,14 @@ export function BreakEven({ report }: { report: Report }): ReactNode {
         height={260}
         x={{ dataKey: 'calls', height: 44, label: X_LABEL, ...logAxis(CALL_TICKS, [...calls, 10]) }}
         y={{ dataKey: 'ratio', tickFormatter: formatRatio, ...logAxis(RATIO_TICKS, [...ratios, 1]) }}
-        legend={series.map(({ label, color }) => ({ label, mark: color }))}
+        legend={series.map(({ label, color, shape }) => ({
+          label,
+          mark: (
+            <svg width={14} height={14} aria-hidden="true">
+              <Symbols type={shape} cx={7} cy={7} size={48} fill={color} />
+            </svg>
+          ),
+        }))}
         tooltip={(point) => (
           <>
             <strong>{point.task}</strong>

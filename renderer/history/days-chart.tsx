@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Bar } from 'recharts';
-import { formatCost, formatCount, formatSaving, formatUsd } from '../../shared/format.ts';
+import { formatCost, formatCount, formatSaving, formatUsd, isUnpriced } from '../../shared/format.ts';
 import { formatDay } from '../app/time.ts';
 import { Chart, STILL } from '../kit/chart.tsx';
 import type { Day } from './days.ts';
@@ -11,6 +11,11 @@ const SERIES = [
   { label: 'Saved', color: 'var(--projected)', of: ({ row }: Day) => Math.max(0, row?.savedUsd ?? 0) },
   { label: 'Lost', color: 'var(--series-4)', of: ({ row }: Day) => Math.max(0, -(row?.savedUsd ?? 0)) },
 ];
+
+function describeDay(row: Day['row']): string {
+  if (!row) return 'No calls';
+  return isUnpriced(row) ? formatCount(row.unpricedCalls, 'unpriced call') : `${formatCost(row)}, ${formatSaving(row)}`;
+}
 
 export function DaysChart({ days }: { days: readonly Day[] }): ReactNode {
   const series = SERIES.filter(({ of }) => days.some((day) => of(day) > 0));
@@ -25,7 +30,7 @@ export function DaysChart({ days }: { days: readonly Day[] }): ReactNode {
       tooltip={({ day, row }) => (
         <>
           <strong>{formatDay(day)}</strong>
-          <span>{row ? `${formatCost(row)}, ${formatSaving(row)}` : 'No calls'}</span>
+          <span>{describeDay(row)}</span>
         </>
       )}
     >

@@ -1,7 +1,7 @@
 import { ChartColumn, Download } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { EXPORT_FORMATS, type Grouping, type HistoryRow, historyApi } from '../../shared/api/history.ts';
-import { formatModel, formatProject, formatTokens } from '../../shared/format.ts';
+import { formatModel, formatTokens } from '../../shared/format.ts';
 import { download } from '../api/download.ts';
 import { useQuery } from '../api/use-query.ts';
 import { formatDay } from '../app/time.ts';
@@ -12,6 +12,7 @@ import { Loaded } from '../kit/loaded.tsx';
 import { type Column, Table } from '../kit/table.tsx';
 import { useOverview } from '../overview/context.tsx';
 import { TOTALS_COLUMNS, TotalsBreakdowns, TotalsStats } from '../overview/totals.tsx';
+import { ProjectName } from '../sessions/project-name.tsx';
 import { daysBefore, everyDay } from './days.ts';
 import { DaysChart } from './days-chart.tsx';
 
@@ -34,11 +35,7 @@ const NAME_COLUMNS: Record<Grouping, Column<HistoryRow>> = {
   project: {
     header: 'Project',
     wide: true,
-    cell: ({ key }) => (
-      <span title={key}>
-        {formatProject(key)} <span className="muted small">{key}</span>
-      </span>
-    ),
+    cell: ({ key }) => <ProjectName project={key} />,
   },
 };
 
@@ -70,9 +67,11 @@ export function HistoryPage(): ReactNode {
           ) : (
             <>
               <TotalsStats totals={totals} />
-              <Card title="Day by day">
-                <DaysChart days={everyDay(rows, from, today)} />
-              </Card>
+              {totals.costUsd > 0 && (
+                <Card title="Day by day">
+                  <DaysChart days={everyDay(rows, from, today)} />
+                </Card>
+              )}
               <TotalsBreakdowns totals={totals} />
               <div className="row">
                 <Segmented label="Group by" value={by} options={GROUPS} onChange={setBy} />

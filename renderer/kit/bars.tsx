@@ -73,7 +73,7 @@ export function Breakdown({
                 {label} {note && <span className="muted small">{note}</span>}
               </span>
             </dt>
-            <dd className={value < 0 ? 'numeric bad' : 'numeric'}>{format(value)}</dd>
+            <dd className={value < 0 && format(value) !== format(0) ? 'numeric bad' : 'numeric'}>{format(value)}</dd>
           </div>
         ))}
       </dl>

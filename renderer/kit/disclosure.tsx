@@ -6,22 +6,32 @@ interface DisclosureProps {
   label: string;
   /** Follows the label, as far as there is room. */
   hint?: string;
+  /** The label is a file's path, which keeps the file's name when it is shortened. */
+  isPath?: boolean;
   aside?: ReactNode;
   open?: boolean;
   children: ReactNode;
 }
 
-export function Disclosure({ label, hint, aside, open, children }: DisclosureProps): ReactNode {
+export function Disclosure({ label, hint, isPath, aside, open, children }: DisclosureProps): ReactNode {
+  const nameAt = isPath ? label.lastIndexOf('/') : -1;
   return (
     <details className="disclosure" open={open}>
       <summary className="row">
         <ChevronRight size={13} />
-        <span className="grow truncate" title={label}>
-          {label}{' '}
-          <span className="muted small" aria-hidden="true">
-            {hint?.slice(0, 80)}
+        {nameAt > 0 ? (
+          <span className="grow disclosure-path" title={label}>
+            <span className="truncate">{label.slice(0, nameAt)}</span>
+            <span className="truncate">{label.slice(nameAt)}</span>
           </span>
-        </span>
+        ) : (
+          <span className="grow truncate" title={label}>
+            {label}{' '}
+            <span className="muted small" aria-hidden="true">
+              {hint?.slice(0, 80)}
+            </span>
+          </span>
+        )}
         {aside && <span className="row muted small numeric">{aside}</span>}
       </summary>
       <div>{children}</div>

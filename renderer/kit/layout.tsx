@@ -8,6 +8,9 @@ interface PageProps {
   children: ReactNode;
 }
 
+/** A longer heading may be cut at two lines, and so is a tooltip too. */
+const SURE_TO_FIT = 40;
+
 /** A dashboard page: its heading, then its children in a column. */
 export function Page({ title, subtitle, actions, children }: PageProps): ReactNode {
   useEffect(() => {
@@ -17,7 +20,7 @@ export function Page({ title, subtitle, actions, children }: PageProps): ReactNo
     <div className="page">
       <header className="page-header">
         <div className="grow">
-          <h1>{title}</h1>
+          <h1 title={title.length > SURE_TO_FIT ? title : undefined}>{title}</h1>
           {subtitle && <div className="muted">{subtitle}</div>}
         </div>
         {actions && <div className="row">{actions}</div>}

@@ -4,6 +4,7 @@ import { ApiError } from '../../shared/api/route.ts';
 import type { Query } from '../api/use-query.ts';
 import { Button } from './controls.tsx';
 import { Empty, Loading, Notice } from './feedback.tsx';
+import { Prose } from './prose.tsx';
 
 interface LoadedProps<Data> {
   query: Query<Data>;
@@ -18,7 +19,7 @@ export function Loaded<Data>({ query: { data, error, retry }, children }: Loaded
     return (
       <div role="alert">
         <Empty icon={CircleAlert} title="This could not be loaded" action={retryButton}>
-          {error.message}
+          <Prose text={error.message} />
         </Empty>
       </div>
     );

@@ -1,28 +1,33 @@
 import type { ReactNode } from 'react';
 import type { Totals } from '../../shared/api/totals.ts';
 import { formatCost, formatCount, formatTokens, formatUsd, isUnpriced } from '../../shared/format.ts';
+import { hrefTo } from '../app/navigation.ts';
 import { Breakdown } from '../kit/bars.tsx';
 import { Card, Stat, Stats } from '../kit/layout.tsx';
 import type { Column } from '../kit/table.tsx';
-import { LIST_PRICE_NOTE, savingOf } from './wording.ts';
+import { type Bill, describeWouldSave, dollarsOf, LIST_PRICE_NOTE, savingOf } from './wording.ts';
 
 export function TotalsStats({ totals, period = '' }: { totals: Totals; period?: string }): ReactNode {
   const { word, amount, share, tone } = savingOf(totals);
-  const dollars = (text: string): string => (isUnpriced(totals) ? '–' : text);
+  const basis = isUnpriced(totals) ? (
+    <a href={hrefTo('/settings/prices')}>Needs a price</a>
+  ) : (
+    `${share}, net and estimated`
+  );
   const unpriced = totals.unpricedCalls > 0 ? `, ${formatCount(totals.unpricedCalls)} unpriced` : '';
   return (
     <>
       <Stats>
-        <Stat label={`${word} ${period}`} value={dollars(amount)} tone={tone} note={`${share}, net and estimated`} />
+        <Stat label={`${word} ${period}`} value={amount} tone={tone} note={basis} />
         <Stat
           label="Cost"
-          value={dollars(formatUsd(totals.costUsd))}
+          value={dollarsOf(totals, totals.costUsd)}
           note={formatCount(totals.calls, 'call') + unpriced}
         />
-        <Stat label="Without Plateau" value={dollars(formatUsd(totals.baselineUsd))} note="Estimated" />
+        <Stat label="Without Plateau" value={dollarsOf(totals, totals.baselineUsd)} note="Estimated" />
         <Stat
-          label="Tokens saved"
-          value={formatTokens(totals.savedTokens)}
+          label={totals.savedTokens < 0 ? 'Tokens added' : 'Tokens saved'}
+          value={formatTokens(Math.abs(totals.savedTokens))}
           note={`${formatCount(totals.checkpoints, 'checkpoint')}, ${formatCount(totals.refetches, 'refetch', 'refetches')}`}
         />
       </Stats>
@@ -31,7 +36,9 @@ export function TotalsStats({ totals, period = '' }: { totals: Totals; period?: 
   );
 }
 
-export function TotalsBreakdowns({ totals: { split, savedByLayer, wouldSaveUsd } }: { totals: Totals }): ReactNode {
+export function TotalsBreakdowns({ totals }: { totals: Totals }): ReactNode {
+  if (totals.costUsd === 0) return null;
+  const { split, savedByLayer, wouldSaveUsd } = totals;
   const cost = [
     { label: 'Cache reads', note: 'history sent again', value: split.reads, color: 'var(--series-1)' },
     { label: 'Writes', note: 'new and rewritten input', value: split.writes, color: 'var(--series-2)' },
@@ -40,7 +47,7 @@ export function TotalsBreakdowns({ totals: { split, savedByLayer, wouldSaveUsd }
   const layers = [
     {
       label: 'Projection',
-      note: 'less rewrites and refetches',
+      note: 'net of rewrites and refetches',
       value: savedByLayer.projection,
       color: 'var(--projected)',
     },
@@ -55,18 +62,16 @@ export function TotalsBreakdowns({ totals: { split, savedByLayer, wouldSaveUsd }
       <Card title="Saving by layer">
         <Breakdown shares={layers} format={formatUsd} />
         {wouldSaveUsd !== 0 && (
-          <p className="muted small">
-            On calls that were only observed, Auto would have saved {formatUsd(wouldSaveUsd)}.
-          </p>
+          <p className="muted small">On the calls that were only observed, {describeWouldSave(wouldSaveUsd)}.</p>
         )}
       </Card>
     </div>
   );
 }
 
-function SavedCell({ totals }: { totals: Totals }): ReactNode {
-  if (isUnpriced(totals)) return '–';
-  const { word, share, tone } = savingOf(totals);
+export function SavedCell({ totals }: { totals: Bill }): ReactNode {
+  const { word, amount, share, tone } = savingOf(totals);
+  if (isUnpriced(totals)) return amount;
   return (
     <>
       <span className={tone}>{formatUsd(totals.savedUsd)}</span>{' '}

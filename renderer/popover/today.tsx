@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import type { PlanMeters } from '../../shared/api/overview.ts';
 import type { Totals } from '../../shared/api/totals.ts';
-import { formatCost, formatUsd } from '../../shared/format.ts';
+import { formatCost } from '../../shared/format.ts';
 import { Badge } from '../kit/feedback.tsx';
 import { Meters } from '../overview/meters.tsx';
-import { savingOf } from '../overview/wording.ts';
+import { dollarsOf, savingOf } from '../overview/wording.ts';
 
 export function Today({ totals, meters }: { totals: Totals; meters: PlanMeters | null }): ReactNode {
   const { word, amount, share, tone } = savingOf(totals);
@@ -22,9 +22,9 @@ export function Today({ totals, meters }: { totals: Totals; meters: PlanMeters |
         </div>
         <dl className="small numeric">
           <dt className="muted">Cost</dt>
-          <dd>{totals.calls === 0 ? formatUsd(0) : formatCost(totals)}</dd>
+          <dd>{formatCost(totals)}</dd>
           <dt className="muted">Direct, est.</dt>
-          <dd>{formatUsd(totals.baselineUsd)}</dd>
+          <dd>{dollarsOf(totals, totals.baselineUsd)}</dd>
         </dl>
       </div>
       {meters && <Meters meters={meters} />}

@@ -2,7 +2,7 @@ import { Target } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Area, Line } from 'recharts';
 import { type Accuracy, type Calibration, predictionApi } from '../../shared/api/prediction.ts';
-import { formatCount, formatPercent, formatProject } from '../../shared/format.ts';
+import { formatCount, formatPercent } from '../../shared/format.ts';
 import { useQuery } from '../api/use-query.ts';
 import { hrefTo } from '../app/navigation.ts';
 import { Chart, STILL } from '../kit/chart.tsx';
@@ -11,6 +11,7 @@ import { Empty, Notice } from '../kit/feedback.tsx';
 import { Card, Page, Stat, Stats } from '../kit/layout.tsx';
 import { Loaded } from '../kit/loaded.tsx';
 import { type Column, Table } from '../kit/table.tsx';
+import { ProjectName } from '../sessions/project-name.tsx';
 
 /** With fewer, a share can be off by more than fifteen points by chance alone. */
 const ENOUGH_PROMPTS = 40;
@@ -18,7 +19,7 @@ const MOST_PROJECTS = 10;
 const BAND = 'color-mix(in srgb, var(--series-1) 22%, transparent)';
 
 interface Row {
-  name: string;
+  name: ReactNode;
   accuracy: Accuracy;
 }
 
@@ -36,16 +37,16 @@ function Report({ adapted, shipped, published, seeded, groups, projects }: Calib
     { name: 'Adapted to you', accuracy: adapted },
     { name: 'As shipped, on your prompts', accuracy: shipped },
     { name: 'As shipped, on public prompts', accuracy: published },
-  ].filter((row): row is Row => row.accuracy !== null);
+  ].flatMap(({ name, accuracy }) => (accuracy ? { name: <span className="wrap">{name}</span>, accuracy } : []));
   const byProject = projects
     .slice(0, MOST_PROJECTS)
-    .map(({ project, accuracy }) => ({ name: formatProject(project), accuracy }));
+    .map(({ project, accuracy }) => ({ name: <ProjectName project={project} />, accuracy }));
   return (
     <>
       {adapted ? <Headline accuracy={adapted} seeded={seeded} /> : <NothingYet />}
       {groups.length > 1 && <Groups groups={groups} />}
       <Card title="Accuracy" note="Each forecast was made before its outcome was known." flush>
-        <Table label="Accuracy" columns={columns('Forecast')} rows={comparison} rowKey={({ name }) => name} />
+        <Table label="Accuracy" columns={columns('Forecast')} rows={comparison} rowKey={(_, row) => row} />
       </Card>
       {byProject.length > 1 && (
         <Card

@@ -1,11 +1,12 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { type ModelForecast, type Prediction, predictionApi, type Range } from '../../shared/api/prediction.ts';
 import { projectsApi } from '../../shared/api/settings.ts';
-import { formatCount, formatModel, formatPercent, formatProject, formatUsd } from '../../shared/format.ts';
+import { formatCount, formatModel, formatPercent, formatUsd } from '../../shared/format.ts';
 import { useQuery } from '../api/use-query.ts';
 import { CopyButton, Select, TextArea } from '../kit/controls.tsx';
 import { Badge } from '../kit/feedback.tsx';
 import { Loaded } from '../kit/loaded.tsx';
+import { nameAmong } from '../sessions/wording.ts';
 import { startCommand } from './command.ts';
 import './prediction.css';
 
@@ -18,13 +19,18 @@ export function ForecastPanel(): ReactNode {
   const [task, setTask] = useState('');
   const [project, setProject] = useState(ANY_PROJECT);
   const projects = useQuery(projectsApi.list, undefined, []).data ?? [];
+  const field = useRef<HTMLTextAreaElement>(null);
+  // The button that opens this panel comes after it, so Tab would lead away from the field.
+  useEffect(() => field.current?.focus(), []);
+  const folders = projects.map((known) => known.project);
   const options = [
     { value: ANY_PROJECT, label: 'Any project' },
-    ...projects.map((known) => ({ value: known.project, label: formatProject(known.project) })),
+    ...folders.map((folder) => ({ value: folder, label: nameAmong(folder, folders) })),
   ];
   return (
     <div className="stack">
       <TextArea
+        ref={field}
         label="Task"
         rows={3}
         placeholder="Describe the task as you would to Claude Code"
@@ -33,7 +39,7 @@ export function ForecastPanel(): ReactNode {
       />
       {projects.length > 0 && (
         <div className="row">
-          <span className="muted grow">Use what was learnt in</span>
+          <span className="muted grow forecast-project">Use what was learnt in</span>
           <Select label="Project" value={project} options={options} onChange={setProject} />
         </div>
       )}

@@ -25,8 +25,8 @@ export function SessionForecast({ sessionId }: { sessionId: string }): ReactNode
   );
 }
 
-function headline({ expected, calls, state, revised, checkpoints }: PromptForecast): string {
-  const forecast = `About ${formatCount(expected.p50, 'call')} expected: ${checkpoints > 0 ? 'projecting' : 'no checkpoint made'}.`;
+function headline({ position, expected, calls, state, revised, checkpoints }: PromptForecast): string {
+  const forecast = `Prompt ${formatCount(position)}. About ${formatCount(expected.p50, 'call')} expected: ${checkpoints > 0 ? 'projecting' : 'no checkpoint made'}.`;
   if (state === 'running' && revised !== null) {
     return `${forecast} ${formatCount(calls)} so far; prompts that get this far average ${formatCount(revised)}.`;
   }
@@ -40,7 +40,7 @@ function columnsFor(prompts: readonly PromptForecast[]): Column<PromptForecast>[
     { header: 'Expected', cell: ({ expected }) => <Expected {...expected} />, numeric: true },
     { header: 'Calls', cell: ({ calls }) => formatCount(calls), numeric: true },
     {
-      header: 'Calls against the range',
+      header: 'Against the range',
       cell: ({ expected, calls }) => <RangeBar range={expected} mark={calls} most={most} />,
       wide: true,
     },

@@ -69,6 +69,7 @@ function Item({
       <Disclosure
         label={withoutFolder(label, context.project)}
         hint={path === undefined && label.length < ROOM_FOR_HINT ? text : undefined}
+        isPath={path !== undefined}
         aside={formatTokens(tokens)}
       >
         <pre>{text}</pre>

@@ -22,13 +22,16 @@ export function Subagents({ sessionId, conversations, onChoose }: SubagentsProps
       header: 'Task',
       wide: true,
       cell: (each) => (
-        <a className="row-link" href={hrefTo(sessionView(sessionId, 'decisions'))} onClick={() => onChoose(each.id)}>
-          {titleOf(each, 'Subagent')}
-        </a>
+        <>
+          <a className="row-link" href={hrefTo(sessionView(sessionId, 'decisions'))} onClick={() => onChoose(each.id)}>
+            {titleOf(each, 'Subagent')}
+          </a>
+          <div className="muted small truncate">
+            {each.agentType ?? 'Subagent'} · {formatModel(each.model)}
+          </div>
+        </>
       ),
     },
-    { header: 'Agent', cell: ({ agentType }) => agentType ?? 'Subagent' },
-    { header: 'Model', cell: ({ model }) => formatModel(model) },
     ...TOTALS_COLUMNS,
   ];
   return (

@@ -27,7 +27,7 @@ export function LivePage(): ReactNode {
           <SessionCards sessions={live} />
         </div>
       )}
-      {today.calls > 0 && <TotalsBreakdowns totals={today} />}
+      <TotalsBreakdowns totals={today} />
     </Page>
   );
 }

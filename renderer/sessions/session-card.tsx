@@ -1,17 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Session } from '../../shared/api/sessions.ts';
-import {
-  formatCost,
-  formatCount,
-  formatModel,
-  formatProject,
-  formatTokens,
-  formatUsd,
-  isUnpriced,
-} from '../../shared/format.ts';
+import { formatCost, formatCount, formatModel, formatProject, formatTokens, isUnpriced } from '../../shared/format.ts';
 import { linkTo, sessionView } from '../app/navigation.ts';
 import { scaleFor, TwoBars } from '../kit/bars.tsx';
-import { savingOf } from '../overview/wording.ts';
+import { describeTokensSaved, describeWouldSave, savingOf } from '../overview/wording.ts';
 import { SessionControls } from './choices.tsx';
 import './session-card.css';
 import { describeInForce, titleOf } from './wording.ts';
@@ -28,7 +20,7 @@ function SessionCard({ session, scale }: { session: Session; scale: number }): R
     formatModel(session.model),
     formatCount(session.calls, 'call'),
     formatCost(session),
-    `${formatTokens(session.savedTokens)} tokens saved`,
+    describeTokensSaved(session.savedTokens),
   ];
   const why = `${describeInForce(session)} ${session.decision?.detail ?? ''}`;
   return (
@@ -65,7 +57,7 @@ function SessionSaving({ session }: { session: Session }): ReactNode {
   if (isUnpriced(session)) return null;
   const { word, amount, share, tone } = savingOf(session);
   if (session.inForce.strategy === 'observe' && tone === undefined) {
-    return <span className="muted numeric">Auto would save {formatUsd(session.wouldSaveUsd)}</span>;
+    return <span className="muted numeric">{describeWouldSave(session.wouldSaveUsd)}</span>;
   }
   return (
     <strong className={`numeric ${tone ?? 'muted'}`}>

@@ -1,5 +1,5 @@
 import type { Session } from '../../shared/api/sessions.ts';
-import { formatUsd } from '../../shared/format.ts';
+import { formatProject, formatUsd } from '../../shared/format.ts';
 import { SOURCE_DESCRIPTIONS } from '../../shared/settings.ts';
 import { type Level, projects, type Strategy } from '../../shared/strategies.ts';
 
@@ -20,6 +20,12 @@ export const LEVEL_NAMES: Record<Level, string> = {
 
 export function titleOf({ firstPrompt }: { firstPrompt: string | null }, fallback = 'Untitled session'): string {
   return firstPrompt?.trim() || fallback;
+}
+
+/** A project's name, or its whole path where another has the same name. */
+export function nameAmong(project: string, all: readonly string[]): string {
+  const name = formatProject(project);
+  return all.some((other) => other !== project && formatProject(other) === name) ? project : name;
 }
 
 /** The strategy in force, and where it was chosen. */

@@ -11,6 +11,7 @@ import { Button, CopyButton, Field, LinkButton } from '../kit/controls.tsx';
 import { Badge, Notice, type Tone } from '../kit/feedback.tsx';
 import { Card } from '../kit/layout.tsx';
 import { Loaded } from '../kit/loaded.tsx';
+import { Prose } from '../kit/prose.tsx';
 import { useOverview } from '../overview/context.tsx';
 import { TextField } from './fields.tsx';
 
@@ -60,7 +61,7 @@ function ClaudeCode({ status: { state, problem, settingsPath } }: { status: Conn
               Claude Code <Badge tone={STATES[state].tone}>{STATES[state].label}</Badge>
             </>
           }
-          note={problem ?? settingsPath}
+          note={problem ? <Prose text={problem} /> : settingsPath}
         >
           {(state === 'connected' || state === 'incomplete') && (
             <Button disabled={pending} onClick={() => disconnect.run()}>

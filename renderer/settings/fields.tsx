@@ -5,6 +5,7 @@ import { act } from '../api/act.ts';
 import { client } from '../api/link.ts';
 import { useAction } from '../api/use-action.ts';
 import { Field, Input, Switch } from '../kit/controls.tsx';
+import { Prose } from '../kit/prose.tsx';
 
 export function update(change: Partial<Settings>): void {
   act(settingsApi.update, change);
@@ -53,13 +54,13 @@ export function TextField({ label, note, value, placeholder, size, unit, parse }
     setDraft(undefined);
     save.reset();
   };
-  const error = (
+  const error = save.error && (
     <span id={errorId} className="bad" role="alert">
-      Not saved. {save.error?.message}
+      Not saved. <Prose text={save.error.message} />
     </span>
   );
   return (
-    <Field label={label} note={save.error ? error : note}>
+    <Field label={label} note={error ?? note}>
       <Input
         label={label}
         value={draft ?? value}

@@ -3,6 +3,7 @@ import { type PriceList, pricesApi } from '../../shared/api/settings.ts';
 import type { Price } from '../../shared/usage.ts';
 import { client } from '../api/link.ts';
 import { useAction } from '../api/use-action.ts';
+import { asError } from '../api/use-query.ts';
 import { Button, Input } from '../kit/controls.tsx';
 import { Dialog } from '../kit/dialog.tsx';
 import { Notice } from '../kit/feedback.tsx';
@@ -16,18 +17,20 @@ export const RATES: { key: keyof Price; label: string }[] = [
   { key: 'output', label: 'Output' },
 ];
 
+function parseRate(label: string, text: string): number {
+  try {
+    return parseNumber(text);
+  } catch (thrown) {
+    throw new Error(`${label}: ${asError(thrown).message}`, { cause: thrown });
+  }
+}
+
 export function PriceForm({ entry, onClose }: { entry: PriceList['models'][number]; onClose: () => void }): ReactNode {
   const [model, setModel] = useState(entry.model);
   const [typed, setTyped] = useState<Partial<Record<keyof Price, string>>>({});
   const textOf = (key: keyof Price): string => typed[key] ?? entry.price?.[key].toString() ?? '';
-  const rate = (key: keyof Price): number => parseNumber(textOf(key));
-  const typedPrice = (): Price => ({
-    input: rate('input'),
-    cacheRead: rate('cacheRead'),
-    cacheWrite5m: rate('cacheWrite5m'),
-    cacheWrite1h: rate('cacheWrite1h'),
-    output: rate('output'),
-  });
+  const typedPrice = (): Price =>
+    Object.fromEntries(RATES.map(({ key, label }) => [key, parseRate(label, textOf(key))])) as Price;
   const save = useAction(async (price: () => Price | null) => {
     await client.call(pricesApi.set, { model, price: price() });
     onClose();

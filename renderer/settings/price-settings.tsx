@@ -23,13 +23,13 @@ export function PriceSettings(): ReactNode {
       header: 'Model',
       wide: true,
       cell: (entry) => (
-        <>
+        <span className="wrap">
           <button type="button" className="row-link" onClick={() => setEditing(entry)}>
             {entry.model}
           </button>{' '}
           {entry.source === 'own' && <Badge tone="info">Your price</Badge>}
           {entry.source === 'unpriced' && <Badge tone="warning">Unpriced</Badge>}
-        </>
+        </span>
       ),
     },
     ...RATES.map(({ key, label }) => ({

@@ -8,7 +8,9 @@ import { onCleanUp } from '../support/service.ts';
 import { addressOf, settled, urlOf } from './browser.ts';
 import { accessibilityFaults, expectText, openPage, startApp } from './harness.ts';
 
-test('every screen passes axe-core in both themes, and says that the demo is a demo', async () => {
+const SMALLEST_WINDOW = { width: 760, height: 520 };
+
+test('every screen passes axe-core in both themes, fits the smallest window, and says that the demo is a demo', async () => {
   const demo = await startDemo({ dataDir: throwawayFolder(), uiDir: builtPath('renderer') });
   onCleanUp(() => demo.close());
   await demo.play(0);
@@ -27,11 +29,17 @@ test('every screen passes axe-core in both themes, and says that the demo is a d
     ...['session', 'inspector', 'decisions'].map((tab) => `${tab}/${longest}`),
     ...['strategy', 'connection', 'menu-bar', 'prices', 'data'].map((tab) => `settings/${tab}`),
   ];
-  const page = await openPage(demo.service, '/live', { reducedMotion: 'reduce' });
+  const page = await openPage(demo.service, '/live', { reducedMotion: 'reduce', viewport: SMALLEST_WINDOW });
   for (const view of views) {
     await page.goto(urlOf(demo.service, `/${view}`));
     await settled(page);
     expect.soft(await page.locator('body').textContent(), view).toMatch(/Demo[.:] sample/i);
+    const cutOff = await page
+      .locator('html, main, .table')
+      .evaluateAll((boxes) =>
+        boxes.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.textContent?.slice(0, 40)),
+      );
+    expect.soft(cutOff, view).toEqual([]);
     for (const colorScheme of ['light', 'dark'] as const) {
       await page.emulateMedia({ colorScheme });
       expect.soft(await accessibilityFaults(page), `${view}, ${colorScheme}`).toEqual([]);

@@ -26,8 +26,8 @@ test("one click shows the user's own number, and another teaches the predictor",
   await expectText(page.getByRole('table', { name: 'Not read in full' })).toContain('b.jsonl Skipped: it is not');
   expect(await accessibilityFaults(page)).toEqual([]);
 
-  await page.getByRole('button', { name: 'Add constant' }).click();
-  await page.getByRole('cell', { name: 'constant' }).waitFor();
+  await page.getByRole('button', { name: 'Compare Constant too' }).click();
+  await page.getByRole('cell', { name: 'Constant' }).waitFor();
   await page.getByRole('button', { name: 'Teach the predictor' }).click();
   await page.getByRole('link', { name: 'See its accuracy' }).click();
   await expectText(main).toContain('2 from transcripts');

@@ -34,7 +34,7 @@ test('first run explains, connects on one click, and confirms the first call; di
   expect(app.stored()).not.toContain('statusLine');
   await app.session('One');
   await page.getByText('The first call has arrived').waitFor();
-  expect((await app.api.call(settingsApi.get)).onboarded).toBe(true);
+  await expect.poll(() => app.api.call(settingsApi.get)).toMatchObject({ onboarded: true });
 
   await page.getByRole('link', { name: 'Show live sessions' }).click();
   await page.getByRole('link', { name: 'Settings' }).click();

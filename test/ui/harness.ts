@@ -8,6 +8,7 @@ import { createPlaybook, type Steps } from '../../electron/mock/playbook.ts';
 import { type MockOptions, startMockApi } from '../../electron/mock/server.ts';
 import type { ServiceInfo, ServiceOptions } from '../../electron/service/types.ts';
 import { createClient } from '../../shared/api/client.ts';
+import { unsharedPort } from '../support/ports.ts';
 import { bareEnv, cleanUp, onCleanUp, startTestService } from '../support/service.ts';
 import { addressOf, launchBrowser, newPage, urlOf } from './browser.ts';
 
@@ -39,7 +40,7 @@ export async function openPage(
 
 export async function startApp(options: Partial<ServiceOptions> = {}, mockOptions: MockOptions = {}) {
   const playbook = createPlaybook();
-  const mock = await startMockApi({ model: playbook.model, ...mockOptions });
+  const mock = await startMockApi({ model: playbook.model, port: await unsharedPort(), ...mockOptions });
   onCleanUp(() => mock.close());
   const settings = { upstream: mock.url, uiDir: builtPath('renderer'), env: bareEnv(), ...options };
   const service = await startTestService(settings);

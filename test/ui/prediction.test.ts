@@ -8,7 +8,7 @@ test('the popover compares the models for a typed task, and copies the command f
   const app = await startApp();
   const page = await app.open('/popover', { permissions: ['clipboard-read', 'clipboard-write'] });
   await page.getByRole('button', { name: 'Forecast a task' }).click();
-  await page.getByRole('textbox', { name: 'Task' }).fill("what's <b>this</b> for?");
+  await page.locator('[aria-label=Task]:focus').fill("what's <b>this</b> for?");
   await expectText(page.getByRole('row', { name: /Recommended/ })).toContain('Haiku 5.5');
   expect(await accessibilityFaults(page)).toEqual([]);
 

@@ -22,7 +22,7 @@ test('the chart marks checkpoints, refetches and cache misses as they happen, an
   const marks = { Checkpoint: session.checkpoints, Refetch: session.refetches, 'Cache miss': session.cacheMisses };
   for (const [mark, count] of Object.entries(marks)) {
     expect(count, mark).toBeGreaterThan(0);
-    expect(await page.locator(`[data-mark="${mark}"]`).count(), mark).toBe(count);
+    await expect.poll(() => page.locator(`[data-mark="${mark}"]`).count(), { message: mark }).toBe(count);
   }
   const inOrder = (...amounts: number[]) =>
     new RegExp(amounts.map((usd) => formatUsd(usd).replace(/[$.]/g, '\\$&')).join('.*'));

@@ -9,6 +9,7 @@ import { LEVEL_FIGURES } from '../../shared/levels.ts';
 import { LEVELS } from '../../shared/strategies.ts';
 import { throwawayFolder } from '../support/folders.ts';
 import { mockApi } from '../support/mock.ts';
+import { settled, urlOf } from './browser.ts';
 import { expectText, startApp } from './harness.ts';
 
 async function enter(page: Page, name: string, text: string) {
@@ -21,9 +22,13 @@ test('the default and a project’s choice reach the next call', async () => {
   const shop = await app.session('One', [], { project: '/work/shop' });
   const blog = await app.session('Two', [], { project: '/work/blog' });
   const page = await app.open('/settings');
-  await page.getByRole('combobox', { name: 'Default strategy' }).selectOption('Compress');
-  await page.getByRole('combobox', { name: 'Strategy for shop' }).selectOption('Observe');
-  await page.getByRole('combobox', { name: 'Level for shop' }).selectOption('Aggressive');
+  const choices = { 'Default strategy': 'compress', 'Strategy for shop': 'observe', 'Level for shop': 'aggressive' };
+  for (const [name, value] of Object.entries(choices)) {
+    const menu = page.getByRole('combobox', { name });
+    await menu.selectOption(value);
+    // A menu shows a choice only once it is stored.
+    await expect.poll(() => menu.inputValue()).toBe(value);
+  }
   await page.getByRole('radio', { name: /Careful/ }).click();
   await expect.poll(() => page.getByRole('radio', { name: /Careful/ }).isChecked()).toBe(true);
 
@@ -113,12 +118,21 @@ test('an unknown model shows as unpriced until the user prices it', async () => 
   const app = await startApp();
   await app.session('One', [], { model: 'local-model' });
   const page = await app.open();
-  await expectText(page.getByRole('article')).toContain('unpriced');
+  for (const [view, loaded] of [
+    ['/popover', 'unpriced'],
+    ['/history', 'Needs a price'],
+    ['/live', 'Needs a price'],
+  ] as const) {
+    await page.goto(urlOf(app.service, view));
+    await expectText(page.getByRole('main')).toContain(loaded);
+    await settled(page);
+    expect(await page.getByRole('main').textContent(), view).not.toMatch(/[$%]/);
+  }
   await page.getByRole('link', { name: 'Add a price' }).click();
   await page.getByRole('button', { name: 'local-model' }).click();
   for (const rate of await page.getByRole('dialog').getByRole('textbox').all()) await rate.fill('10');
   await enter(page, 'Output', 'free');
-  await expectText(page.getByRole('alert')).toContain('Give a number');
+  await expectText(page.getByRole('alert')).toContain('Output: Give a number');
   await enter(page, 'Output', '0');
   await page.getByText('Your price').waitFor();
   const { today } = await app.api.call(overviewApi.get);

@@ -48,12 +48,12 @@ test('a page shows that it is loading, then why it failed, and can try again', a
   const held = Promise.withResolvers<void>();
   await page.route('**/sessions.list', async (route) => {
     await held.promise;
-    await route.fulfill({ status: 500, json: { error: { message: 'The database is locked.' } } });
+    await route.fulfill({ status: 500, json: { error: { message: 'It is locked. Run `plateau doctor`.' } } });
   });
   await page.getByRole('link', { name: 'Sessions' }).click();
   await page.getByRole('status', { name: 'Loading' }).waitFor();
   held.resolve();
-  await expectText(page.getByRole('alert')).toContain('The database is locked.');
+  await expectText(page.getByRole('alert')).toContain('It is locked. Run plateau doctor.');
   await page.unrouteAll({ behavior: 'wait' });
   await page.getByRole('button', { name: 'Try again' }).click();
   await page.getByText('No sessions yet').waitFor();
@@ -100,14 +100,19 @@ test('an idle popover asks for nothing, and a hidden one catches up only when it
   await page.clock.install();
   await page.reload();
   await page.getByRole('article').waitFor();
-  // This change's answer comes after every request that loading made.
+  // Once this shows, the page is listening.
   await app.api.call(settingsApi.update, { paused: true });
   await page.getByText('Every session sends its full history').waitFor();
-  await page.waitForTimeout(500);
 
   const requests: string[] = [];
   page.on('request', (request) => requests.push(request.url()));
-  await page.clock.runFor('30:00');
+  // The last requests of loading may still come, but a page that polled would never have a quiet half hour.
+  const requestsInHalfAnHour = async () => {
+    await page.clock.runFor('30:00');
+    await page.waitForTimeout(500);
+    return requests.splice(0);
+  };
+  await expect.poll(requestsInHalfAnHour).toEqual([]);
   await page.evaluate(setHidden, true);
   await client.prompt('Two');
   await page.waitForTimeout(500);
