@@ -56,6 +56,21 @@ describe('a command that is run again on a newer Node', () => {
     expect(lines.slice(1)).toEqual(['interrupted', 'interrupted']);
   });
 
+  it('hears two quick Ctrl-Cs twice, also when the launcher is behind', async () => {
+    const { parent, lines, ended } = await launched(COUNT_SIGINTS);
+    for (const count of [2, 3]) {
+      process.kill(Number(lines[0]), 'SIGINT');
+      await expect.poll(() => lines.length).toBe(count);
+    }
+    for (let count = 0; count < 2; count++) {
+      parent.kill('SIGINT');
+      await sleep(50);
+    }
+    parent.kill('SIGTERM');
+    expect(await ended).toEqual([7, null]);
+    expect(lines.slice(1)).toEqual(['interrupted', 'interrupted']);
+  });
+
   it('dies of a signal that it does not handle, and the launcher with it', async () => {
     const { parent, ended } = await launched(STAY);
     parent.kill('SIGTERM');

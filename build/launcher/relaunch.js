@@ -7,6 +7,8 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR2'];
 const MARK = 'PLATEAU_RELAUNCHED';
 /** How long a forwarded signal waits for its twin, which Ctrl-C or a kill of the whole group sends directly. */
 const TWIN_WAIT_MS = 25;
+/** How long after the child a busy launcher may hear the same signal. */
+const TWIN_WITHIN_MS = 3000;
 
 /**
  * The parent's half.
@@ -31,21 +33,23 @@ export function followLauncher() {
   if (!process.connected) dieOf('SIGKILL');
   process.on('disconnect', () => dieOf('SIGKILL'));
 
-  /** @type {Map<NodeJS.Signals, number>} */
-  const receivedAt = new Map();
+  /**
+   * Those that came directly, and whose twins the launcher has yet to forward. A slow one can be several behind.
+   * @type {{ signal: NodeJS.Signals, at: number }[]}
+   */
+  const received = [];
   /** @type {Set<NodeJS.Signals>} */
   const raised = new Set();
   for (const signal of SIGNALS) {
     process.on(signal, () => {
       if (process.listenerCount(signal) === 1) dieOf(signal);
-      if (!raised.delete(signal)) receivedAt.set(signal, Date.now());
+      if (!raised.delete(signal)) received.push({ signal, at: Date.now() });
     });
   }
   process.on('message', (/** @type {{ signal: NodeJS.Signals, at: number }} */ { signal, at }) => {
     setTimeout(() => {
-      const hadTwin = (receivedAt.get(signal) ?? 0) > at - 1000;
-      receivedAt.delete(signal);
-      if (hadTwin) return;
+      const twin = received.findIndex((direct) => direct.signal === signal && direct.at > at - TWIN_WITHIN_MS);
+      if (twin >= 0) return void received.splice(twin, 1);
       raised.add(signal);
       process.kill(process.pid, signal);
     }, TWIN_WAIT_MS);
