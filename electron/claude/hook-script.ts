@@ -2,7 +2,6 @@
 import { OWN_PREFIX } from '../service/own-routes-client.ts';
 import { dataPaths } from '../service/paths.ts';
 import { connectionFiles, userSettingsFile } from './locations.ts';
-import { routeFile } from './route.ts';
 
 /** A running client notices a changed settings file within this time. */
 export const RELOAD_SECONDS = 4;
@@ -45,7 +44,7 @@ PATH=$PATH:/usr/bin:/bin
 url=${quote(proxyUrl)}
 config=${quote(configDir)}
 data=${quote(dataDir)}
-route=${quote(routeFile(dataDir))}
+route=${quote(dataPaths(dataDir).routeFile)}
 announcement=${quote(dataPaths(dataDir).serviceFile)}
 settings=${quote(settings)}
 folder=${quote(files.folder)}

@@ -1,8 +1,8 @@
 // What a service must know to serve connected clients. A plain file, so that it outlives a damaged database:
 // without it, calls meant for the user's gateway would go to Anthropic.
 import fs from 'node:fs';
-import path from 'node:path';
 import { z } from 'zod';
+import { dataPaths } from '../service/paths.ts';
 import { readStored, writeStored } from '../service/stored-file.ts';
 import { connectionFiles, userSettingsFile } from './locations.ts';
 import { readVariables } from './settings-file.ts';
@@ -19,13 +19,13 @@ const routeSchema = z.object({
 export type Route = z.infer<typeof routeSchema>;
 
 export function readRoute(dataDir: string): Route | undefined {
-  return readStored(routeFile(dataDir), routeSchema);
+  return readStored(dataPaths(dataDir).routeFile, routeSchema);
 }
 
 /** A route lasts only as long as some folder is connected. */
 export function writeRoute(dataDir: string, route: Omit<Route, 'version'>): void {
-  if (route.configDirs.length > 0) writeStored(routeFile(dataDir), { ...route, version: 1 });
-  else fs.rmSync(routeFile(dataDir), { force: true });
+  if (route.configDirs.length > 0) writeStored(dataPaths(dataDir).routeFile, { ...route, version: 1 });
+  else fs.rmSync(dataPaths(dataDir).routeFile, { force: true });
 }
 
 export function joinRoute(
@@ -58,8 +58,4 @@ export function isRouted(dataDir: string): boolean {
 export function isLoopbackPort(url: string, port: number): boolean {
   const parsed = URL.parse(url);
   return parsed?.port === String(port) && ['127.0.0.1', 'localhost', '[::1]'].includes(parsed.hostname);
-}
-
-export function routeFile(dataDir: string): string {
-  return path.join(dataDir, 'route.json');
 }

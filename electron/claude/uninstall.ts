@@ -3,13 +3,13 @@ import path from 'node:path';
 import type { Disconnection, Uninstallation } from '../../shared/api/connection.ts';
 import { experimentsFolder, removeExperiments } from '../experiment/archive.ts';
 import { stopService } from '../service/detached.ts';
-import { dataPaths } from '../service/paths.ts';
+import { dataPaths, isOwnPath } from '../service/paths.ts';
 import { UserError } from '../service/user-error.ts';
 import { allSavedFolders } from '../store/memory.ts';
 import { restoreSettings } from './disconnect.ts';
 import { claudeConfigDir } from './locations.ts';
 import { readRecord } from './record.ts';
-import { readRoute, routeFile } from './route.ts';
+import { readRoute } from './route.ts';
 import type { Surroundings } from './routing.ts';
 
 const FINDER_FILE = '.DS_Store';
@@ -31,21 +31,20 @@ export async function uninstall({ env, dataDir }: Surroundings): Promise<Uninsta
 /** `--data-dir` may name a folder that holds other things, so only what Plateau writes is deleted. */
 function removeData(dataDir: string): Pick<Uninstallation, 'removed' | 'kept'> {
   if (!fs.existsSync(dataDir)) return { removed: [], kept: [] };
-  const { saved, ...files } = dataPaths(dataDir);
-  const stems = [...Object.values(files), routeFile(dataDir)];
+  const { saved } = dataPaths(dataDir);
+  const isOwnFile = (file: string): boolean => file !== saved && isOwnPath(dataDir, file);
   const found = fs.readdirSync(dataDir).map((name) => path.join(dataDir, name));
   const folders = [saved, experimentsFolder(dataDir)];
   const ownFolders: string[] = [];
   if (path.basename(dataDir) === '.plateau') {
     ownFolders.push(...folders, path.join(dataDir, 'runtime'));
-  } else if (found.some((file) => stems.includes(file))) {
+  } else if (found.some(isOwnFile)) {
     // The user may have folders with such common names, and Plateau's entries then lie among theirs.
     for (const folder of allSavedFolders(dataDir)) fs.rmSync(folder, { recursive: true, force: true });
     removeExperiments(dataDir);
     ownFolders.push(...folders.filter(isEmptyFolder));
   }
-  const isOurs = (file: string): boolean =>
-    ownFolders.includes(file) || stems.some((stem) => file === stem || /^[-.]/.test(file.split(stem)[1] ?? ''));
+  const isOurs = (file: string): boolean => ownFolders.includes(file) || isOwnFile(file);
 
   const removed = found.filter(isOurs);
   const kept = found.filter((file) => !isOurs(file) && path.basename(file) !== FINDER_FILE);

@@ -7,7 +7,7 @@ import type { ExportRequest } from '../../shared/api/history.ts';
 import { EXPORT_FORMATS, EXPORT_ROWS, historyFilterSchema } from '../../shared/api/history.ts';
 import { exportLedger } from '../control/export.ts';
 import { withReader } from '../control/reach.ts';
-import { dataPaths, OWNER_ONLY_FILE } from '../service/paths.ts';
+import { isOwnPath, OWNER_ONLY_FILE } from '../service/paths.ts';
 import { codeOf, messageOf, misuse, UserError } from '../service/user-error.ts';
 import { findSessionId, projectFolder, realPath } from './support/lookup.ts';
 import { dataDirOption, jsonOption } from './support/options.ts';
@@ -48,7 +48,7 @@ async function writeExport({ dataDir, json, session, output, format, ...choice }
   if (choice.from && choice.to && choice.from > choice.to) {
     throw misuse('--from is after --to.');
   }
-  if (output && Object.values(dataPaths(dataDir)).some((own: string) => realPath(output).startsWith(realPath(own)))) {
+  if (output && isOwnPath(realPath(dataDir), realPath(output))) {
     throw misuse(`${output} is one of Plateau's own files. Choose another name.`);
   }
   const request: ExportRequest = {

@@ -16,6 +16,8 @@ export interface DataPaths {
   linkPage: string;
   /** A copy of the upstream setting, which must outlive a lost database. */
   upstreamFile: string;
+  /** What a service must know to serve connected clients. */
+  routeFile: string;
   /** Locked for as long as a service runs on this folder. */
   lock: string;
   /** What a service with no terminal has to say. */
@@ -35,10 +37,20 @@ export function dataPaths(dataDir: string): DataPaths {
     serviceFile: join(dataDir, 'service.json'),
     linkPage: join(dataDir, 'plateau-link.html'),
     upstreamFile: join(dataDir, 'upstream.json'),
+    routeFile: join(dataDir, 'route.json'),
     lock: join(dataDir, 'service.lock'),
     log: join(dataDir, 'service.log'),
     profile: join(dataDir, 'plateau-profile'),
   };
+}
+
+/** SQLite's side files, a database that was set aside, and the draft of a small file. */
+const OWN_SUFFIX = /^(\.damaged-[\dT-]+)?(-wal|-shm|-journal)?$|^\.\d+\.tmp$/;
+
+/** Whether Plateau gives this path to a file of its own. A name that only starts like one, as a backup's, is the user's. */
+export function isOwnPath(dataDir: string, path: string): boolean {
+  const stems: string[] = Object.values(dataPaths(dataDir));
+  return stems.some((stem) => path.startsWith(stem) && OWN_SUFFIX.test(path.slice(stem.length)));
 }
 
 export function createDataDir(dataDir: string): void {

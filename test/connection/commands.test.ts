@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { readRoute, routeFile } from '../../electron/claude/route.ts';
+import { readRoute } from '../../electron/claude/route.ts';
+import { dataPaths } from '../../electron/service/paths.ts';
 import { cliCommand } from '../../electron/installation.ts';
 import { runIn } from '../support/claude.ts';
 import { unsharedPort } from '../support/ports.ts';
@@ -87,7 +88,7 @@ describe('the hook', () => {
   it('tells a service that has lost its route where the gateway is', async () => {
     const machine = await createMachine();
     await machine.connect();
-    rmSync(routeFile(machine.dataDir));
+    rmSync(dataPaths(machine.dataDir).routeFile);
     expect(await machine.runHook()).toEqual(SILENCE);
     expect(readRoute(machine.dataDir)).toMatchObject({ gateway: machine.api.url, port: machine.port });
   });

@@ -224,17 +224,24 @@ describe('uninstalling', () => {
     expect(fs.readdirSync(where.dataDir)).toEqual(['thesis.txt']);
   });
 
-  it("leaves the user's own folders of the names that it uses, and takes its entries out of them", async () => {
+  it("leaves the user's own files and folders of names like those that it uses, and takes its entries out of them", async () => {
     const { where, service } = await hostService(PRETTY);
     const theirs = ['app/page.tsx', 'experiments/notes.md', 'runtime/main.go', 'saved/game.dat'];
-    const ours = ['experiments/2026-01-02-ab12/experiment.json', 'plateau-profile/Cookies', 'saved/0123abcd/record.md'];
-    writeFiles(where.dataDir, Object.fromEntries([...theirs, ...ours].map((name) => [name, 'text'])));
+    const lookalikes = ['plateau.db.bak', 'service.log.1'];
+    const ours = [
+      'plateau.db.damaged-2026-01-02T030405-2-wal',
+      'route.json.12.tmp',
+      'experiments/2026-01-02-ab12/experiment.json',
+      'plateau-profile/Cookies',
+      'saved/0123abcd/record.md',
+    ];
+    writeFiles(where.dataDir, Object.fromEntries([...theirs, ...lookalikes, ...ours].map((name) => [name, 'text'])));
 
     await uninstall(where);
 
     await service.closed;
     const left = fs.readdirSync(where.dataDir, { recursive: true, encoding: 'utf8' }).sort();
-    expect(left).toEqual(theirs.flatMap((name) => [dirname(name), name]));
+    expect(left).toEqual([...lookalikes, ...theirs.flatMap((name) => [dirname(name), name])].sort());
   });
 
   it('touches nothing in a folder that was never its own', async () => {

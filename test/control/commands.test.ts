@@ -148,10 +148,11 @@ describe('export', () => {
     expect(await run(['export', '--by', 'call'], { wrapper })).toMatchObject({ stderr: 'exit 0\n' });
   });
 
-  it('will not write over the database that it reads', async () => {
-    const { run, json, dataDir } = await stored({});
+  it('will not write over the database that it reads, but takes a name that only starts like one of its own', async () => {
+    const { run, dataDir } = await stored({});
     expect(await run(['export', '-o', join(dataDir, 'plateau.db')])).toMatchObject({ code: 2 });
-    expect(await json(['sessions'])).toHaveLength(1);
+    expect(await run(['export', '-o', join(dataDir, 'saved.csv')])).toMatchObject({ code: 0 });
+    expect(readFileSync(join(dataDir, 'saved.csv'), 'utf8')).toContain('Fix the checkout');
   });
 });
 
