@@ -1,6 +1,7 @@
 // A settings file on disk: read as the client reads it, and written back as the same kind of file.
 import fs from 'node:fs';
 import path from 'node:path';
+import { isRecord } from '../conversation/wire.ts';
 import { replaceFile } from '../service/stored-file.ts';
 import { codeOf, messageOf, UserError } from '../service/user-error.ts';
 import { JsonFault, nodeAt, parseObject, valueOf } from './json-text.ts';
@@ -59,8 +60,12 @@ export function readVariables(file: string): Environment {
 }
 
 export function variablesIn(text: string): Environment {
-  const variables = valueOf(nodeAt(text, ['env'])) ?? {};
-  return Object.fromEntries(Object.entries(variables).map(([name, value]) => [name, String(value ?? '')]));
+  return variablesOf(valueOf(nodeAt(text, ['env'])));
+}
+
+export function variablesOf(env: unknown): Record<string, string> {
+  const entries = Object.entries(isRecord(env) ? env : {});
+  return Object.fromEntries(entries.map(([name, value]) => [name, String(value ?? '')]));
 }
 
 /** Replaces what `read` held, through any symlink. With no bytes, the file goes. */

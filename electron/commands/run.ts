@@ -4,6 +4,7 @@ import type { Session } from '../../shared/api/sessions.ts';
 import { formatCost, formatCount, formatSaving, formatUsd, isUnpriced } from '../../shared/format.ts';
 import { isLoopbackPort, readRoute } from '../claude/route.ts';
 import { BASE_URL, configuredGateway, type Surroundings, sessionSettings } from '../claude/routing.ts';
+import { variablesOf } from '../claude/settings-file.ts';
 import { withReader } from '../control/reach.ts';
 import { ensureService } from '../service/detached.ts';
 import { holdService } from '../service/run-hold.ts';
@@ -13,7 +14,7 @@ import { checkUpstream } from '../service/upstream-choice.ts';
 import { messageOf } from '../service/user-error.ts';
 import { readSession } from '../store/sessions.ts';
 import { runClient } from './support/client-process.ts';
-import { mergeSettings, takeSettings, variablesIn } from './support/client-settings.ts';
+import { mergeSettings, takeSettings } from './support/client-settings.ts';
 import { pickForRun } from './support/forecast.ts';
 import { dataDirOption, jsonOption, portOption } from './support/options.ts';
 
@@ -44,7 +45,7 @@ export function register(program: Command): void {
 async function run(args: string[], options: RunOptions): Promise<void> {
   const { dataDir, port } = options;
   const client = takeSettings(options.pick ? await pickForRun(args, dataDir) : args);
-  const theirVariables = variablesIn(client.settings);
+  const theirVariables = variablesOf(client.settings.env);
   const surroundings = { dataDir, cwd: process.cwd(), env: { ...process.env, ...theirVariables } };
   const named = options.upstream ?? theirVariables[BASE_URL] ?? gatewayOfSession(surroundings);
   if (named) checkUpstream(named);

@@ -8,6 +8,7 @@ import { findService, readServiceFile } from '../../electron/service/discovery.t
 import { claudeArguments, createSandbox, readClaudeRun } from '../support/claude.ts';
 import { writeFiles } from '../support/folders.ts';
 import { mockApi } from '../support/mock.ts';
+import { unsharedPort } from '../support/ports.ts';
 import { isRunning } from '../support/processes.ts';
 import { cleanUp, onCleanUp, spawnCli, startTestService } from '../support/service.ts';
 import { lastOutput } from '../support/shown.ts';
@@ -19,9 +20,10 @@ async function setUp() {
   const book = createPlaybook();
   const api = await mockApi({ model: book.model });
   const dataDir = join(sandbox.home, 'data');
+  const port = String(await unsharedPort());
   onCleanUp(() => stopService(dataDir));
   const run = (options: string[], args: string[] = [], env = {}) =>
-    spawnCli(['run', '--port', '0', '--data-dir', dataDir, ...options, '--', ...args], {
+    spawnCli(['run', '--port', port, '--data-dir', dataDir, ...options, '--', ...args], {
       env: { ...sandbox.env, ...env },
       cwd: sandbox.project,
     });
@@ -145,8 +147,9 @@ describe('run', () => {
     expect(malformed).toEqual({
       code: 2,
       stdout: '',
-      stderr: 'plateau: Cannot use --settings: it is not valid JSON.\n',
+      stderr: expect.stringMatching(/^plateau: Cannot use --settings\. .*line 1, column 29/),
     });
+    expect(malformed.stderr).not.toContain('secret-value');
     expect(existsSync(dataDir)).toBe(false);
     const missing = await run(options, [], { PATH: sandbox.project }).exited;
     expect(missing).toMatchObject({ code: 127, stderr: expect.stringContaining('Install Claude Code') });

@@ -1,5 +1,6 @@
 // Claude Code heeds only its last `--settings`, so `run` must fold the user's own into the one that it passes.
 import { readFileSync } from 'node:fs';
+import { decodeSettings, variablesOf } from '../../claude/settings-file.ts';
 import { isRecord } from '../../conversation/wire.ts';
 import { messageOf, misuse } from '../../service/user-error.ts';
 
@@ -28,10 +29,6 @@ export function takeSettings(args: readonly string[]): ClientArguments {
   return { others, settings: readSettings(value, isInline), isPrivate: !isInline };
 }
 
-export function variablesIn({ env }: Settings): Record<string, string> {
-  return Object.fromEntries(Object.entries(isRecord(env) ? env : {}).map(([name, value]) => [name, String(value)]));
-}
-
 export function mergeSettings(
   theirs: Settings,
   ours: { env: Record<string, string>; permissions: { allow: string[] } },
@@ -40,19 +37,17 @@ export function mergeSettings(
   const allow: unknown[] = Array.isArray(permissions.allow) ? permissions.allow : [];
   return {
     ...theirs,
-    env: { ...variablesIn(theirs), ...ours.env },
+    env: { ...variablesOf(theirs.env), ...ours.env },
     permissions: { ...permissions, allow: [...allow, ...ours.permissions.allow] },
   };
 }
 
 function readSettings(value: string, isInline: boolean): Settings {
-  let fault = 'it is not a JSON object';
   try {
-    const settings: unknown = JSON.parse((isInline ? value : readFileSync(value, 'utf8')).trim() || '{}');
-    if (isRecord(settings)) return settings;
+    // Not `readSettingsFile`: here a pipe will do, and a missing file will not.
+    const { text } = decodeSettings(isInline ? 'The text' : value, isInline ? Buffer.from(value) : readFileSync(value));
+    return JSON.parse(text) as Settings;
   } catch (error) {
-    // The parser's own message quotes the text, which may hold a key.
-    fault = error instanceof SyntaxError ? 'it is not valid JSON' : messageOf(error);
+    throw misuse(`Cannot use --settings. ${messageOf(error)}`);
   }
-  throw misuse(`Cannot use --settings${isInline ? '' : ` ${value}`}: ${fault}.`);
 }
