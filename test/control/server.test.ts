@@ -180,15 +180,15 @@ describe('events', () => {
   });
 
   it('and calls carry on at the same address after the service restarts', async () => {
-    const options = { upstream: (await startLedger()).url, dataDir: throwawayFolder() };
-    const first = await startTestService(options);
+    const { url: upstream } = await startLedger();
+    const first = await startTestService({ upstream });
     const api = createClient({ url: first.controlUrl, token: first.token });
     const { changes, links } = listen(api);
     await expect.poll(() => links).toEqual(['online']);
     await first.close();
     await expect(api.call(settingsApi.get)).rejects.toMatchObject({ status: 0 });
 
-    await startTestService(options);
+    await startTestService({ upstream, dataDir: first.dataDir });
     await expect.poll(() => changes).toEqual([EVERYTHING_CHANGED, EVERYTHING_CHANGED]);
     await api.call(settingsApi.update, { paused: true });
     await expect.poll(() => changes.at(-1).topics).toEqual(['settings']);

@@ -5,6 +5,7 @@ import { afterEach, describe, expect, test } from 'vitest';
 import { findService } from '../../electron/service/discovery.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { overviewApi } from '../../shared/api/overview.ts';
+import { dataApi } from '../../shared/api/settings.ts';
 import { readAll, sources } from '../support/chores.ts';
 import { answerInFull, bareUpstream, ENDING, OPENING, send } from '../support/http.ts';
 import { cleanUp, onCleanUp, plateau, spawnService, startTestService } from '../support/service.ts';
@@ -29,8 +30,10 @@ async function expectCallsToPass({ proxyUrl }: { proxyUrl: string }, count = 2) 
   for (let call = 0; call < count; call++) expect((await send(proxyUrl)).text).toBe(OPENING + ENDING);
 }
 
-function overview({ controlUrl, token }: { controlUrl: string; token: string }) {
-  return createClient({ url: controlUrl, token }).call(overviewApi.get);
+/** With all stored calls and not today's, as a test may run across midnight. */
+async function overview({ controlUrl, token }: { controlUrl: string; token: string }) {
+  const api = createClient({ url: controlUrl, token });
+  return { ...(await api.call(overviewApi.get)), stored: await api.call(dataApi.summary) };
 }
 
 function setAsideIn(dataDir: string) {
@@ -46,7 +49,7 @@ describe('calls go through and the user is told, with a database that is', () =>
     await expectCallsToPass(service, 3);
     expect((await overview(service)).status.trouble).toMatch(/Another program has locked .*Close that program/);
     other.exec('ROLLBACK');
-    await expect.poll(() => overview(service)).toMatchObject({ status: { trouble: null }, today: { calls: 4 } });
+    await expect.poll(() => overview(service)).toMatchObject({ status: { trouble: null }, stored: { calls: 4 } });
     expect(service.incidents.filter(({ kind }) => kind === 'storage')).toHaveLength(1);
   });
 
@@ -57,7 +60,7 @@ describe('calls go through and the user is told, with a database that is', () =>
     await expectCallsToPass(service);
     expect((await overview(service)).status.trouble).toContain('locked');
     other.close();
-    await expect.poll(() => overview(service)).toMatchObject({ status: { trouble: null }, today: { calls: 3 } });
+    await expect.poll(() => overview(service)).toMatchObject({ status: { trouble: null }, stored: { calls: 3 } });
   });
 
   test('read-only: its calls are recorded once it is writable', async () => {
@@ -67,7 +70,7 @@ describe('calls go through and the user is told, with a database that is', () =>
     await expectCallsToPass(service);
     await expect.poll(() => service.output.stderr).toMatch(/Cannot write to .*plateau\.db.*Make both writable/);
     chmodSync(file, 0o600);
-    await expect.poll(() => overview(service)).toMatchObject({ status: { trouble: null }, today: { calls: 3 } });
+    await expect.poll(() => overview(service)).toMatchObject({ status: { trouble: null }, stored: { calls: 3 } });
   });
 
   test('in a folder that cannot be written to', async () => {
@@ -99,9 +102,9 @@ describe('calls go through and the user is told, with a database that is', () =>
       writeFileSync(file, content);
       const service = await startTestService(folder);
       await expectCallsToPass(service);
-      const { incidents, today } = await overview(service);
+      const { incidents, stored } = await overview(service);
       expect(incidents).toMatchObject([{ kind: 'storage', message: expect.stringContaining('set aside as') }]);
-      expect(today.calls).toBe(2);
+      expect(stored.calls).toBe(2);
       await service.close();
     }
     expect(setAsideIn(folder.dataDir).map((name) => readFileSync(join(folder.dataDir, name), 'utf8'))).toEqual(
@@ -118,7 +121,7 @@ describe('calls go through and the user is told, with a database that is', () =>
     writeFileSync(file, damaged);
     const service = await startTestService(folder);
     await expectCallsToPass(service);
-    expect(await overview(service)).toMatchObject({ today: { calls: 2 }, status: { trouble: null } });
+    expect(await overview(service)).toMatchObject({ stored: { calls: 2 }, status: { trouble: null } });
     expect(service.incidents).toContainEqual(expect.objectContaining({ message: expect.stringContaining('damaged') }));
     expect(readFileSync(join(folder.dataDir, setAsideIn(folder.dataDir)[0])).equals(damaged)).toBe(true);
   });
@@ -132,7 +135,7 @@ describe('calls go through and the user is told, with a database that is', () =>
     rmSync(join(folder.dataDir, name), { recursive: true });
     await expectCallsToPass(service);
     expect(service.incidents).toMatchObject([{ kind: 'storage', message: expect.stringContaining('was deleted') }]);
-    expect((await overview(service)).today.calls).toBe(2);
+    expect((await overview(service)).stored.calls).toBe(2);
     expect(await findService(folder.dataDir)).toMatchObject({ port: service.port });
   });
 

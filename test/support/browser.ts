@@ -13,7 +13,7 @@ export function fakeBrowser() {
   return {
     env: { PATH: folder },
     wasOpened,
-    async opened() {
+    opened: async () => {
       await expect.poll(wasOpened).toBe(true);
       return { args: readFileSync(args, 'utf8'), input: readFileSync(input, 'utf8') };
     },

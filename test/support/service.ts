@@ -6,12 +6,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ensureBuilt } from '../../build/launcher/built.js';
 import { builtPath, cliCommand } from '../../electron/installation.ts';
 import { startService } from '../../electron/service.ts';
-import { findService } from '../../electron/service/discovery.ts';
+import { findService, newSecret, writeServiceFile } from '../../electron/service/discovery.ts';
 import type { ServiceOptions } from '../../electron/service/types.ts';
 import type { CallRecord, Incident } from '../../shared/calls.ts';
 import { throwawayFolder } from './folders.ts';
 import { unsharedPort } from './ports.ts';
 import { isRunning } from './processes.ts';
+
+const NO_PROCESS = 2 ** 31 - 1;
 
 type Cleanup = () => unknown;
 const cleanups: Cleanup[] = [];
@@ -36,6 +38,14 @@ export function bareEnv(home = throwawayFolder()): NodeJS.ProcessEnv {
   return { PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, HOME: home, CLAUDE_CONFIG_DIR: join(home, '.claude') };
 }
 
+/** As a service left it whose control port was an unshared one, so that this port is still free at each restart. */
+async function newDataDir() {
+  const dataDir = throwawayFolder();
+  const [port, controlPort] = [await unsharedPort(), await unsharedPort()];
+  writeServiceFile(dataDir, { version: 1, pid: NO_PROCESS, port, controlPort, token: newSecret() });
+  return dataDir;
+}
+
 /** In this process, on free ports. `calls` and `incidents` fill as they happen. Pass `dataDir` again to restart. */
 export async function startTestService(options: Partial<ServiceOptions> & { upstream: string | undefined }) {
   const calls: CallRecord[] = [];
@@ -46,7 +56,7 @@ export async function startTestService(options: Partial<ServiceOptions> & { upst
     onIncident: (incident) => incidents.push(incident),
     ...options,
     env: options.env ?? bareEnv(),
-    dataDir: options.dataDir ?? throwawayFolder(),
+    dataDir: options.dataDir ?? (await newDataDir()),
   });
   onCleanUp(() => service.close(0));
   return Object.assign(service, { calls, incidents });
@@ -95,7 +105,7 @@ export function plateau(args: string[], options?: CliOptions) {
 export async function spawnService(
   options: CliOptions & { upstream: string; dataDir?: string; port?: number; args?: string[] },
 ) {
-  const { upstream, dataDir = throwawayFolder(), port = await unsharedPort(), args = [] } = options;
+  const { upstream, dataDir = await newDataDir(), port = await unsharedPort(), args = [] } = options;
   const cli = spawnCli(['serve', '--port', `${port}`, '--upstream', upstream, '--data-dir', dataDir, ...args], options);
   for (;;) {
     const info = await findService(dataDir);
