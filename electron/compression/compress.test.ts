@@ -1,32 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { historyOf, type Made } from '../../test/support/rounds.ts';
+import { compress, type Made } from '../../test/support/rounds.ts';
 import { reminder } from '../conversation/notices.ts';
-import { compressRound } from './compress.ts';
 
 const lines = (count: number, line: (index: number) => string) =>
   Array.from({ length: count }, (_, index) => line(index)).join('\n');
 const bash = (command: string, output: string, extra?): Made => ['Bash', { command }, output, extra];
 const PASSES = lines(60, (index) => `--- PASS: TestCase${index} (0.00s)`);
 const NOISY = `${'\x1b[32mfetching the same thing again\x1b[0m\n'.repeat(60)}done`;
-
-/** The proposal for the last step, with each earlier one compressed as it came. */
-function compress(...steps) {
-  const { rounds } = historyOf(...steps);
-  const rewritten = new Set();
-  let proposals = [];
-  for (const round of rounds) {
-    const view = {
-      rounds: rounds.slice(0, round.index + 1),
-      folded: 0,
-      wasRewritten: (entry) => rewritten.has(entry),
-      pathOf: (name) => `/saved/${name}`,
-      exempt: ['Exempt'],
-    };
-    proposals = compressRound(round, view, () => true);
-    for (const { entry } of proposals) rewritten.add(entry);
-  }
-  return proposals[0];
-}
 
 describe('what goes', () => {
   test('escapes and redraws, with the original saved and named', () => {
@@ -60,6 +40,18 @@ describe('what goes', () => {
     const { text } = compress(['Grep', { pattern: 'use' }, output]).rewrite;
     expect(text.split('\n').slice(0, 2)).toEqual(['src/some/long/name.ts:0:\t  use(a:1:b)  ', ':1:\t  use(a:1:b)  ']);
     expect(text).toContain('\nsrc/b.ts:7:x\n[Plateau:');
+  });
+
+  test('a path that the client spells two ways, but not that of another file with the same ending', () => {
+    const spelt = (index) => `${index % 2 ? '/home/me/shop/' : ''}src/name.ts-${index + 1}-\tcontext of a match`;
+    const output = `${lines(30, spelt)}\nname.ts:7:x`;
+    const rows = compress(['Grep', { pattern: 'use' }, output]).rewrite.text.split('\n');
+    expect([...rows.slice(0, 3), rows[30]]).toEqual([
+      'src/name.ts-1-\tcontext of a match',
+      '-2-\tcontext of a match',
+      '-3-\tcontext of a match',
+      'name.ts:7:x',
+    ]);
   });
 
   test("the padding before a read's line numbers, and nothing after them", () => {

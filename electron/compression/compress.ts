@@ -5,6 +5,7 @@ import { outcomeOf, type SavedFile } from '../conversation/outcome.ts';
 import { tokensIn } from '../conversation/tokens.ts';
 import { labelOf, questionOf } from '../conversation/tools.ts';
 import { blocksOf, textOf } from '../conversation/wire.ts';
+import { REREAD_LINES, rereadLines } from './known-lines.ts';
 import { compressOutput } from './output.ts';
 
 /** Another text for one block. Stored: a change to this shape needs a reader for the old one. */
@@ -28,7 +29,8 @@ export interface View {
   /** Up to and including the one in hand, and how many of them are folded. */
   rounds: readonly Round[];
   folded: number;
-  wasRewritten(entry: Entry): boolean;
+  /** Under any form, by this rule or by any. */
+  wasRewritten(entry: Entry, rule?: string): boolean;
   pathOf(name: string): string;
   exempt: readonly string[];
 }
@@ -50,7 +52,7 @@ export function compressRound(round: Round, view: View, wanted: (entry: Entry) =
     const original = textOf(entry.block);
     if (text === original) return;
     const rewrite = { text, rules, label, before: original.slice(0, PREVIEW_CHARACTERS) };
-    proposals.push({ entry, rewrite, saved, leans: REPEATED_REMINDER in rules });
+    proposals.push({ entry, rewrite, saved, leans: REPEATED_REMINDER in rules || REREAD_LINES in rules });
   };
 
   for (const call of round.calls) {
@@ -58,7 +60,11 @@ export function compressRound(round: Round, view: View, wanted: (entry: Entry) =
     if (!result || !wanted(result) || blocksOf(result.block.content).length !== 1) continue;
     const { output, notices, textOnly, failed } = outcomeOf(call);
     if (!textOnly || failed || view.exempt.includes(use.block.name ?? '') || carriesUserDecision(output)) continue;
-    const shorter = compressOutput(call, (name) => view.pathOf(name));
+    const shorter = compressOutput(
+      call,
+      (name) => view.pathOf(name),
+      () => rereadLines(earlierOnFile(call, view), (earlier) => wasShortened(earlier, view)),
+    );
     const compressed = shorter && !asksAgain(call, view) ? shorter : undefined;
     const after = notices.map((notice) => shortenedReminder(notice, result, view)).join('');
     const rules = { ...compressed?.rules, ...creditFor(notices.join(''), after) };
@@ -71,17 +77,36 @@ export function compressRound(round: Round, view: View, wanted: (entry: Entry) =
   return proposals;
 }
 
+/** The calls in view, in earlier rounds, on the file that this one names. */
+function earlierOnFile(call: Call, view: View): Call[] {
+  const pathOf = (each: Call): string | undefined => {
+    const { action } = outcomeOf(each);
+    return 'path' in action ? action.path : undefined;
+  };
+  const path = pathOf(call);
+  return view.rounds.slice(view.folded, -1).flatMap((round) => round.calls.filter((each) => pathOf(each) === path));
+}
+
+function wasShortened({ result }: Call, view: View): boolean {
+  return result !== undefined && view.wasRewritten(result, REREAD_LINES);
+}
+
+/** Whether lines were left out of a read in view of the file that this call names. */
+export function followsShortenedRead(call: Call, view: View): boolean {
+  return earlierOnFile(call, view).some((earlier) => wasShortened(earlier, view));
+}
+
 function creditFor(before: string, after: string): Rewrite['rules'] {
   return after.length < before.length ? { [REPEATED_REMINDER]: tokensIn(before.length - after.length) } : {};
 }
 
 /**
  * The agent wants what was left out: this very output has come before, or it repeats a call whose output was cut with
- * no edit in between. A read loses nothing but padding.
+ * no edit in between. The rules for a file's lines see to that themselves.
  */
 function asksAgain(call: Call, view: View): boolean {
   const { action, output } = outcomeOf(call);
-  if (action.kind === 'read') return false;
+  if ('path' in action) return false;
   const question = questionOf(call.use.block);
   let cutBefore = false;
   for (const earlier of view.rounds.flatMap((round) => round.calls)) {

@@ -2,6 +2,7 @@
 import type { Call } from '../conversation/history.ts';
 import { outcomeOf, type SavedFile, savedFileOf } from '../conversation/outcome.ts';
 import { tokensIn } from '../conversation/tokens.ts';
+import { editEcho, REREAD_LINES } from './known-lines.ts';
 import {
   jsonPadding,
   numberPadding,
@@ -26,9 +27,10 @@ const LEAST_GAIN_CHARACTERS = 200;
 const FAILURE =
   /\b(FAIL|FAILED|FAILURE|ERROR|Traceback|AssertionError)\b|\(fail\)|[✗✘✖×]|^[ \t]*(not ok |panic: |Failed |\w*[Ee]rror[:[ ])|\b[1-9]\d* (failed|failing|errors?)\b/m;
 
-function rulesFor(call: Call): Rule[] {
+function rulesFor(call: Call, reread: () => Rule): Rule[] {
   const { action, output } = outcomeOf(call);
-  if (action.kind === 'read') return action.numbered ? [numberPadding] : [];
+  if (action.kind === 'read') return action.numbered ? [numberPadding, reread()] : [];
+  if ('path' in action) return [numberPadding, editEcho(call)];
   if (call.use.block.name === 'Grep') return [searchPaths];
   if (action.kind !== 'command') return [];
   if (action.printsFiles) return action.searchesOnly ? [searchPaths] : [];
@@ -42,15 +44,20 @@ const NOTES: Record<string, string> = {
   [terminalNoise.name]: 'terminal escapes and redraws removed',
   [passingTests.name]: 'passing tests counted',
   [jsonPadding.name]: 'JSON indentation removed',
+  [REREAD_LINES]: 'the file is intact; read it again to see every line here',
   [searchPaths.name]: 'a line that starts with ":" or "-" and a number is in the file last named',
 };
 
 /** Undefined where the output stays as it is. */
-export function compressOutput(call: Call, pathOf: (name: string) => string): Compressed | undefined {
+export function compressOutput(
+  call: Call,
+  pathOf: (name: string) => string,
+  reread: () => Rule,
+): Compressed | undefined {
   const { output, failed, textOnly } = outcomeOf(call);
   if (!call.result || failed || !textOnly || output.length < LEAST_CHARACTERS) return undefined;
   let text = output;
-  const applied = rulesFor(call).flatMap((rule) => {
+  const applied = rulesFor(call, reread).flatMap((rule) => {
     const next = rule.apply(text);
     const gain = text.length - next.length;
     if (gain < LEAST_GAIN_CHARACTERS && !(rule === numberPadding && gain > 0)) return [];

@@ -1,6 +1,6 @@
 // Each rule takes text that costs tokens and tells the model nothing. None looks at more than its input.
 import { stripVTControlCharacters } from 'node:util';
-import { numberedLine, parseNumbered } from '../conversation/numbered-lines.ts';
+import { type NumberedLines, numberedLine, parseNumbered } from '../conversation/numbered-lines.ts';
 
 export interface Rule {
   name: string;
@@ -13,7 +13,7 @@ const LEAST_REPEATS = 4;
 const LEAST_PASSES = 8;
 const PASSING_TEST =
   /^\s*(--- PASS: |=== (RUN|PAUSE|CONT) |[✓✔√] |\(pass\) |Passed \S|ok \d+ - |test \S+ \.\.\. ok$|\S+::\S+ PASSED\b)/;
-const SEARCH_MATCH = /^([^\s:]{1,300}?\.\w{1,10})([:-]\d+[:-])/;
+const SEARCH_MATCH = /^([^\s:]{1,300}?\.\w{1,10})[:-]\d+[:-]/;
 
 export const terminalNoise: Rule = {
   name: 'terminal-escapes',
@@ -71,20 +71,37 @@ export const searchPaths: Rule = {
   name: 'search-paths',
   lossy: false,
   apply(text) {
-    let current: string | undefined;
-    const rows = text.split('\n').flatMap((line) => {
-      const path =
-        current && line.startsWith(current) && /^[:-]\d+[:-]/.test(line.slice(current.length))
-          ? current
-          : SEARCH_MATCH.exec(line)?.[1];
-      const opens = path !== current;
-      if (line !== '--') current = path;
-      if (path === undefined) return line;
-      return opens ? line : line.slice(path.length);
+    let last: Match | undefined;
+    const rows = text.split('\n').map((line) => {
+      if (line === '--') return line;
+      const match = matchIn(line, last?.path);
+      const continues = match && last && inSameFile(match, last);
+      last = match;
+      return continues ? line.slice(match.path.length) : line;
     });
     return rows.join('\n');
   },
 };
+
+interface Match {
+  path: string;
+  number: number;
+}
+
+function matchIn(line: string, likelyPath: string | undefined): Match | undefined {
+  const placeAfter = (path: string | undefined): Match | undefined => {
+    const number = path && line.startsWith(path) && /^[:-](\d+)[:-]/.exec(line.slice(path.length))?.[1];
+    return path && number ? { path, number: Number(number) } : undefined;
+  };
+  return placeAfter(likelyPath) ?? placeAfter(SEARCH_MATCH.exec(line)?.[1]);
+}
+
+/** The client gives some lines of one match a relative path and the next an absolute one. */
+function inSameFile(match: Match, last: Match): boolean {
+  const spells = (long: string, short: string): boolean => long.startsWith('/') && long.endsWith(`/${short}`);
+  const respelt = spells(match.path, last.path) || spells(last.path, match.path);
+  return match.path === last.path || (respelt && match.number === last.number + 1);
+}
 
 export const jsonPadding: Rule = {
   name: 'json-padding',
@@ -104,14 +121,25 @@ export const jsonPadding: Rule = {
   },
 };
 
+/** Rewrites the numbered lines of a read, or of an edit's result, where they come after one line of prose. */
+export function withListing(
+  text: string,
+  rewrite: (listing: NumberedLines, separator: string) => string[] | undefined,
+): string {
+  const start = /^ {0,8}\d/.test(text) ? 0 : text.indexOf('\n') + 1;
+  const listing = parseNumbered(text.slice(start));
+  const rows = listing && rewrite(listing, /[→\t:]/.exec(text.slice(start, start + 18))?.[0] ?? '\t');
+  return rows ? text.slice(0, start) + rows.join('\n') : text;
+}
+
 /** Older clients pad each line's number. This is the form in which newer ones send it. */
 export const numberPadding: Rule = {
   name: 'line-number-padding',
   lossy: false,
-  apply(text) {
-    const parsed = text.startsWith(' ') ? parseNumbered(text) : undefined;
-    if (!parsed) return text;
-    const separator = text.slice(0, 16).includes('→') ? '→' : '\t';
-    return parsed.lines.map((line, index) => numberedLine(parsed.first + index, line, separator)).join('\n');
-  },
+  apply: (text) =>
+    /^(.*\n)? {1,8}\d/.test(text)
+      ? withListing(text, ({ first, lines }, separator) =>
+          lines.map((line, index) => numberedLine(first + index, line, separator)),
+        )
+      : text,
 };

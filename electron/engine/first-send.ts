@@ -1,6 +1,6 @@
 // Settles the form of blocks before they are first sent under a checkpoint, or for the first time at all.
 import { compresses } from '../../shared/strategies.ts';
-import { compressRound, type Proposal } from '../compression/compress.ts';
+import { compressRound, followsShortenedRead, type Proposal, type View } from '../compression/compress.ts';
 import type { Entry, Round } from '../conversation/history.ts';
 import { labelOf } from '../conversation/tools.ts';
 import { textOf } from '../conversation/wire.ts';
@@ -21,24 +21,26 @@ function proposalsFor(
 ): Proposal[] {
   const { history, policy, envelope } = request;
   const foldedRounds = checkpoint?.head?.rounds ?? 0;
+  const view: View = {
+    rounds: history.rounds.slice(0, round.index + 1),
+    folded: foldedRounds,
+    wasRewritten: (entry, rule) => forms.hasRewrite(entry, rule),
+    pathOf,
+    exempt: policy.neverFold,
+  };
   // Stubs are rare, and a world of their own keeps the shared one where the next checkpoint needs it.
   const world = new World(request.project);
   const putBack = round.calls.flatMap((call): Proposal[] => {
-    if (foldedRounds === 0 || !call.result || !wanted(call.result) || !isStub(call)) return [];
+    if (!call.result || !wanted(call.result) || !isStub(call)) return [];
+    const hiddenRounds = followsShortenedRead(call, view) ? round.index : foldedRounds;
+    if (hiddenRounds === 0) return [];
     world.advance(history, round.index);
-    const text = contentFor(call, world, foldedRounds);
+    const text = contentFor(call, world, hiddenRounds);
     if (text === undefined) return [];
     const rewrite = { text, rules: {}, label: labelOf(call.use.block), before: textOf(call.result.block) };
     return [{ entry: call.result, rewrite, saved: [], leans: true }];
   });
   if (!compresses(policy.strategy) || !envelope.reader) return putBack;
-  const view = {
-    rounds: history.rounds.slice(0, round.index + 1),
-    folded: foldedRounds,
-    wasRewritten: (entry: Entry) => forms.hasRewrite(entry),
-    pathOf,
-    exempt: policy.neverFold,
-  };
   return [
     ...putBack,
     ...compressRound(round, view, (entry) => wanted(entry) && !putBack.some((stub) => stub.entry === entry)),

@@ -154,8 +154,8 @@ export class Forms {
     );
   }
 
-  hasRewrite(entry: Entry): boolean {
-    return this.#rewrites.has(entry.anchor);
+  hasRewrite(entry: Entry, rule?: string): boolean {
+    return this.#rewrites.get(entry.anchor)?.some(({ rules }) => rule === undefined || rule in rules) ?? false;
   }
 
   /** Thinking with no record is sent as it is: if it does not match, the client hears so from the API and recovers. */

@@ -11,6 +11,7 @@ import {
 } from '../conversation/json-spans.ts';
 import type { ParsedRequest } from '../conversation/request.ts';
 import { isRecord } from '../conversation/wire.ts';
+import { entryAt } from '../projection/head.ts';
 import { isSentTurn, type Layout, type SentMessage } from './layout.ts';
 import type { Marker } from './markers.ts';
 
@@ -90,8 +91,7 @@ function writeMessage(
   }
   const blocks = message.pieces.map((piece) => {
     if (typeof piece !== 'number') return toJson(piece);
-    const entry = history.entries[piece];
-    if (!entry) throw new Error('a checkpoint names a block that the history does not hold');
+    const entry = entryAt(piece, history);
     return entry.block.cache_control ? withMember(bytesOf(entry), 'cache_control', undefined) : bytesOf(entry);
   });
   return withMember(toJson({ role: message.role, ...message.fields }), 'content', marked(blocks, markers));

@@ -18,7 +18,7 @@ export interface Budget {
 export interface Selection {
   /** The line numbers to show of each source that has any. */
   shown: Map<Source, Set<number>>;
-  /** How many needs are expected to go unmet because of what is left out. */
+  /** How many needs are expected to go unmet because of what is left out, each weighed by what it would cost. */
   risk: number;
 }
 
@@ -49,6 +49,9 @@ const WITH_DECLARATIONS = 1.15;
 const STEPS = [16, 4, 2, 1];
 const FILLING_STEPS = [1 / 3, 1 / 10, 1 / 100, 0];
 
+/** In tokens written: the extra round itself, and what it brings back. */
+const REFETCH = { round: 6000, usual: 4000, largest: 20_000 };
+
 export function selectWorld(
   sources: readonly Source[],
   visible: ReadonlySet<Name>,
@@ -57,8 +60,14 @@ export function selectWorld(
 ): Selection {
   const { names, quotes } = survey(sources, visible, moment);
   const wanted = new Map<Name, number>();
-  for (const [name, sighting] of names) wanted.set(name, chanceOfName(nameFeatures(name, sighting, moment)));
-  const quoted = new Map(quotes.map(({ passage, features }) => [passage, chanceOfQuote(features)]));
+  for (const [name, sighting] of names)
+    wanted.set(name, chanceOfName(nameFeatures(name, sighting, moment)) * weightOf(sighting.source));
+  const quoted = new Map(
+    quotes.map(({ passage, features, source }) => [
+      passage,
+      chanceOfQuote(features) * (passage.written >= 0 ? 1 : weightOf(source)),
+    ]),
+  );
 
   const shown = new Map<Source, Set<number>>();
   const costOf = ({ source, tokens }: Candidate): number => tokens + (shown.has(source) ? 0 : ENTRY_TOKENS);
@@ -150,6 +159,11 @@ export function selectWorld(
   let risk = 0;
   for (const chance of [...wanted.values(), ...quoted.values()]) risk += chance;
   return { shown, risk };
+}
+
+/** What fetching the source again costs, as a share of the usual refetch. */
+function weightOf({ tokens }: Source): number {
+  return (REFETCH.round + Math.min(tokens, REFETCH.largest)) / (REFETCH.round + REFETCH.usual);
 }
 
 function isBeingEdited(source: Source, moment: Moment): boolean {

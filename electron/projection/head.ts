@@ -1,6 +1,7 @@
 // A head stands in for the rounds between a conversation's opening and its last action.
-import { anchorAt, digestOf, type History, openingOf, type Round } from '../conversation/history.ts';
+import { anchorAt, digestOf, type Entry, type History, openingOf, type Round } from '../conversation/history.ts';
 import { promptOf } from '../conversation/envelope.ts';
+import { parseNumbered } from '../conversation/numbered-lines.ts';
 import { blockTokens } from '../conversation/tokens.ts';
 import { questionOf, type Reader } from '../conversation/tools.ts';
 import type { Block } from '../conversation/wire.ts';
@@ -64,10 +65,14 @@ const FORGOTTEN_AFTER_ROUNDS = 120;
 /** The names that the agent wrote in this many rounds are what it is working on. */
 const HOT_ROUNDS = 12;
 
+export function entryAt(position: number, history: History): Entry {
+  const entry = history.entries[position];
+  if (!entry) throw new Error('a checkpoint names a block that the history does not hold');
+  return entry;
+}
+
 export function blockOf(piece: Piece, history: History): Block {
-  const block = typeof piece === 'number' ? history.entries[piece]?.block : piece;
-  if (!block) throw new Error('a checkpoint names a block that the history does not hold');
-  return block;
+  return typeof piece === 'number' ? entryAt(piece, history).block : piece;
 }
 
 function tokensOfMessages(messages: readonly HeadMessage[], history: History): number {
@@ -134,7 +139,10 @@ function sourcesOf(request: SceneRequest, lastAction: readonly Round[]): Source[
         const path = world.pathOf(action.path);
         inUse.set(path, index);
         const readWhole =
-          action.kind === 'read' && !action.offset && !action.limit && (!action.numbered || /^ *1[→\t:]/.test(output));
+          action.kind === 'read' &&
+          !action.offset &&
+          !action.limit &&
+          (!action.numbered || parseNumbered(output.split('\n', 1).join())?.first === 1);
         if (!failed && (readWhole || action.kind === 'write')) superseded.add(path);
       }
     }

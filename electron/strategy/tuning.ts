@@ -22,16 +22,16 @@ export const TUNINGS: Record<Level, Tuning> = {
     patience: 1,
     margin: 1.5,
     stake: 0.06,
-    worth: 0.2,
+    worth: 0.25,
     world: { least: 8000, most: 32_000 },
     ceiling: 200_000,
   },
   balanced: {
     cutsMidLoop: true,
-    patience: 0.65,
+    patience: 0.55,
     margin: 1.3,
     stake: 0.09,
-    worth: 0.7,
+    worth: 1.1,
     world: { least: 4000, most: 20_000 },
     ceiling: 200_000,
   },
@@ -40,7 +40,7 @@ export const TUNINGS: Record<Level, Tuning> = {
     patience: 0.45,
     margin: 1,
     stake: 0.2,
-    worth: 1.3,
+    worth: 2,
     world: { least: 2000, most: 10_000 },
     ceiling: 150_000,
   },
@@ -49,7 +49,7 @@ export const TUNINGS: Record<Level, Tuning> = {
 /** On the five-minute cache a write is cheaper, so more is worth keeping, and the next pause may bring a cut for free. */
 export function tuningFor(level: Level, lifetime: CacheLifetime | undefined): Tuning {
   const tuning = TUNINGS[level];
-  return lifetime === '1h' ? tuning : { ...tuning, worth: tuning.worth * 0.45, patience: tuning.patience * 1.6 };
+  return lifetime === '1h' ? tuning : { ...tuning, worth: tuning.worth * 0.35, patience: tuning.patience * 1.9 };
 }
 
 /** `project` and `constant` cut whether or not it pays, so they fill a world of a fixed size. */

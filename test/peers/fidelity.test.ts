@@ -100,6 +100,27 @@ describe.each(MODELS)('on %s', (model) => {
     for (const { body } of stage.api.calls().slice(-2)) expect(textIn(body)).toContain(numbered(text, 200, 400));
   });
 
+  test.each([
+    ['it is asked for again and the client says that it is unchanged', 'compress', [read('wanted.js')]],
+    ['a checkpoint folds the read that it points to', 'constant', []],
+  ])('a shortened re-read comes back whole when %s', async (_when, strategy, steps) => {
+    const stage = await startStage({ settings: { strategy: 'compress' } });
+    const client = stage.client({ model, files: { 'wanted.js': source('wanted', 6000) } });
+    stage.book.cue([read('wanted.js'), edit('wanted.js', 'v90 ', 'renamed '), read('wanted.js'), answer('Lost.')]);
+    client.type('Rename it.');
+    for (let round = 0; round < 3; round++) await client.step();
+    const text = client.files.get('/work/app/wanted.js');
+    await client.post('/v1/messages', JSON.stringify(client.body()));
+    expect(lastOutput(stage.last())).toMatch(/are exactly lines[^]*renamed[^]*are exactly lines/);
+
+    stage.book.cue([...steps, answer('Read.')]);
+    client.options.tools.Read = () => ({ content: 'File unchanged since last read.' });
+    await stage.configure({ strategy });
+    await client.finishTurn();
+
+    expect(unnumbered(lastOutput(stage.last()))).toBe(text);
+  });
+
   test('a checkpoint names each file that it left out, says that it is intact, and says how to see it', async () => {
     const stage = await startStage({ settings: { strategy: 'constant' } });
     await stage.turn(stage.client({ model, files: filler }), 'Read.', [

@@ -1,4 +1,5 @@
 // Histories for the engine's unit tests, written as the calls that they hold.
+import { compressRound } from '../../electron/compression/compress.ts';
 import { EMPTY_HISTORY, extendHistory } from '../../electron/conversation/history.ts';
 import type { Message } from '../../electron/conversation/wire.ts';
 
@@ -27,4 +28,23 @@ export function messagesOf(...steps: (Made | Message)[]): Message[] {
 
 export function historyOf(...steps: (Made | Message)[]) {
   return extendHistory(EMPTY_HISTORY, messagesOf(...steps));
+}
+
+/** The proposal for the last step, with each earlier one compressed as it came. */
+export function compress(...steps: (Made | Message)[]) {
+  const { rounds } = historyOf(...steps);
+  const rewrites = new Map();
+  let proposals = [];
+  for (const round of rounds) {
+    const view = {
+      rounds: rounds.slice(0, round.index + 1),
+      folded: 0,
+      wasRewritten: (entry, rule) => rewrites.has(entry) && (!rule || rule in rewrites.get(entry).rules),
+      pathOf: (name) => `/saved/${name}`,
+      exempt: ['Exempt'],
+    };
+    proposals = compressRound(round, view, () => true);
+    for (const { entry, rewrite } of proposals) rewrites.set(entry, rewrite);
+  }
+  return proposals[0];
 }
