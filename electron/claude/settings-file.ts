@@ -64,8 +64,9 @@ export function variablesIn(text: string): Environment {
 }
 
 export function variablesOf(env: unknown): Record<string, string> {
+  const asText = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
   const entries = Object.entries(isRecord(env) ? env : {});
-  return Object.fromEntries(entries.map(([name, value]) => [name, String(value ?? '')]));
+  return Object.fromEntries(entries.map(([name, value]) => [name, asText(value ?? '')]));
 }
 
 /** Replaces what `read` held, through any symlink. With no bytes, the file goes. */
