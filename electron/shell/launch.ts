@@ -2,7 +2,7 @@
 import { parseArgs } from 'node:util';
 import { app, dialog } from 'electron';
 import { createDataDir, dataPaths, resolveDataDir } from '../service/paths.ts';
-import { EXIT_CODES, messageOf } from '../service/user-error.ts';
+import { EXIT_CODES, messageOf, UserError } from '../service/user-error.ts';
 
 export interface LaunchOptions {
   dataDir: string;
@@ -20,9 +20,14 @@ export function launchOptions(argv: string[]): LaunchOptions {
   const port = given('port');
   return {
     dataDir: resolveDataDir(given('data-dir')),
-    port: port === undefined ? undefined : Number(port),
+    port: port === undefined ? undefined : parsePort(port),
     upstream: given('upstream'),
   };
+}
+
+function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new UserError(`--port takes a whole number from 0 to 65535, and was given “${text}”.`);
 }
 
 /** Tells whether this is the only instance. The lock is on Electron's profile, which is kept in the data folder. */

@@ -4,7 +4,6 @@ import { linkTarget } from './links.ts';
 const OURS = 'http://127.0.0.1:7529';
 
 it.each([
-  [`${OURS}/#/session/abc`, '/session/abc'],
   [`${OURS}/#token=secret&view=%2Fsettings`, '/settings'],
   [`${OURS}/`, undefined],
 ])('opens %s in the dashboard', (link, view) => {

@@ -6,7 +6,5 @@ export function linkTarget(link: string, controlUrl: string): LinkTarget {
   if (url?.protocol === 'https:') return { to: 'browser' };
   // A blob: URL has its maker's origin, so the protocol is checked too.
   if (url?.protocol !== 'http:' || url.origin !== controlUrl) return { to: 'nowhere' };
-  const fragment = url.hash.slice(1);
-  const view = fragment.startsWith('/') ? fragment : new URLSearchParams(fragment).get('view');
-  return { to: 'dashboard', view: view ?? undefined };
+  return { to: 'dashboard', view: new URLSearchParams(url.hash.slice(1)).get('view') ?? undefined };
 }

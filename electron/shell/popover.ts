@@ -41,8 +41,9 @@ export function createPopover(openPage: OpenPage): Popover {
       event.preventDefault();
       page.window.hide();
     });
-    page.window.webContents.on('before-input-event', (_event, { type, key }) => {
-      if (type === 'keyDown' && key === 'Escape') page.window.hide();
+    page.window.webContents.on('before-input-event', (_event, { type, key, isComposing }) => {
+      // While an input method is composing, Escape is its own.
+      if (type === 'keyDown' && key === 'Escape' && !isComposing) page.window.hide();
     });
     // Made anew at the next click, not now, so that a page that keeps crashing cannot spin.
     page.window.webContents.on('render-process-gone', () => page.window.destroy());

@@ -35,7 +35,9 @@ describe('the tray icon', () => {
 
   it('claims no saving on a day with no calls, or only unpriced ones', () => {
     expect(look({ today: { calls: 0 } })).toMatchObject({ title: '', summary: 'No calls today' });
-    expect(look({ today: { unpricedCalls: 10 } })).toMatchObject({ title: '', summary: 'Today’s calls are unpriced' });
+    // The tenth call failed, and so was not billed.
+    const today = { unpricedCalls: 9, costUsd: 0, baselineUsd: 0, savedUsd: 0 };
+    expect(look({ today })).toMatchObject({ title: '', summary: 'Today’s calls are unpriced' });
   });
 
   it('can give the context size of the session that called last, or nothing', () => {

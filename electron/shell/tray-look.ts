@@ -1,5 +1,5 @@
 import type { Overview } from '../../shared/api/overview.ts';
-import { formatCost, formatSaving, formatTokens, formatUsd } from '../../shared/format.ts';
+import { formatCost, formatSaving, formatTokens, formatUsd, isUnpriced } from '../../shared/format.ts';
 import type { Snapshot } from './snapshot.ts';
 
 export type TrayState = 'idle' | 'working' | 'paused' | 'trouble';
@@ -30,7 +30,7 @@ function titleOf({ overview: { today, live }, settings }: Snapshot): string {
     case 'none':
       return '';
     case 'saving':
-      return today.calls > today.unpricedCalls ? formatUsd(today.savedUsd) : '';
+      return today.calls > 0 && !isUnpriced(today) ? formatUsd(today.savedUsd) : '';
     case 'context': {
       const latest = live.toSorted((a, b) => b.lastAt - a.lastAt)[0];
       return latest ? formatTokens(latest.contextTokens) : '';
@@ -42,7 +42,7 @@ function summaryOf(state: TrayState, { today }: Overview): string {
   if (state === 'trouble') return 'Plateau needs attention';
   if (state === 'paused') return 'Plateau is paused';
   if (today.calls === 0) return 'No calls today';
-  if (today.calls === today.unpricedCalls) return 'Today’s calls are unpriced';
+  if (isUnpriced(today)) return 'Today’s calls are unpriced';
   const basis = today.subscriptionCalls > 0 ? ' at list prices' : '';
   return `Today: ${formatCost(today)}${basis}, ${formatSaving(today)}`;
 }

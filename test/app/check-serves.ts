@@ -13,6 +13,8 @@ import { bareEnv, onCleanUp } from '../support/service.ts';
 
 interface Serving {
   home: string;
+  /** What the service's program has printed so far. */
+  said(this: void): string;
   plateau(this: void, ...args: string[]): Promise<string>;
 }
 
@@ -55,7 +57,7 @@ export async function checkServes(
   const script = /<script[^>]* src="([^"]+)"/.exec(await (await fetch(pageUrl)).text())?.[1];
   assert.ok(script, 'The UI has no script.');
   assert.equal((await fetch(new URL(script, pageUrl))).status, 200);
-  await meanwhile?.({ home, plateau });
+  await meanwhile?.({ home, plateau, said: () => said });
 
   child.kill('SIGTERM');
   assert.deepEqual(await exited, [0, null]);
@@ -63,5 +65,5 @@ export async function checkServes(
   const successor = await findService(dataDir);
   if (successor) process.kill(successor.pid);
   assert.equal(successor !== undefined, service.host === 'app');
-  return { said, host: service.host };
+  return { host: service.host };
 }

@@ -39,10 +39,16 @@ describe('npm start with no Electron', () => {
     // A Mac would fetch Electron. Elsewhere an environment with no display is enough.
     const flags = process.platform === 'darwin' ? ['--browser'] : [];
     const starter = [process.execPath, path.join(ROOT, 'build/task.js'), 'start', ...flags];
-    const { said } = await checkServes(PLATEAU, {}, undefined, starter);
-    expect(said).toContain('serving its UI to a browser');
-    expect(said).toContain(`${PLATEAU} run`);
-    expect(said).toMatch(/http:\/\/127\.0\.0\.1:\d+\/#token=/);
+    await checkServes(
+      PLATEAU,
+      {},
+      async ({ said }) => {
+        await expect.poll(said).toMatch(/http:\/\/127\.0\.0\.1:\d+\/#token=/);
+        expect(said()).toContain('serving its UI to a browser');
+        expect(said()).toContain(`${PLATEAU} run`);
+      },
+      starter,
+    );
   });
 });
 

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { findService } from '../../electron/service/discovery.ts';
 import { throwawayFolder } from '../support/folders.ts';
+import { unsharedPort } from '../support/ports.ts';
 import { bareEnv, onCleanUp } from '../support/service.ts';
 import type { User } from './electron-process.ts';
 
@@ -11,7 +12,7 @@ export interface AppOptions {
   upstream: string;
   home?: string;
   /** By default a free one. Null gives no flag. */
-  port?: number | null;
+  port?: number | string | null;
   env?: NodeJS.ProcessEnv;
   /** How the system answers: see the stand-in's desktop. */
   system?: object;
@@ -61,9 +62,9 @@ export function launchApp({ upstream, home = throwawayFolder(), port = 0, env, s
 
 /** The app once its icon shows the service's figures. */
 export async function openApp(options: AppOptions) {
-  const app = launchApp(options);
+  const app = launchApp({ port: await unsharedPort(), ...options });
   while (!(await app.user.look())?.tray?.toolTip) {
-    if (app.child.exitCode !== null) throw new Error(`The app ended: ${app.errors()}`);
+    if (app.child.exitCode !== null || app.child.signalCode !== null) throw new Error(`The app ended: ${app.errors()}`);
     await sleep(50);
   }
   return { ...app, service: (await findService(app.dataDir))! };

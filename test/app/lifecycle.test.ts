@@ -59,6 +59,12 @@ describe('starting', () => {
     expect(app.did()).toContain(`error Plateau could not start: Port ${port} is in use by another program`);
   });
 
+  it('names a port that is no number and ends', async () => {
+    const app = launchApp({ upstream: (await mockApi()).url, port: '75x8' });
+    expect(await app.exited).toBe(1);
+    expect(app.did()).toContain('--port takes a whole number from 0 to 65535, and was given “75x8”');
+  });
+
   it('names a data folder that cannot be made and ends', async () => {
     const home = throwawayFolder();
     fs.writeFileSync(path.join(home, '.plateau'), 'a file');

@@ -7,13 +7,14 @@ import { overviewApi } from '../../shared/api/overview.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
 import { formatTokens, formatUsd } from '../../shared/format.ts';
 import { mockApi } from '../support/mock.ts';
+import { unsharedPort } from '../support/ports.ts';
 import { cleanUp } from '../support/service.ts';
 import { openApp } from './launch-app.ts';
 
 afterEach(cleanUp);
 
 async function appWithClient(system?: object) {
-  const upstream = await mockApi();
+  const upstream = await mockApi({ port: await unsharedPort() });
   const app = await openApp({ upstream: upstream.url, system });
   const api = createClient({ url: app.service.controlUrl, token: app.service.token });
   const icon = async () => (await app.user.look()).tray;

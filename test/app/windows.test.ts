@@ -41,6 +41,7 @@ describe('the popover', () => {
     ];
     for (const hide of ways) {
       await user.clickIcon();
+      await user.inPage('popover', 'before-input-event', { type: 'keyDown', key: 'Escape', isComposing: true });
       expect(await isPopoverOpen()).toBe(true);
       await hide();
       expect(await isPopoverOpen()).toBe(false);
