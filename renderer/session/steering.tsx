@@ -6,7 +6,7 @@ import { hrefTo } from '../app/navigation.ts';
 import { Field } from '../kit/controls.tsx';
 import { Card } from '../kit/layout.tsx';
 import { LevelSelect, SessionControls } from '../sessions/choices.tsx';
-import { describeLevel } from '../sessions/level-figures.ts';
+import { describeLevel, SUBSCRIBER_NOTE } from '../sessions/level-figures.ts';
 import { describeInForce, LEVEL_NAMES } from '../sessions/wording.ts';
 
 export function Steering({ session }: { session: Session }): ReactNode {
@@ -17,11 +17,12 @@ export function Steering({ session }: { session: Session }): ReactNode {
       in <a href={hrefTo('/settings')}>Settings</a>.
     </>
   );
+  const levelNote = describeLevel(inForce.level) + (session.login === 'subscription' ? ` ${SUBSCRIBER_NOTE}` : '');
   return (
     <Card title="Strategy" note={note} flush>
       <Field label={<SessionControls session={session} />} />
       {inForce.strategy === 'auto' && (
-        <Field label={`Level: ${LEVEL_NAMES[inForce.level]}`} note={describeLevel(inForce.level)}>
+        <Field label={`Level: ${LEVEL_NAMES[inForce.level]}`} note={levelNote}>
           <LevelSelect
             label="Level in this session"
             value={choice.level}

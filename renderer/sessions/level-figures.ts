@@ -12,3 +12,6 @@ export function describeLevel(level: Level): string {
   const saved = `${formatPercent(saving)} (${formatPercent(savingOnApiKey)} on an API key)`;
   return `On recorded sessions it saved ${saved}, with a refetch rate of ${formatRate(refetch)}.`;
 }
+
+export const SUBSCRIBER_NOTE =
+  'How much cached reads weigh in your limits is not published. If your plan does not count them, Careful is the safe choice.';

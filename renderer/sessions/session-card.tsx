@@ -22,7 +22,8 @@ function SessionCard({ session, scale }: { session: Session; scale: number }): R
     formatCost(session),
     describeTokensSaved(session.savedTokens),
   ];
-  const why = `${describeInForce(session)} ${session.decision?.detail ?? ''}`;
+  // The last call may have run under another strategy than the next will.
+  const why = describeInForce(session) + (session.decision ? ` Last call: ${session.decision.detail}` : '');
   return (
     <article className="card session-card" aria-label={`${project}: ${titleOf(session)}`}>
       <a className="session-card-link" draggable={false} {...linkTo(sessionView(session.id))}>

@@ -4,7 +4,7 @@ import { LEVEL_DESCRIPTIONS, LEVEL_FIGURES, LEVEL_METHOD } from '../../shared/le
 import { LEVELS, type Level } from '../../shared/strategies.ts';
 import { Notice } from '../kit/feedback.tsx';
 import { Card } from '../kit/layout.tsx';
-import { formatRate } from '../sessions/level-figures.ts';
+import { formatRate, SUBSCRIBER_NOTE } from '../sessions/level-figures.ts';
 import { LEVEL_NAMES } from '../sessions/wording.ts';
 import { update } from './fields.tsx';
 import './level-picker.css';
@@ -20,10 +20,7 @@ export function LevelPicker({ chosen }: { chosen: Level }): ReactNode {
       <p className="muted small">
         {LEVEL_METHOD} A refetch is a round in which the agent fetches again what had been left out.
       </p>
-      <Notice title="On a subscription?">
-        How much cached reads weigh in your limits is not published. If your plan does not count them, Careful is the
-        safe choice.
-      </Notice>
+      <Notice title="On a subscription?">{SUBSCRIBER_NOTE}</Notice>
     </Card>
   );
 }

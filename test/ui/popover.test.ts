@@ -21,7 +21,7 @@ test('a session appears as its traffic flows, with the figures of the ledger', a
   expect(text).toContain(
     `Direct${formatTokens(session.baselineContextTokens)}Plateau${formatTokens(session.contextTokens)}`,
   );
-  expect(text).toContain(`Auto: the default. ${session.decision?.detail}`);
+  expect(text).toContain(`Auto: the default. Last call: ${session.decision?.detail}`);
   const [baseline, projected] = await card
     .locator('.two-bars-track span')
     .evaluateAll((bars) => bars.map((bar) => Number.parseFloat(bar.style.width)));

@@ -94,10 +94,11 @@ test('a subagent is listed, and has a chart and a log of its own', async () => {
   await page.getByLabel(/Context size over 2 calls/).waitFor();
 });
 
-test('a session’s level is chosen on its page', async () => {
+test('a session’s level is chosen on its page, where a subscriber is told which is safe', async () => {
   const app = await startApp();
-  const client = await app.session('One');
+  const client = await app.session('One', [], { login: 'subscription' });
   const page = await app.open(`/session/${client.sessionId}`);
+  await page.getByText('Careful is the safe choice').waitFor();
   await page.getByRole('combobox', { name: 'Level in this session' }).selectOption('Careful');
   await page.getByText('Level: Careful').waitFor();
   await client.prompt('Next');
