@@ -49,7 +49,7 @@ describe('a file that is read again', () => {
     ['when the lines in view are those of another file', [['Read', { file_path: '/b' }, read()[2]], read()]],
   ])('stays whole %s', (_when, steps) => expect(compress(...steps)).toBeUndefined());
 
-  test('can always be rebuilt, exactly, from the read that it points to', () => {
+  test('can always be rebuilt, exactly, from the read that it points to', async () => {
     const line = fc.oneof(fc.constantFrom('', '}', '\t\treturn undefined;', ...FILE.slice(0, 5)), fc.string());
     const change = fc.tuple(fc.nat(199), fc.nat(20), fc.array(line, { maxLength: 20 }));
     let shortened = 0;
@@ -66,7 +66,7 @@ describe('a file that is read again', () => {
         );
       expect(rebuilt).toBe(again[2]);
     });
-    fc.assert(property, { seed: 7, numRuns: fuzzRuns(100) });
+    await fc.assert(property, { seed: 7, numRuns: fuzzRuns(100) });
     expect(shortened).toBeGreaterThan(fuzzRuns(50));
   });
 });

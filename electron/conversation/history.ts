@@ -3,6 +3,7 @@
 import { hash } from 'node:crypto';
 import { blockTokens, signatureOf } from './tokens.ts';
 import { type Block, blocksOf, isRecord, isThinking, type Message } from './wire.ts';
+import { withoutPause, type Work } from './work.ts';
 
 /** A content block and its place. */
 export interface Entry {
@@ -63,13 +64,20 @@ export function digestOf(text: string): string {
   return hash('sha256', text, 'base64url').slice(0, 22);
 }
 
+const MESSAGES_A_STEP = 16;
+
 export function extendHistory(previous: History, messages: readonly Message[]): History {
+  return withoutPause(extendingHistory(previous, messages));
+}
+
+export function* extendingHistory(previous: History, messages: readonly Message[]): Work<History> {
   let shared = 0;
   while (shared < messages.length && previous.turns[shared]?.source === messages[shared]) shared++;
   const turns = previous.turns.slice(0, shared);
   const entries = previous.entries.slice(0, turns.at(-1)?.end ?? 0);
   for (const source of messages.slice(shared)) {
     turns.push(turnOf(source, turns.length, turns.at(-1)?.tokensSoFar ?? 0, entries));
+    if ((turns.length - shared) % MESSAGES_A_STEP === 0) yield;
   }
   // A round is settled only once the reply after it is: until then the client may add to it.
   const rounds = previous.rounds.slice(0, previous.rounds.findLastIndex((round) => round.to < shared) + 1);

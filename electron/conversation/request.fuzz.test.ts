@@ -3,6 +3,9 @@ import { expect, test } from 'vitest';
 import { fuzzRuns } from '../../test/support/fuzz.ts';
 import { MAX_NESTING, NestingError, withMember } from './json-spans.ts';
 import { parseRequest } from './request.ts';
+import { withoutPause } from './work.ts';
+
+const parse = (body: Buffer, previous?) => withoutPause(parseRequest(body, previous));
 
 const text = fc.string({ unit: fc.constantFrom('a', '"', '\\', '}', ']', '[', ',', ':', '\n', 'é', '😀', ' ') });
 const block = fc.oneof(
@@ -35,7 +38,7 @@ test('a request reads as JSON.parse reads it, whatever request came before', asy
   const property = fc.property(request, request, spacing, fc.nat(8), (first, other, space, kept) => {
     const second = { ...other, messages: [...first.messages.slice(0, kept), ...other.messages] };
     const body = bytesOf(second, space);
-    const parsed = parseRequest(body, parseRequest(bytesOf(first, space)));
+    const parsed = parse(body, parse(bytesOf(first, space)));
     expect(valueOf(parsed)).toEqual(JSON.parse(body.toString()));
     expect(parsed.spans.map(({ start, end }) => JSON.parse(body.toString('utf8', start, end)))).toEqual(
       parsed.messages,
@@ -52,7 +55,7 @@ test('a damaged body is refused or read rightly, never misread', async () => {
     const body = Buffer.concat([whole.subarray(0, at), Buffer.from(inserted), whole.subarray(at + length)]);
     let parsed;
     try {
-      parsed = parseRequest(body, parseRequest(whole));
+      parsed = parse(body, parse(whole));
     } catch (error) {
       expect(error).toBeInstanceOf(SyntaxError);
       return;
@@ -64,11 +67,8 @@ test('a damaged body is refused or read rightly, never misread', async () => {
 
 test('messages that have not changed are not parsed again', () => {
   const messages = Array.from({ length: 9 }, (_, index) => ({ role: 'user', content: `${index}` }));
-  const first = parseRequest(bytesOf({ model: 'a', messages }));
-  const second = parseRequest(
-    bytesOf({ model: 'longer', messages: [...messages.with(7, messages[0]), messages[1]] }),
-    first,
-  );
+  const first = parse(bytesOf({ model: 'a', messages }));
+  const second = parse(bytesOf({ model: 'longer', messages: [...messages.with(7, messages[0]), messages[1]] }), first);
   expect(second.messages.map((each, index) => each === first.messages[index])).toEqual([
     ...Array(7).fill(true),
     false,
@@ -79,8 +79,8 @@ test('messages that have not changed are not parsed again', () => {
 
 test('nesting past the limit is told apart from other damage', () => {
   const nested = (depth) => Buffer.from(`{"messages":[],"x":${'['.repeat(depth)}${']'.repeat(depth)}}`);
-  expect(parseRequest(nested(MAX_NESTING)).messages).toEqual([]);
-  expect(() => parseRequest(nested(MAX_NESTING + 1))).toThrow(NestingError);
+  expect(parse(nested(MAX_NESTING)).messages).toEqual([]);
+  expect(() => parse(nested(MAX_NESTING + 1))).toThrow(NestingError);
 });
 
 test('changing one member leaves the bytes of the others', () => {

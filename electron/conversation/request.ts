@@ -2,6 +2,7 @@
 // not parsed: the work follows what is new.
 import { elementsOf, membersOf, parseSpan, skipSpace, type Span } from './json-spans.ts';
 import { type Block, isRecord, type Message } from './wire.ts';
+import type { Work } from './work.ts';
 
 export interface Field extends Span {
   value: unknown;
@@ -17,16 +18,22 @@ export interface ParsedRequest {
   spans: readonly Span[];
 }
 
+interface MessageList extends Pick<ParsedRequest, 'spans' | 'messagesSpan'> {
+  /** By index, the messages whose bytes are those of the request before. */
+  repeated: readonly (Message | undefined)[];
+}
+
+const BYTES_A_STEP = 128 * 1024;
 /** The client moves its cache marker, so its last messages differ from one request to the next. */
 const UNSETTLED_MESSAGES = 3;
 
 /** Throws a SyntaxError for a body that is not JSON or not a request that Plateau understands. */
-export function parseRequest(body: Buffer, previous?: ParsedRequest): ParsedRequest {
+export function* parseRequest(body: Buffer, previous?: ParsedRequest): Work<ParsedRequest> {
   const reused = new Map<string, unknown>();
-  let list: Pick<ParsedRequest, 'messages' | 'spans' | 'messagesSpan'> | undefined;
+  let list: MessageList | undefined;
   const { members, end } = membersOf(body, skipSpace(body, 0), (key, start) => {
     if (key === 'messages') {
-      list = parseMessages(body, start, previous);
+      list = findMessages(body, start, previous);
       return list.messagesSpan.end;
     }
     const before = previous?.fields.get(key);
@@ -44,7 +51,17 @@ export function parseRequest(body: Buffer, previous?: ParsedRequest): ParsedRequ
   for (const { key, start, end } of members) {
     if (key !== 'messages') fields.set(key, { start, end, value: reused.get(key) ?? parseSpan(body, { start, end }) });
   }
-  return { body, fields, ...list };
+  const { repeated, spans, messagesSpan } = list;
+  const messages: Message[] = [];
+  let unpaused = 0;
+  for (const span of spans) {
+    const known = repeated[messages.length];
+    messages.push(known ?? checkedMessage(parseSpan(body, span)));
+    if (known || (unpaused += span.end - span.start) < BYTES_A_STEP) continue;
+    unpaused = 0;
+    yield;
+  }
+  return { body, fields, messages, spans, messagesSpan };
 }
 
 function repeats(body: Buffer, start: number, before: Buffer, span: Span): boolean {
@@ -52,24 +69,17 @@ function repeats(body: Buffer, start: number, before: Buffer, span: Span): boole
   return end <= body.length && body.compare(before, span.start, span.end, start, end) === 0;
 }
 
-function parseMessages(
-  body: Buffer,
-  start: number,
-  previous?: ParsedRequest,
-): Pick<ParsedRequest, 'messages' | 'spans' | 'messagesSpan'> {
+function findMessages(body: Buffer, start: number, previous?: ParsedRequest): MessageList {
   const known = previous ? settledSpans(body, start, previous) : [];
-  const messages = previous?.messages.slice(0, known.length) ?? [];
+  const repeated = previous?.messages.slice(0, known.length) ?? [];
   const { elements, end } = elementsOf(body, start, known, (index, at) => {
     const span = previous?.spans[index];
     const message = previous?.messages[index];
     if (!span || !message || !repeats(body, at, previous.body, span)) return undefined;
-    messages[index] = message;
+    repeated[index] = message;
     return at + span.end - span.start;
   });
-  elements.forEach((span, index) => {
-    messages[index] ??= checkedMessage(parseSpan(body, span));
-  });
-  return { messages, spans: elements, messagesSpan: { start, end } };
+  return { repeated, spans: elements, messagesSpan: { start, end } };
 }
 
 /** All but the last few of the previous messages, where one comparison shows that they are here again. */

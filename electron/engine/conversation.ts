@@ -4,9 +4,11 @@ import { projects } from '../../shared/strategies.ts';
 import { NO_USAGE, promptTokens, type Usage } from '../../shared/usage.ts';
 import { digestOf, type History, tokensOf } from '../conversation/history.ts';
 import { isThinking } from '../conversation/wire.ts';
+import type { Work } from '../conversation/work.ts';
 import { calibrated, estimate, type Observation } from '../ledger/baseline.ts';
 import { billedUsage } from '../ledger/cache-model.ts';
-import { type Refetch, refetchesIn, withPins } from '../projection/refetch.ts';
+import type { Head } from '../projection/head.ts';
+import { namesLeftOutFile, type Refetch, refetchesIn, withPins } from '../projection/refetch.ts';
 import { isPause } from '../strategy/lifetime.ts';
 import { Cutter } from './cutter.ts';
 import { Forms } from './forms.ts';
@@ -28,7 +30,6 @@ export class Conversation {
   readonly #tally: Tally;
   readonly #cutter: Cutter;
   readonly #planner: Planner;
-  readonly #refetches = new WeakMap<Plan, Refetch[]>();
 
   /** `history` is its first request's, by which a fork finds what it inherits. */
   constructor(ref: ConversationRef, memory: ConversationMemory, history: History) {
@@ -43,7 +44,7 @@ export class Conversation {
     this.#planner = new Planner(ref, memory, this.#forms, this.#tally, this.#cutter);
   }
 
-  plan(request: Request): Plan {
+  plan(request: Request): Work<Plan> {
     return this.#planner.plan(request);
   }
 
@@ -79,20 +80,29 @@ export class Conversation {
   }
 
   /** Work that no request has to wait for. */
-  review(plan: Plan): Refetch[] {
-    const { request, layout } = plan;
-    const known = this.#refetches.get(plan);
-    if (known) return known;
-    const idle =
-      !projects(request.policy.strategy) && !layout.checkpoint?.head && !this.#tally.last?.layers.compression;
-    if (request.kind !== 'turn' || idle) return [];
-    const savedFolder = this.#memory.savedPath(this.ref.sessionId, 'x').slice(0, -1);
-    // On the call that makes a checkpoint, the agent was still acting on the one before.
-    const acted = plan.cut ? this.#forms.checkpointById(this.#tally.last?.footprint.form ?? '') : layout.checkpoint;
-    this.#cutter.catchUp(request);
-    const refetches = refetchesIn(request.history, acted?.head, () => this.#cutter.settledWorld(request), savedFolder);
-    this.#refetches.set(plan, refetches);
-    return refetches;
+  *lookAhead(plan: Plan): Work<void> {
+    if (!this.#mayRefetch(plan)) return;
+    const { request } = plan;
+    const head = this.#headActedOn(plan);
+    const needsWorld = request.history.rounds.at(-1)?.calls.some((call) => namesLeftOutFile(call, head)) ?? false;
+    yield* this.#cutter.catchUp(request, needsWorld);
+  }
+
+  #mayRefetch({ request, layout }: Plan): boolean {
+    const hidesText = layout.checkpoint?.head !== undefined || Boolean(this.#tally.last?.layers.compression);
+    return request.kind === 'turn' && (projects(request.policy.strategy) || hidesText);
+  }
+
+  /** On the call that makes a checkpoint, the agent was still acting on the one before. */
+  #headActedOn({ cut, layout }: Plan): Head | undefined {
+    return (cut ? this.#forms.checkpointById(this.#tally.last?.footprint.form ?? '') : layout.checkpoint)?.head;
+  }
+
+  #refetchesIn(plan: Plan): Refetch[] {
+    if (!this.#mayRefetch(plan)) return [];
+    const { request } = plan;
+    const savedFolder = this.#cutter.pathOf('x').slice(0, -1);
+    return refetchesIn(request.history, this.#headActedOn(plan), () => this.#cutter.settledWorld(request), savedFolder);
   }
 
   /** What the cache model expects the plan to be billed, with the refetches that its checkpoint is likely to cause. */
@@ -109,7 +119,7 @@ export class Conversation {
     const { request, layout } = plan;
     const tally = this.#tally;
     const scales = new Scales(request, tally);
-    const refetches = this.review(plan);
+    const refetches = this.#refetchesIn(plan);
     const seen = observationOf(plan, usage, refetches, scales, tally);
     const { estimates, arms, cacheMiss } = estimate(seen);
     const { footprint } = seen;

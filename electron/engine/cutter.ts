@@ -4,9 +4,11 @@ import { digestOf, type History } from '../conversation/history.ts';
 import { PAIR_TOKENS } from '../conversation/tokens.ts';
 import type { Reader } from '../conversation/tools.ts';
 import { isThinking } from '../conversation/wire.ts';
+import type { Work } from '../conversation/work.ts';
 import type { Budget } from '../projection/eviction.ts';
 import { type FoldRules, foldRound } from '../projection/fold.ts';
-import { type Head, type HeadPlan, type HeadRequest, planHead } from '../projection/head.ts';
+import { type Head, type HeadPlan, planHead } from '../projection/head.ts';
+import type { PathOf } from '../projection/record.ts';
 import { type Pin, pinsInForce } from '../projection/refetch.ts';
 import { divideFile, divideOutput } from '../projection/sources.ts';
 import { World } from '../projection/world.ts';
@@ -36,6 +38,10 @@ export function foldableRounds({ history: { rounds }, policy }: Request): number
   return keepsTwo ? before.index : last.index;
 }
 
+function settledRounds({ history }: Request): number {
+  return Math.max(0, history.rounds.length + 1 - LAST_ACTION.rounds);
+}
+
 function budgetFor({ policy, windows, lifetime }: Request): Budget {
   const { worth, world } = tuningFor(policy.level, lifetime);
   const pinned = policy.worldBudget?.adaptive === false ? 0 : windows.compactsAt * PINNED_SHARE;
@@ -47,19 +53,19 @@ function budgetFor({ policy, windows, lifetime }: Request): Budget {
 }
 
 export class Cutter {
-  readonly #pathOf: (name: string) => string;
+  readonly pathOf: PathOf;
   #world: World | undefined;
   #released = false;
   #rules: (FoldRules & { source: string }) | undefined;
 
-  constructor(pathOf: (name: string) => string) {
-    this.#pathOf = pathOf;
+  constructor(pathOf: PathOf) {
+    this.pathOf = pathOf;
   }
 
   #rulesFor({ policy: { neverFold }, envelope: { safeguarded, reader } }: Request): FoldRules {
     const source = JSON.stringify([neverFold, safeguarded, reader?.tool]);
     if (this.#rules?.source !== source)
-      this.#rules = { source, key: digestOf(source + this.#pathOf('')), neverFold, safeguarded, pathOf: this.#pathOf };
+      this.#rules = { source, key: digestOf(source + this.pathOf('')), neverFold, safeguarded, pathOf: this.pathOf };
     return this.#rules;
   }
 
@@ -89,10 +95,13 @@ export class Cutter {
     return { stable, lastAction };
   }
 
-  headRequest(request: Request, layout: Layout, rounds: number, reader: Reader, pins: readonly Pin[]): HeadRequest {
+  *plan(request: Request, layout: Layout, rounds: number, reader: Reader, pins: readonly Pin[]): Work<HeadPlan> {
     const { history, policy } = request;
-    const world = this.#worldAt(request, rounds);
-    return {
+    const world = this.#worldFor(request, rounds);
+    // Held apart, so that nothing that runs in a pause can advance it.
+    this.#world = undefined;
+    yield* this.#advance(world, request, rounds, () => true);
+    const plan = yield* planHead({
       history,
       world,
       base: this.baseFor(request, layout),
@@ -102,26 +111,34 @@ export class Cutter {
       pins: pinsInForce(pins, policy.pinnedFiles, world, policy.strategy === 'auto' && policy.ceiling === null),
       changedOnDisk: policy.checkDisk ? changedOnDisk : undefined,
       refreshFile: policy.refreshFile,
-    };
-  }
-
-  plan(request: Request, layout: Layout, rounds: number, reader: Reader, pins: readonly Pin[]): HeadPlan {
-    return planHead(this.headRequest(request, layout, rounds, reader, pins));
+    });
+    this.#world = world;
+    return plan;
   }
 
   /** Takes in all that the next call's checkpoint is sure to fold, while the reply is awaited. */
-  catchUp(request: Request): void {
-    if (this.#released) return;
-    const before = this.#world?.rounds ?? 0;
-    const world = this.settledWorld(request);
-    for (const round of request.history.rounds.slice(before, world.rounds)) foldRound(round, this.#rulesFor(request));
-    for (const state of world.files.values()) if (state.touched >= before) divideFile(state);
-    for (const output of world.outputs.values()) if (output.round >= before) divideOutput(output);
+  *catchUp(request: Request, evenIfReleased: boolean): Work<void> {
+    if (this.#released && !evenIfReleased) return;
+    const rounds = settledRounds(request);
+    const world = this.#worldFor(request, rounds);
+    const before = world.rounds;
+    const isCurrent = (): boolean => this.#world === world && world.rounds <= rounds;
+    yield* this.#advance(world, request, rounds, isCurrent);
+    const files = [...world.files.values()].filter(({ touched }) => touched >= before);
+    for (const each of [...files, ...[...world.outputs.values()].filter(({ round }) => round >= before)]) {
+      if (!isCurrent()) return;
+      if ('runs' in each) divideFile(each);
+      else divideOutput(each);
+      yield;
+    }
   }
 
   /** The world before the newest round. */
   settledWorld(request: Request): World {
-    return this.#worldAt(request, Math.max(0, request.history.rounds.length + 1 - LAST_ACTION.rounds));
+    const rounds = settledRounds(request);
+    const world = this.#worldFor(request, rounds);
+    world.advance(request.history, rounds);
+    return world;
   }
 
   /** Frees the world, which is most of a conversation's memory. It is made again, the same, when next needed. */
@@ -130,10 +147,21 @@ export class Cutter {
     this.#released = true;
   }
 
-  #worldAt({ history, project }: Request, rounds: number): World {
+  /** One that can be advanced to that round. */
+  #worldFor({ history, project }: Request, rounds: number): World {
     if (!this.#world?.leadsTo(history, rounds)) this.#world = new World(project);
     this.#released = false;
-    this.#world.advance(history, rounds);
     return this.#world;
+  }
+
+  *#advance(world: World, request: Request, rounds: number, isWanted: () => boolean): Work<void> {
+    const { history } = request;
+    while (world.rounds < rounds && isWanted() && world.leadsTo(history, rounds)) {
+      const round = history.rounds[world.rounds];
+      if (!round) return;
+      world.advance(history, round.index + 1);
+      foldRound(round, this.#rulesFor(request));
+      yield;
+    }
   }
 }

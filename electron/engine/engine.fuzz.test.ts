@@ -6,6 +6,7 @@ import { fuzzRuns } from '../../test/support/fuzz.ts';
 import { numbered } from '../../test/support/rounds.ts';
 import { blocksIn, extendsRequest, placesOf, textIn } from '../../test/support/shown.ts';
 import { reminder } from '../conversation/notices.ts';
+import { withoutPause } from '../conversation/work.ts';
 import { createInProcessApi } from '../mock/api.ts';
 import { DEFAULT_POLICY } from '../strategy/policy.ts';
 import { createEngine } from './engine.ts';
@@ -109,11 +110,13 @@ async function playSession(rounds, safeguarded: boolean) {
         safeguards: safeguarded ? [] : undefined,
       }),
     );
-    const exchange = engine.prepare({ route: 'messages', headers: { 'x-claude-code-session-id': 's' }, body, at });
+    const exchange = withoutPause(
+      engine.prepare({ route: 'messages', headers: { 'x-claude-code-session-id': 's' }, body, at }),
+    );
     const sent = JSON.parse(Buffer.concat(exchange.body ?? [body]).toString());
     const answer: any = await api(sent);
     expect(answer.error).toBeUndefined();
-    exchange.sent();
+    withoutPause(exchange.sent());
     const signatures = answer.content.flatMap(({ signature }) => signature ?? []);
     exchange.finish({ ...answer, signatures, extraUsage: [], priceFactor: 1, errorMessage: null });
 

@@ -12,9 +12,10 @@ import {
   projectOf,
   promptOf,
 } from '../conversation/envelope.ts';
-import { EMPTY_HISTORY, extendHistory, openingOf } from '../conversation/history.ts';
+import { EMPTY_HISTORY, extendingHistory, openingOf } from '../conversation/history.ts';
 import { NestingError } from '../conversation/json-spans.ts';
 import { type ParsedRequest, parseRequest } from '../conversation/request.ts';
+import type { Work } from '../conversation/work.ts';
 import { windowsFor } from '../ledger/windows.ts';
 import { hold, pass } from '../strategy/decide.ts';
 import { DEFAULT_POLICY } from '../strategy/policy.ts';
@@ -49,33 +50,55 @@ export function createEngine(options: EngineOptions): Engine {
         return undefined;
       }
     },
+    *guardedWork(at, sessionId, work) {
+      try {
+        return yield* work;
+      } catch (error) {
+        reportFault(options, at, sessionId, error);
+        return undefined;
+      }
+    },
   };
+  let deletions = 0;
 
-  function prepare(call: IncomingCall): Exchange {
+  /** What was deleted during a pause must not be built on, so the work then starts again. */
+  function* prepare(call: IncomingCall): Work<Exchange> {
+    const [seen, work] = [deletions, exchangeFor(call)];
+    while (deletions === seen) {
+      const step = work.next();
+      if (step.done) return step.value;
+      yield;
+    }
+    return yield* prepare(call);
+  }
+
+  function* exchangeFor(call: IncomingCall): Work<Exchange> {
     const sessionId = headerOf(call.headers, 'x-claude-code-session-id');
     const conversationId = headerOf(call.headers, 'x-claude-code-agent-id') ?? MAIN_CONVERSATION;
     const heading = headingOf(call, sessionId ?? UNKNOWN, conversationId);
     let parsed: ParsedRequest;
     try {
-      parsed = parseRequest(call.body, lanes.get(laneKey(heading.sessionId, conversationId))?.parsed);
+      parsed = yield* parseRequest(call.body, lanes.get(laneKey(heading.sessionId, conversationId))?.parsed);
     } catch (error) {
       const untouched = asWritten(call, heading, around);
       return error instanceof NestingError ? { ...untouched, refusal: error.message } : untouched;
     }
     heading.decision = FAULT;
-    const planned = around.guarded(call.at, sessionId ?? null, () => {
-      Object.assign(heading, identityOf(call.headers, parsed), { model: modelOf(parsed) });
-      const exchange = planExchange(call, parsed, heading, lanes, around);
-      if (!exchange) heading.decision = SIDE_CALL;
-      return exchange;
-    });
+    const planned = yield* around.guardedWork(
+      call.at,
+      sessionId ?? null,
+      planExchange(call, parsed, heading, lanes, around),
+    );
     return planned ?? asWritten(call, heading, around);
   }
 
   return {
     prepare,
     inspect: (sessionId, conversationId) => readInspection(options.memory, { sessionId, conversationId }),
-    forget: (sessionIds) => lanes.forget(sessionIds),
+    forget(sessionIds) {
+      deletions++;
+      lanes.forget(sessionIds);
+    },
   };
 }
 
@@ -101,7 +124,7 @@ function asWritten(call: IncomingCall, heading: Heading, around: Surroundings): 
     body: undefined,
     canFallBack: false,
     fallBack() {},
-    sent() {},
+    *sent() {},
     finish(reply) {
       if (call.route !== 'messages') return;
       around.guarded(call.at, heading.sessionId, () => {
@@ -113,26 +136,30 @@ function asWritten(call: IncomingCall, heading: Heading, around: Surroundings): 
 }
 
 /** Fills in the heading as it learns more. Undefined for a call that belongs to no conversation. */
-function planExchange(
+function* planExchange(
   call: IncomingCall,
   parsed: ParsedRequest,
   heading: Heading,
   lanes: Lanes,
   around: Surroundings,
-): Exchange | undefined {
+): Work<Exchange | undefined> {
+  Object.assign(heading, identityOf(call.headers, parsed), { model: modelOf(parsed) });
   const { sessionId, conversationId, at } = heading;
   const key = laneKey(sessionId, conversationId);
   const before = lanes.get(key);
   heading.project = before?.project ?? null;
-  if (isSideCall(parsed)) return undefined;
-  const history = extendHistory(before?.history ?? EMPTY_HISTORY, parsed.messages);
+  const history = isSideCall(parsed)
+    ? EMPTY_HISTORY
+    : yield* extendingHistory(before?.history ?? EMPTY_HISTORY, parsed.messages);
   const counting = call.route === 'count_tokens';
   if (
     history.turns[0]?.source.role === 'system' ||
     history.entries.length === 0 ||
     (counting && history.rounds.length === 0)
-  )
+  ) {
+    heading.decision = SIDE_CALL;
     return undefined;
+  }
 
   const kind = counting ? 'side-question' : kindOf(call.headers, history);
   const project = before ? before.project : projectOf(parsed, history);
@@ -171,7 +198,7 @@ function planExchange(
   const lane: Lane = { parsed, history, conversation, shadow, project, firstPrompt };
   if (kind === 'turn') lanes.keep(key, lane);
   const plan =
-    around.guarded(at, sessionId, () => conversation.plan(request)) ?? conversation.unchanged(request, FAULT);
+    (yield* around.guardedWork(at, sessionId, conversation.plan(request))) ?? conversation.unchanged(request, FAULT);
   return new PlannedExchange({ parsed, plan, heading, conversation, shadow, billed: !counting }, around);
 }
 

@@ -3,6 +3,7 @@ import { type CallRecord, type Incident, MAIN_CONVERSATION } from '../../shared/
 import { compresses, projects } from '../../shared/strategies.ts';
 import { NO_USAGE, promptTokens } from '../../shared/usage.ts';
 import type { ParsedRequest } from '../conversation/request.ts';
+import type { Work } from '../conversation/work.ts';
 import { hold } from '../strategy/decide.ts';
 import type { Account, Conversation } from './conversation.ts';
 import { storeInspection } from './inspection.ts';
@@ -35,6 +36,7 @@ export interface Surroundings extends EngineOptions {
   refusals: Refusals;
   /** Runs work whose failure must cost neither the turn nor the ledger's row. */
   guarded<T>(at: number, sessionId: string | null, work: () => T): T | undefined;
+  guardedWork<T>(at: number, sessionId: string | null, work: Work<T>): Work<T | undefined>;
 }
 
 export function rowOf(heading: Heading, reply: ReplySummary, account?: Account): CallRecord {
@@ -128,11 +130,11 @@ export class PlannedExchange implements Exchange {
     });
   }
 
-  sent(): void {
-    const { conversation } = this.#trip;
-    this.#guarded(() => conversation.review(this.#plan));
+  *sent(): Work<void> {
+    const { conversation, heading } = this.#trip;
     const { cut } = this.#plan;
     if (cut) this.#guarded(() => storeInspection(this.#around.memory, conversation.ref, this.#plan, cut));
+    yield* this.#around.guardedWork(heading.at, heading.sessionId, conversation.lookAhead(this.#plan));
   }
 
   finish(reply: ReplySummary): void {

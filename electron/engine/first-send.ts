@@ -5,11 +5,10 @@ import type { Entry, Round } from '../conversation/history.ts';
 import { labelOf } from '../conversation/tools.ts';
 import { textOf } from '../conversation/wire.ts';
 import { contentFor, isStub } from '../projection/put-back.ts';
+import type { PathOf } from '../projection/record.ts';
 import { World } from '../projection/world.ts';
 import { type Checkpoint, type Fact, FIRST_FORM, type Forms } from './forms.ts';
 import type { Request } from './plan.ts';
-
-type PathOf = (name: string) => string;
 
 function proposalsFor(
   round: Round,

@@ -72,7 +72,7 @@ export class Forms {
       const ends = history.turns.slice(history.rounds[0]?.from).slice(-FORK_SEARCH_MESSAGES).reverse();
       this.parent = memory.ownerOf(ends.flatMap(({ entries: blocks }) => blocks.at(-1)?.anchor ?? []));
       entries = this.parent ? memory.journal(this.parent).filter(({ anchor }) => holds(history, anchor)) : [];
-      if (entries.length > 0) memory.append(ref, entries);
+      if (entries.length > 0) memory.append(ref, entries, { mayWait: true });
     }
     for (const entry of entries) this.#apply(...(factsIn([entry]) as [Fact]));
   }
@@ -86,14 +86,15 @@ export class Forms {
   /** For what is true whether or not it can be stored. */
   note(fact: Fact): void {
     this.#apply(fact);
-    this.#store([fact]);
+    this.#store([fact], { mayWait: true });
   }
 
-  #store(facts: readonly Fact[]): void {
+  #store(facts: readonly Fact[], options?: { mayWait: boolean }): void {
     if (facts.length > 0)
       this.#memory.append(
         this.#ref,
         facts.map(({ kind, anchor, data }) => ({ kind, anchor, data: JSON.stringify(data) })),
+        options,
       );
   }
 

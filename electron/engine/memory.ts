@@ -16,8 +16,11 @@ export interface JournalEntry {
 export interface ConversationMemory {
   /** Oldest first. */
   journal(conversation: ConversationRef): JournalEntry[];
-  /** All or none, and safe from a killed process once it returns. It runs before a request leaves. */
-  append(conversation: ConversationRef, entries: readonly JournalEntry[]): void;
+  /**
+   * All or none, and safe from a killed process once it returns. It runs before a request leaves. With `mayWait`, for
+   * what holds whether or not it is stored, a failed write is made again later.
+   */
+  append(conversation: ConversationRef, entries: readonly JournalEntry[], options?: { mayWait: boolean }): void;
   /** The conversation that most recently wrote the first of these anchors that any journal holds. */
   ownerOf(anchors: readonly string[]): ConversationRef | undefined;
   /** Notes are replaced whole. Those of `null` belong to no conversation and hold no content. */

@@ -5,8 +5,8 @@ import { compresses } from '../../shared/strategies.ts';
 import type { Proposal } from '../compression/compress.ts';
 import { anchorAt, holds } from '../conversation/history.ts';
 import type { SavedFile } from '../conversation/outcome.ts';
+import type { Work } from '../conversation/work.ts';
 import type { HeadPlan } from '../projection/head.ts';
-
 import { decide, hold, pass } from '../strategy/decide.ts';
 import type { Reach } from '../strategy/lifetime.ts';
 import { type Cutter, foldableRounds, isMidLoop } from './cutter.ts';
@@ -29,7 +29,6 @@ export class Planner {
   readonly #tally: Tally;
   readonly #typesetter: Typesetter;
   readonly #cutter: Cutter;
-  readonly #pathOf = (name: string): string => this.#memory.savedPath(this.#ref.sessionId, name);
 
   constructor(ref: ConversationRef, memory: ConversationMemory, forms: Forms, tally: Tally, cutter: Cutter) {
     this.#ref = ref;
@@ -54,7 +53,7 @@ export class Planner {
   }
 
   /** Throws where something cannot be stored; `unchanged` then still works. */
-  plan(request: Request): Plan {
+  *plan(request: Request): Work<Plan> {
     if (request.kind !== 'turn' || request.envelope.continues) {
       return this.unchanged(
         request,
@@ -62,8 +61,8 @@ export class Planner {
       );
     }
     const checkpoint = this.#checkpointFor(request);
-    const proposals = rewritesForNewBlocks(request, checkpoint, this.#forms, this.#pathOf);
-    this.#commit(request, [], proposals, checkpoint, []);
+    const proposals = rewritesForNewBlocks(request, checkpoint, this.#forms, this.#cutter.pathOf);
+    this.#commit(request, [], proposals, checkpoint);
     this.#forms.markForwarded(anchorAt(request.history));
 
     const scales = new Scales(request, this.#tally);
@@ -72,10 +71,10 @@ export class Planner {
     for (const [rule, tokens] of proposals.flatMap(({ rewrite }) => Object.entries(rewrite.rules))) {
       held.compressedByRule[rule] = (held.compressedByRule[rule] ?? 0) + tokens;
     }
-    return this.#decide(held, scales);
+    return yield* this.#decide(held, scales);
   }
 
-  #decide(held: Plan, scales: Scales): Plan {
+  *#decide(held: Plan, scales: Scales): Work<Plan> {
     const { request, layout } = held;
     const tally = this.#tally;
     const rounds = foldableRounds(request);
@@ -102,7 +101,7 @@ export class Planner {
     const { reader } = request.envelope;
     if (rough.decision.action !== 'cut' || !reader) return { ...held, ...rough };
 
-    const cut = this.#cutter.plan(request, layout, rounds, reader, tally.pins);
+    const cut = yield* this.#cutter.plan(request, layout, rounds, reader, tally.pins);
     tally.world = {
       tokens: cut.head.worldTokens,
       refetches: cut.selection.risk * REFETCHES_PER_NEED,
@@ -110,15 +109,19 @@ export class Planner {
     const openingTokens = layout.stableTokens - (layout.checkpoint?.head?.stableTokens ?? 0);
     const exact = weigh(openingTokens + cut.head.stableTokens);
     return exact.decision.action === 'cut'
-      ? this.#cut(held, cut, startsWith, exact.decision, scales)
+      ? yield* this.#cut(held, cut, startsWith, exact.decision, scales)
       : { ...held, ...exact };
   }
 
-  #cut(held: Plan, cut: HeadPlan, startsWith: Plan['startsWith'], decision: Decision, scales: Scales): Plan {
+  *#cut(held: Plan, cut: HeadPlan, startsWith: Plan['startsWith'], decision: Decision, scales: Scales): Work<Plan> {
     const { request } = held;
+    for (const file of cut.saved) {
+      yield;
+      this.#save(file);
+    }
     const checkpoint = { ...this.#newCheckpoint(request), head: cut.head, startsWith, thinkingBefore: 0 };
-    const proposals = rewritesForLastAction(request, checkpoint, this.#forms, this.#pathOf);
-    return { ...this.#adopt(held, checkpoint, proposals, cut.saved, decision, scales), cut };
+    const proposals = rewritesForLastAction(request, checkpoint, this.#forms, this.#cutter.pathOf);
+    return { ...this.#adopt(held, checkpoint, proposals, decision, scales), cut };
   }
 
   #restore(held: Plan, decision: Decision, scales: Scales): Plan {
@@ -127,25 +130,12 @@ export class Planner {
     const firstRewrite = plain ? history.entries.find((entry) => this.#forms.hasRewrite(entry))?.position : undefined;
     const thinkingBefore = Math.min(this.#forms.firstCutIn(history), (firstRewrite ?? history.entries.length) + 1);
     const checkpoint = { ...this.#newCheckpoint(held.request), plain, thinkingBefore };
-    return this.#adopt(held, checkpoint, [], [], decision, scales);
+    return this.#adopt(held, checkpoint, [], decision, scales);
   }
 
-  #adopt(
-    held: Plan,
-    checkpoint: Checkpoint,
-    proposals: Proposal[],
-    saved: SavedFile[],
-    decision: Decision,
-    scales: Scales,
-  ): Plan {
+  #adopt(held: Plan, checkpoint: Checkpoint, proposals: Proposal[], decision: Decision, scales: Scales): Plan {
     const { request, footprint, compressedByRule } = held;
-    this.#commit(
-      request,
-      [{ kind: 'checkpoint', anchor: checkpoint.anchor, data: checkpoint }],
-      proposals,
-      checkpoint,
-      saved,
-    );
+    this.#commit(request, [{ kind: 'checkpoint', anchor: checkpoint.anchor, data: checkpoint }], proposals, checkpoint);
     const layout = this.#typesetter.layOut(request.history, checkpoint);
     return { ...this.#planOf(request, layout, decision, footprint.reach, scales), compressedByRule };
   }
@@ -162,17 +152,14 @@ export class Planner {
   }
 
   /** Files first: a stored form must never name one that is not there. */
-  #commit(
-    request: Request,
-    facts: Fact[],
-    proposals: Proposal[],
-    checkpoint: Checkpoint | undefined,
-    saved: SavedFile[],
-  ): void {
-    for (const { name, text } of [...saved, ...proposals.flatMap((proposal) => proposal.saved)])
-      this.#memory.save(this.#ref.sessionId, name, text);
+  #commit(request: Request, facts: Fact[], proposals: Proposal[], checkpoint: Checkpoint | undefined): void {
+    for (const file of proposals.flatMap((proposal) => proposal.saved)) this.#save(file);
     this.#forms.commit([...facts, ...proposals.map((proposal) => factOf(proposal, checkpoint))]);
     for (const { entry } of proposals) this.#typesetter.forget(request.history.turns[entry.message]);
+  }
+
+  #save({ name, text }: SavedFile): void {
+    this.#memory.save(this.#ref.sessionId, name, text);
   }
 
   #checkpointFor({ history, kind }: Request): Checkpoint | undefined {

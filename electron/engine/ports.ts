@@ -3,6 +3,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { CallRecord, Incident } from '../../shared/calls.ts';
 import type { Inspection } from '../../shared/inspection.ts';
 import type { Usage } from '../../shared/usage.ts';
+import type { Work } from '../conversation/work.ts';
 import type { Policy } from '../strategy/policy.ts';
 import type { ConversationMemory } from './memory.ts';
 
@@ -38,15 +39,18 @@ export interface Exchange {
   readonly canFallBack: boolean;
   /** Sets `body` to the previous form, to be sent once in place of the refused one. */
   fallBack(errorMessage: string): void;
-  /** Call once the request has been written upstream: work that can wait is done here. */
-  sent(): void;
+  /** Call once the request has been written upstream: work that can wait is done here, and may outlast the reply. */
+  sent(): Work<void>;
   /** Call once, however the reply ended, and before the client sees its last byte. */
   finish(reply: ReplySummary): void;
 }
 
 export interface Engine {
-  /** Never throws: a body that it cannot use, or a fault of its own, gives an exchange with the client's bytes. */
-  prepare(call: IncomingCall): Exchange;
+  /**
+   * Never throws: a body that it cannot use, or a fault of its own, gives an exchange with the client's bytes.
+   * Prepare one session's calls one at a time.
+   */
+  prepare(call: IncomingCall): Work<Exchange>;
   inspect(sessionId: string, conversationId: string): Inspection | undefined;
   /** Drops what is held in memory about these sessions, or all. Call it after deleting their stored data. */
   forget(sessionIds?: readonly string[]): void;

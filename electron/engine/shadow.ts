@@ -1,5 +1,6 @@
 // Under `observe`: the same conversation as `auto` would have sent it, billed by the cache model.
 import { addUsage, type Usage } from '../../shared/usage.ts';
+import { withoutPause } from '../conversation/work.ts';
 import { Conversation } from './conversation.ts';
 import type { Request } from './plan.ts';
 import { createVolatileMemory } from './volatile-memory.ts';
@@ -13,7 +14,7 @@ export class Shadow {
 
   /** The real usage, moved by as much as the model says that `auto` would have moved it. */
   wouldHaveUsed(request: Request, real: Usage): Usage {
-    const plan = this.#conversation.plan({ ...request, policy: { ...request.policy, strategy: 'auto' } });
+    const plan = withoutPause(this.#conversation.plan({ ...request, policy: { ...request.policy, strategy: 'auto' } }));
     const { usage, refetches } = this.#conversation.expected(plan, real.output);
     const { direct } = this.#conversation.settle(plan, usage).estimates;
     const moved = addUsage(real, addUsage(usage, refetches));

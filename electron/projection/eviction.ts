@@ -1,5 +1,6 @@
 // Chooses what the world holds: whatever is likeliest to be needed for each token that it costs.
 import { PAIR_TOKENS } from '../conversation/tokens.ts';
+import type { Work } from '../conversation/work.ts';
 import type { Name } from './names.ts';
 import { chanceOfName, chanceOfQuote, type Moment, nameFeatures, survey } from './need.ts';
 import type { Passage } from './passages.ts';
@@ -48,26 +49,31 @@ const WITH_DECLARATIONS = 1.15;
 /** The bar is lowered in steps, so that the best passage for a name is taken before a worse one can be. */
 const STEPS = [16, 4, 2, 1];
 const FILLING_STEPS = [1 / 3, 1 / 10, 1 / 100, 0];
+const NAMES_A_STEP = 1000;
 
 /** In tokens written: the extra round itself, and what it brings back. */
 const REFETCH = { round: 6000, usual: 4000, largest: 20_000 };
 
-export function selectWorld(
+export function* selectWorld(
   sources: readonly Source[],
   visible: ReadonlySet<Name>,
   moment: Moment,
   budget: Budget,
-): Selection {
-  const { names, quotes } = survey(sources, visible, moment);
+): Work<Selection> {
+  const { names, quotes } = yield* survey(sources, visible, moment);
   const wanted = new Map<Name, number>();
-  for (const [name, sighting] of names)
+  for (const [name, sighting] of names) {
     wanted.set(name, chanceOfName(nameFeatures(name, sighting, moment)) * weightOf(sighting.source));
+    if (wanted.size % NAMES_A_STEP === 0) yield;
+  }
   const quoted = new Map(
     quotes.map(({ passage, features, source }) => [
       passage,
       chanceOfQuote(features) * (passage.written >= 0 ? 1 : weightOf(source)),
     ]),
   );
+
+  yield;
 
   const shown = new Map<Source, Set<number>>();
   const costOf = ({ source, tokens }: Candidate): number => tokens + (shown.has(source) ? 0 : ENTRY_TOKENS);
@@ -125,6 +131,7 @@ export function selectWorld(
     takeWithin(budget.least * EDITED_SHARE, candidateOf(source, source.paragraphs));
   }
 
+  yield;
   const ranked = sources
     .flatMap((source) =>
       source.indivisible
@@ -133,6 +140,7 @@ export function selectWorld(
     )
     .map((candidate) => ({ candidate, worth: worthOf(candidate) }))
     .sort((a, b) => b.worth - a.worth || b.candidate.source.touched - a.candidate.source.touched);
+  yield;
   const sweep = (bar: number, limit: number): void => {
     for (const { candidate, worth } of ranked) {
       if (worth * 2 < bar || spent >= limit) return;
@@ -140,6 +148,7 @@ export function selectWorld(
     }
   };
   for (const step of STEPS) sweep(step * budget.worth, budget.most);
+  yield;
   for (const step of FILLING_STEPS) sweep(step * budget.worth, budget.least);
 
   for (const [source, lines] of shown) {

@@ -4,6 +4,7 @@ import { historyOf, type Made, numbered } from '../../test/support/rounds.ts';
 import { reminder } from '../conversation/notices.ts';
 import { readerAmong } from '../conversation/tools.ts';
 import { textOf } from '../conversation/wire.ts';
+import { withoutPause } from '../conversation/work.ts';
 import { blockOf, planHead } from './head.ts';
 import { contentFor } from './put-back.ts';
 import { refetchesIn } from './refetch.ts';
@@ -22,22 +23,24 @@ function project(steps, { budget = 20_000, rules = {}, ...request }: any = {}) {
   const history = historyOf(...steps, bash('true'));
   const world = new World('/p');
   world.advance(history, history.rounds.length - 1);
-  const plan = planHead({
-    history,
-    world,
-    base: undefined,
-    reader: readerAmong(['Read']),
-    rules: {
-      key: JSON.stringify(rules),
-      neverFold: [],
-      safeguarded: false,
-      pathOf: (name) => `/saved/${name}`,
-      ...rules,
-    },
-    budget: { worth: 0.5, least: budget, most: budget, pinned: 50_000 },
-    pins: new Map(),
-    ...request,
-  });
+  const plan = withoutPause(
+    planHead({
+      history,
+      world,
+      base: undefined,
+      reader: readerAmong(['Read']),
+      rules: {
+        key: JSON.stringify(rules),
+        neverFold: [],
+        safeguarded: false,
+        pathOf: (name) => `/saved/${name}`,
+        ...rules,
+      },
+      budget: { worth: 0.5, least: budget, most: budget, pinned: 50_000 },
+      pins: new Map(),
+      ...request,
+    }),
+  );
   const blocksOf = (messages) => messages.flatMap(({ pieces }) => pieces.map((piece) => blockOf(piece, history)));
   const stable = blocksOf(plan.head.stable);
   return {

@@ -11,6 +11,7 @@ import { type FoldRules, type HeadMessage, type Piece, staysVerbatim } from './f
 import { type Name, namesOf } from './names.ts';
 import type { Moment } from './need.ts';
 import { outcomeOf, type SavedFile } from '../conversation/outcome.ts';
+import type { Work } from '../conversation/work.ts';
 import { fileSource, outputSource, type Source } from './sources.ts';
 import { foldRounds } from './stable-head.ts';
 import { viewWorld, type WorldView } from './world-view.ts';
@@ -83,12 +84,12 @@ function tokensOfMessages(messages: readonly HeadMessage[], history: History): n
   );
 }
 
-export function planHead(request: HeadRequest): HeadPlan {
+export function* planHead(request: HeadRequest): Work<HeadPlan> {
   const { history, world, base, rules, reader } = request;
   const added = foldRounds(history.rounds.slice(base?.rounds ?? 0, world.rounds), rules, reader);
   const stable = [...(base?.stable ?? []), ...added.messages];
-  const { sources, visible, moment } = sceneOf(request, stable);
-  const selection = selectWorld(sources, visible, moment, request.budget);
+  const { sources, visible, moment } = yield* sceneOf(request, stable);
+  const selection = yield* selectWorld(sources, visible, moment, request.budget);
   const view = viewWorld(world, selection.shown, rules, reader);
   const boundary = anchorAt(history, history.rounds[world.rounds]?.start);
   const head: Head = {
@@ -106,10 +107,10 @@ export function planHead(request: HeadRequest): HeadPlan {
 }
 
 /** What could be shown, what is in view without it, and the moment at which the choice is made. */
-export function sceneOf(
+export function* sceneOf(
   request: SceneRequest,
   stable: readonly HeadMessage[],
-): { sources: Source[]; visible: Set<Name>; moment: Moment } {
+): Work<{ sources: Source[]; visible: Set<Name>; moment: Moment }> {
   const { history, world } = request;
   const lastAction = history.rounds.slice(world.rounds);
   const hot = new Set(
@@ -121,13 +122,16 @@ export function sceneOf(
     ...verbatim.map(({ block }) => block),
     ...stable.flatMap(({ pieces }) => pieces.map((piece) => blockOf(piece, history))),
   ];
-  for (const block of blocks) for (const name of namesOf(block)) visible.add(name);
+  for (const block of blocks) {
+    for (const name of namesOf(block)) visible.add(name);
+    yield;
+  }
   const newPrompt = promptOf(lastAction.at(-1)?.answers ?? []) !== undefined;
   const moment = { round: history.rounds.length, newPrompt, names: world.names, hot };
-  return { sources: sourcesOf(request, lastAction), visible, moment };
+  return { sources: yield* sourcesOf(request, lastAction), visible, moment };
 }
 
-function sourcesOf(request: SceneRequest, lastAction: readonly Round[]): Source[] {
+function* sourcesOf(request: SceneRequest, lastAction: readonly Round[]): Work<Source[]> {
   const { world, pins, reader, rules } = request;
   const inUse = new Map<string, number>();
   const superseded = new Set<string>();
@@ -157,10 +161,12 @@ function sourcesOf(request: SceneRequest, lastAction: readonly Round[]): Source[
     // The disk already has the last action's edits, which the world must not have yet.
     const state = inUse.has(path) ? known : checkedAgainstDisk(path, known, request);
     sources.push(fileSource(path, { ...state, touched }, reader.numbered, pins.get(path)));
+    yield;
   }
   for (const [key, output] of world.outputs) {
     if (competes(key, output.round) && !(output.call && staysVerbatim(output.call, rules)))
       sources.push(outputSource(output, pins.get(key)));
+    yield;
   }
   return sources;
 }

@@ -1,5 +1,6 @@
 // The chance that the agent will need something before the next checkpoint: two logistic models, one for writing a
 // name and one for quoting a passage in an edit. test/bench/learn-need.ts fits their weights.
+import type { Work } from '../conversation/work.ts';
 import { hasDigit, type Name } from './names.ts';
 import weights from './need-weights.json' with { type: 'json' };
 import type { Passage } from './passages.ts';
@@ -106,7 +107,7 @@ export interface Survey {
   quotes: { source: Source; passage: Passage; features: number[] }[];
 }
 
-export function survey(sources: readonly Source[], visible: ReadonlySet<Name>, moment: Moment): Survey {
+export function* survey(sources: readonly Source[], visible: ReadonlySet<Name>, moment: Moment): Work<Survey> {
   const names = new Map<Name, Sighting & { last: Source }>();
   const quotes: Survey['quotes'] = [];
   for (const source of sources.toSorted((a, b) => b.touched - a.touched)) {
@@ -144,6 +145,7 @@ export function survey(sources: readonly Source[], visible: ReadonlySet<Name>, m
       const sighting = names.get(line.names[0] ?? -1);
       if (sighting) sighting.declared = true;
     }
+    yield;
   }
   return { names, quotes };
 }

@@ -24,6 +24,13 @@ export interface Pin {
 const FIRST_PATIENCE_ROUNDS = 20;
 const TELLING = { lines: 5, characters: 20 };
 
+export function namesLeftOutFile(call: Call, head: Head | undefined): boolean {
+  const { action } = outcomeOf(call);
+  const names = (): string[] => Object.keys(head?.leftOut ?? {}).map((path) => posix.basename(path));
+  if (action.kind === 'read') return names().includes(posix.basename(action.path));
+  return action.kind === 'command' && action.printsFiles && names().some((name) => action.command.includes(name));
+}
+
 /** The world may have to be made, so it is asked for only where a call names a file with lines left out. */
 export function refetchesIn(
   history: History,
@@ -35,10 +42,7 @@ export function refetchesIn(
   return (round?.calls ?? []).flatMap((call): Refetch[] => {
     const { action, output, failed } = outcomeOf(call);
     if (failed || !isRepeatable(action)) return [];
-    if (action.kind === 'read' && !action.path.startsWith(savedFolder)) {
-      const name = `/${posix.basename(action.path)}`;
-      if (!Object.keys(head?.leftOut ?? {}).some((path) => `/${path}`.endsWith(name))) return [];
-    }
+    if (action.kind === 'read' && !action.path.startsWith(savedFolder) && !namesLeftOutFile(call, head)) return [];
     const key = action.kind === 'read' ? world().pathOf(action.path) : questionOf(call.use.block);
     if (key.includes(savedFolder) || (action.kind === 'read' && action.path.startsWith(savedFolder)))
       return [{ call, key }];

@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import type { Work } from '../conversation/work.ts';
 import type { Exchange, ReplySummary } from '../engine/ports.ts';
 import { withoutCredentials } from './headers.ts';
 import { MB } from './limits.ts';
@@ -13,10 +14,12 @@ export interface Driving {
   clientBytes: Buffer;
   ownKey: string | undefined;
   onFault(this: void, error: unknown): void;
+  inBackground(this: void, work: Work<void>): void;
 }
 
 /** Sends what the engine prepared, tries its previous form once after a 400, and tells it how the call ended. */
-export function driveExchange(trip: Trip, exchange: Exchange, { clientBytes, ownKey, onFault }: Driving): void {
+export function driveExchange(trip: Trip, exchange: Exchange, driving: Driving): void {
+  const { clientBytes, ownKey, onFault, inBackground } = driving;
   const { request, response } = trip;
   let tap: ReplyTap | undefined;
   let isSent = false;
@@ -36,7 +39,15 @@ export function driveExchange(trip: Trip, exchange: Exchange, { clientBytes, own
   function markSent(): void {
     if (isSent) return;
     isSent = true;
-    tell(() => exchange.sent());
+    inBackground(tellSent());
+  }
+
+  function* tellSent(): Work<void> {
+    try {
+      yield* exchange.sent();
+    } catch (error) {
+      onFault(error);
+    }
   }
 
   function finish(summary = new ReplyReader(0).summary()): void {

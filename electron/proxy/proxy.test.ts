@@ -11,8 +11,9 @@ afterEach(cleanUp);
 /** An engine that sends `new form`, falls back on `old form`, and notes what it is told. */
 function rewritingEngine({ canFallBack = true } = {}) {
   const told: unknown[] = [];
-  const prepare = ({ body }) => {
+  function* prepare({ body }) {
     told.push(body.toString());
+    yield;
     const exchange = {
       body: [Buffer.from('new '), Buffer.from('form')],
       canFallBack,
@@ -20,11 +21,14 @@ function rewritingEngine({ canFallBack = true } = {}) {
         told.push(`fall back: ${message}`);
         exchange.body = [Buffer.from('old form')];
       },
-      sent: () => told.push('sent'),
+      *sent() {
+        told.push('sent');
+        yield;
+      },
       finish: ({ status }) => told.push(status),
     };
     return exchange;
-  };
+  }
   return { prepare, told };
 }
 
@@ -86,7 +90,15 @@ test('a fault in the engine costs the saving and not the turn, and is reported',
     throw new Error('broken');
   };
   const before = await startProxy({ prepare: broken }, answerInFull);
-  const after = await startProxy({ prepare: () => ({ sent: broken, finish: broken }) }, answerInFull);
+  const after = await startProxy(
+    {
+      *prepare() {
+        yield;
+        return { sent: broken, finish: broken };
+      },
+    },
+    answerInFull,
+  );
   for (const { url, bodies, incidents } of [before, after]) {
     expect((await send(url)).text).toBe(OPENING + ENDING);
     expect(bodies()).toEqual([SMALL_CALL]);

@@ -1,10 +1,12 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import type { Incident } from '../../shared/calls.ts';
+import type { Work } from '../conversation/work.ts';
 import type { Engine, Exchange, IncomingCall } from '../engine/ports.ts';
 import { messageOf } from '../service/user-error.ts';
 import { driveExchange } from './drive-exchange.ts';
 import { isEncoded } from './encoding.ts';
 import { LIMITS, type Limits } from './limits.ts';
+import { Pacer } from './pacer.ts';
 import { Refusal, refuse } from './refusal.ts';
 import { relay } from './relay.ts';
 import { BodyBudget, decodeBody, readBody } from './request-body.ts';
@@ -29,6 +31,8 @@ export function sessionOf({ headers }: IncomingMessage): string | null {
 
 export function createProxy(options: ProxyOptions): Forward {
   const budget = new BodyBudget(options.limits ?? LIMITS);
+  // Apart, so that no call waits behind work that can wait.
+  const [preparing, background] = [new Pacer(), new Pacer()];
   const report = (kind: Incident['kind'], message: string, request: IncomingMessage): void =>
     options.report({ kind, message, sessionId: sessionOf(request) });
   const context: TripContext = {
@@ -50,19 +54,31 @@ export function createProxy(options: ProxyOptions): Forward {
     refuse(response, refusal);
   }
 
-  function passThroughEngine(trip: Trip, route: IncomingCall['route'], clientBytes: Buffer, body: Buffer): void {
+  function* throughEngine(trip: Trip, route: IncomingCall['route'], clientBytes: Buffer, body: Buffer): Work<void> {
+    if (trip.hasClosed) return;
     const { request } = trip;
     const onFault = (error: unknown): void =>
       report('internal-error', `A call went through despite a fault in Plateau: ${messageOf(error)}`, request);
     let exchange: Exchange;
     try {
-      exchange = options.engine.prepare({ route, headers: request.headers, body, at: options.timeOf(request.headers) });
+      exchange = yield* options.engine.prepare({
+        route,
+        headers: request.headers,
+        body,
+        at: options.timeOf(request.headers),
+      });
     } catch (error) {
       onFault(error);
       return passUnread(trip, clientBytes);
     }
+    if (trip.hasClosed) return;
     if (exchange.refusal) return refuseAtLimit(trip, new Refusal(400, exchange.refusal));
-    driveExchange(trip, exchange, { clientBytes, ownKey: options.apiKey, onFault });
+    driveExchange(trip, exchange, {
+      clientBytes,
+      ownKey: options.apiKey,
+      onFault,
+      inBackground: (work) => background.run(null, work),
+    });
   }
 
   return (request, response, destination) => {
@@ -73,12 +89,14 @@ export function createProxy(options: ProxyOptions): Forward {
     response.once('close', allowance.release);
     readBody(request, allowance, (body) => {
       if (body instanceof Refusal) return refuseAtLimit(trip, body);
+      const pass = (decoded: Buffer): void =>
+        preparing.run(sessionOf(request) ?? '', throughEngine(trip, route, body, decoded));
       const encoding = request.headers['content-encoding'];
-      if (!isEncoded(encoding)) return passThroughEngine(trip, route, body, body);
+      if (!isEncoded(encoding)) return pass(body);
       decodeBody(body, encoding, allowance, (decoded) => {
         if (trip.hasClosed) return allowance.release();
         if (decoded instanceof Refusal) return refuseAtLimit(trip, decoded);
-        return decoded ? passThroughEngine(trip, route, body, decoded) : passUnread(trip, body);
+        return decoded ? pass(decoded) : passUnread(trip, body);
       });
     });
   };

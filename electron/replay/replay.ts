@@ -4,6 +4,7 @@ import { MAIN_CONVERSATION } from '../../shared/calls.ts';
 import type { History } from '../conversation/history.ts';
 import { readerAmong } from '../conversation/tools.ts';
 import type { Block } from '../conversation/wire.ts';
+import { withoutPause } from '../conversation/work.ts';
 import { Conversation } from '../engine/conversation.ts';
 import { isSentTurn, type Layout, rewritten } from '../engine/layout.ts';
 import type { Plan, Request } from '../engine/plan.ts';
@@ -65,7 +66,7 @@ function engineSender(
       forecast: (contextTokens) => (where ? predictor.callsToCome({ ...where, contextTokens }) : undefined),
     };
     const current = (conversation ??= new Conversation({ sessionId, conversationId }, memory, history));
-    const plan = current.plan(request);
+    const plan = withoutPause(current.plan(request));
     onPlan?.(plan);
     return {
       view: plan.layout.checkpoint?.head && viewOf(plan.layout, history),

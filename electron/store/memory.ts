@@ -26,9 +26,9 @@ export function createConversationMemory(store: Store): ConversationMemory {
           )
           .all(sessionId, conversationId),
       ),
-    append({ sessionId, conversationId }, entries) {
+    append({ sessionId, conversationId }, entries, options) {
       if (entries.length === 0) return;
-      store.write((db) => {
+      store[options?.mayWait ? 'writeOrDefer' : 'write']((db) => {
         const insert = db.prepare(
           'INSERT INTO journal (session_id, conversation_id, anchor, kind, data) VALUES (?, ?, ?, ?, ?)',
         );

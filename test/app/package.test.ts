@@ -62,7 +62,14 @@ describe.each(['mac-arm64', 'mac'])('the packaged app in %s', (folder) => {
   it('holds the bundles, the UI and SQLite for a Mac, and no sources or other packages', () => {
     const resources = path.join(contentsOf(folder), 'Resources');
     const packed = listPackage(path.join(resources, 'app.asar'), { isPack: false });
-    const products = ['main.js', 'cli.js', 'analysis-worker.js', 'renderer/index.html', 'report/report.js'];
+    const products = [
+      'main.js',
+      'cli.js',
+      'analysis-worker.js',
+      'store-worker.js',
+      'renderer/index.html',
+      'report/report.js',
+    ];
     expect(packed).toEqual(expect.arrayContaining(products.map((name) => `/dist/${name}`)));
     expect(packed.filter((name) => /^\/node_modules\/[^/]+$/.test(name))).toEqual(['/node_modules/better-sqlite3']);
     expect(packed.filter((name) => /\.(ts|tsx|c|cpp|stamp)$/.test(name))).toEqual([]);

@@ -4,6 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { EMPTY_HISTORY, extendHistory, type History } from '../../electron/conversation/history.ts';
 import { readerAmong } from '../../electron/conversation/tools.ts';
 import { type Message, textOf } from '../../electron/conversation/wire.ts';
+import { withoutPause } from '../../electron/conversation/work.ts';
 import { fitLogistic } from '../../electron/predictor/training/linear.ts';
 import { auc } from '../../electron/predictor/training/pass-rate.ts';
 import { sceneOf } from '../../electron/projection/head.ts';
@@ -73,11 +74,10 @@ function rowsOf(recordings: Recording[]): Record<'name' | 'quote', Row[]> {
       );
       world.advance(history, cut - 1);
       const stable = foldRounds(history.rounds.slice(0, -1), RULES, READER).messages;
-      const { sources, visible, moment } = sceneOf(
-        { history, world, rules: RULES, reader: READER, pins: new Map() },
-        stable,
+      const { sources, visible, moment } = withoutPause(
+        sceneOf({ history, world, rules: RULES, reader: READER, pins: new Map() }, stable),
       );
-      const { names, quotes } = survey(sources, visible, moment);
+      const { names, quotes } = withoutPause(survey(sources, visible, moment));
       const needs = needsAfter(whole, cut);
       for (const [name, sighting] of names) add(rows.name, nameFeatures(name, sighting, moment), needs.names.has(name));
       for (const { source, passage, features } of quotes) {

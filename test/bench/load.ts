@@ -8,6 +8,7 @@ import { gzipSync } from 'node:zlib';
 import { ScriptedClient } from '../../electron/mock/client.ts';
 import { startMockApi } from '../../electron/mock/server.ts';
 import { read } from '../../electron/mock/steps.ts';
+import { quantile } from '../../electron/predictor/statistics.ts';
 import { LIMITS, MB } from '../../electron/proxy/limits.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { overviewApi } from '../../shared/api/overview.ts';
@@ -179,7 +180,13 @@ async function stall() {
       const { decision } = (await service.api.call(sessionsApi.get, { sessionId })).session;
       if (decision?.action !== 'cut') throw new Error(`No checkpoint was made: ${decision?.detail}`);
     }
-    const medians = Object.entries(gaps).map(([name, list]) => [`${name}Ms`, list.sort((a, b) => a - b)[3]]);
+    const medians = Object.entries(gaps).map(([name, list]) => [
+      `${name}Ms`,
+      quantile(
+        list.sort((a, b) => a - b),
+        0.5,
+      ),
+    ]);
     rows.push({
       bodyKb: Math.round(longRequest('size', rounds, TOKENS_A_ROUND).body.length / 1024),
       ...Object.fromEntries(medians),
