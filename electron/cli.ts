@@ -1,8 +1,12 @@
 import { runCli } from './commands/support/program.ts';
+import { keepNewSpaceSmall } from './service/heap.ts';
 
 // Loaded on demand, so that a quick command such as `statusline` does not pay for the others.
 process.exitCode = await runCli(process.argv, {
-  serve: () => import('./commands/serve.ts'),
+  serve() {
+    keepNewSpaceSmall();
+    return import('./commands/serve.ts');
+  },
   run: () => import('./commands/run.ts'),
   connect: () => import('./commands/connect.ts'),
   disconnect: () => import('./commands/disconnect.ts'),

@@ -7,7 +7,7 @@ export function caveats(directUrl: string): Caveat[] {
   return [
     {
       title: 'Remote Control is off',
-      text: `Claude Code turns it off under any custom base URL. For one session without Plateau, run: ${directLaunch(directUrl)}`,
+      text: `Claude Code turns it off under any custom base URL. For one session without Plateau, run \`${directLaunch(directUrl)}\``,
     },
     {
       title: 'Server-managed settings are not fetched',

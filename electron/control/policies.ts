@@ -4,7 +4,14 @@ import type { Policy } from '../strategy/policy.ts';
 import { DEFAULT_POLICY } from '../strategy/policy.ts';
 import type { SteeringContext } from './context.ts';
 
+interface Reading {
+  policy: Policy;
+  /** The same for two readings that must give the same policy. */
+  basis: string;
+}
+
 const MOST_REMEMBERED = 1000;
+const LEFT_ALONE: Reading = { policy: { ...DEFAULT_POLICY, strategy: 'off' }, basis: '' };
 
 export interface Policies {
   policyFor(this: void, sessionId: string, project: string | null): Policy;
@@ -14,11 +21,17 @@ export interface Policies {
 }
 
 export function createPolicies({ store, serve }: SteeringContext): Policies {
-  const recent = new Map<string, { policy: Policy; askedAt: number }>();
+  const recent = new Map<string, Reading & { askedAt: number }>();
 
-  function read(sessionId: string, project: string | null): Policy | undefined {
+  /** Checked on every call, so that a choice made by any process holds from the next one. */
+  function read(sessionId: string, project: string | null): Reading | undefined {
+    if (!store.isOpen()) return undefined;
     try {
-      return store.isOpen() ? store.read((db) => readPolicy(db, sessionId, project, serve.strategy)) : undefined;
+      return store.read((db) => {
+        const basis = `${db.choicesVersion()} ${serve.strategy} ${project}`;
+        const known = recent.get(sessionId);
+        return known?.basis === basis ? known : { basis, policy: readPolicy(db, sessionId, project, serve.strategy) };
+      });
     } catch {
       // The store reports its own trouble.
       return undefined;
@@ -28,10 +41,9 @@ export function createPolicies({ store, serve }: SteeringContext): Policies {
   return {
     policyFor(sessionId, project) {
       // With the choices unreadable, a session keeps its last policy. A new one is left alone: the user may have paused.
-      const policy = read(sessionId, project) ??
-        recent.get(sessionId)?.policy ?? { ...DEFAULT_POLICY, strategy: 'off' };
+      const { policy, basis } = read(sessionId, project) ?? recent.get(sessionId) ?? LEFT_ALONE;
       recent.delete(sessionId);
-      recent.set(sessionId, { policy, askedAt: performance.now() });
+      recent.set(sessionId, { policy, basis, askedAt: performance.now() });
       if (recent.size > MOST_REMEMBERED) recent.delete(recent.keys().next().value ?? sessionId);
       return policy;
     },

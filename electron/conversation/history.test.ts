@@ -62,3 +62,11 @@ test('a history that is grown or rewound equals one that is read whole', () => {
     expect(history).toEqual(extendHistory(EMPTY_HISTORY, messages.slice(0, length)));
   }
 });
+
+test('a message that replaces another in its place has the anchor that it would have had alone', () => {
+  const saying = (text, extra = {}) => ({ role: 'user', content: [{ type: 'text', text, ...extra }] });
+  const before = extendHistory(EMPTY_HISTORY, [saying('hello', { cache_control: { type: 'ephemeral' } })]);
+  for (const next of [saying('hello'), saying('hullo'), saying('hello', { citations: [] })]) {
+    expect(anchorAt(extendHistory(before, [next]))).toBe(anchorOf(next));
+  }
+});

@@ -76,7 +76,7 @@ export function* extendingHistory(previous: History, messages: readonly Message[
   const turns = previous.turns.slice(0, shared);
   const entries = previous.entries.slice(0, turns.at(-1)?.end ?? 0);
   for (const source of messages.slice(shared)) {
-    turns.push(turnOf(source, turns.length, turns.at(-1)?.tokensSoFar ?? 0, entries));
+    turns.push(turnOf(source, turns, entries, previous.turns[turns.length]));
     if ((turns.length - shared) % MESSAGES_A_STEP === 0) yield;
   }
   // A round is settled only once the reply after it is: until then the client may add to it.
@@ -85,9 +85,11 @@ export function* extendingHistory(previous: History, messages: readonly Message[
   return { turns, entries, rounds };
 }
 
-function turnOf(source: Message, message: number, tokensBefore: number, positioned: Entry[]): Turn {
+/** `replaced` stood in its place in the last request, and mostly differs only by a cache marker. */
+function turnOf(source: Message, earlier: readonly Turn[], positioned: Entry[], replaced: Turn | undefined): Turn {
+  const message = earlier.length;
   const start = positioned.length;
-  let tokensSoFar = tokensBefore;
+  let tokensSoFar = earlier.at(-1)?.tokensSoFar ?? 0;
   const entries = blocksOf(source.content).map((block, index): Entry => {
     const position = positioned.length;
     const before = positioned.at(-1)?.anchor ?? '';
@@ -95,13 +97,19 @@ function turnOf(source: Message, message: number, tokensBefore: number, position
     tokensSoFar += tokens;
     if (isThinking(block))
       return { block, message, index, position, anchor: before, digest: digestOf(signatureOf(block)), tokens };
-    const digest = digestOf(canonical(block));
+    const known = replaced?.entries[index];
+    const digest = known && differsOnlyInMarker(known.block, block) ? known.digest : digestOf(canonical(block));
     const anchor = `${position + 1}:${digestOf(before + source.role + digest)}`;
     const entry = { block, message, index, position, anchor, digest, tokens };
     positioned.push(entry);
     return entry;
   });
   return { index: message, source, entries, start, end: positioned.length, tokensSoFar };
+}
+
+/** It does not look into lists or objects, so it may say no where hashing would say yes. */
+function differsOnlyInMarker(a: Block, b: Block): boolean {
+  return Object.keys({ ...a, ...b }).every((key) => key === 'cache_control' || a[key] === b[key]);
 }
 
 /** The same for two blocks that the API takes as the same. Stored anchors rest on this form: never change it. */

@@ -124,5 +124,13 @@ export function labelOf(call: Block): string {
   const action = actionOf(call);
   const subject =
     'path' in action ? action.path : (call.input?.command ?? call.input?.pattern ?? call.input?.description);
-  return typeof subject === 'string' ? `${call.name} ${subject.slice(0, 160)}` : String(call.name);
+  return typeof subject === 'string' ? `${call.name} ${shortened(subject, 'path' in action)}` : String(call.name);
+}
+
+const LABEL_CHARACTERS = 160;
+
+/** A path is told by its end, and anything else by its start. */
+function shortened(subject: string, isPath: boolean): string {
+  if (subject.length <= LABEL_CHARACTERS) return subject;
+  return (isPath ? `…${subject.slice(-LABEL_CHARACTERS)}` : `${subject.slice(0, LABEL_CHARACTERS)}…`).toWellFormed();
 }

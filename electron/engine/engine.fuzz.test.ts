@@ -111,7 +111,13 @@ async function playSession(rounds, safeguarded: boolean) {
       }),
     );
     const exchange = withoutPause(
-      engine.prepare({ route: 'messages', headers: { 'x-claude-code-session-id': 's' }, body, at }),
+      engine.prepare({
+        route: 'messages',
+        headers: { 'x-claude-code-session-id': 's' },
+        body,
+        holdBody: () => () => {},
+        at,
+      }),
     );
     const sent = JSON.parse(Buffer.concat(exchange.body ?? [body]).toString());
     const answer: any = await api(sent);

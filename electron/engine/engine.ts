@@ -22,7 +22,7 @@ import { DEFAULT_POLICY } from '../strategy/policy.ts';
 import { Conversation } from './conversation.ts';
 import { type Heading, PlannedExchange, rowOf, type Surroundings } from './exchange.ts';
 import { readInspection } from './inspection.ts';
-import { type Lane, Lanes, laneKey } from './lanes.ts';
+import { Lanes, laneKey } from './lanes.ts';
 import { clientLifetime } from './markers.ts';
 import type { Request } from './plan.ts';
 import type { Engine, EngineOptions, Exchange, IncomingCall } from './ports.ts';
@@ -78,7 +78,7 @@ export function createEngine(options: EngineOptions): Engine {
     const heading = headingOf(call, sessionId ?? UNKNOWN, conversationId);
     let parsed: ParsedRequest;
     try {
-      parsed = yield* parseRequest(call.body, lanes.get(laneKey(heading.sessionId, conversationId))?.parsed);
+      parsed = yield* parseRequest(call.body, lanes.get(laneKey(heading.sessionId, conversationId))?.last?.parsed);
     } catch (error) {
       const untouched = asWritten(call, heading, around);
       return error instanceof NestingError ? { ...untouched, refusal: error.message } : untouched;
@@ -150,7 +150,7 @@ function* planExchange(
   heading.project = before?.project ?? null;
   const history = isSideCall(parsed)
     ? EMPTY_HISTORY
-    : yield* extendingHistory(before?.history ?? EMPTY_HISTORY, parsed.messages);
+    : yield* extendingHistory(before?.last?.history ?? EMPTY_HISTORY, parsed.messages);
   const counting = call.route === 'count_tokens';
   if (
     history.turns[0]?.source.role === 'system' ||
@@ -195,8 +195,15 @@ function* planExchange(
 
   const conversation = before?.conversation ?? new Conversation({ sessionId, conversationId }, around.memory, history);
   const shadow = policy.strategy === 'observe' ? (before?.shadow ?? new Shadow(conversation, request)) : undefined;
-  const lane: Lane = { parsed, history, conversation, shadow, project, firstPrompt };
-  if (kind === 'turn') lanes.keep(key, lane);
+  if (kind === 'turn') {
+    lanes.keep(key, {
+      last: { parsed, history, release: call.holdBody() },
+      conversation,
+      shadow,
+      project,
+      firstPrompt,
+    });
+  }
   const plan =
     (yield* around.guardedWork(at, sessionId, conversation.plan(request))) ?? conversation.unchanged(request, FAULT);
   return new PlannedExchange({ parsed, plan, heading, conversation, shadow, billed: !counting }, around);

@@ -67,8 +67,8 @@ function foldedOf({ request: { history } }: Plan, cut: HeadPlan): InspectedItem[
     const tokens = passages.reduce((sum, passage) => sum + passage.tokens, 0);
     return tokens > 0 ? { source, passages, tokens } : [];
   });
-  const largest = leftOut.sort((a, b) => b.tokens - a.tokens).slice(0, MOST_FOLDED);
-  const items = largest.map(({ source, passages, tokens }) => {
+  const smaller = leftOut.sort((a, b) => b.tokens - a.tokens).splice(MOST_FOLDED);
+  const items: InspectedItem[] = leftOut.map(({ source, passages, tokens }) => {
     const first = passages
       .slice(0, 10)
       .flatMap(({ from, to }) => Array.from({ length: to - from }, (_, index) => from + index));
@@ -78,6 +78,13 @@ function foldedOf({ request: { history } }: Plan, cut: HeadPlan): InspectedItem[
       preview: excerptOf(source.runs, new Set(first), source.kind === 'file').text,
     };
   });
+  if (smaller.length > 0) {
+    items.push({
+      label: `${smaller.length} smaller files and outputs`,
+      tokens: smaller.reduce((sum, { tokens }) => sum + tokens, 0),
+      preview: smaller.map(({ source }) => describe(source).label).join('\n'),
+    });
+  }
   const thinking = history.turns
     .flatMap((turn) => turn.entries)
     .reduce((sum, { block, tokens }) => sum + (isThinking(block) ? tokens : 0), 0);

@@ -6,46 +6,61 @@ import type { Conversation } from './conversation.ts';
 import type { Shadow } from './shadow.ts';
 
 export interface Lane {
-  parsed: ParsedRequest;
-  history: History;
+  /** Its last request, which spares the next one most of its reading. */
+  last: { parsed: ParsedRequest; history: History; release(): void } | undefined;
   conversation: Conversation;
   shadow: Shadow | undefined;
   project: string | null;
   firstPrompt: string | null;
 }
 
-/** A conversation takes about twice its body, and its world three times more. Both limits count bodies. */
-const MOST_BODY_BYTES = 28 * 1024 * 1024;
-const MOST_BODY_BYTES_WITH_WORLDS = 6 * 1024 * 1024;
+/** A conversation takes about three times its body, and its world three times more. Both limits count bodies. */
+const MOST_BODY_BYTES = 16 * 1024 * 1024;
+const MOST_BODY_BYTES_WITH_WORLDS = 4 * 1024 * 1024;
 const MOST_LANES = 200;
+/** A conversation is idle once the others have made this many calls since its last. */
+const IDLE_AFTER_CALLS = 150;
 
 export function laneKey(sessionId: string, conversationId: string): string {
   return `${sessionId}\n${conversationId}`;
 }
 
+const bytesOf = ({ last }: Lane): number => last?.parsed.body.length ?? 0;
+
 export class Lanes {
-  readonly #lanes = new Map<string, Lane>();
+  /** In order of use, each with the number of its last call. */
+  readonly #lanes = new Map<string, Lane & { call: number }>();
   #bytes = 0;
+  #calls = 0;
 
   get(key: string): Lane | undefined {
     return this.#lanes.get(key);
   }
 
-  /** The lanes used longest ago make room. The newest stays whatever its size. */
+  /** The others make room. The newest stays whatever its size. */
   keep(key: string, lane: Lane): void {
     this.#drop(key);
-    this.#lanes.set(key, lane);
-    this.#bytes += lane.parsed.body.length;
-    for (const oldest of this.#lanes.keys()) {
-      if (oldest === key || (this.#bytes <= MOST_BODY_BYTES && this.#lanes.size <= MOST_LANES)) break;
+    for (const [oldest, { call }] of this.#lanes) {
+      const isIdle = this.#calls - call >= IDLE_AFTER_CALLS;
+      if (this.#lanes.size < MOST_LANES && !(isIdle && this.#lacksRoomFor(lane))) break;
       this.#drop(oldest);
     }
-    let fromHereOn = this.#bytes;
-    for (const older of this.#lanes.values()) {
-      if (older === lane || fromHereOn <= MOST_BODY_BYTES_WITH_WORLDS) break;
-      older.conversation.releaseWorld();
-      fromHereOn -= older.parsed.body.length;
+    // Busy conversations call in turn, so the one used longest ago is the next to be needed. The largest give way.
+    const busy = this.#lacksRoomFor(lane) ? [...this.#lanes.values()].sort((a, b) => bytesOf(b) - bytesOf(a)) : [];
+    for (const largest of busy) {
+      if (!this.#lacksRoomFor(lane)) break;
+      this.#dropRequest(largest);
+      largest.conversation.releaseWorld();
     }
+
+    let fromHereOn = this.#bytes + bytesOf(lane);
+    for (const older of this.#lanes.values()) {
+      if (fromHereOn <= MOST_BODY_BYTES_WITH_WORLDS) break;
+      older.conversation.releaseWorld();
+      fromHereOn -= bytesOf(older);
+    }
+    this.#lanes.set(key, { ...lane, call: ++this.#calls });
+    this.#bytes += bytesOf(lane);
   }
 
   forget(sessionIds?: readonly string[]): void {
@@ -54,8 +69,19 @@ export class Lanes {
     }
   }
 
+  #lacksRoomFor(lane: Lane): boolean {
+    return this.#bytes + bytesOf(lane) > MOST_BODY_BYTES;
+  }
+
   #drop(key: string): void {
-    this.#bytes -= this.#lanes.get(key)?.parsed.body.length ?? 0;
+    const lane = this.#lanes.get(key);
+    if (lane) this.#dropRequest(lane);
     this.#lanes.delete(key);
+  }
+
+  #dropRequest(lane: Lane): void {
+    this.#bytes -= bytesOf(lane);
+    lane.last?.release();
+    lane.last = undefined;
   }
 }

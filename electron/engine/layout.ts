@@ -36,10 +36,11 @@ export function rewritten(block: Block, text: string): Block {
   return block.type === 'text' ? { ...block, text } : { ...block, content: text };
 }
 
-/** Remembers how each turn was last laid out, so that a request costs only its new turns. */
+/** Remembers how each turn is laid out under the current form, so that a request costs only its new turns. */
 export class Typesetter {
   readonly #forms: Forms;
-  readonly #laidOut = new WeakMap<Turn, { form: string; sent: SentTurn }>();
+  #form = FIRST_FORM;
+  #laidOut = new WeakMap<Turn, SentTurn>();
 
   constructor(forms: Forms) {
     this.#forms = forms;
@@ -47,13 +48,12 @@ export class Typesetter {
 
   layOut(history: History, checkpoint: Checkpoint | undefined): Layout {
     const form = checkpoint?.id ?? FIRST_FORM;
+    if (form !== this.#form) [this.#form, this.#laidOut] = [form, new WeakMap()];
     const head = checkpoint?.head;
     const opening = openingOf(history);
     const send = (turn: Turn): SentTurn => {
-      const known = this.#laidOut.get(turn);
-      if (known?.form === form) return known.sent;
-      const sent = this.#sent(turn, checkpoint);
-      this.#laidOut.set(turn, { form, sent });
+      const sent = this.#laidOut.get(turn) ?? this.#sent(turn, checkpoint);
+      this.#laidOut.set(turn, sent);
       return sent;
     };
     const firstVerbatim = history.rounds[head?.rounds ?? 0]?.from ?? history.turns.length;

@@ -10,8 +10,10 @@ import type { ConversationMemory } from './memory.ts';
 export interface IncomingCall {
   route: 'messages' | 'count_tokens';
   headers: IncomingHttpHeaders;
-  /** Decompressed. The engine keeps a reference, so the caller must not write to it again. */
+  /** Decompressed. It must stay as it is until the exchange has finished, and for as long as the engine holds it. */
   body: Buffer;
+  /** Gives the function that ends the hold. */
+  holdBody(): () => void;
   at: number;
 }
 

@@ -3,6 +3,7 @@ import type { Incident } from '../../shared/calls.ts';
 import type { Work } from '../conversation/work.ts';
 import type { Engine, Exchange, IncomingCall } from '../engine/ports.ts';
 import { messageOf } from '../service/user-error.ts';
+import { type Body, BodyPool, unpooled } from './body-pool.ts';
 import { driveExchange } from './drive-exchange.ts';
 import { isEncoded } from './encoding.ts';
 import { LIMITS, type Limits } from './limits.ts';
@@ -31,6 +32,7 @@ export function sessionOf({ headers }: IncomingMessage): string | null {
 
 export function createProxy(options: ProxyOptions): Forward {
   const budget = new BodyBudget(options.limits ?? LIMITS);
+  const pool = new BodyPool();
   // Apart, so that no call waits behind work that can wait.
   const [preparing, background] = [new Pacer(), new Pacer()];
   const report = (kind: Incident['kind'], message: string, request: IncomingMessage): void =>
@@ -54,7 +56,7 @@ export function createProxy(options: ProxyOptions): Forward {
     refuse(response, refusal);
   }
 
-  function* throughEngine(trip: Trip, route: IncomingCall['route'], clientBytes: Buffer, body: Buffer): Work<void> {
+  function* throughEngine(trip: Trip, route: IncomingCall['route'], clientBytes: Buffer, body: Body): Work<void> {
     if (trip.hasClosed) return;
     const { request } = trip;
     const onFault = (error: unknown): void =>
@@ -64,7 +66,8 @@ export function createProxy(options: ProxyOptions): Forward {
       exchange = yield* options.engine.prepare({
         route,
         headers: request.headers,
-        body,
+        body: body.bytes,
+        holdBody: body.hold,
         at: options.timeOf(request.headers),
       });
     } catch (error) {
@@ -87,19 +90,27 @@ export function createProxy(options: ProxyOptions): Forward {
     if (!route) return passUnread(trip);
     const allowance = budget.open();
     response.once('close', allowance.release);
-    readBody(request, allowance, (body) => {
-      if (body instanceof Refusal) return refuseAtLimit(trip, body);
-      const pass = (decoded: Buffer): void =>
-        preparing.run(sessionOf(request) ?? '', throughEngine(trip, route, body, decoded));
+    readBody(request, allowance, pool, (sent) => {
+      if (sent instanceof Refusal) return refuseAtLimit(trip, sent);
+      trip.whenDoneWithBody(sent.hold());
+      const pass = (body: Body): void =>
+        preparing.run(sessionOf(request) ?? '', whileHeld(body.hold(), throughEngine(trip, route, sent.bytes, body)));
       const encoding = request.headers['content-encoding'];
-      if (!isEncoded(encoding)) return pass(body);
-      decodeBody(body, encoding, allowance, (decoded) => {
+      if (!isEncoded(encoding)) return pass(sent);
+      // Never released: a decoder that is cut short may still be reading, on another thread.
+      sent.hold();
+      decodeBody(sent.bytes, encoding, allowance, (decoded) => {
         if (trip.hasClosed) return allowance.release();
         if (decoded instanceof Refusal) return refuseAtLimit(trip, decoded);
-        return decoded ? pass(decoded) : passUnread(trip, body);
+        return decoded ? pass(unpooled(decoded)) : passUnread(trip, sent.bytes);
       });
     });
   };
+}
+
+function* whileHeld(release: () => void, work: Work<void>): Work<void> {
+  yield* work;
+  release();
 }
 
 function routeOf(path: string): IncomingCall['route'] | undefined {

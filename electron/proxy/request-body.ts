@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import type { Readable } from 'node:stream';
+import { type Body, type BodyPool, unpooled } from './body-pool.ts';
 import { createDecoder } from './encoding.ts';
 import { type Limits, MB } from './limits.ts';
 import { Refusal } from './refusal.ts';
@@ -48,15 +49,21 @@ export interface Allowance {
  * Gives the body in one buffer. It calls back in the turn in which the last byte arrives, since every hop through the
  * event loop is added to each call's delay. A client that leaves midway gets no call.
  */
-export function readBody(request: IncomingMessage, allowance: Allowance, done: (body: Buffer | Refusal) => void): void {
+export function readBody(
+  request: IncomingMessage,
+  allowance: Allowance,
+  pool: BodyPool,
+  done: (body: Body | Refusal) => void,
+): void {
   const length = Number(request.headers['content-length']);
-  if (!(length > 0)) return collect(request, allowance, done);
+  if (!(length > 0))
+    return collect(request, allowance, (bytes) => done(bytes instanceof Refusal ? bytes : unpooled(bytes)));
   const refusal = allowance.take(length, length);
   if (refusal) return done(refusal);
-  const body = Buffer.allocUnsafeSlow(length);
+  const body = pool.take(length);
   let filled = 0;
   request.on('data', (chunk: Buffer) => {
-    filled += chunk.copy(body, filled);
+    filled += chunk.copy(body.bytes, filled);
     if (filled === length) done(body);
   });
 }

@@ -37,6 +37,8 @@ export class Trip {
   readonly #context: TripContext;
   #outgoing: ClientRequest | undefined;
   #hasClosed = false;
+  #unwritten = 0;
+  #onDoneWithBody: (() => void) | undefined;
 
   constructor(request: IncomingMessage, response: ServerResponse, destination: Destination, context: TripContext) {
     this.request = request;
@@ -46,11 +48,17 @@ export class Trip {
     response.once('close', () => {
       this.#hasClosed = true;
       if (!response.writableEnded || !this.#outgoing?.writableFinished) this.#outgoing?.destroy();
+      if (this.#unwritten === 0) this.#onDoneWithBody?.();
     });
   }
 
   get hasClosed(): boolean {
     return this.#hasClosed;
+  }
+
+  /** Calls back when the trip closes, unless a socket may still be reading the body then. */
+  whenDoneWithBody(done: () => void): void {
+    this.#onDoneWithBody = done;
   }
 
   send(sending: Sending): void {
@@ -92,8 +100,12 @@ export class Trip {
     if (!sending.body) return void this.request.pipe(outgoing);
     // Corked, so that the head and all the pieces leave in one system call, with no copy made.
     outgoing.cork();
+    this.#unwritten++;
     for (const piece of sending.body.pieces) outgoing.write(piece);
-    outgoing.end(sending.onSent);
+    outgoing.end(() => {
+      this.#unwritten--;
+      sending.onSent?.();
+    });
   }
 
   #headersFor(body: Sending['body']): string[] {

@@ -1,7 +1,7 @@
 import { codeOf, messageOf } from '../service/user-error.ts';
 import { Refusal } from './refusal.ts';
 
-const CHECK_ADDRESS = 'Check your network, and the upstream in Settings or --upstream.';
+const CHECK_ADDRESS = 'Check your network, and the upstream in Settings or `--upstream`.';
 
 /** Names the cause and the fix of a call that got no reply. `where` describes the link. */
 export function unreachable(where: string, error: unknown): Refusal {

@@ -38,7 +38,7 @@ export function createFrontDoor(options: FrontDoorOptions): RequestListener {
     if (isOwn && !run) return answer(request, response, new URL(url, 'http://localhost'));
     const upstream = run?.gateway ?? options.upstream();
     if (isLoopbackPort(upstream, options.port)) {
-      throw new Refusal(508, `Plateau's upstream is its own address. Change it in Settings or with --upstream.`);
+      throw new Refusal(508, `Plateau's upstream is its own address. Change it in Settings or with \`--upstream\`.`);
     }
     options.activity.track(response, run?.id, sessionOf(request));
     options.forward(request, response, { upstream, path: run?.rest ?? url });

@@ -1,10 +1,13 @@
+// For the process that hosts the service, which runs all day. Unlike V8's size limits, these flags work after it has started.
 import { setFlagsFromString } from 'node:v8';
 
-/**
- * For the process that hosts the service, which runs all day. Left alone, V8 lets the heap grow to four times what is in
- * use, and keeps over 100 MB more for new objects. Unlike its size limits, these two flags work after it has started.
- */
-export function keepHeapSmall(): void {
-  setFlagsFromString('--heap-growing-percent=15');
+/** Left alone, V8 keeps over 100 MB for new objects. It never gives that back, so call this before loading much. */
+export function keepNewSpaceSmall(): void {
   setFlagsFromString('--semi-space-growth-factor=1');
+}
+
+/** Left alone, V8 lets the heap grow to four times what is in use. */
+export function keepHeapSmall(): void {
+  keepNewSpaceSmall();
+  setFlagsFromString('--heap-growing-percent=15');
 }

@@ -46,7 +46,7 @@ function holds(folder: string, path: string): boolean {
   return `${path}/`.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 }
 
-/** Read afresh on every call, so that a choice made by any process holds from the next one. */
+/** A table that this comes to read must be added to choices-version.ts. */
 export function readPolicy(db: Db, sessionId: string, project: string | null, serveStrategy: Strategy | null): Policy {
   const defaults = readDefaults(db, serveStrategy);
   const session = db.prepare<ScopedChoice>('SELECT project, strategy, level FROM sessions WHERE id = ?').get(sessionId);

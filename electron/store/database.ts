@@ -2,6 +2,7 @@ import { chmodSync, closeSync, existsSync, openSync, renameSync, rmSync, statSyn
 import Sqlite from 'better-sqlite3';
 import { OWNER_ONLY_FILE } from '../service/paths.ts';
 import { codeOf } from '../service/user-error.ts';
+import { watchChoices } from './choices-version.ts';
 import { MIGRATIONS } from './migrations/index.ts';
 
 export type Statement<Row> = Sqlite.Statement<unknown[], Row>;
@@ -10,6 +11,8 @@ export type Statement<Row> = Sqlite.Statement<unknown[], Row>;
 export interface Db {
   /** Compiled once for each text, so pass values as parameters. */
   prepare<Row = unknown>(sql: string): Statement<Row>;
+  /** Differs after anything that a policy is read from may have changed, in this process or another. */
+  choicesVersion(): string;
 }
 
 export interface Connection extends Db {
@@ -110,7 +113,9 @@ function migrate(sqlite: Sqlite.Database): void {
 function wrap(sqlite: Sqlite.Database, isInPlace: () => boolean): Connection {
   const statements = new Map<string, Statement<unknown>>();
   const inTransaction = sqlite.transaction((work: (db: Db) => unknown) => work(connection));
+  const choicesVersion = watchChoices(sqlite);
   const connection: Connection = {
+    choicesVersion,
     prepare<Row>(sql: string): Statement<Row> {
       const statement = statements.get(sql) ?? sqlite.prepare<unknown[], unknown>(sql);
       statements.set(sql, statement);

@@ -15,7 +15,8 @@ export function Compressed({
 }): ReactNode {
   const saved = blocks.reduce((sum, { savedTokens }) => sum + savedTokens, 0);
   const note =
-    blocks.length > 0 && `${formatTokens(saved)} tokens taken out of ${formatCount(blocks.length, 'result')}`;
+    blocks.length > 0 &&
+    `${formatTokens(saved)} tokens taken out of the latest ${formatCount(blocks.length, 'result')}`;
   return (
     <Card title="Compression" note={note}>
       {blocks.length === 0 && <p className="muted">No result in this conversation has been compressed.</p>}

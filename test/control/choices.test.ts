@@ -1,4 +1,7 @@
 import { afterEach, describe, expect, it } from 'vitest';
+import { chooseForProject, chooseForSession, setPin } from '../../electron/store/choices.ts';
+import { updateSettings } from '../../electron/store/settings.ts';
+import { withStore } from '../../electron/store/store.ts';
 import { overviewApi } from '../../shared/api/overview.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
 import { projectsApi, settingsApi } from '../../shared/api/settings.ts';
@@ -31,6 +34,21 @@ describe('the strategy in force', () => {
     expect(await inForce()).toBe('observe by serve');
     await api.call(settingsApi.update, { strategy: 'constant' });
     expect(await inForce()).toBe('constant by default');
+  });
+
+  it.each([
+    ['pinnedFiles', (db) => setPin(db, 's1', '/a', true), ['/a']],
+    ['ceiling', (db) => updateSettings(db, { ceiling: 80_000 }), 80_000],
+    ['level', (db) => chooseForSession(db, 's1', { level: 'careful' }), 'careful'],
+    ['strategy', (db) => chooseForProject(db, '/code', { strategy: 'off' }), 'off'],
+  ])('follows a change of %s from the next call, whichever process makes it', async (field, change, value) => {
+    for (const isOwn of [true, false]) {
+      const { add, policyFor, store, dataDir } = await startLedger();
+      add({});
+      expect(policyFor('s1', null)[field]).not.toEqual(value);
+      await (isOwn ? store.write(change) : withStore(dataDir, (other) => other.write(change)));
+      expect(policyFor('s1', null)[field]).toEqual(value);
+    }
   });
 
   it("does not keep a service's flag for the next one, and keeps the user's choices", async () => {
