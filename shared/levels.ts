@@ -8,9 +8,9 @@ export const LEVEL_DESCRIPTIONS: Record<Level, string> = {
 
 /** Shares of the direct bill saved, and extra calls for each call. docs/benchmarks.md has the method. */
 export const LEVEL_FIGURES: Record<Level, { saving: number; savingOnApiKey: number; refetch: number }> = {
-  careful: { saving: 0.151, savingOnApiKey: 0.289, refetch: 0.011 },
-  balanced: { saving: 0.168, savingOnApiKey: 0.31, refetch: 0.027 },
-  aggressive: { saving: 0.163, savingOnApiKey: 0.311, refetch: 0.041 },
+  careful: { saving: 0.155, savingOnApiKey: 0.289, refetch: 0.011 },
+  balanced: { saving: 0.172, savingOnApiKey: 0.317, refetch: 0.029 },
+  aggressive: { saving: 0.167, savingOnApiKey: 0.319, refetch: 0.043 },
 };
 
 export const LEVEL_METHOD =

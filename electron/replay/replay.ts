@@ -19,6 +19,8 @@ import type { Recording } from './recording.ts';
 
 export interface EngineReplayOptions extends ReplayOptions {
   forecaster?: Forecaster;
+  /** As in auto mode, where a safety check reads each request. A transcript does not say whether one did. */
+  safeguarded?: boolean;
   /** Sees each request's plan. */
   onPlan?: (plan: Plan) => void;
 }
@@ -34,7 +36,7 @@ export function replayRecording(recording: Recording, policy: Policy, options: E
 function engineSender(
   { sessionId, conversationId, project }: Recording,
   policy: Policy,
-  { forecaster, onPlan }: EngineReplayOptions,
+  { forecaster, safeguarded = false, onPlan }: EngineReplayOptions,
 ): Sender {
   const memory = { ...createVolatileMemory(), save() {} };
   const reader = readerAmong(['Read']);
@@ -53,7 +55,7 @@ function engineSender(
         preambleKey: '',
         preambleTokens,
         reader,
-        safeguarded: false,
+        safeguarded,
         manualThinking: false,
         continues: false,
       },

@@ -15,9 +15,9 @@ import { savingsChart } from './savings-chart.ts';
 type Arm = (recording: Recording, options: ReplayOptions) => PlayedCall[];
 
 const plateau =
-  (policy: Partial<Policy>): Arm =>
+  (policy: Partial<Policy>, safeguarded = false): Arm =>
   (recording, options) =>
-    replayRecording(recording, { ...DEFAULT_POLICY, ...policy }, options);
+    replayRecording(recording, { ...DEFAULT_POLICY, ...policy }, { ...options, safeguarded });
 const peer =
   (rule: typeof digest): Arm =>
   (recording, options) =>
@@ -30,6 +30,7 @@ const ARMS: Record<string, Arm> = {
   'Fixed digest, reimplemented': peer(digest),
   'Plateau, projection off': plateau({ strategy: 'compress' }),
   ...Object.fromEntries(LEVELS.map((level) => [`Plateau, ${level}`, plateau({ level })])),
+  'Plateau, balanced, in auto mode': plateau({}, true),
 };
 
 function totalsOf(calls: PlayedCall[]) {
