@@ -4,7 +4,7 @@ import { compresses, projects } from '../../shared/strategies.ts';
 import { type Call, tokensOf } from '../conversation/history.ts';
 import { actionOf } from '../conversation/tools.ts';
 import { type Footprint, isWarm } from '../ledger/cache-model.ts';
-import { callsToCome, hold, type Prospect, type Situation, stakeOf } from '../strategy/decide.ts';
+import { callsToCome, hold, NOTHING_TO_FOLD, type Prospect, type Situation, stakeOf } from '../strategy/decide.ts';
 import { chooseReach, isPause, type Reach } from '../strategy/lifetime.ts';
 import { PROJECT_CEILING, tuningFor } from '../strategy/tuning.ts';
 import { isMidLoop } from './cutter.ts';
@@ -78,7 +78,7 @@ function obstacleTo(
     return hold('no-reader', 'This agent cannot read files, so it could not get back what is folded.');
   if (checkpoint?.head && checkpoint.anchor === footprint.anchor)
     return hold('retry', 'The client repeated its request, so it went as before.');
-  if (rounds <= (checkpoint?.head?.rounds ?? 0)) return hold('little-to-fold', 'There is nothing worth folding yet.');
+  if (rounds <= (checkpoint?.head?.rounds ?? 0)) return NOTHING_TO_FOLD;
   if (history.rounds.at(-1)?.answers.length === 0)
     return hold('reply-in-progress', 'The model is continuing its reply.');
   if (request.isRefused(midLoop ? 'cut-mid-loop' : 'cut-at-prompt')) {

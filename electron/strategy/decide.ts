@@ -55,6 +55,8 @@ export const hold = (reason: string, detail: string): Decision => ({ action: 'ho
 export const pass = (reason: string, detail: string): Decision => ({ action: 'pass', reason, detail });
 const cut = (reason: string, detail: string): Decision => ({ action: 'cut', reason, detail });
 
+export const NOTHING_TO_FOLD = hold('little-to-fold', 'Nothing new is worth folding yet.');
+
 export function decide(situation: Situation, prospect: Prospect): Decision {
   const { strategy, changed } = situation;
   if (projects(strategy)) return situation.obstacle ?? decideToProject(situation, prospect);
@@ -106,12 +108,9 @@ function cutAtCeiling({ contextTokens, ceiling }: Situation, { removedTokens }: 
 }
 
 function tooLittle({ removedTokens }: Prospect): Decision {
-  return hold(
-    'little-to-fold',
-    removedTokens < 1000
-      ? 'There is nothing worth folding yet.'
-      : `Only ${thousands(removedTokens)} tokens could be folded.`,
-  );
+  return removedTokens < 1000
+    ? NOTHING_TO_FOLD
+    : hold('little-to-fold', `Only ${thousands(removedTokens)} tokens could be folded.`);
 }
 
 /** The most that a bet on the calls to come may cost. It bounds the loss of a conversation that ends right after. */
