@@ -18,7 +18,7 @@ export class Pacer {
     this.#sliceMs = sliceMs;
   }
 
-  /** Work that fits in a slice, as an ordinary call's does, ends before this returns.  */
+  /** Work that fits in a slice, as an ordinary call's does, ends before this returns. */
   run(key: string | null, work: Work<void>): void {
     const isBehindAnother = key !== null && this.#waiting.some((job) => job.key === key);
     if (!isBehindAnother && this.#endsInSlice(work)) return;
