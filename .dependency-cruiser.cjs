@@ -1,5 +1,5 @@
 // The layer rules. docs/architecture.md gives the reason for each.
-const PURE = '^electron/(conversation|projection|compression|strategy|ledger)/';
+const PURE = '^electron/core/';
 
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
@@ -36,7 +36,7 @@ module.exports = {
   ],
   options: {
     doNotFollow: { path: 'node_modules' },
-    exclude: { path: '\\.test\\.tsx?$|^electron/experiment/tasks/' },
+    exclude: { path: '\\.test\\.tsx?$' },
     tsPreCompilationDeps: true,
     tsConfig: { fileName: 'tsconfig.json' },
     enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'node', 'default', 'types'] },

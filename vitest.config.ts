@@ -2,7 +2,6 @@ import { defineConfig } from 'vitest/config';
 
 // These use dist/ or a browser. A run that includes none of them builds nothing.
 const ON_THE_BUILD = ['test/{app,ui}/**/*.test.{ts,tsx}', '{electron,test}/**/*.built.test.ts'];
-const TASKS = 'electron/experiment/tasks/**';
 
 export default defineConfig({
   test: {
@@ -18,12 +17,12 @@ export default defineConfig({
         test: {
           name: 'source',
           include: ['{electron,renderer,shared,build,test}/**/*.test.{ts,tsx}'],
-          exclude: [TASKS, ...ON_THE_BUILD],
+          exclude: ON_THE_BUILD,
         },
       },
       {
         extends: true,
-        test: { name: 'built', include: ON_THE_BUILD, exclude: [TASKS], globalSetup: 'build/global-setup.ts' },
+        test: { name: 'built', include: ON_THE_BUILD, globalSetup: 'build/global-setup.ts' },
       },
     ],
   },

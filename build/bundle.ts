@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { BuildEnvironmentOptions } from 'vite';
-import { COPIED_FOLDERS, WORKERS } from '../electron/installation.ts';
+import { COPIED_FOLDERS, WORKERS } from '../electron/base/installation.ts';
 import type { Part } from './launcher/built.js';
 import { DIST, ROOT } from './launcher/paths.js';
 import { SetupError } from './launcher/report.js';
@@ -32,7 +32,7 @@ async function buildBundles(): Promise<void> {
     absWorkingDir: ROOT,
     entryPoints: ENTRIES,
     outdir: DIST,
-    // Chunks sit beside the entries, so that electron/installation.ts finds the root from any of them.
+    // Chunks sit beside the entries, so that electron/base/installation.ts finds the root from any of them.
     chunkNames: '[name]-[hash]',
     bundle: true,
     splitting: true,

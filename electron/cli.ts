@@ -1,5 +1,5 @@
 import { runCli } from './commands/support/program.ts';
-import { keepNewSpaceSmall } from './service/heap.ts';
+import { keepNewSpaceSmall } from './base/heap.ts';
 
 // Loaded on demand, so that a quick command such as `statusline` does not pay for the others.
 process.exitCode = await runCli(process.argv, {

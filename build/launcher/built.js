@@ -10,7 +10,10 @@ import { SetupError, say } from './report.js';
 
 /** Each part of the build: what it is made from, and a file that shows it is there. */
 const PARTS = {
-  bundles: { sources: ['electron', 'shared', 'build', 'package.json', 'package-lock.json'], product: 'cli.js' },
+  bundles: {
+    sources: ['electron', 'experiment-tasks', 'shared', 'build', 'package.json', 'package-lock.json'],
+    product: 'cli.js',
+  },
   renderer: { sources: ['renderer', 'shared', 'build/bundle.ts', 'package-lock.json'], product: 'renderer/index.html' },
 };
 

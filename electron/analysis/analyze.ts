@@ -1,9 +1,9 @@
 // What a set of transcripts cost, and what each strategy would have saved on them.
 import { availableParallelism } from 'node:os';
 import { type Analysis, type AnalysisProgress, ESTIMATE_NOTE, type FileNote } from '../../shared/api/analysis.ts';
-import { findTranscripts } from '../claude/transcripts/find.ts';
-import type { PastPrompt } from '../predictor/learning.ts';
-import { UserError } from '../service/user-error.ts';
+import { findTranscripts } from '../clients/claude/transcripts/find.ts';
+import type { PastPrompt } from '../accounting/forecasts/learning.ts';
+import { UserError } from '../base/user-error.ts';
 import type { Method } from './measure.ts';
 import { measureInOrder } from './pool.ts';
 import { Tally } from './tally.ts';

@@ -1,7 +1,7 @@
 // The service's one analysis at a time. Its result is kept in memory only.
 import type { AnalysisRun } from '../../shared/api/analysis.ts';
-import type { PastPrompt } from '../predictor/learning.ts';
-import { messageOf } from '../service/user-error.ts';
+import type { PastPrompt } from '../accounting/forecasts/learning.ts';
+import { messageOf } from '../base/user-error.ts';
 import { analyze } from './analyze.ts';
 import type { Method } from './measure.ts';
 

@@ -1,8 +1,8 @@
 import { ANALYZED_STRATEGIES, type Figures, type Spending } from '../../shared/api/analysis.ts';
 import { addUsage, NO_USAGE, promptTokens } from '../../shared/usage.ts';
-import type { TranscriptCall } from '../claude/transcripts/thread.ts';
-import { priceCall } from '../ledger/costs.ts';
-import type { Policy } from '../strategy/policy.ts';
+import type { TranscriptCall } from '../clients/claude/transcripts/thread.ts';
+import { priceCall } from '../core/cost/costs.ts';
+import type { Policy } from '../core/strategy/policy.ts';
 
 export const NO_FIGURES: Readonly<Figures> = {
   calls: 0,

@@ -3,16 +3,16 @@ import type { AnalyzedStrategy, Figures } from '../../shared/api/analysis.ts';
 import { MAIN_CONVERSATION } from '../../shared/calls.ts';
 import type { Strategy } from '../../shared/strategies.ts';
 import { promptTokens } from '../../shared/usage.ts';
-import { TranscriptError } from '../claude/transcripts/lines.ts';
-import { finishedPrompts } from '../claude/transcripts/prompts.ts';
-import { readTranscript, type TranscriptRecording } from '../claude/transcripts/read.ts';
-import { dollarsFor, priceOf } from '../ledger/prices.ts';
-import { textFeatures } from '../predictor/features.ts';
-import type { PastPrompt } from '../predictor/learning.ts';
-import { createReplayForecaster } from '../predictor/replay-forecaster.ts';
-import { replayRecording } from '../replay/replay.ts';
-import { messageOf } from '../service/user-error.ts';
-import type { Policy } from '../strategy/policy.ts';
+import { TranscriptError } from '../clients/claude/transcripts/lines.ts';
+import { finishedPrompts } from '../clients/claude/transcripts/prompts.ts';
+import { readTranscript, type TranscriptRecording } from '../clients/claude/transcripts/read.ts';
+import { dollarsFor, priceOf } from '../core/cost/prices.ts';
+import { textFeatures } from '../core/predictor/features.ts';
+import type { PastPrompt } from '../accounting/forecasts/learning.ts';
+import { createReplayForecaster } from './replay/replay-forecaster.ts';
+import { replayRecording } from './replay/replay.ts';
+import { messageOf } from '../base/user-error.ts';
+import type { Policy } from '../core/strategy/policy.ts';
 import { figuresOfCall } from './figures.ts';
 
 /** Plain data, as is all that crosses between threads. */

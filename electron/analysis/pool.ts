@@ -1,8 +1,8 @@
 // Shares files out among worker threads, so that an analysis uses several cores and stalls no stream.
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { workerPath } from '../installation.ts';
-import { codeOf } from '../service/user-error.ts';
+import { workerPath } from '../base/installation.ts';
+import { codeOf } from '../base/user-error.ts';
 import type { MeasuredFile, Method } from './measure.ts';
 
 /** How far other threads may run ahead of a slow file. It bounds the results that wait in memory. */

@@ -2,7 +2,7 @@
 import { hash } from 'node:crypto';
 import type { Analysis, AnalyzedStrategy, Figures } from '../../shared/api/analysis.ts';
 import type { Strategy } from '../../shared/strategies.ts';
-import { type PastPrompt, REMEMBERED_PROMPTS } from '../predictor/learning.ts';
+import { type PastPrompt, REMEMBERED_PROMPTS } from '../accounting/forecasts/learning.ts';
 import { addFigures, NO_FIGURES } from './figures.ts';
 import type { MeasuredCall, MeasuredConversation } from './measure.ts';
 

@@ -11,9 +11,9 @@ import {
 import { formatCost, formatCount, formatPercent, formatProject, formatUsd } from '../../shared/format.ts';
 import { STRATEGY_DESCRIPTIONS } from '../../shared/strategies.ts';
 import { analyze } from '../analysis/analyze.ts';
-import { ownTranscripts } from '../claude/transcripts/find.ts';
+import { ownTranscripts } from '../clients/claude/transcripts/find.ts';
 import { withReader } from '../control/reach.ts';
-import { seedPrompts } from '../predictor/learning.ts';
+import { seedPrompts } from '../accounting/forecasts/learning.ts';
 import { readPolicy } from '../store/choices.ts';
 import { withStore } from '../store/store.ts';
 import { dataDirOption, jsonOption, printJson, wholeNumber } from './support/options.ts';

@@ -1,11 +1,11 @@
 import { type Command, Option } from 'commander';
 import type { ConnectionStatus } from '../../shared/api/connection.ts';
-import { connect, revive } from '../claude/connect.ts';
-import { noticeJson } from '../claude/hook-script.ts';
-import type { ConnectOptions } from '../claude/proposal.ts';
-import type { Surroundings } from '../claude/routing.ts';
-import { connectionStatus } from '../claude/status.ts';
-import { EXIT_CODES, messageOf, UserError } from '../service/user-error.ts';
+import { connect, revive } from '../clients/claude/connect.ts';
+import { noticeJson } from '../clients/claude/hook-script.ts';
+import type { ConnectOptions } from '../clients/claude/proposal.ts';
+import type { Surroundings } from '../clients/claude/routing.ts';
+import { connectionStatus } from '../clients/claude/status.ts';
+import { EXIT_CODES, messageOf, UserError } from '../base/user-error.ts';
 import { confirm, yesOption } from './support/confirm.ts';
 import { dataDirOption, jsonOption, printJson, wholeNumber } from './support/options.ts';
 

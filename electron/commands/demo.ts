@@ -2,10 +2,10 @@ import type { Command } from 'commander';
 import { createClient, pageUrl } from '../../shared/api/client.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
 import { formatCost, formatCount, formatProject, formatSaving } from '../../shared/format.ts';
-import type { Demo } from '../demo/demo.ts';
-import { PACE_MS, startDemo } from '../demo/demo.ts';
-import { claimDemoFolder } from '../demo/folder.ts';
-import { builtPath } from '../installation.ts';
+import type { Demo } from '../lab/demo/demo.ts';
+import { PACE_MS, startDemo } from '../lab/demo/demo.ts';
+import { claimDemoFolder } from '../lab/demo/folder.ts';
+import { builtPath } from '../base/installation.ts';
 import { openInBrowser } from './support/browser.ts';
 import { dataDirOption, jsonOption, wholeNumber } from './support/options.ts';
 

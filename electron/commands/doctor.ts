@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { diagnose } from '../claude/doctor/diagnose.ts';
-import { EXIT_CODES } from '../service/user-error.ts';
+import { diagnose } from '../clients/claude/doctor/diagnose.ts';
+import { EXIT_CODES } from '../base/user-error.ts';
 import { dataDirOption, jsonOption, printJson } from './support/options.ts';
 
 const MARKS = { ok: 'ok  ', warning: 'note', failed: 'FAIL' };

@@ -5,10 +5,10 @@ import type { Command } from 'commander';
 import { InvalidArgumentError, Option } from 'commander';
 import type { ExportRequest } from '../../shared/api/history.ts';
 import { EXPORT_FORMATS, EXPORT_ROWS, historyFilterSchema } from '../../shared/api/history.ts';
-import { exportLedger } from '../control/export.ts';
+import { exportLedger } from '../accounting/export.ts';
 import { withReader } from '../control/reach.ts';
-import { isOwnPath, OWNER_ONLY_FILE } from '../service/paths.ts';
-import { codeOf, messageOf, misuse, UserError } from '../service/user-error.ts';
+import { isOwnPath, OWNER_ONLY_FILE } from '../base/paths.ts';
+import { codeOf, messageOf, misuse, UserError } from '../base/user-error.ts';
 import { findSessionId, projectFolder, realPath } from './support/lookup.ts';
 import { dataDirOption, jsonOption } from './support/options.ts';
 

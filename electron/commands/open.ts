@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { pageUrl } from '../../shared/api/client.ts';
-import { isRouted } from '../claude/route.ts';
+import { isRouted } from '../clients/claude/route.ts';
 import { ensureService } from '../service/detached.ts';
 import { findService, loopbackUrl, readServiceFile } from '../service/discovery.ts';
-import { UserError } from '../service/user-error.ts';
+import { UserError } from '../base/user-error.ts';
 import { openInBrowser } from './support/browser.ts';
 import { dataDirOption, jsonOption, printJson } from './support/options.ts';
 

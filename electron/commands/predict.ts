@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { type Command, Option } from 'commander';
 import { type Prediction, type Task, taskSchema } from '../../shared/api/prediction.ts';
-import { type Line, READ_LIMITS, splitLines } from '../claude/transcripts/lines.ts';
-import { predict, type UserKnowledge } from '../predictor/predict.ts';
-import { EXIT_CODES, misuse } from '../service/user-error.ts';
+import { type Line, READ_LIMITS, splitLines } from '../clients/claude/transcripts/lines.ts';
+import { predict, type UserKnowledge } from '../core/predictor/predict.ts';
+import { EXIT_CODES, misuse } from '../base/user-error.ts';
 import { describeChoice, readKnowledge } from './support/forecast.ts';
 import { projectFolder } from './support/lookup.ts';
 import { dataDirOption, jsonOption, printJson, wholeNumber } from './support/options.ts';

@@ -1,10 +1,10 @@
 import { type Command, Option } from 'commander';
 import type { Incident } from '../../shared/calls.ts';
-import { builtPath } from '../installation.ts';
-import { startService } from '../service.ts';
-import { keepHeapSmall } from '../service/heap.ts';
+import { builtPath } from '../base/installation.ts';
+import { startService } from '../service/service.ts';
+import { keepHeapSmall } from '../base/heap.ts';
 import { DEFAULT_PORT, type Service, type ServiceOptions } from '../service/types.ts';
-import { messageOf } from '../service/user-error.ts';
+import { messageOf } from '../base/user-error.ts';
 import { dataDirOption, jsonOption, portOption, strategyOption } from './support/options.ts';
 
 type ServeOptions = ServiceOptions & { json?: boolean; anyPort?: boolean };

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import type { Session } from '../../shared/api/sessions.ts';
 import { formatSaving, formatTokens, formatUsd, isUnpriced } from '../../shared/format.ts';
 import { withReader } from '../control/reach.ts';
-import { UserError } from '../service/user-error.ts';
+import { UserError } from '../base/user-error.ts';
 import { StorageError } from '../store/problems.ts';
 import { listSessions, readSession } from '../store/sessions.ts';
 import { dataDirOption, jsonOption, printJson } from './support/options.ts';

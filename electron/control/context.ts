@@ -1,6 +1,6 @@
 import type { ServiceStatus } from '../../shared/api/overview.ts';
 import type { Strategy } from '../../shared/strategies.ts';
-import type { Engine } from '../engine/ports.ts';
+import type { Engine } from '../core/engine/ports.ts';
 import type { Store } from '../store/store.ts';
 import type { Events } from './events.ts';
 

@@ -2,19 +2,19 @@
 import type { RequestListener } from 'node:http';
 import type { ServiceStatus } from '../../shared/api/overview.ts';
 import type { Strategy } from '../../shared/strategies.ts';
-import type { Engine, Forecaster } from '../engine/ports.ts';
-import { createForecaster } from '../predictor/forecaster.ts';
+import type { Engine, Forecaster } from '../core/engine/ports.ts';
+import { createForecaster } from '../accounting/forecasts/forecaster.ts';
 import type { Store } from '../store/store.ts';
 import type { ControlContext, SteeringContext } from './context.ts';
-import { createEraser } from './eraser.ts';
+import { createEraser } from '../accounting/eraser.ts';
 import type { Events } from './events.ts';
 import { createEvents } from './events.ts';
-import { startHousekeeping } from './housekeeping.ts';
+import { startHousekeeping } from '../accounting/housekeeping.ts';
 import { createListener } from './http.ts';
 import type { Policies } from './policies.ts';
 import { createPolicies } from './policies.ts';
-import type { Recorder } from './recorder.ts';
-import { createRecorder } from './recorder.ts';
+import type { Recorder } from '../accounting/recorder.ts';
+import { createRecorder } from '../accounting/recorder.ts';
 import { allRoutes } from './routes/index.ts';
 
 export interface ControlOptions {

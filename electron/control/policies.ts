@@ -1,7 +1,7 @@
 import { readPolicy } from '../store/choices.ts';
 import { LIVE_MS } from '../store/sessions.ts';
-import type { Policy } from '../strategy/policy.ts';
-import { DEFAULT_POLICY } from '../strategy/policy.ts';
+import type { Policy } from '../core/strategy/policy.ts';
+import { DEFAULT_POLICY } from '../core/strategy/policy.ts';
 import type { SteeringContext } from './context.ts';
 
 interface Reading {

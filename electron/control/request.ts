@@ -1,7 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import { ApiError } from '../../shared/api/route.ts';
-import { messageOf } from '../service/user-error.ts';
+import { messageOf } from '../base/user-error.ts';
 
 /** Room for a very long task to forecast, which is the largest input. */
 export const MAX_BODY_BYTES = 4_000_000;

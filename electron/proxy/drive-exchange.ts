@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
-import type { Work } from '../conversation/work.ts';
-import type { Exchange, ReplySummary } from '../engine/ports.ts';
+import type { Work } from '../core/work.ts';
+import type { Exchange, ReplySummary } from '../core/engine/ports.ts';
 import { withoutCredentials } from './headers.ts';
 import { MB } from './limits.ts';
 import { feed, relay } from './relay.ts';

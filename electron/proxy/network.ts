@@ -1,7 +1,7 @@
 // The way out of a corporate network: its proxy, its certificate authority and the user's client certificate.
 import { readFileSync } from 'node:fs';
 import { type ConnectionOptions, createSecureContext, getCACertificates } from 'node:tls';
-import { messageOf } from '../service/user-error.ts';
+import { messageOf } from '../base/user-error.ts';
 
 export type Variables = Record<string, string | undefined>;
 

@@ -1,5 +1,5 @@
 // Runs the engine's long computations in slices, between which every stream moves on.
-import type { Work } from '../conversation/work.ts';
+import type { Work } from '../core/work.ts';
 
 const SLICE_MS = 3;
 

@@ -1,8 +1,8 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import type { Incident } from '../../shared/calls.ts';
-import type { Work } from '../conversation/work.ts';
-import type { Engine, Exchange, IncomingCall } from '../engine/ports.ts';
-import { messageOf } from '../service/user-error.ts';
+import type { Work } from '../core/work.ts';
+import type { Engine, Exchange, IncomingCall } from '../core/engine/ports.ts';
+import { messageOf } from '../base/user-error.ts';
 import { type Body, BodyPool, unpooled } from './body-pool.ts';
 import { driveExchange } from './drive-exchange.ts';
 import { isEncoded } from './encoding.ts';

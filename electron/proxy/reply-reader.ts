@@ -1,7 +1,7 @@
 import { StringDecoder } from 'node:string_decoder';
 import { createParser } from 'eventsource-parser';
-import { isRecord } from '../conversation/wire.ts';
-import type { ReplySummary } from '../engine/ports.ts';
+import { isRecord } from '../core/history/wire.ts';
+import type { ReplySummary } from '../core/engine/ports.ts';
 import { MAX_READ_BYTES } from './limits.ts';
 import { billedUsage } from './reported-usage.ts';
 

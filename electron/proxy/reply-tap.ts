@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { Transform, type TransformCallback } from 'node:stream';
-import type { ReplySummary } from '../engine/ports.ts';
+import type { ReplySummary } from '../core/engine/ports.ts';
 import { createDecoder, isEncoded } from './encoding.ts';
 import { ReplyReader } from './reply-reader.ts';
 

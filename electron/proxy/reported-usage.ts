@@ -1,6 +1,6 @@
 import { NO_USAGE, type Usage } from '../../shared/usage.ts';
-import { isRecord } from '../conversation/wire.ts';
-import type { ReplySummary } from '../engine/ports.ts';
+import { isRecord } from '../core/history/wire.ts';
+import type { ReplySummary } from '../core/engine/ports.ts';
 
 type Reported = Record<string, unknown>;
 

@@ -1,5 +1,5 @@
 import type { ClientRequest, IncomingMessage, ServerResponse } from 'node:http';
-import { messageOf } from '../service/user-error.ts';
+import { messageOf } from '../base/user-error.ts';
 import { CREDENTIAL_HEADERS, endToEndHeaders } from './headers.ts';
 import type { Link } from './link.ts';
 import { Refusal, refuse } from './refusal.ts';

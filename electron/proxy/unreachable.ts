@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from '../service/user-error.ts';
+import { codeOf, messageOf } from '../base/user-error.ts';
 import { Refusal } from './refusal.ts';
 
 const CHECK_ADDRESS = 'Check your network, and the upstream in Settings or `--upstream`.';

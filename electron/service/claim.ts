@@ -4,9 +4,9 @@ import { type Lock, tryLock } from '../store/lock.ts';
 import { findService } from './discovery.ts';
 import type { Listener } from './listener.ts';
 import { askHealth, type Legacy, legacySchema, tellService } from './own-routes-client.ts';
-import { dataPaths } from './paths.ts';
+import { dataPaths } from '../base/paths.ts';
 import type { ServiceInfo, ServiceOptions } from './types.ts';
-import { codeOf, EXIT_CODES, messageOf, UserError } from './user-error.ts';
+import { codeOf, EXIT_CODES, messageOf, UserError } from '../base/user-error.ts';
 
 const CLAIM_WITHIN_MS = 10_000;
 const RETRY_MS = 25;

@@ -2,12 +2,12 @@
 import { spawn } from 'node:child_process';
 import { closeSync, fstatSync, ftruncateSync, openSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { cliCommand } from '../installation.ts';
+import { cliCommand } from '../base/installation.ts';
 import { findService } from './discovery.ts';
 import { tellService } from './own-routes-client.ts';
-import { createDataDir, dataPaths, OWNER_ONLY_FILE } from './paths.ts';
+import { createDataDir, dataPaths, OWNER_ONLY_FILE } from '../base/paths.ts';
 import type { ServiceInfo, ServiceOptions } from './types.ts';
-import { EXIT_CODES, messageOf, UserError } from './user-error.ts';
+import { EXIT_CODES, messageOf, UserError } from '../base/user-error.ts';
 
 export type DetachedOptions = Pick<
   ServiceOptions,

@@ -2,8 +2,8 @@
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import { askHealth, sign } from './own-routes-client.ts';
-import { dataPaths } from './paths.ts';
-import { readStored, writeStored } from './stored-file.ts';
+import { dataPaths } from '../base/paths.ts';
+import { readStored, writeStored } from '../base/stored-file.ts';
 import type { ServiceInfo } from './types.ts';
 
 /** It outlives its service, so that the next one keeps the token and the control port, and open pages keep working. */

@@ -1,6 +1,6 @@
 // Everything that arrives on the proxy's port: guarded, then answered by the service itself or forwarded.
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
-import { isLoopbackPort } from '../claude/route.ts';
+import { isLoopbackPort } from '../clients/claude/route.ts';
 import { carriesToken } from '../control/request.ts';
 import { foreignRequestReason } from '../proxy/guard.ts';
 import { type Forward, sessionOf } from '../proxy/proxy.ts';
@@ -8,7 +8,7 @@ import { Refusal, refuse, sendJson } from '../proxy/refusal.ts';
 import type { Activity } from './activity.ts';
 import { type Health, OWN_PREFIX, sign } from './own-routes-client.ts';
 import { readRunPath } from './run-link.ts';
-import { messageOf } from './user-error.ts';
+import { messageOf } from '../base/user-error.ts';
 
 /** Gives the JSON to answer with, or nothing where it answers by itself. */
 export type OwnRoute = (query: URLSearchParams, response: ServerResponse) => object | void;

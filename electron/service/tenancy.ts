@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { type Lock, tryLock } from '../store/lock.ts';
 import { type ServiceFile, writeServiceFile } from './discovery.ts';
-import { createDataDir, dataPaths } from './paths.ts';
+import { createDataDir, dataPaths } from '../base/paths.ts';
 
 /** A service's hold on its data folder: the lock, and the file by which others find it. */
 export class Tenancy {

@@ -2,7 +2,7 @@ import type { CallRecord, Incident } from '../../shared/calls.ts';
 import type { Strategy } from '../../shared/strategies.ts';
 import type { Events } from '../control/events.ts';
 import type { Limits } from '../proxy/limits.ts';
-import type { Policy } from '../strategy/policy.ts';
+import type { Policy } from '../core/strategy/policy.ts';
 
 export const DEFAULT_PORT = 7528;
 export const DEFAULT_UPSTREAM = 'https://api.anthropic.com';

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { settingsSchema } from '../../shared/settings.ts';
-import { readRoute } from '../claude/route.ts';
+import { readRoute } from '../clients/claude/route.ts';
 import { readSettings, updateSettings } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
-import { dataPaths } from './paths.ts';
-import { readStored, writeStored } from './stored-file.ts';
+import { dataPaths } from '../base/paths.ts';
+import { readStored, writeStored } from '../base/stored-file.ts';
 import { DEFAULT_UPSTREAM } from './types.ts';
-import { misuse } from './user-error.ts';
+import { misuse } from '../base/user-error.ts';
 
 const copySchema = z.object({ version: z.literal(1), upstream: z.string().nullable() });
 

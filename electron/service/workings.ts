@@ -2,14 +2,14 @@
 import { existsSync } from 'node:fs';
 import type { Incident } from '../../shared/calls.ts';
 import { type Control, type ControlOptions, createControl } from '../control/control.ts';
-import { createEngine } from '../engine/engine.ts';
-import type { Engine } from '../engine/ports.ts';
+import { createEngine } from '../core/engine/engine.ts';
+import type { Engine } from '../core/engine/ports.ts';
 import { createConversationMemory } from '../store/memory.ts';
 import type { StorageProblem } from '../store/problems.ts';
 import { openStore, type Store } from '../store/store.ts';
-import type { Policy } from '../strategy/policy.ts';
+import type { Policy } from '../core/strategy/policy.ts';
 import type { Legacy } from './own-routes-client.ts';
-import { dataPaths } from './paths.ts';
+import { dataPaths } from '../base/paths.ts';
 import type { ServiceOptions } from './types.ts';
 import { UpstreamChoice } from './upstream-choice.ts';
 

@@ -3,8 +3,8 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { cliCommand } from '../installation.ts';
-import { messageOf, UserError } from '../service/user-error.ts';
+import { cliCommand } from '../base/installation.ts';
+import { messageOf, UserError } from '../base/user-error.ts';
 
 export interface CommandLink {
   link: string;

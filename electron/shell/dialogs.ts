@@ -1,5 +1,5 @@
 import { type BrowserWindow, dialog, type MessageBoxOptions } from 'electron';
-import { messageOf } from '../service/user-error.ts';
+import { messageOf } from '../base/user-error.ts';
 
 export interface Dialogs {
   confirm(question: { message: string; detail: string; action: string }): Promise<boolean>;

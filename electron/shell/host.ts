@@ -1,9 +1,9 @@
 // The service inside the app: taking it over from a headless one, and handing it back.
 import { app } from 'electron';
-import { isRouted } from '../claude/route.ts';
-import { builtPath } from '../installation.ts';
+import { isRouted } from '../clients/claude/route.ts';
+import { builtPath } from '../base/installation.ts';
 import { proxyFromSystem, proxyFromVariables } from '../proxy/network.ts';
-import { startService } from '../service.ts';
+import { startService } from '../service/service.ts';
 import { startDetached } from '../service/detached.ts';
 import type { Service } from '../service/types.ts';
 import type { LaunchOptions } from './launch.ts';

@@ -1,8 +1,8 @@
 // What comes before the service starts.
 import { parseArgs } from 'node:util';
 import { app, dialog } from 'electron';
-import { createDataDir, dataPaths, resolveDataDir } from '../service/paths.ts';
-import { EXIT_CODES, messageOf, UserError } from '../service/user-error.ts';
+import { createDataDir, dataPaths, resolveDataDir } from '../base/paths.ts';
+import { EXIT_CODES, messageOf, UserError } from '../base/user-error.ts';
 
 export interface LaunchOptions {
   dataDir: string;

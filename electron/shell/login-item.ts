@@ -1,5 +1,5 @@
 import { app, shell } from 'electron';
-import { UserError } from '../service/user-error.ts';
+import { UserError } from '../base/user-error.ts';
 import type { Dialogs } from './dialogs.ts';
 
 export type LoginItemState = 'on' | 'off' | 'awaiting-approval';

@@ -1,6 +1,6 @@
 import { app, powerMonitor } from 'electron';
 import type { Service } from '../service/types.ts';
-import { messageOf } from '../service/user-error.ts';
+import { messageOf } from '../base/user-error.ts';
 import type { Dialogs } from './dialogs.ts';
 
 interface QuitParts {

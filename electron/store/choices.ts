@@ -2,7 +2,7 @@
 import type { Project } from '../../shared/api/settings.ts';
 import type { Choice, InForce, Settings } from '../../shared/settings.ts';
 import type { Strategy } from '../../shared/strategies.ts';
-import type { Policy } from '../strategy/policy.ts';
+import type { Policy } from '../core/strategy/policy.ts';
 import { readOwnPrices } from './prices.ts';
 import { readSettings } from './settings.ts';
 import type { Db } from './store.ts';

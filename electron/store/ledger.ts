@@ -2,7 +2,7 @@
 import type { CallCosts, CallRecord } from '../../shared/calls.ts';
 import { MAIN_CONVERSATION } from '../../shared/calls.ts';
 import type { Price } from '../../shared/usage.ts';
-import { priceCall } from '../ledger/costs.ts';
+import { priceCall } from '../core/cost/costs.ts';
 import type { CallRow } from './call-rows.ts';
 import { toCall, toCostColumns, toRow, unpackEstimates, wasBilled } from './call-rows.ts';
 import { readOwnPrices } from './prices.ts';

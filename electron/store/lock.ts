@@ -1,7 +1,7 @@
 import { closeSync, existsSync, openSync, statSync, truncateSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
-import { OWNER_ONLY_FILE } from '../service/paths.ts';
-import { codeOf } from '../service/user-error.ts';
+import { OWNER_ONLY_FILE } from '../base/paths.ts';
+import { codeOf } from '../base/user-error.ts';
 
 export interface Lock {
   /** False once the locked file has been deleted, which frees its name for others. */

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { ConversationMemory, ConversationRef, JournalEntry } from '../engine/memory.ts';
-import { dataPaths, namesIn, OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from '../service/paths.ts';
+import type { ConversationMemory, ConversationRef, JournalEntry } from '../core/engine/memory.ts';
+import { dataPaths, namesIn, OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from '../base/paths.ts';
 import type { Db, Store } from './store.ts';
 
 const NO_CONVERSATION: ConversationRef = { sessionId: '', conversationId: '' };

@@ -1,6 +1,6 @@
 import type { PriceList } from '../../shared/api/settings.ts';
 import type { Price } from '../../shared/usage.ts';
-import { baseModelId, LISTED_MODELS, PRICES_AS_OF, priceOf } from '../ledger/prices.ts';
+import { baseModelId, LISTED_MODELS, PRICES_AS_OF, priceOf } from '../core/cost/prices.ts';
 import type { Db } from './store.ts';
 
 const SOURCE_ORDER = ['unpriced', 'own', 'listed'];

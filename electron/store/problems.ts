@@ -1,4 +1,4 @@
-import { codeOf, messageOf, UserError } from '../service/user-error.ts';
+import { codeOf, messageOf, UserError } from '../base/user-error.ts';
 import { NewerDatabaseError } from './database.ts';
 
 export interface StorageProblem {

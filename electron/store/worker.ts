@@ -1,6 +1,6 @@
 // A thread that does one job on the whole database file.
 import { parentPort, workerData } from 'node:worker_threads';
-import { codeOf, messageOf } from '../service/user-error.ts';
+import { codeOf, messageOf } from '../base/user-error.ts';
 import { type Order, type Outcome, runHere } from './whole-file.ts';
 
 function attempt(order: Order): Outcome {

@@ -3,11 +3,11 @@ import { createHook, executionAsyncResource } from 'node:async_hooks';
 import { registerHooks } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { builtPath } from '../../electron/installation.ts';
-import { desktop } from '../../electron/shell/stand-in/desktop.ts';
-import { app, BrowserWindow, powerMonitor, type Tray } from '../../electron/shell/stand-in/electron.ts';
+import { builtPath } from '../../electron/base/installation.ts';
+import { desktop } from './stand-in/desktop.ts';
+import { app, BrowserWindow, powerMonitor, type Tray } from './stand-in/electron.ts';
 
-const STAND_IN = new URL('../../electron/shell/stand-in/electron.ts', import.meta.url).href;
+const STAND_IN = new URL('./stand-in/electron.ts', import.meta.url).href;
 registerHooks({
   resolve: (name, context, next) => (name === 'electron' ? { url: STAND_IN, shortCircuit: true } : next(name, context)),
 });

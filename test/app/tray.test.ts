@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, describe, expect, it } from 'vitest';
-import { ScriptedClient } from '../../electron/mock/client.ts';
+import { ScriptedClient } from '../../electron/lab/mock/client.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { overviewApi } from '../../shared/api/overview.ts';
 import { settingsApi } from '../../shared/api/settings.ts';

@@ -1,7 +1,7 @@
 // What the app's main process costs while nothing happens, after one session. Electron itself is a stand-in.
 // Usage: npm run bench:one -- app-idle [SECONDS]
-import { ScriptedClient } from '../../electron/mock/client.ts';
-import { startMockApi } from '../../electron/mock/server.ts';
+import { ScriptedClient } from '../../electron/lab/mock/client.ts';
+import { startMockApi } from '../../electron/lab/mock/server.ts';
 import { openApp } from '../app/launch-app.ts';
 import { cleanUp } from '../support/service.ts';
 

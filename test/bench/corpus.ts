@@ -1,8 +1,8 @@
 // A folder of transcripts, one subfolder a repository, split so that tuning never sees half of the repositories.
 import { relative, sep } from 'node:path';
-import { findTranscripts } from '../../electron/claude/transcripts/find.ts';
-import { readTranscript, whyUnreadable } from '../../electron/claude/transcripts/read.ts';
-import type { Recording } from '../../electron/replay/recording.ts';
+import { findTranscripts } from '../../electron/clients/claude/transcripts/find.ts';
+import { readTranscript, whyUnreadable } from '../../electron/clients/claude/transcripts/read.ts';
+import type { Recording } from '../../electron/analysis/replay/recording.ts';
 import { MAIN_CONVERSATION } from '../../shared/calls.ts';
 
 export interface Sample {

@@ -1,9 +1,9 @@
 // How long a forecast takes: npm run bench:one -- forecast
 import { createEvents } from '../../electron/control/events.ts';
-import { createForecaster } from '../../electron/predictor/forecaster.ts';
-import { readAdaptation, REMEMBERED_PROMPTS } from '../../electron/predictor/learning.ts';
-import { predict } from '../../electron/predictor/predict.ts';
-import { quantile } from '../../electron/predictor/statistics.ts';
+import { createForecaster } from '../../electron/accounting/forecasts/forecaster.ts';
+import { readAdaptation, REMEMBERED_PROMPTS } from '../../electron/accounting/forecasts/learning.ts';
+import { predict } from '../../electron/core/predictor/predict.ts';
+import { quantile } from '../../electron/core/predictor/statistics.ts';
 import { openStore } from '../../electron/store/store.ts';
 import { throwawayFolder } from '../support/folders.ts';
 import { cleanUp } from '../support/service.ts';

@@ -5,9 +5,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { builtPath } from '../../electron/installation.ts';
-import { startMockApi } from '../../electron/mock/server.ts';
-import { quantile } from '../../electron/predictor/statistics.ts';
+import { builtPath } from '../../electron/base/installation.ts';
+import { startMockApi } from '../../electron/lab/mock/server.ts';
+import { quantile } from '../../electron/core/predictor/statistics.ts';
 import { findService } from '../../electron/service/discovery.ts';
 
 const ROUNDS = 5;

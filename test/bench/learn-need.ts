@@ -1,19 +1,19 @@
-// Fits electron/projection/need-weights.json on the tuning half of a folder of transcripts.
+// Fits electron/core/projection/need-weights.json on the tuning half of a folder of transcripts.
 // Usage: npm run bench:one -- learn-need FOLDER
 import { writeFileSync } from 'node:fs';
-import { EMPTY_HISTORY, extendHistory, type History } from '../../electron/conversation/history.ts';
-import { readerAmong } from '../../electron/conversation/tools.ts';
-import { type Message, textOf } from '../../electron/conversation/wire.ts';
-import { withoutPause } from '../../electron/conversation/work.ts';
-import { fitLogistic } from '../../electron/predictor/training/linear.ts';
-import { auc } from '../../electron/predictor/training/pass-rate.ts';
-import { sceneOf } from '../../electron/projection/head.ts';
-import { namesOf } from '../../electron/projection/names.ts';
-import { nameFeatures, survey } from '../../electron/projection/need.ts';
-import { foldRounds } from '../../electron/projection/stable-head.ts';
-import { World } from '../../electron/projection/world.ts';
-import { quotedLinesIn } from '../../electron/replay/recall.ts';
-import type { Recording } from '../../electron/replay/recording.ts';
+import { EMPTY_HISTORY, extendHistory, type History } from '../../electron/core/history/history.ts';
+import { readerAmong } from '../../electron/clients/claude/dialect/tools.ts';
+import { type Message, textOf } from '../../electron/core/history/wire.ts';
+import { withoutPause } from '../../electron/core/work.ts';
+import { fitLogistic } from '../../electron/analysis/training/linear.ts';
+import { auc } from '../../electron/analysis/training/pass-rate.ts';
+import { sceneOf } from '../../electron/core/projection/head.ts';
+import { namesOf } from '../../electron/core/projection/names.ts';
+import { nameFeatures, survey } from '../../electron/core/projection/need.ts';
+import { foldRounds } from '../../electron/core/projection/stable-head.ts';
+import { World } from '../../electron/core/projection/world.ts';
+import { quotedLinesIn } from '../../electron/analysis/replay/recall.ts';
+import type { Recording } from '../../electron/analysis/replay/recording.ts';
 import { readCorpus } from './corpus.ts';
 
 /** About how long a checkpoint stays in force. */
@@ -120,7 +120,10 @@ const [tuning, heldOut] = [false, true].map((side) =>
   rowsOf(corpus.filter((sample) => sample.heldOut === side).map((sample) => sample.recording)),
 );
 const weights = { name: fit(tuning!.name), quote: fit(tuning!.quote) };
-writeFileSync(new URL('../../electron/projection/need-weights.json', import.meta.url), `${JSON.stringify(weights)}\n`);
+writeFileSync(
+  new URL('../../electron/core/projection/need-weights.json', import.meta.url),
+  `${JSON.stringify(weights)}\n`,
+);
 for (const model of ['name', 'quote'] as const) {
   console.log(
     `${model}: AUC ${aucOf(tuning![model], weights[model]).toFixed(2)} when tuning, ${aucOf(heldOut![model], weights[model]).toFixed(2)} held out`,

@@ -1,11 +1,11 @@
 // Other ways to shorten a history, reimplemented from their published descriptions. None is its maker's own code.
-import type { Entry, History, Round } from '../../electron/conversation/history.ts';
-import { outcomeOf } from '../../electron/conversation/outcome.ts';
-import { blockTokens, initialScale } from '../../electron/conversation/tokens.ts';
-import { actionOf, labelOf, questionOf } from '../../electron/conversation/tools.ts';
-import { type Block, isThinking } from '../../electron/conversation/wire.ts';
-import type { Sender } from '../../electron/replay/play.ts';
-import { LIFETIME_MS } from '../../electron/strategy/lifetime.ts';
+import type { Entry, History, Round } from '../../electron/core/history/history.ts';
+import { outcomeOf } from '../../electron/core/history/outcome.ts';
+import { blockTokens, initialScale } from '../../electron/core/history/tokens.ts';
+import { actionOf, labelOf, questionOf } from '../../electron/clients/claude/dialect/tools.ts';
+import { type Block, isThinking } from '../../electron/core/history/wire.ts';
+import type { Sender } from '../../electron/analysis/replay/play.ts';
+import { LIFETIME_MS } from '../../electron/core/strategy/lifetime.ts';
 import { NO_USAGE } from '../../shared/usage.ts';
 
 /** Makes the blocks to send. It is made anew for each recording, so it may remember. */

@@ -1,11 +1,11 @@
 // What each way of shortening a history would have cost on a folder of transcripts. docs/benchmarks.md has the method.
 import { writeFileSync } from 'node:fs';
 import { Command } from 'commander';
-import { dollarsFor, priceOf } from '../../electron/ledger/prices.ts';
-import { type PlayedCall, play, type ReplayOptions } from '../../electron/replay/play.ts';
-import type { Recording } from '../../electron/replay/recording.ts';
-import { replayRecording } from '../../electron/replay/replay.ts';
-import { DEFAULT_POLICY, type Policy } from '../../electron/strategy/policy.ts';
+import { dollarsFor, priceOf } from '../../electron/core/cost/prices.ts';
+import { type PlayedCall, play, type ReplayOptions } from '../../electron/analysis/replay/play.ts';
+import type { Recording } from '../../electron/analysis/replay/recording.ts';
+import { replayRecording } from '../../electron/analysis/replay/replay.ts';
+import { DEFAULT_POLICY, type Policy } from '../../electron/core/strategy/policy.ts';
 import { LEVELS } from '../../shared/strategies.ts';
 import { promptTokens } from '../../shared/usage.ts';
 import { readCorpus } from './corpus.ts';

@@ -1,6 +1,6 @@
 import { PassThrough } from 'node:stream';
 import { describe, expect, test } from 'vitest';
-import { answer, bash, read } from '../../electron/mock/steps.ts';
+import { answer, bash, read } from '../../electron/lab/mock/steps.ts';
 import { readAll, sources } from '../support/chores.ts';
 import { CLAUDE_BINARY, createSandbox, runClaude, runIn } from '../support/claude.ts';
 import { placesOf } from '../support/shown.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { answer, delegate } from '../../electron/mock/steps.ts';
+import { answer, delegate } from '../../electron/lab/mock/steps.ts';
 import { runClaude } from '../support/claude.ts';
 import { placesOf, rewritesIn, roundsIn, thinkingIn } from '../support/shown.ts';
 import { startStage } from '../support/stage.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { answer, edit, read } from '../../electron/mock/steps.ts';
+import { answer, edit, read } from '../../electron/lab/mock/steps.ts';
 import { lookAt, sources } from '../support/chores.ts';
 import { createSandbox, runClaude } from '../support/claude.ts';
 import { MODELS, startStage } from '../support/stage.ts';

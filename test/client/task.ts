@@ -2,7 +2,7 @@
 // copy in a projection ends up on disk.
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
-import { answer, bash, edit, write } from '../../electron/mock/steps.ts';
+import { answer, bash, edit, write } from '../../electron/lab/mock/steps.ts';
 import { lookAt, sources } from '../support/chores.ts';
 import { createSandbox } from '../support/claude.ts';
 

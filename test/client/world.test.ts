@@ -1,7 +1,7 @@
 // The client's tools do more than their inputs say. Whatever they do, a checkpoint must show what is on disk, or warn.
 import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { answer, bash, call, edit, read, together, write } from '../../electron/mock/steps.ts';
+import { answer, bash, call, edit, read, together, write } from '../../electron/lab/mock/steps.ts';
 import { createSandbox, runClaude } from '../support/claude.ts';
 import { wrongRowsIn } from '../support/shown.ts';
 import { MODELS, startStage } from '../support/stage.ts';

@@ -1,8 +1,8 @@
 import { existsSync, rmSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { readRoute } from '../../electron/claude/route.ts';
-import { dataPaths } from '../../electron/service/paths.ts';
-import { cliCommand } from '../../electron/installation.ts';
+import { readRoute } from '../../electron/clients/claude/route.ts';
+import { dataPaths } from '../../electron/base/paths.ts';
+import { cliCommand } from '../../electron/base/installation.ts';
 import { runIn } from '../support/claude.ts';
 import { unsharedPort } from '../support/ports.ts';
 import { isRunning } from '../support/processes.ts';

@@ -2,8 +2,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { connectionFiles } from '../../electron/claude/locations.ts';
-import { startService } from '../../electron/service.ts';
+import { connectionFiles } from '../../electron/clients/claude/locations.ts';
+import { startService } from '../../electron/service/service.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { createSandbox } from '../support/claude.ts';
 import { mockApi } from '../support/mock.ts';

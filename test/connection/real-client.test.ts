@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { answer, read, write } from '../../electron/mock/steps.ts';
+import { answer, read, write } from '../../electron/lab/mock/steps.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
 import { mockApi } from '../support/mock.ts';

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it } from 'vitest';
-import { ScriptedClient } from '../../electron/mock/client.ts';
-import { createPlaybook } from '../../electron/mock/playbook.ts';
-import { answer, read } from '../../electron/mock/steps.ts';
+import { ScriptedClient } from '../../electron/lab/mock/client.ts';
+import { createPlaybook } from '../../electron/lab/mock/playbook.ts';
+import { answer, read } from '../../electron/lab/mock/steps.ts';
 import { readFinishedForecasts, saveForecast } from '../../electron/store/forecasts.ts';
 import { createConversationMemory } from '../../electron/store/memory.ts';
 import { isRewriteOwed, oweRewrite, rewriteIfOwed } from '../../electron/store/rewrite.ts';

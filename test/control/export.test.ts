@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, it } from 'vitest';
-import { csvLine } from '../../electron/control/csv.ts';
+import { csvLine } from '../../electron/accounting/csv.ts';
 import { EXPORT_ROWS } from '../../shared/api/history.ts';
 import { DAY, startLedger } from '../support/ledger.ts';
 import { cleanUp } from '../support/service.ts';

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { afterEach, expect, it } from 'vitest';
-import { priceCall } from '../../electron/ledger/costs.ts';
+import { priceCall } from '../../electron/core/cost/costs.ts';
 import { GROUPINGS, historyApi } from '../../shared/api/history.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
 import { dataApi, pricesApi } from '../../shared/api/settings.ts';

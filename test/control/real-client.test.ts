@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { answer, read } from '../../electron/mock/steps.ts';
+import { answer, read } from '../../electron/lab/mock/steps.ts';
 import { createSandbox, DUMMY_KEY, runClaude } from '../support/claude.ts';
 import { plateau } from '../support/service.ts';
 import { startStage } from '../support/stage.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { HYPOTHESIS_RULE } from '../../electron/experiment/agents/agent.ts';
+import { HYPOTHESIS_RULE } from '../../electron/lab/experiment/agents/agent.ts';
 import { AGENT_NAMES, ARM_NAMES, type Run } from '../../shared/experiment.ts';
 import { API_KEY, longTask, setUp } from './lab.ts';
 

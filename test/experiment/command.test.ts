@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test } from 'vitest';
-import { scriptedModel } from '../../electron/experiment/scripted/model.ts';
+import { scriptedModel } from '../../electron/lab/experiment/scripted/model.ts';
 import { reportSchema } from '../../shared/experiment.ts';
 import { throwawayFolder } from '../support/folders.ts';
 import { mockApi } from '../support/mock.ts';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { Halt } from '../../electron/experiment/run.ts';
-import type { Fault, ScriptedModel } from '../../electron/mock/script.ts';
-import { bash, call } from '../../electron/mock/steps.ts';
+import { Halt } from '../../electron/lab/experiment/run.ts';
+import type { Fault, ScriptedModel } from '../../electron/lab/mock/script.ts';
+import { bash, call } from '../../electron/lab/mock/steps.ts';
 import { AGENT_NAMES } from '../../shared/experiment.ts';
 import { setUp } from './lab.ts';
 

@@ -1,16 +1,16 @@
 // Runs experiments in this process, against a mock API that the test can watch and spoil.
 import { join } from 'node:path';
-import { claudeAgent } from '../../electron/experiment/agents/claude.ts';
-import { runLoop } from '../../electron/experiment/agents/loop.ts';
-import { claimExperiment, newExperiment } from '../../electron/experiment/archive.ts';
-import { armsOf, type WorldBudget } from '../../electron/experiment/plan.ts';
-import { reportOn } from '../../electron/experiment/report/report.ts';
-import { type Conduct, conductExperiment } from '../../electron/experiment/runner.ts';
-import { NO_SANDBOX, openSandbox } from '../../electron/experiment/sandbox/sandbox.ts';
-import { scriptedModel } from '../../electron/experiment/scripted/model.ts';
-import { loadTask } from '../../electron/experiment/task.ts';
-import { copiedFolder } from '../../electron/installation.ts';
-import type { ScriptedModel } from '../../electron/mock/script.ts';
+import { claudeAgent } from '../../electron/lab/experiment/agents/claude.ts';
+import { runLoop } from '../../electron/lab/experiment/agents/loop.ts';
+import { claimExperiment, newExperiment } from '../../electron/lab/experiment/archive.ts';
+import { armsOf, type WorldBudget } from '../../electron/lab/experiment/plan.ts';
+import { reportOn } from '../../electron/lab/experiment/report/report.ts';
+import { type Conduct, conductExperiment } from '../../electron/lab/experiment/runner.ts';
+import { NO_SANDBOX, openSandbox } from '../../electron/lab/experiment/sandbox/sandbox.ts';
+import { scriptedModel } from '../../electron/lab/experiment/scripted/model.ts';
+import { loadTask } from '../../electron/lab/experiment/task.ts';
+import { copiedFolder } from '../../electron/base/installation.ts';
+import type { ScriptedModel } from '../../electron/lab/mock/script.ts';
 import type { ArmName, Design } from '../../shared/experiment.ts';
 import { CLAUDE_BINARY } from '../support/claude.ts';
 import { throwawayFolder } from '../support/folders.ts';

@@ -1,7 +1,7 @@
 // Made-up runs, for tests of the report and pictures of its page. They are labelled as a mock's.
-import { claimExperiment, newExperiment, storeRun, storeSpending } from '../../electron/experiment/archive.ts';
-import { armsOf } from '../../electron/experiment/plan.ts';
-import { tierOf } from '../../electron/experiment/task.ts';
+import { claimExperiment, newExperiment, storeRun, storeSpending } from '../../electron/lab/experiment/archive.ts';
+import { armsOf } from '../../electron/lab/experiment/plan.ts';
+import { tierOf } from '../../electron/lab/experiment/task.ts';
 import { ARM_NAMES, type Design, type Run } from '../../shared/experiment.ts';
 
 export function aDesign(taskIds: string[], changes: Partial<Design> = {}): Design {

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { judge, proveTask } from '../../electron/experiment/checks.ts';
-import { recipeFor } from '../../electron/experiment/scripted/recipe.ts';
-import { findTasks, loadTask } from '../../electron/experiment/task.ts';
-import { createWorkspace } from '../../electron/experiment/workspace.ts';
-import { copiedFolder } from '../../electron/installation.ts';
+import { judge, proveTask } from '../../electron/lab/experiment/checks.ts';
+import { recipeFor } from '../../electron/lab/experiment/scripted/recipe.ts';
+import { findTasks, loadTask } from '../../electron/lab/experiment/task.ts';
+import { createWorkspace } from '../../electron/lab/experiment/workspace.ts';
+import { copiedFolder } from '../../electron/base/installation.ts';
 import { PUBLISHED } from '../../shared/experiment-published.ts';
 import { sandbox, TINY_TASK, taskFrom } from './lab.ts';
 

@@ -1,8 +1,8 @@
 // A proxy that disturbs the prompt cache costs more than it saves.
 import { describe, expect, test } from 'vitest';
-import { createPlaybook } from '../../electron/mock/playbook.ts';
-import { ScriptedClient } from '../../electron/mock/client.ts';
-import { answer, bash, read } from '../../electron/mock/steps.ts';
+import { createPlaybook } from '../../electron/lab/mock/playbook.ts';
+import { ScriptedClient } from '../../electron/lab/mock/client.ts';
+import { answer, bash, read } from '../../electron/lab/mock/steps.ts';
 import { noisyBuild, readAll, sources } from '../support/chores.ts';
 import { createSandbox, runClaude } from '../support/claude.ts';
 import { mockApi } from '../support/mock.ts';

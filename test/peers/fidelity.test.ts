@@ -1,8 +1,8 @@
 // What the agent is shown must be exact, and what is left out must be marked and within its reach.
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { answer, bash, delegate, edit, read, write } from '../../electron/mock/steps.ts';
-import { numbered } from '../../electron/mock/workspace.ts';
+import { answer, bash, delegate, edit, read, write } from '../../electron/lab/mock/steps.ts';
+import { numbered } from '../../electron/lab/mock/workspace.ts';
 import { lookAt, noisyBuild, readAll, source, sources } from '../support/chores.ts';
 import { fileAsShown, lastOutput, pathsNamed, roundsIn, textIn, unnumbered } from '../support/shown.ts';
 import { MODELS, startStage } from '../support/stage.ts';

@@ -1,7 +1,7 @@
 // Nothing may cross from one conversation, or one branch of it, into another.
 import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { answer, bash, edit, read } from '../../electron/mock/steps.ts';
+import { answer, bash, edit, read } from '../../electron/lab/mock/steps.ts';
 import { dataApi } from '../../shared/api/settings.ts';
 import { readAll, source, sources } from '../support/chores.ts';
 import { extendsRequest, fileAsShown, pathsNamed, rewritesIn, textIn } from '../support/shown.ts';

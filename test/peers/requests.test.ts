@@ -1,6 +1,6 @@
 // Whatever Plateau does not mean to change must arrive as the client wrote it, in a request that is still valid.
 import { expect, test } from 'vitest';
-import { answer, call, read } from '../../electron/mock/steps.ts';
+import { answer, call, read } from '../../electron/lab/mock/steps.ts';
 import { STRATEGIES } from '../../shared/strategies.ts';
 import { noisyBuild, readAll, sources } from '../support/chores.ts';
 import { blocksIn, extendsRequest, placesOf, rewritesIn } from '../support/shown.ts';

@@ -1,9 +1,9 @@
 // Seeded sessions in which the user, the client and the service each do whatever they can, in any order.
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { ScriptedClient } from '../../electron/mock/client.ts';
-import { answer, bash, edit, read, together, write } from '../../electron/mock/steps.ts';
-import { failed } from '../../electron/mock/workspace.ts';
+import type { ScriptedClient } from '../../electron/lab/mock/client.ts';
+import { answer, bash, edit, read, together, write } from '../../electron/lab/mock/steps.ts';
+import { failed } from '../../electron/lab/mock/workspace.ts';
 import { STRATEGIES } from '../../shared/strategies.ts';
 import { noisyBuild, source, sources } from '../support/chores.ts';
 import { fuzzRuns } from '../support/fuzz.ts';

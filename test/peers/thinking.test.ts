@@ -1,6 +1,6 @@
 // Thinking is signed against everything before it, so any rewrite can turn it into a 400.
 import { expect, test } from 'vitest';
-import { answer, bash, read } from '../../electron/mock/steps.ts';
+import { answer, bash, read } from '../../electron/lab/mock/steps.ts';
 import { STRATEGIES } from '../../shared/strategies.ts';
 import { noisyBuild, readAll, sources } from '../support/chores.ts';
 import { textIn, thinkingIn } from '../support/shown.ts';

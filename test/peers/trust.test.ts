@@ -1,8 +1,8 @@
 // The user's words must survive, and nobody else's may be promoted to look like them.
 import { describe, expect, test } from 'vitest';
-import { reminder } from '../../electron/mock/history.ts';
-import { answer, bash, call, delegate, edit, read } from '../../electron/mock/steps.ts';
-import { failed } from '../../electron/mock/workspace.ts';
+import { reminder } from '../../electron/lab/mock/history.ts';
+import { answer, bash, call, delegate, edit, read } from '../../electron/lab/mock/steps.ts';
+import { failed } from '../../electron/lab/mock/workspace.ts';
 import { readAll, source, sources } from '../support/chores.ts';
 import { blocksIn, placesOf, roundsIn, textIn } from '../support/shown.ts';
 import { MODELS, startStage } from '../support/stage.ts';

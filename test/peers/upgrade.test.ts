@@ -1,18 +1,18 @@
 // A new release words its checkpoints and compresses its output differently. A session under way must not notice.
 import { expect, test, vi } from 'vitest';
-import { answer, bash } from '../../electron/mock/steps.ts';
+import { answer, bash } from '../../electron/lab/mock/steps.ts';
 import { noisyBuild, readAll, sources } from '../support/chores.ts';
 import { rewritesIn, textIn } from '../support/shown.ts';
 import { MODELS, startStage } from '../support/stage.ts';
 
 const release = vi.hoisted(() => ({ isNew: false }));
 
-vi.mock('../../electron/projection/record.ts', async (importOriginal) => {
+vi.mock('../../electron/core/projection/record.ts', async (importOriginal) => {
   const original = await importOriginal();
   return { ...original, recordText: (lines) => (release.isNew ? 'NEW RECORD\n' : '') + original.recordText(lines) };
 });
 
-vi.mock('../../electron/compression/output.ts', async (importOriginal) => {
+vi.mock('../../electron/core/compression/output.ts', async (importOriginal) => {
   const original = await importOriginal();
   const compressOutput = (...args) => {
     const compressed = original.compressOutput(...args);

@@ -1,8 +1,8 @@
 // Whatever has happened to a session, the next prompt must get an answer.
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { answer, bash, read } from '../../electron/mock/steps.ts';
-import { dataPaths } from '../../electron/service/paths.ts';
+import { answer, bash, read } from '../../electron/lab/mock/steps.ts';
+import { dataPaths } from '../../electron/base/paths.ts';
 import { dataApi } from '../../shared/api/settings.ts';
 import { noisyBuild, readAll, sources } from '../support/chores.ts';
 import { createSandbox, runClaude } from '../support/claude.ts';

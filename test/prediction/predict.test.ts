@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test } from 'vitest';
-import { createPlaybook } from '../../electron/mock/playbook.ts';
-import { answer, bash } from '../../electron/mock/steps.ts';
+import { createPlaybook } from '../../electron/lab/mock/playbook.ts';
+import { answer, bash } from '../../electron/lab/mock/steps.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { predictionApi, predictionSchema } from '../../shared/api/prediction.ts';
 import { claudeArguments, createSandbox, readClaudeRun } from '../support/claude.ts';

@@ -4,7 +4,7 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterEach, describe, expect, test } from 'vitest';
-import { ScriptedClient } from '../../electron/mock/client.ts';
+import { ScriptedClient } from '../../electron/lab/mock/client.ts';
 import { LIMITS, MB } from '../../electron/proxy/limits.ts';
 import { findService } from '../../electron/service/discovery.ts';
 import { runPrefix } from '../../electron/service/run-link.ts';

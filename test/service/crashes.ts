@@ -2,10 +2,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import * as fc from 'fast-check';
-import { ScriptedClient } from '../../electron/mock/client.ts';
-import { startMockApi } from '../../electron/mock/server.ts';
-import { read } from '../../electron/mock/steps.ts';
-import { dataPaths } from '../../electron/service/paths.ts';
+import { ScriptedClient } from '../../electron/lab/mock/client.ts';
+import { startMockApi } from '../../electron/lab/mock/server.ts';
+import { read } from '../../electron/lab/mock/steps.ts';
+import { dataPaths } from '../../electron/base/paths.ts';
 import { updateSettings } from '../../electron/store/settings.ts';
 import { withStore } from '../../electron/store/store.ts';
 import { sources } from '../support/chores.ts';

@@ -1,8 +1,8 @@
 import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test } from 'vitest';
-import { createPlaybook } from '../../electron/mock/playbook.ts';
-import { answer, bash } from '../../electron/mock/steps.ts';
+import { createPlaybook } from '../../electron/lab/mock/playbook.ts';
+import { answer, bash } from '../../electron/lab/mock/steps.ts';
 import { stopService } from '../../electron/service/detached.ts';
 import { findService, readServiceFile } from '../../electron/service/discovery.ts';
 import { claudeArguments, createSandbox, readClaudeRun } from '../support/claude.ts';

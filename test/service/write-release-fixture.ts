@@ -2,12 +2,12 @@
 // Run it once for each release, and never for one that has shipped: node test/service/write-release-fixture.ts
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ScriptedClient } from '../../electron/mock/client.ts';
-import { createPlaybook } from '../../electron/mock/playbook.ts';
-import { startMockApi } from '../../electron/mock/server.ts';
-import { answer, bash, delegate } from '../../electron/mock/steps.ts';
-import { dataPaths } from '../../electron/service/paths.ts';
-import { VERSION } from '../../electron/service/version.ts';
+import { ScriptedClient } from '../../electron/lab/mock/client.ts';
+import { createPlaybook } from '../../electron/lab/mock/playbook.ts';
+import { startMockApi } from '../../electron/lab/mock/server.ts';
+import { answer, bash, delegate } from '../../electron/lab/mock/steps.ts';
+import { dataPaths } from '../../electron/base/paths.ts';
+import { VERSION } from '../../electron/base/version.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
 import { pricesApi, projectsApi, settingsApi } from '../../shared/api/settings.ts';

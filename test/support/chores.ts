@@ -1,8 +1,8 @@
 // Material and routine work for scripts, whose purpose is to fill a context.
 import { createHash } from 'node:crypto';
-import type { Step } from '../../electron/mock/playbook.ts';
-import type { MockRequest } from '../../electron/mock/script.ts';
-import { read } from '../../electron/mock/steps.ts';
+import type { Step } from '../../electron/lab/mock/playbook.ts';
+import type { MockRequest } from '../../electron/lab/mock/script.ts';
+import { read } from '../../electron/lab/mock/steps.ts';
 import { fileAsShown } from './shown.ts';
 
 const TOKENS_PER_LINE = 20;

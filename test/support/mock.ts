@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest';
-import type { MockApi, MockOptions } from '../../electron/mock/server.ts';
-import { startMockApi } from '../../electron/mock/server.ts';
+import type { MockApi, MockOptions } from '../../electron/lab/mock/server.ts';
+import { startMockApi } from '../../electron/lab/mock/server.ts';
 
 /** A mock API that closes when the running test ends. */
 export async function mockApi(options: MockOptions = {}): Promise<MockApi> {

@@ -1,7 +1,7 @@
 // Histories for the engine's unit tests, written as the calls that they hold.
-import { compressRound } from '../../electron/compression/compress.ts';
-import { EMPTY_HISTORY, extendHistory } from '../../electron/conversation/history.ts';
-import type { Message } from '../../electron/conversation/wire.ts';
+import { compressRound } from '../../electron/core/compression/compress.ts';
+import { EMPTY_HISTORY, extendHistory } from '../../electron/core/history/history.ts';
+import type { Message } from '../../electron/core/history/wire.ts';
 
 export type Made = [name: string, input: Record<string, unknown>, result: string, extra?: Record<string, unknown>];
 

@@ -1,9 +1,9 @@
 // Reads a request as the model would: only what is in it counts.
-import type { Block } from '../../electron/conversation/wire.ts';
-import { blocksOf, isThinking, textOf } from '../../electron/conversation/wire.ts';
-import { readPrompt } from '../../electron/mock/prompt.ts';
-import type { RequestBody } from '../../electron/mock/request.ts';
-import type { Received } from '../../electron/mock/server.ts';
+import type { Block } from '../../electron/core/history/wire.ts';
+import { blocksOf, isThinking, textOf } from '../../electron/core/history/wire.ts';
+import { readPrompt } from '../../electron/lab/mock/prompt.ts';
+import type { RequestBody } from '../../electron/lab/mock/request.ts';
+import type { Received } from '../../electron/lab/mock/server.ts';
 
 export function blocksIn(body: RequestBody): Block[] {
   return body.messages.flatMap(({ content }) => blocksOf(content));

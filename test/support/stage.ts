@@ -1,13 +1,13 @@
 // The whole product between a scripted model and a client: the real service, its database, and the mock API.
 import { readFileSync } from 'node:fs';
 import { onTestFinished } from 'vitest';
-import type { ClientOptions } from '../../electron/mock/client.ts';
-import { ScriptedClient } from '../../electron/mock/client.ts';
-import { createPlaybook } from '../../electron/mock/playbook.ts';
-import type { Steps } from '../../electron/mock/playbook.ts';
-import { fileTools } from '../../electron/mock/workspace.ts';
-import { dataPaths } from '../../electron/service/paths.ts';
-import type { Policy } from '../../electron/strategy/policy.ts';
+import type { ClientOptions } from '../../electron/lab/mock/client.ts';
+import { ScriptedClient } from '../../electron/lab/mock/client.ts';
+import { createPlaybook } from '../../electron/lab/mock/playbook.ts';
+import type { Steps } from '../../electron/lab/mock/playbook.ts';
+import { fileTools } from '../../electron/lab/mock/workspace.ts';
+import { dataPaths } from '../../electron/base/paths.ts';
+import type { Policy } from '../../electron/core/strategy/policy.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
 import { settingsApi } from '../../shared/api/settings.ts';

@@ -2,10 +2,10 @@
 import axe from 'axe-core';
 import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core';
 import { afterAll, afterEach, expect } from 'vitest';
-import { builtPath } from '../../electron/installation.ts';
-import { type ClientOptions, ScriptedClient } from '../../electron/mock/client.ts';
-import { createPlaybook, type Steps } from '../../electron/mock/playbook.ts';
-import { type MockOptions, startMockApi } from '../../electron/mock/server.ts';
+import { builtPath } from '../../electron/base/installation.ts';
+import { type ClientOptions, ScriptedClient } from '../../electron/lab/mock/client.ts';
+import { createPlaybook, type Steps } from '../../electron/lab/mock/playbook.ts';
+import { type MockOptions, startMockApi } from '../../electron/lab/mock/server.ts';
 import type { ServiceInfo, ServiceOptions } from '../../electron/service/types.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { unsharedPort } from '../support/ports.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { answer, bash } from '../../electron/mock/steps.ts';
+import { answer, bash } from '../../electron/lab/mock/steps.ts';
 import { predictionApi } from '../../shared/api/prediction.ts';
 import { dataApi } from '../../shared/api/settings.ts';
 import { accessibilityFaults, expectText, startApp } from './harness.ts';

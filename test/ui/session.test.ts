@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { answer, bash, delegate, read } from '../../electron/mock/steps.ts';
+import { answer, bash, delegate, read } from '../../electron/lab/mock/steps.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
 import { formatUsd } from '../../shared/format.ts';
 import { expectText, startApp } from './harness.ts';

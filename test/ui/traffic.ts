@@ -1,4 +1,4 @@
-import { answer, read } from '../../electron/mock/steps.ts';
+import { answer, read } from '../../electron/lab/mock/steps.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
 import type { startApp } from './harness.ts';
 

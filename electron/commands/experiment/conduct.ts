@@ -4,8 +4,8 @@ import { experimentApi } from '../../../shared/api/experiment.ts';
 import { describeDesign } from '../../../shared/experiment-wording.ts';
 import type { Design } from '../../../shared/experiment.ts';
 import { formatCount, formatUsd } from '../../../shared/format.ts';
-import { claudeAgent, findClient } from '../../experiment/agents/claude.ts';
-import { runLoop } from '../../experiment/agents/loop.ts';
+import { claudeAgent, findClient } from '../../lab/experiment/agents/claude.ts';
+import { runLoop } from '../../lab/experiment/agents/loop.ts';
 import {
   claimExperiment,
   type Experiment,
@@ -13,17 +13,17 @@ import {
   newExperiment,
   storedRuns,
   storedSpending,
-} from '../../experiment/archive.ts';
-import { estimateUsd } from '../../experiment/estimate.ts';
-import { pendingSlots, slotsOf } from '../../experiment/plan.ts';
-import { Halt } from '../../experiment/run.ts';
-import { conductExperiment, type Watcher } from '../../experiment/runner.ts';
-import { NO_SANDBOX, openSandbox, type Sandbox } from '../../experiment/sandbox/sandbox.ts';
-import { scriptedModel } from '../../experiment/scripted/model.ts';
-import type { Task } from '../../experiment/task.ts';
-import { startMockApi } from '../../mock/server.ts';
+} from '../../lab/experiment/archive.ts';
+import { estimateUsd } from '../../lab/experiment/estimate.ts';
+import { pendingSlots, slotsOf } from '../../lab/experiment/plan.ts';
+import { Halt } from '../../lab/experiment/run.ts';
+import { conductExperiment, type Watcher } from '../../lab/experiment/runner.ts';
+import { NO_SANDBOX, openSandbox, type Sandbox } from '../../lab/experiment/sandbox/sandbox.ts';
+import { scriptedModel } from '../../lab/experiment/scripted/model.ts';
+import type { Task } from '../../lab/experiment/task.ts';
+import { startMockApi } from '../../lab/mock/server.ts';
 import { findService } from '../../service/discovery.ts';
-import { UserError } from '../../service/user-error.ts';
+import { UserError } from '../../base/user-error.ts';
 import { confirm } from '../support/confirm.ts';
 import { DEFAULT_MAX_USD, type Options, tasksFolder } from './options.ts';
 import { progressLines } from './text.ts';

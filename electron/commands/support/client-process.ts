@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { OWNER_ONLY_FILE } from '../../service/paths.ts';
-import { codeOf, EXIT_CODES, messageOf, UserError } from '../../service/user-error.ts';
+import { OWNER_ONLY_FILE } from '../../base/paths.ts';
+import { codeOf, EXIT_CODES, messageOf, UserError } from '../../base/user-error.ts';
 import type { ClientArguments } from './client-settings.ts';
 
 /** Runs Claude Code on this terminal, and gives its exit code. */

@@ -1,8 +1,8 @@
 // Claude Code heeds only its last `--settings`, so `run` must fold the user's own into the one that it passes.
 import { readFileSync } from 'node:fs';
-import { decodeSettings, variablesOf } from '../../claude/settings-file.ts';
-import { isRecord } from '../../conversation/wire.ts';
-import { messageOf, misuse } from '../../service/user-error.ts';
+import { decodeSettings, variablesOf } from '../../clients/claude/settings-file.ts';
+import { isRecord } from '../../core/history/wire.ts';
+import { messageOf, misuse } from '../../base/user-error.ts';
 
 type Settings = Record<string, unknown>;
 

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline';
 import { Option } from 'commander';
-import { misuse, UserError } from '../../service/user-error.ts';
+import { misuse, UserError } from '../../base/user-error.ts';
 
 export function yesOption(): Option {
   return new Option('-y, --yes', 'do not ask first');

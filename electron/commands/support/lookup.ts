@@ -3,7 +3,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InvalidArgumentError } from 'commander';
 import { withReader } from '../../control/reach.ts';
-import { UserError } from '../../service/user-error.ts';
+import { UserError } from '../../base/user-error.ts';
 import { matchSessionIds } from '../../store/sessions.ts';
 import { plainText } from './table.ts';
 

@@ -1,12 +1,12 @@
 import { connectionApi } from '../../../shared/api/connection.ts';
 import { ApiError } from '../../../shared/api/route.ts';
-import { connect } from '../../claude/connect.ts';
-import { restoreSettings } from '../../claude/disconnect.ts';
-import { diagnose } from '../../claude/doctor/diagnose.ts';
-import { claudeConfigDir } from '../../claude/locations.ts';
-import type { Surroundings } from '../../claude/routing.ts';
-import { connectionStatus } from '../../claude/status.ts';
-import { uninstall } from '../../claude/uninstall.ts';
+import { connect } from '../../clients/claude/connect.ts';
+import { restoreSettings } from '../../clients/claude/disconnect.ts';
+import { diagnose } from '../../clients/claude/doctor/diagnose.ts';
+import { claudeConfigDir } from '../../clients/claude/locations.ts';
+import type { Surroundings } from '../../clients/claude/routing.ts';
+import { connectionStatus } from '../../clients/claude/status.ts';
+import { uninstall } from '../../clients/claude/uninstall.ts';
 import type { ControlContext } from '../context.ts';
 import { type Handler, handle } from '../handler.ts';
 

@@ -3,7 +3,7 @@ import { historyTotals } from '../../store/history.ts';
 import { countSessions } from '../../store/sessions.ts';
 import type { ControlContext } from '../context.ts';
 import { storedBytes } from '../data-folder.ts';
-import type { Eraser } from '../eraser.ts';
+import type { Eraser } from '../../accounting/eraser.ts';
 import type { Handler } from '../handler.ts';
 import { handle } from '../handler.ts';
 

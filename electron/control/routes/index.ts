@@ -1,6 +1,6 @@
-import type { LearningForecaster } from '../../predictor/forecaster.ts';
+import type { LearningForecaster } from '../../accounting/forecasts/forecaster.ts';
 import type { ControlContext, SteeringContext } from '../context.ts';
-import type { Eraser } from '../eraser.ts';
+import type { Eraser } from '../../accounting/eraser.ts';
 import type { Handler } from '../handler.ts';
 import { analysisRoutes } from './analysis.ts';
 import { connectionRoutes } from './connection.ts';

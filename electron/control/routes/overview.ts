@@ -12,7 +12,7 @@ import type { Db } from '../../store/store.ts';
 import type { ControlContext } from '../context.ts';
 import type { Handler } from '../handler.ts';
 import { handle } from '../handler.ts';
-import { currentMeters } from '../meters.ts';
+import { currentMeters } from '../../accounting/meters.ts';
 
 export function overviewRoutes(context: ControlContext): Handler[] {
   const { store, events } = context;

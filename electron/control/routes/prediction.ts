@@ -1,8 +1,8 @@
 import { predictionApi } from '../../../shared/api/prediction.ts';
-import type { LearningForecaster } from '../../predictor/forecaster.ts';
-import { REMEMBERED_PROMPTS } from '../../predictor/learning.ts';
-import { predict } from '../../predictor/predict.ts';
-import { calibrationOf, describePrompts } from '../../predictor/reports.ts';
+import type { LearningForecaster } from '../../accounting/forecasts/forecaster.ts';
+import { REMEMBERED_PROMPTS } from '../../accounting/forecasts/learning.ts';
+import { predict } from '../../core/predictor/predict.ts';
+import { calibrationOf, describePrompts } from '../../accounting/forecasts/reports.ts';
 import { readCheckpointTimes, readFinishedForecasts, readSessionForecasts } from '../../store/forecasts.ts';
 import { readOwnPrices } from '../../store/prices.ts';
 import type { ControlContext } from '../context.ts';

@@ -5,7 +5,7 @@ import { listPrices, setOwnPrice } from '../../store/prices.ts';
 import { readSettings, updateSettings } from '../../store/settings.ts';
 import type { Db } from '../../store/store.ts';
 import type { SteeringContext } from '../context.ts';
-import { giveWay } from '../give-way.ts';
+import { giveWay } from '../../accounting/give-way.ts';
 import type { Handler } from '../handler.ts';
 import { handle } from '../handler.ts';
 

@@ -1,0 +1,102 @@
+// Retention and "delete my data": everything that holds a session's data is emptied from here.
+import { ApiError } from '../../shared/api/route.ts';
+import {
+  adoptUnrecorded,
+  eraseLedger,
+  eraseSession,
+  eraseSessionContent,
+  expireSeeded,
+  sessionsIdleSince,
+} from '../store/erase.ts';
+import { forgetConversations } from '../store/memory.ts';
+import { isRewriteQuick, oweRewrite, rewriteIfOwed } from '../store/rewrite.ts';
+import { countSessions } from '../store/sessions.ts';
+import { readSettings } from '../store/settings.ts';
+import type { Db } from '../store/store.ts';
+import type { ControlContext } from '../control/context.ts';
+import { removeDamagedDatabases, removeOwnerlessSaved } from '../control/data-folder.ts';
+import { gapBetweenCalls, giveWay } from './give-way.ts';
+
+const DAY_MS = 24 * 3_600_000;
+
+export interface Eraser {
+  /** Each answers with how many sessions it deleted, once no trace of them is left in the data folder. */
+  deleteSession(sessionId: string): Promise<number>;
+  deleteAll(): Promise<number>;
+  /** Leaves the database's rewrite owed. */
+  applyRetention(isInUse: (sessionId: string) => boolean): Promise<void>;
+}
+
+/** `forget` drops what is held in memory about these sessions, or with no ids about all. */
+export function createEraser(context: ControlContext, forget: (sessionIds?: readonly string[]) => void): Eraser {
+  const { store, events, now, stopping } = context;
+
+  // The ledger's rows go last: while they stand, an erasure that was cut short can be found and finished.
+  function erase(sessionIds: [string] | undefined, eraseRows: (db: Db) => void): void {
+    // Calls that wait for a failing disk would otherwise be recorded after their deletion.
+    store.check();
+    store.write(oweRewrite);
+    forgetConversations(store, sessionIds);
+    try {
+      store.write(eraseRows);
+    } finally {
+      forget(sessionIds);
+    }
+  }
+
+  async function finish(): Promise<void> {
+    events.publishAll();
+    if (!isRewriteQuick(store)) await gapBetweenCalls(context);
+    if (await rewriteIfOwed(store)) return;
+    const message = 'Deleted, but another program is reading the database, so a copy is still on disk.';
+    throw new ApiError(503, `${message} Close that program, then delete again.`);
+  }
+
+  async function expire(
+    sessionIds: string[],
+    eraseRows: (db: Db, sessionId: string) => void,
+    isInUse: (sessionId: string) => boolean = () => false,
+  ): Promise<void> {
+    for (const sessionId of sessionIds) {
+      if (isInUse(sessionId)) continue;
+      erase([sessionId], (db) => eraseRows(db, sessionId));
+      await giveWay(stopping);
+    }
+    if (sessionIds.length > 0) events.publishAll();
+  }
+
+  const idleSince = (cutoff: number, only?: 'with-content'): string[] =>
+    store.read((db) => sessionsIdleSince(db, cutoff, only));
+
+  return {
+    async deleteSession(sessionId) {
+      const before = store.read(countSessions);
+      erase([sessionId], (db) => eraseSession(db, sessionId));
+      const deleted = before - store.read(countSessions);
+      await finish();
+      return deleted;
+    },
+
+    async deleteAll() {
+      const sessions = store.read(countSessions);
+      // First, as on a full disk this may be what makes room for the rest.
+      await removeDamagedDatabases(store.dataDir);
+      await expire(idleSince(Infinity), eraseSession);
+      erase(undefined, eraseLedger);
+      await finish();
+      return sessions;
+    },
+
+    async applyRetention(isInUse) {
+      const { retentionDays, historyDays } = store.read(readSettings);
+      const cutoff = (days: number | null): number => now() - (days ?? Infinity) * DAY_MS;
+      const figuresCutoff = cutoff(historyDays);
+      const contentCutoff = Math.max(cutoff(retentionDays), figuresCutoff);
+      store.write((db) => adoptUnrecorded(db, now()));
+      await expire(idleSince(figuresCutoff), eraseSession, isInUse);
+      await expire(idleSince(contentCutoff, 'with-content'), eraseSessionContent, isInUse);
+      if (store.write((db) => expireSeeded(db, figuresCutoff, contentCutoff))) forget([]);
+      await removeOwnerlessSaved(store.dataDir, idleSince(Infinity, 'with-content'), contentCutoff);
+    },
+  };
+}

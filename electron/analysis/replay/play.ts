@@ -1,0 +1,92 @@
+// Plays a recording through any way of sending a history, with the refetches that it would cause.
+import { addUsage, type CacheLifetime, NO_USAGE, promptTokens, type Usage } from '../../../shared/usage.ts';
+import { EMPTY_HISTORY, extendHistory, type History } from '../../core/history/history.ts';
+import { blockTokens, initialScale } from '../../core/history/tokens.ts';
+import { type Block, blocksOf, type Message } from '../../core/history/wire.ts';
+import { missingFrom, refetchRound } from './recall.ts';
+import type { Recording } from './recording.ts';
+
+export interface ReplayOptions {
+  /** Price every call as this model, in place of the recorded one. */
+  model?: string;
+  /** The client's cache lifetime, in place of the recorded one. */
+  lifetime?: CacheLifetime;
+}
+
+export interface PlayedRequest {
+  at: number;
+  model: string;
+  lifetime: CacheLifetime;
+  history: History;
+  /** The system prompt and tools, which a transcript does not hold, as an uncalibrated estimate. */
+  preambleTokens: number;
+}
+
+export interface Sending {
+  /** What the model can see. Undefined where nothing is left out. */
+  view: readonly Block[] | undefined;
+  /** The request does not go on from the one before. */
+  rewrote: boolean;
+  bill(outputTokens: number, finished: boolean): Usage;
+}
+
+export type Sender = (request: PlayedRequest) => Sending;
+
+/** One recorded call, with the refetch rounds before it. */
+export interface PlayedCall {
+  model: string;
+  usage: Usage;
+  /** The largest prompt among them. */
+  contextTokens: number;
+  refetches: number;
+  rewrites: number;
+}
+
+const PREAMBLE_TOKENS = { least: 3000, most: 60_000 };
+/** A checkpoint that falls on a refetch can cause another, but not for ever. */
+const MOST_REFETCH_ROUNDS = 3;
+
+function tokensIn(blocks: readonly Block[]): number {
+  return blocks.reduce((sum, block) => sum + blockTokens(block), 0);
+}
+
+function preambleOf({ calls: [first] }: Recording): number {
+  if (!first) return 0;
+  const rest =
+    promptTokens(first.usage) / initialScale(first.model) -
+    tokensIn(first.input.flatMap(({ content }) => blocksOf(content)));
+  return Math.min(Math.max(rest, PREAMBLE_TOKENS.least), PREAMBLE_TOKENS.most);
+}
+
+export function play(recording: Recording, send: Sender, options: ReplayOptions = {}): PlayedCall[] {
+  const lifetime = options.lifetime ?? (recording.calls.some(({ usage }) => usage.cacheWrite1h > 0) ? '1h' : '5m');
+  const preambleTokens = preambleOf(recording);
+  let messages: Message[] = [];
+  let history = EMPTY_HISTORY;
+
+  return recording.calls.map((call) => {
+    const model = options.model ?? call.model;
+    const played: PlayedCall = { model, usage: NO_USAGE, contextTokens: 0, refetches: 0, rewrites: 0 };
+    if (call.fresh) messages = [];
+    messages.push(...call.input);
+    for (;;) {
+      history = extendHistory(history, messages);
+      const sending = send({ at: call.at, model, lifetime, history, preambleTokens });
+      const missing =
+        sending.view && played.refetches < MOST_REFETCH_ROUNDS ? missingFrom(sending.view, history, call.reply) : [];
+      const detour = missing.length > 0 ? refetchRound(missing, history) : undefined;
+      const written = Math.round(initialScale(model) * tokensIn(detour ? blocksOf(detour[0].content) : call.reply));
+      // Some clients recorded only the count at the start of the stream.
+      const output = detour ? written : Math.max(written, call.usage.output);
+      const usage = sending.bill(output, !detour && !call.reply.some(({ type }) => type === 'tool_use'));
+      played.usage = addUsage(played.usage, usage);
+      played.contextTokens = Math.max(played.contextTokens, promptTokens(usage));
+      if (sending.rewrote) played.rewrites++;
+      if (!detour) break;
+      played.refetches++;
+      messages.push(...detour);
+    }
+    messages.push({ role: 'assistant', content: call.reply });
+    return played;
+  });
+}

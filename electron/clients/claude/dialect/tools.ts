@@ -1,0 +1,136 @@
+// What each tool call means to Plateau. An unknown tool is taken to change something that cannot be seen again.
+import { type CommandTraits, traitsOf } from '../../../core/history/shell.ts';
+import { type Block, isRecord } from '../../../core/history/wire.ts';
+
+export interface Replacement {
+  from: string;
+  to: string;
+  everywhere: boolean;
+}
+
+export type Action =
+  | { kind: 'read'; path: string; numbered: boolean; offset: number | undefined; limit: number | undefined }
+  | { kind: 'write'; path: string; text: string }
+  | { kind: 'edit'; path: string; replacements: Replacement[] }
+  | ({ kind: 'command'; command: string } & CommandTraits)
+  /** Changes nothing, and can be asked again. */
+  | { kind: 'search' }
+  /** Changes nothing, but may not give the same answer twice. */
+  | { kind: 'fetch' }
+  | { kind: 'subagent' }
+  | { kind: 'tasks' }
+  /** Carries the user's words or standing instructions, so it is never folded. */
+  | { kind: 'instruction' }
+  | { kind: 'other' };
+
+const PLAIN_KINDS = new Map<string, 'search' | 'fetch' | 'subagent' | 'tasks' | 'instruction'>([
+  ...['Grep', 'Glob', 'LS'].map((name) => [name, 'search'] as const),
+  ...['WebFetch', 'WebSearch'].map((name) => [name, 'fetch'] as const),
+  ...['Agent', 'Task', 'TaskOutput'].map((name) => [name, 'subagent'] as const),
+  ...['TodoWrite', 'TaskCreate', 'TaskUpdate'].map((name) => [name, 'tasks'] as const),
+  ...['AskUserQuestion', 'EnterPlanMode', 'ExitPlanMode', 'exit_plan_mode', 'Skill', 'SlashCommand', 'ToolSearch'].map(
+    (name) => [name, 'instruction'] as const,
+  ),
+]);
+
+/** How this client's agent reads a file. */
+export interface Reader {
+  tool: string;
+  /** Its results have line numbers, and it can ask for a range. */
+  numbered: boolean;
+  input(path: string): Record<string, unknown>;
+}
+
+const READERS: readonly Reader[] = [
+  { tool: 'Read', numbered: true, input: (path) => ({ file_path: path }) },
+  { tool: 'read_file', numbered: false, input: (path) => ({ path }) },
+  { tool: 'Bash', numbered: false, input: (path) => ({ command: `cat '${path.replaceAll("'", `'\\''`)}'` }) },
+];
+
+export function readerAmong(toolNames: readonly string[]): Reader | undefined {
+  return READERS.find(({ tool }) => toolNames.includes(tool));
+}
+
+const actions = new WeakMap<Block, Action>();
+
+export function actionOf(call: Block): Action {
+  const action = actions.get(call) ?? interpret(call.name ?? '', call.input ?? {});
+  actions.set(call, action);
+  return action;
+}
+
+function interpret(name: string, input: Record<string, unknown>): Action {
+  const path = input.file_path ?? input.path;
+  if (typeof path === 'string') {
+    if (name === 'Read' || name === 'read_file') {
+      return {
+        kind: 'read',
+        path,
+        numbered: name === 'Read',
+        offset: countIn(input.offset),
+        limit: countIn(input.limit),
+      };
+    }
+    if ((name === 'Write' || name === 'write_file') && typeof input.content === 'string') {
+      return { kind: 'write', path, text: name === 'Write' ? asRead(input.content) : input.content };
+    }
+    if (name === 'Edit' || name === 'MultiEdit') {
+      const replacements = (Array.isArray(input.edits) ? input.edits : [input]).map(replacementIn);
+      if (replacements.every((replacement) => replacement !== undefined)) return { kind: 'edit', path, replacements };
+    }
+  }
+  if ((name === 'Bash' || name === 'run_command') && typeof input.command === 'string') {
+    const traits = traitsOf(input.command);
+    return {
+      kind: 'command',
+      command: input.command,
+      ...traits,
+      effect: input.run_in_background ? 'change' : traits.effect,
+    };
+  }
+  return { kind: PLAIN_KINDS.get(name) ?? 'other' };
+}
+
+/** Claude Code shows a file, and matches edits in it, with no byte order mark and no carriage returns. */
+function asRead(text: string): string {
+  return text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+}
+
+function countIn(value: unknown): number | undefined {
+  const count = Number(value ?? Number.NaN);
+  return Number.isInteger(count) && count >= 0 ? count : undefined;
+}
+
+function replacementIn(edit: unknown): Replacement | undefined {
+  if (!isRecord(edit) || typeof edit.old_string !== 'string' || typeof edit.new_string !== 'string') return undefined;
+  return { from: asRead(edit.old_string), to: asRead(edit.new_string), everywhere: edit.replace_all === true };
+}
+
+/** Whether the agent can get the result again by making the same call, at no risk. */
+export function isRepeatable(action: Action): boolean {
+  return (
+    action.kind === 'read' || action.kind === 'search' || (action.kind === 'command' && action.effect !== 'change')
+  );
+}
+
+/** The same for two calls that ask the same thing. */
+export function questionOf(call: Block): string {
+  const action = actionOf(call);
+  return action.kind === 'command' ? `$ ${action.command}` : `${call.name} ${JSON.stringify(call.input)}`;
+}
+
+/** A few words that name a call for the user. */
+export function labelOf(call: Block): string {
+  const action = actionOf(call);
+  const subject =
+    'path' in action ? action.path : (call.input?.command ?? call.input?.pattern ?? call.input?.description);
+  return typeof subject === 'string' ? `${call.name} ${shortened(subject, 'path' in action)}` : String(call.name);
+}
+
+const LABEL_CHARACTERS = 160;
+
+/** A path is told by its end, and anything else by its start. */
+function shortened(subject: string, isPath: boolean): string {
+  if (subject.length <= LABEL_CHARACTERS) return subject;
+  return (isPath ? `…${subject.slice(-LABEL_CHARACTERS)}` : `${subject.slice(0, LABEL_CHARACTERS)}…`).toWellFormed();
+}

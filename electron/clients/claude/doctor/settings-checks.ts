@@ -1,0 +1,114 @@
+// What Claude Code's settings say, at every level.
+import fs from 'node:fs';
+import type { ConnectionStatus } from '../../../../shared/api/connection.ts';
+import { DEFAULT_UPSTREAM } from '../../../service/types.ts';
+import { messageOf } from '../../../base/user-error.ts';
+import { hasEntry } from '../entries.ts';
+import { hookLauncher } from '../hook-script.ts';
+import { nodeAt, valueOf } from '../json-text.ts';
+import { claudeConfigDir, connectionFiles, settingsLevels } from '../locations.ts';
+import { hookEntry } from '../plan.ts';
+import { readRoute } from '../route.ts';
+import {
+  BASE_URL,
+  clientVariables,
+  exemptingVariables,
+  type Surroundings,
+  shownUrl,
+  type VariableSource,
+  variableSources,
+} from '../routing.ts';
+import { readSettingsFile } from '../settings-file.ts';
+import { failed, ok, type Verdict, warning } from './verdict.ts';
+
+const CONNECT = 'Run `plateau connect`.';
+const OTHER_PROVIDERS = ['CLAUDE_CODE_USE_BEDROCK', 'CLAUDE_CODE_USE_VERTEX', 'CLAUDE_CODE_USE_FOUNDRY'];
+
+export function checkSettings({ state, problem, settingsPath, proxyUrl }: ConnectionStatus): Verdict[] {
+  switch (state) {
+    case 'connected':
+      return [ok(`${settingsPath} sends Claude Code to ${proxyUrl}.`)];
+    case 'disconnected':
+      return [warning('Claude Code is not connected.', 'Run `plateau connect`, or `plateau run` for one session.')];
+    case 'incomplete':
+      return [
+        failed(`${problem}`, 'Run `plateau connect` to repair the connection, or `plateau disconnect` to end it.'),
+      ];
+    case 'unreadable':
+      return [failed(`${problem}`, 'Plateau changes nothing until that is corrected.')];
+  }
+}
+
+export function checkOverrides(surroundings: Surroundings, { proxyUrl, state }: ConnectionStatus): Verdict[] {
+  const sources = variableSources(surroundings);
+  const strongest = (name: string): VariableSource | undefined => sources.find(({ variables }) => variables[name]);
+  const verdicts = settingsLevels(surroundings.env, surroundings.cwd)
+    .filter(({ name }) => name !== 'user')
+    .flatMap(({ file }) => checkReadable(file));
+
+  const winner = strongest(BASE_URL);
+  const url = winner?.variables[BASE_URL];
+  if (winner && url && url !== proxyUrl && winner.name !== 'user' && winner.name !== 'environment') {
+    const fix = winner.name === 'managed' ? 'Ask your administrator.' : 'Remove it there, or use `plateau run`.';
+    verdicts.push(failed(`${winner.file} sets ${BASE_URL} to ${shownUrl(url)}, which outranks Plateau's.`, fix));
+  }
+  const inShell = surroundings.env[BASE_URL];
+  const forwardedTo = readRoute(surroundings.dataDir)?.gateway ?? DEFAULT_UPSTREAM;
+  if (state === 'connected' && inShell && ![proxyUrl, shownUrl(forwardedTo)].includes(shownUrl(inShell))) {
+    const finding = `Your shell sets ${BASE_URL} to ${shownUrl(inShell)}, but calls do not go there.`;
+    verdicts.push(warning(finding, 'Run `plateau connect --upstream URL` to forward them there.'));
+  }
+  for (const name of OTHER_PROVIDERS) {
+    const source = strongest(name);
+    if (!isOn(source?.variables[name])) continue;
+    const finding = `${name} is set in ${source?.file ?? 'the environment'}, so calls bypass Plateau.`;
+    verdicts.push(failed(finding, 'Unset it to use the Anthropic API. Plateau does not speak to that provider.'));
+  }
+  if (state === 'connected' && exemptingVariables(clientVariables(surroundings)).length > 0) {
+    verdicts.push(failed('A proxy is set, and Claude Code would send it the calls meant for Plateau.', CONNECT));
+  }
+  return verdicts.length > 0 ? verdicts : [ok(`No settings for ${surroundings.cwd} outrank yours.`)];
+}
+
+export function checkHook({ env, cwd }: Surroundings, { state, settingsPath }: ConnectionStatus): Verdict[] {
+  if (state === 'disconnected') return [ok('None is needed until Claude Code is connected.')];
+  const configDir = claudeConfigDir(env);
+  const { hook } = connectionFiles(configDir);
+  if (state === 'unreadable') return [warning('It cannot be checked.', 'Correct the settings first.')];
+  if (!hasEntry(readSettingsFile(settingsPath).text, hookEntry(configDir))) {
+    return [failed('The settings have no hook to start Plateau.', CONNECT)];
+  }
+  if (!fs.existsSync(hook)) return [failed(`${hook} is missing.`, CONNECT)];
+  const launcher = hookLauncher(fs.readFileSync(hook, 'utf8'));
+  if (!launcher || !fs.existsSync(launcher)) {
+    return [failed(`The hook starts ${launcher ?? 'a copy of Plateau'}, which is no longer there.`, CONNECT)];
+  }
+  for (const key of ['disableAllHooks', 'allowManagedHooksOnly']) {
+    const level = settingsLevels(env, cwd).find(({ file }) => settingAt(file, key) !== undefined);
+    if (!level || settingAt(level.file, key) !== true) continue;
+    const fix = 'Remove that setting, or keep the app or `plateau serve` running.';
+    return [warning(`${level.file} sets ${key}, so nothing starts Plateau when it is down.`, fix)];
+  }
+  return [ok(`It starts ${launcher} when Plateau is down.`)];
+}
+
+function checkReadable(file: string): Verdict[] {
+  try {
+    readSettingsFile(file);
+    return [];
+  } catch (error) {
+    return [warning(messageOf(error), 'Claude Code ignores that file until it is corrected.')];
+  }
+}
+
+function settingAt(file: string, key: string): unknown {
+  try {
+    return valueOf(nodeAt(readSettingsFile(file).text, [key]));
+  } catch {
+    return undefined;
+  }
+}
+
+function isOn(value = ''): boolean {
+  return /^(1|true|yes|on)$/i.test(value);
+}

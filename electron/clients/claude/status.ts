@@ -1,0 +1,52 @@
+import fs from 'node:fs';
+import type { ConnectionStatus } from '../../../shared/api/connection.ts';
+import { loopbackUrl } from '../../service/discovery.ts';
+import { DEFAULT_UPSTREAM } from '../../service/types.ts';
+import { UserError } from '../../base/user-error.ts';
+import { caveats } from './caveats.ts';
+import { hasEntry } from './entries.ts';
+import { claudeConfigDir, connectionFiles, userSettingsFile } from './locations.ts';
+import { hookEntry, readEntry, urlEntry } from './plan.ts';
+import { type ConnectOptions, choosePort, type Proposal, propose } from './proposal.ts';
+import type { Surroundings } from './routing.ts';
+
+export async function connectionStatus(
+  surroundings: Surroundings,
+  options: ConnectOptions = {},
+): Promise<ConnectionStatus> {
+  const configDir = claudeConfigDir(surroundings.env);
+  const port = await choosePort(surroundings, options.port);
+  const places = {
+    settingsPath: userSettingsFile(configDir),
+    backupPath: connectionFiles(configDir).backup,
+    proxyUrl: loopbackUrl(port),
+  };
+  try {
+    const proposal = propose(surroundings, port, options);
+    const { gateway = null, previous, changes } = proposal;
+    const problem = previous ? whatIsAmiss(surroundings.dataDir, proposal) : null;
+    return {
+      state: !previous ? 'disconnected' : problem ? 'incomplete' : 'connected',
+      problem,
+      ...places,
+      gateway,
+      changes,
+      caveats: caveats(gateway ?? DEFAULT_UPSTREAM),
+      connectedAt: previous?.connectedAt ?? null,
+    };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    const nothing = { gateway: null, changes: [], caveats: caveats(DEFAULT_UPSTREAM), connectedAt: null };
+    return { state: 'unreadable', problem: error.message, ...places, ...nothing };
+  }
+}
+
+/** The status line and the restoring variables are the user's to remove, and are not missed. */
+function whatIsAmiss(dataDir: string, { configDir, port, current, previous }: Proposal): string | null {
+  if (previous?.dataDir !== dataDir) return `Claude Code is connected to the Plateau in ${previous?.dataDir}.`;
+  if (!hasEntry(current.text, urlEntry(loopbackUrl(port)))) return `The base URL is not ${loopbackUrl(port)}.`;
+  if (!hasEntry(current.text, hookEntry(configDir))) return 'The hook that starts Plateau has been removed.';
+  if (!hasEntry(current.text, readEntry(dataDir))) return 'The permission to read saved outputs has been removed.';
+  const { hook } = connectionFiles(configDir);
+  return fs.existsSync(hook) ? null : `${hook} is missing.`;
+}

@@ -1,0 +1,132 @@
+// What a request says of itself beside its messages: whose it is, what kind of call, which tools and settings.
+import { MAIN_CONVERSATION, type CallRecord } from '../../../../shared/calls.ts';
+import { digestOf, type History, openingOf, type Turn } from '../../../core/history/history.ts';
+import { promptIn, workingDirectoryIn } from '../dialect/notices.ts';
+import type { ParsedRequest } from './request.ts';
+import { tokensIn } from '../../../core/history/tokens.ts';
+import { type Reader, readerAmong } from '../dialect/tools.ts';
+import { type Block, blocksOf, isRecord, textOf } from '../../../core/history/wire.ts';
+
+export type Headers = Readonly<Record<string, string | string[] | undefined>>;
+
+export interface Envelope {
+  model: string;
+  /** Changes when something before the messages does, which empties the cache for any client. */
+  preambleKey: string;
+  preambleTokens: number;
+  /** Undefined where the agent has no way to read back what Plateau leaves out. */
+  reader: Reader | undefined;
+  /** A server-side safety check reads the calls in this request. */
+  safeguarded: boolean;
+  /** Thinking has a fixed budget, and such a model stops thinking when its turn's thinking is gone. */
+  manualThinking: boolean;
+  /** It continues an earlier request, whose body it has to match. */
+  continues: boolean;
+}
+
+export function headerOf(headers: Headers, name: string): string | undefined {
+  const value = headers[name];
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
+/** The SDK can send an API key as a bearer token too. */
+export function loginOf(headers: Headers): CallRecord['login'] {
+  const bearer = headerOf(headers, 'authorization');
+  return bearer && !bearer.includes('sk-ant-api') && !headerOf(headers, 'x-api-key') ? 'subscription' : 'api-key';
+}
+
+function blocksIn(request: ParsedRequest, field: 'system' | 'tools'): Block[] {
+  const value = request.fields.get(field)?.value;
+  return blocksOf(typeof value === 'string' || Array.isArray(value) ? value : undefined).filter(isRecord);
+}
+
+/** A call with no tools of the client's own is no agent's turn, and one with `thread` holds only part of a history. */
+export function isSideCall(request: ParsedRequest): boolean {
+  return (
+    request.fields.has('thread') || !blocksIn(request, 'tools').some((tool) => (tool.type ?? 'custom') === 'custom')
+  );
+}
+
+export function modelOf(request: ParsedRequest): string {
+  const model = request.fields.get('model')?.value;
+  return typeof model === 'string' ? model : 'unknown';
+}
+
+const measured = new WeakMap<object, { digest: string; tokens: number }>();
+
+function measure(request: ParsedRequest, field: 'system' | 'tools'): { digest: string; tokens: number } {
+  const value = request.fields.get(field)?.value;
+  const known = Array.isArray(value) ? measured.get(value) : undefined;
+  if (known) return known;
+  // A deferred tool is not in the prompt until a reference loads it.
+  const loaded = blocksIn(request, field).filter((block) => !block.defer_loading);
+  const text = JSON.stringify(loaded.map(({ cache_control: _marker, ...block }) => block));
+  const result = { digest: digestOf(text), tokens: tokensIn(text.length) };
+  if (Array.isArray(value)) measured.set(value, result);
+  return result;
+}
+
+export function envelopeOf(request: ParsedRequest): Envelope {
+  const field = (name: string): unknown => request.fields.get(name)?.value;
+  const [tools, system] = [measure(request, 'tools'), measure(request, 'system')];
+  const thinking = field('thinking');
+  const settings = JSON.stringify([thinking, field('output_config'), field('tool_choice'), field('speed')]);
+  return {
+    model: modelOf(request),
+    preambleKey: tools.digest + system.digest + settings,
+    preambleTokens: tools.tokens + system.tokens,
+    reader: readerAmong(blocksIn(request, 'tools').map((tool) => String(tool.name))),
+    safeguarded: request.fields.has('safeguards'),
+    manualThinking: isRecord(thinking) && thinking.type === 'enabled',
+    continues: request.fields.has('fallback_credit_token'),
+  };
+}
+
+/** Older clients name neither the session nor the subagent in a header; the first message then tells them apart. */
+export function identityOf(headers: Headers, request: ParsedRequest): { sessionId: string; conversationId: string } {
+  const byOpening = (): string => digestOf(blocksOf(request.messages[0]?.content).map(textOf).join('\n'));
+  const metadata = request.fields.get('metadata')?.value;
+  const inMetadata = (): string | undefined =>
+    isRecord(metadata) ? /session_(?:id":")?([\w-]{8,64})/.exec(String(metadata.user_id))?.[1] : undefined;
+  const isSubagent = blocksIn(request, 'system')[0]?.text?.slice(0, 300).includes('cc_is_subagent=true');
+  return {
+    sessionId: headerOf(headers, 'x-claude-code-session-id') ?? inMetadata() ?? byOpening(),
+    conversationId: headerOf(headers, 'x-claude-code-agent-id') ?? (isSubagent ? byOpening() : MAIN_CONVERSATION),
+  };
+}
+
+export function kindOf(headers: Headers, history: History): Exclude<CallRecord['kind'], 'side'> {
+  const hint = headerOf(headers, 'x-claude-code-request-class');
+  if (hint === 'compaction') return 'compaction';
+  if (hint === 'auxiliary') return 'side-question';
+  const last = history.rounds.at(-1);
+  if (hint !== undefined || !last) return 'turn';
+  const added = last.answers.flatMap((turn) => turn.entries);
+  const starts = (opening: RegExp): boolean => added.some(({ block }) => opening.test(block.text ?? ''));
+  if (starts(/^CRITICAL: Respond with TEXT ONLY/)) return 'compaction';
+  // The client caches a call that will not join the history only as far as the last reply.
+  const offshoot =
+    added.length > 0 &&
+    last.reply.some(({ block }) => block.cache_control) &&
+    !added.some(({ block }) => block.cache_control);
+  return offshoot || starts(/^(<system-reminder>\s?)?This is a side question from the user/) ? 'side-question' : 'turn';
+}
+
+export function promptOf(turns: readonly Turn[]): string | undefined {
+  const blocks = turns.filter(({ source }) => source.role === 'user').flatMap((turn) => turn.entries);
+  const prompts = blocks.flatMap(({ block }) => (block.type === 'text' ? (promptIn(block.text ?? '') ?? []) : []));
+  return prompts.length > 0 ? prompts.join('\n') : undefined;
+}
+
+/** The last working directory that these messages' notices name. Tool output has no say. */
+export function workingDirectoryOf(turns: readonly Turn[]): string | undefined {
+  const named = turns
+    .flatMap((turn) => turn.entries)
+    .flatMap(({ block }) => workingDirectoryIn(block.text ?? '') ?? []);
+  return named.at(-1);
+}
+
+export function projectOf(request: ParsedRequest, history: History): string | null {
+  const inSystem = (): string | undefined => workingDirectoryIn(blocksIn(request, 'system').map(textOf).join('\n'));
+  return workingDirectoryOf(openingOf(history)) ?? inSystem() ?? null;
+}

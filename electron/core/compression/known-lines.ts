@@ -1,0 +1,128 @@
+// A numbered listing is often mostly lines that the model has in view, exactly: from a read before, or from its own call.
+import type { Call } from '../history/history.ts';
+import { type NumberedLines, numberedLine, parseNumbered } from '../history/numbered-lines.ts';
+import { outcomeOf } from '../history/outcome.ts';
+import { withListing, type Rule } from './rules.ts';
+
+/** Lines in view, and the words that point the model to some of them. */
+interface Known {
+  lines: readonly string[];
+  place(index: number, count: number): string;
+}
+
+interface SharedRun {
+  /** By index into the listing, and into the known lines. */
+  at: number;
+  was: number;
+  count: number;
+  known: Known;
+}
+
+interface Reach {
+  /** A shorter listing stays whole. */
+  listing: number;
+  run: number;
+  /** Left standing at each end of a run, so that the rest is seen in its place. */
+  edge: number;
+}
+
+export const REREAD_LINES = 'reread-lines';
+/** A short read is a look at one place, usually just before an edit. */
+const REREAD: Reach = { listing: 100, run: 16, edge: 2 };
+const ECHO: Reach = { listing: 0, run: 8, edge: 1 };
+/** Bounds the work for a file that is read in many pages. */
+const MOST_SOURCES = 6;
+const LANDMARK_CHARACTERS = 12;
+
+const span = (first: number, count: number): string => `${first}-${first + count - 1}`;
+
+/** Older clients answer an edit with the lines around it, most of which stand in the call itself. */
+export function editEcho(call: Call): Rule {
+  const { action } = outcomeOf(call);
+  const texts = action.kind === 'edit' ? action.replacements.map(({ to }) => to) : [];
+  const known = (action.kind === 'write' ? [action.text] : texts)
+    .slice(0, MOST_SOURCES)
+    .map((text) => ({ lines: text.split('\n'), place: () => 'as you wrote them in this call' }));
+  return { name: 'edit-echo', lossy: false, apply: (text) => withoutKnown(text, known, ECHO) };
+}
+
+/** `earlier` holds the calls on the same file that are in view, oldest first. */
+export function rereadLines(earlier: readonly Call[], wasShortened: (call: Call) => boolean): Rule {
+  const previous = earlier.at(-1);
+  // After a failed edit, or a read that was shortened, the agent is asking for the text itself.
+  const asksAgain = previous && (outcomeOf(previous).failed || wasShortened(previous));
+  const known = asksAgain ? [] : wholeViewsIn(earlier.filter((call) => !wasShortened(call)));
+  return { name: REREAD_LINES, lossy: false, apply: (text) => withoutKnown(text, known, REREAD) };
+}
+
+/** Newest first. A view that a newer one overlaps is left out, so that a pointer can mean only one. */
+function wholeViewsIn(calls: readonly Call[]): Known[] {
+  const views: (Known & NumberedLines)[] = [];
+  for (const call of calls.toReversed()) {
+    const view = viewIn(call);
+    if (!view || view.lines.length < REREAD.listing) continue;
+    const overlaps = ({ first, lines }: NumberedLines): boolean =>
+      first < view.first + view.lines.length && view.first < first + lines.length;
+    if (!views.some(overlaps)) views.push(view);
+    if (views.length === MOST_SOURCES) break;
+  }
+  return views;
+}
+
+function viewIn(call: Call): (Known & NumberedLines) | undefined {
+  const { action, output, failed } = outcomeOf(call);
+  if (failed) return undefined;
+  if (action.kind === 'write')
+    return {
+      first: 1,
+      lines: action.text.split('\n'),
+      place: () => 'as you wrote them in your last Write of this file',
+    };
+  const read = action.kind === 'read' ? parseNumbered(output) : undefined;
+  if (!read) return undefined;
+  const source = `your last unshortened read of lines ${span(read.first, read.lines.length)}`;
+  return { ...read, place: (index, count) => `lines ${span(read.first + index, count)} of ${source}` };
+}
+
+function withoutKnown(text: string, known: readonly Known[], reach: Reach): string {
+  if (known.length === 0) return text;
+  return withListing(text, ({ first, lines }, separator) => {
+    const runs = lines.length < reach.listing ? [] : sharedRuns(lines, known, reach);
+    if (runs.length === 0) return undefined;
+    const rows = lines.map((line, index): string | undefined => numberedLine(first + index, line, separator));
+    for (const { at, was, count, known: source } of runs) {
+      rows.fill(undefined, at, at + count);
+      rows[at] = `[Plateau: lines ${span(first + at, count)} are exactly ${source.place(was, count)}]`;
+    }
+    return rows.filter((row) => row !== undefined);
+  });
+}
+
+/** One pass for each source: a run is grown from a line that is long enough, and rare enough, to say where it is. */
+function sharedRuns(lines: readonly string[], sources: readonly Known[], { run, edge }: Reach): SharedRun[] {
+  const landmarks = sources.map((known) => ({ known, places: uniquePlacesIn(known.lines) }));
+  const runs: SharedRun[] = [];
+  for (let index = 0, free = 0; index < lines.length; index++) {
+    const line = lines[index] ?? '';
+    const match = landmarks.find(({ places }) => places.get(line) !== undefined);
+    if (!match) continue;
+    const { known } = match;
+    const shift = (match.places.get(line) ?? 0) - index;
+    let [start, end] = [index, index];
+    while (start > free && lines[start - 1] === known.lines[start - 1 + shift]) start--;
+    while (end < lines.length && lines[end] === known.lines[end + shift]) end++;
+    const count = end - start - 2 * edge;
+    if (end - start >= run) runs.push({ at: start + edge, was: start + edge + shift, count, known });
+    free = end;
+    index = end - 1;
+  }
+  return runs;
+}
+
+function uniquePlacesIn(lines: readonly string[]): Map<string, number | undefined> {
+  const places = new Map<string, number | undefined>();
+  lines.forEach((line, index) => {
+    if (line.length >= LANDMARK_CHARACTERS) places.set(line, places.has(line) ? undefined : index);
+  });
+  return places;
+}

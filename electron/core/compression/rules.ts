@@ -1,0 +1,145 @@
+// Each rule takes text that costs tokens and tells the model nothing. None looks at more than its input.
+import { stripVTControlCharacters } from 'node:util';
+import { type NumberedLines, numberedLine, parseNumbered } from '../history/numbered-lines.ts';
+
+export interface Rule {
+  name: string;
+  /** The text cannot be rebuilt from what is left, so the original is saved. */
+  lossy: boolean;
+  apply(text: string): string;
+}
+
+const LEAST_REPEATS = 4;
+const LEAST_PASSES = 8;
+const PASSING_TEST =
+  /^\s*(--- PASS: |=== (RUN|PAUSE|CONT) |[✓✔√] |\(pass\) |Passed \S|ok \d+ - |test \S+ \.\.\. ok$|\S+::\S+ PASSED\b)/;
+const SEARCH_MATCH = /^([^\s:]{1,300}?\.\w{1,10})[:-]\d+[:-]/;
+
+export const terminalNoise: Rule = {
+  name: 'terminal-escapes',
+  lossy: true,
+  apply(text) {
+    if (!text.includes('\x1b') && !/\r(?!\n)/.test(text)) return text;
+    // A carriage return starts the line again, so only its last drawing was ever left on screen.
+    const lastDrawing = (line: string): string => line.split('\r').findLast((drawing) => drawing !== '') ?? '';
+    return stripVTControlCharacters(text).split('\n').map(lastDrawing).join('\n');
+  },
+};
+
+/** Replaces each run of lines with the same key by what `shorten` makes of it. */
+function shortenRuns(
+  text: string,
+  keyOf: (line: string) => string | undefined,
+  shorten: (run: string[], key: string) => string[],
+): string {
+  const runs: { key: string | undefined; lines: string[] }[] = [];
+  for (const line of text.split('\n')) {
+    const key = keyOf(line);
+    const last = runs.at(-1);
+    if (last && last.key === key) last.lines.push(line);
+    else runs.push({ key, lines: [line] });
+  }
+  return runs.flatMap(({ key, lines }) => (key === undefined ? lines : shorten(lines, key))).join('\n');
+}
+
+export const repeatedLines: Rule = {
+  name: 'repeated-lines',
+  lossy: false,
+  apply: (text) =>
+    shortenRuns(
+      text,
+      (line) => (line.trim() === '' ? undefined : line),
+      (run, line) => (run.length < LEAST_REPEATS ? run : [line, `[the line above, ${run.length - 1} more times]`]),
+    ),
+};
+
+export const passingTests: Rule = {
+  name: 'passing-tests',
+  lossy: true,
+  apply: (text) =>
+    shortenRuns(
+      text,
+      (line) => (PASSING_TEST.test(line.slice(0, 400)) ? 'pass' : undefined),
+      (run) =>
+        run.length < LEAST_PASSES
+          ? run
+          : [...run.slice(0, 1), `[${run.length - 2} more lines of passing tests]`, ...run.slice(-1)],
+    ),
+};
+
+export const searchPaths: Rule = {
+  name: 'search-paths',
+  lossy: false,
+  apply(text) {
+    let last: Match | undefined;
+    const rows = text.split('\n').map((line) => {
+      if (line === '--') return line;
+      const match = matchIn(line, last?.path);
+      const continues = match && last && inSameFile(match, last);
+      last = match;
+      return continues ? line.slice(match.path.length) : line;
+    });
+    return rows.join('\n');
+  },
+};
+
+interface Match {
+  path: string;
+  number: number;
+}
+
+function matchIn(line: string, likelyPath: string | undefined): Match | undefined {
+  const placeAfter = (path: string | undefined): Match | undefined => {
+    const number = path && line.startsWith(path) && /^[:-](\d+)[:-]/.exec(line.slice(path.length))?.[1];
+    return path && number ? { path, number: Number(number) } : undefined;
+  };
+  return placeAfter(likelyPath) ?? placeAfter(SEARCH_MATCH.exec(line)?.[1]);
+}
+
+/** The client gives some lines of one match a relative path and the next an absolute one. */
+function inSameFile(match: Match, last: Match): boolean {
+  const spells = (long: string, short: string): boolean => long.startsWith('/') && long.endsWith(`/${short}`);
+  const respelt = spells(match.path, last.path) || spells(last.path, match.path);
+  return match.path === last.path || (respelt && match.number === last.number + 1);
+}
+
+export const jsonPadding: Rule = {
+  name: 'json-padding',
+  lossy: false,
+  apply(text) {
+    if (!/^[[{]\s*\n/.test(text)) return text;
+    try {
+      JSON.parse(text);
+    } catch {
+      return text;
+    }
+    // JSON has no line break inside a string, so joining trimmed lines touches no value and rounds no number.
+    return text
+      .split('\n')
+      .map((line) => line.trim())
+      .join('');
+  },
+};
+
+/** Rewrites the numbered lines of a read, or of an edit's result, where they come after one line of prose. */
+export function withListing(
+  text: string,
+  rewrite: (listing: NumberedLines, separator: string) => string[] | undefined,
+): string {
+  const start = /^ {0,8}\d/.test(text) ? 0 : text.indexOf('\n') + 1;
+  const listing = parseNumbered(text.slice(start));
+  const rows = listing && rewrite(listing, /[→\t:]/.exec(text.slice(start, start + 18))?.[0] ?? '\t');
+  return rows ? text.slice(0, start) + rows.join('\n') : text;
+}
+
+/** Older clients pad each line's number. This is the form in which newer ones send it. */
+export const numberPadding: Rule = {
+  name: 'line-number-padding',
+  lossy: false,
+  apply: (text) =>
+    /^(.*\n)? {1,8}\d/.test(text)
+      ? withListing(text, ({ first, lines }, separator) =>
+          lines.map((line, index) => numberedLine(first + index, line, separator)),
+        )
+      : text,
+};

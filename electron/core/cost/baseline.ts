@@ -1,0 +1,119 @@
+// What each call would have used without Plateau. Sizes come from reported usage wherever they can: the growth of the
+// real prompt from one call to the next is the growth of the direct one too, plus what compression took out.
+import type { Estimates } from '../../../shared/calls.ts';
+import { NO_USAGE, promptTokens, type Usage } from '../../../shared/usage.ts';
+import { billedUsage, type Footprint, isWarm } from './cache-model.ts';
+
+/** The two imagined conversations after a call. */
+export interface Arms {
+  direct: number;
+  compressed: number;
+}
+
+export interface Settled {
+  footprint: Footprint;
+  arms: Arms;
+  output: number;
+}
+
+export interface Observation {
+  /** With the reported size of the prompt. */
+  footprint: Footprint;
+  usage: Usage;
+  last: Settled | undefined;
+  extends: boolean;
+  /** Which layers have made the request differ from the client's, now or on the call before. */
+  layers: { compression: boolean; lifetime: boolean; projection: boolean };
+  /** Estimated real tokens: all that the request leaves out, and what the client added since the last one. */
+  hidden: number;
+  added: number;
+  /** Of those, what compression took out, and what the agent had to fetch again. */
+  compressedAway: number;
+  refetched: number;
+  /** The last reply did nothing but fetch again, so a direct client would not have made this call. */
+  detour: boolean;
+  /** The size at which a direct client compacts. */
+  compactsAt: number;
+}
+
+/** About what the client's summary and the notices after it come to. */
+const COMPACTED_TOKENS = 15_000;
+/** A request that reads less than this share of what was sent before it has missed the cache. */
+const WARM_SHARE = 0.5;
+
+export function estimate(seen: Observation): { estimates: Estimates; arms: Arms; cacheMiss: boolean } {
+  const { footprint, usage, last, layers } = seen;
+  const continued = seen.extends && last?.footprint.form === footprint.form;
+  const hit = usage.cacheRead >= WARM_SHARE * Math.min(footprint.tokens, last?.footprint.tokens ?? footprint.tokens);
+  const cacheMiss = continued && !hit && promptTokens(usage) > usage.input;
+  if (!layers.compression && !layers.lifetime && !layers.projection) {
+    const arms = { direct: footprint.tokens, compressed: footprint.tokens };
+    return { estimates: { direct: usage, compressed: usage, cached: usage }, arms, cacheMiss };
+  }
+
+  const { arms, compacted } = armsAfter(seen, continued);
+  const usageOf = (arm: keyof Arms, reach: Footprint['reach']): Usage => {
+    if (seen.detour && last) return { ...NO_USAGE, output: Math.max(0, usage.output - last.output) };
+    const caches = promptTokens(usage) > usage.input;
+    const next = { ...footprint, reach, tokens: arms[arm], lifetime: caches ? footprint.lifetime : undefined };
+    const before = last && { ...last.footprint, reach: reach === 'none' ? reach : last.footprint.reach };
+    // With no projection to blame, a miss that the model did not foresee would have hit a direct client too.
+    const missed = cacheMiss && !layers.projection;
+    const warm = before
+      ? (isWarm(before, next) && !missed) || (hit && !layers.lifetime && continued)
+      : hit || layers.projection;
+    let read = reach === footprint.reach ? Math.min(usage.cacheRead, footprint.stableTokens) : 0;
+    if (compacted) read = warm ? footprint.preambleTokens : 0;
+    else if (warm && last && seen.extends) read = last.arms[arm];
+    else if (warm) read = hit || layers.projection ? arms[arm] - seen.added : usage.cacheRead;
+    const billed = billedUsage(next, read, usage.output);
+    return withUncachedInput(billed, usage.input);
+  };
+  const cached = layers.projection ? usageOf('compressed', footprint.reach) : usage;
+  const compressed = layers.lifetime ? usageOf('compressed', 'none') : cached;
+  const direct = layers.compression ? usageOf('direct', 'none') : compressed;
+  return { estimates: { direct, compressed, cached }, arms, cacheMiss };
+}
+
+function armsAfter(seen: Observation, continued: boolean): { arms: Arms; compacted: boolean } {
+  const { footprint, last } = seen;
+  let arms = {
+    direct: footprint.tokens + seen.hidden,
+    compressed: footprint.tokens + (seen.layers.projection ? seen.hidden : 0),
+  };
+  if (last && seen.extends) {
+    const growth =
+      (continued ? footprint.tokens - last.footprint.tokens : seen.added - seen.compressedAway) - seen.refetched;
+    arms = { direct: last.arms.direct + growth + seen.compressedAway, compressed: last.arms.compressed + growth };
+  }
+  // A real prompt above the limit shows that this client's limit is a higher one.
+  if (arms.direct <= seen.compactsAt || footprint.tokens > seen.compactsAt) return { arms, compacted: false };
+  const size = footprint.preambleTokens + COMPACTED_TOKENS;
+  return { arms: { direct: size, compressed: size }, compacted: true };
+}
+
+/** What follows the last marker is billed as plain input in every arm. */
+function withUncachedInput(usage: Usage, input: number): Usage {
+  const written = usage.cacheWrite5m > 0 ? 'cacheWrite5m' : 'cacheWrite1h';
+  const moved = Math.min(input, usage[written]);
+  return { ...usage, input: usage.input + moved, [written]: usage[written] - moved };
+}
+
+/** Real tokens for each estimated one. */
+export interface Calibration {
+  reported: number;
+  estimated: number;
+}
+
+/** The starting guess weighs as much as this many observed tokens. */
+const PRIOR_TOKENS = 3000;
+
+export function scaleOf({ reported, estimated }: Calibration, initial: number): number {
+  return (reported + initial * PRIOR_TOKENS) / (estimated + PRIOR_TOKENS);
+}
+
+/** A step that is far from its estimate held something that has no estimate, such as a loaded tool, and teaches nothing. */
+export function calibrated(calibration: Calibration, reported: number, estimated: number): Calibration {
+  if (estimated <= 0 || reported < estimated / 4 || reported > estimated * 4) return calibration;
+  return { reported: calibration.reported + reported, estimated: calibration.estimated + estimated };
+}

@@ -1,0 +1,94 @@
+// The messages that a form makes of a history.
+import { type Entry, type History, openingOf, type Turn } from '../history/history.ts';
+import { blockTokens } from '../history/tokens.ts';
+import { type Block, isThinking } from '../history/wire.ts';
+import type { HeadMessage } from '../projection/fold.ts';
+import { type Checkpoint, FIRST_FORM, type Forms } from './forms.ts';
+
+/** One of the client's messages as it is sent. */
+export interface SentTurn {
+  turn: Turn;
+  blocks: readonly { entry: Entry; text: string | undefined }[];
+  changed: boolean;
+  rewritten: boolean;
+  tokens: number;
+}
+
+export type SentMessage = SentTurn | HeadMessage;
+
+export interface Layout {
+  checkpoint: Checkpoint | undefined;
+  form: string;
+  messages: readonly SentMessage[];
+  /** How many messages the next checkpoint will leave as they are, and their estimated tokens. */
+  stableMessages: number;
+  stableTokens: number;
+  tokens: number;
+  /** The turns after the head. */
+  tail: readonly SentTurn[];
+}
+
+export function isSentTurn(message: SentMessage): message is SentTurn {
+  return 'turn' in message;
+}
+
+export function rewritten(block: Block, text: string): Block {
+  return block.type === 'text' ? { ...block, text } : { ...block, content: text };
+}
+
+/** Remembers how each turn is laid out under the current form, so that a request costs only its new turns. */
+export class Typesetter {
+  readonly #forms: Forms;
+  #form = FIRST_FORM;
+  #laidOut = new WeakMap<Turn, SentTurn>();
+
+  constructor(forms: Forms) {
+    this.#forms = forms;
+  }
+
+  layOut(history: History, checkpoint: Checkpoint | undefined): Layout {
+    const form = checkpoint?.id ?? FIRST_FORM;
+    if (form !== this.#form) [this.#form, this.#laidOut] = [form, new WeakMap()];
+    const head = checkpoint?.head;
+    const opening = openingOf(history);
+    const send = (turn: Turn): SentTurn => {
+      const sent = this.#laidOut.get(turn) ?? this.#sent(turn, checkpoint);
+      this.#laidOut.set(turn, sent);
+      return sent;
+    };
+    const firstVerbatim = history.rounds[head?.rounds ?? 0]?.from ?? history.turns.length;
+    // A reply that was all thinking has nothing left to send once that is dropped.
+    const tail = history.turns
+      .slice(firstVerbatim)
+      .map(send)
+      .filter((sent) => !sent.changed || sent.blocks.length > 0);
+    const stableTokens = (opening.at(-1)?.tokensSoFar ?? 0) + (head?.stableTokens ?? 0);
+    return {
+      checkpoint,
+      form,
+      messages: [...opening.map(send), ...(head?.stable ?? []), ...(head?.world ?? []), ...tail],
+      stableMessages: opening.length + (head?.stable.length ?? 0),
+      stableTokens,
+      tokens: tail.reduce((sum, sent) => sum + sent.tokens, stableTokens + (head?.worldTokens ?? 0)),
+      tail,
+    };
+  }
+
+  /** After a rewrite is added to a turn that may have been laid out. */
+  forget(turn: Turn | undefined): void {
+    if (turn) this.#laidOut.delete(turn);
+  }
+
+  #sent(turn: Turn, checkpoint: Checkpoint | undefined): SentTurn {
+    let tokens = 0;
+    const blocks = turn.entries.flatMap((entry) => {
+      const thinking = isThinking(entry.block);
+      if (thinking && !this.#forms.keepsThinking(entry, checkpoint)) return [];
+      const text = thinking ? undefined : this.#forms.rewriteOf(entry, checkpoint)?.text;
+      tokens += text === undefined ? entry.tokens : blockTokens(rewritten(entry.block, text));
+      return { entry, text };
+    });
+    const hasRewrite = blocks.some(({ text }) => text !== undefined);
+    return { turn, blocks, tokens, rewritten: hasRewrite, changed: hasRewrite || blocks.length < turn.entries.length };
+  }
+}

@@ -1,0 +1,92 @@
+// What the engine takes from the rest of the service, and what it gives back.
+import type { IncomingHttpHeaders } from 'node:http';
+import type { CallRecord, Incident } from '../../../shared/calls.ts';
+import type { Inspection } from '../../../shared/inspection.ts';
+import type { Usage } from '../../../shared/usage.ts';
+import type { Work } from '../work.ts';
+import type { Policy } from '../strategy/policy.ts';
+import type { ConversationMemory } from './memory.ts';
+
+export interface IncomingCall {
+  route: 'messages' | 'count_tokens';
+  headers: IncomingHttpHeaders;
+  /** Decompressed. It must stay as it is until the exchange has finished, and for as long as the engine holds it. */
+  body: Buffer;
+  /** Gives the function that ends the hold. */
+  holdBody(): () => void;
+  at: number;
+}
+
+/** What the proxy read off a reply as it passed, complete or not. */
+export interface ReplySummary {
+  /** 0 where no reply came. */
+  status: number;
+  /** Of the message itself. Null where the reply reported none. */
+  usage: Usage | null;
+  extraUsage: CallRecord['extraUsage'];
+  priceFactor: number;
+  /** Each thinking block's `signature`, and each redacted one's `data`. */
+  signatures: string[];
+  stopReason: string | null;
+  errorMessage: string | null;
+}
+
+/** One request's trip upstream. No method throws. */
+export interface Exchange {
+  /** The pieces to send, or undefined to send the client's bytes. */
+  readonly body: readonly Buffer[] | undefined;
+  /** Set for a body past one of the engine's limits: answer 400 with these words, and send nothing. */
+  readonly refusal?: string;
+  /** True while `body` holds a change that the API has not yet accepted: hold back a 400 and call `fallBack`. */
+  readonly canFallBack: boolean;
+  /** Sets `body` to the previous form, to be sent once in place of the refused one. */
+  fallBack(errorMessage: string): void;
+  /** Call once the request has been written upstream: work that can wait is done here, and may outlast the reply. */
+  sent(): Work<void>;
+  /** Call once, however the reply ended, and before the client sees its last byte. */
+  finish(reply: ReplySummary): void;
+}
+
+export interface Engine {
+  /**
+   * Never throws: a body that it cannot use, or a fault of its own, gives an exchange with the client's bytes.
+   * Prepare one session's calls one at a time.
+   */
+  prepare(call: IncomingCall): Work<Exchange>;
+  inspect(sessionId: string, conversationId: string): Inspection | undefined;
+  /** Drops what is held in memory about these sessions, or all. Call it after deleting their stored data. */
+  forget(sessionIds?: readonly string[]): void;
+}
+
+/** Where the main thread stands in the user's current prompt. */
+export interface PromptProgress {
+  sessionId: string;
+  project: string | null;
+  model: string;
+  /** The same for every call that answers this prompt, also after a restart. */
+  promptKey: string;
+  prompt: string;
+  /** How many prompts came before it in the conversation. */
+  promptIndex: number;
+  /** 0 on the call that first carries the prompt. */
+  callsSoFar: number;
+  /** The unprojected prompt's size on this call. */
+  contextTokens: number;
+  at: number;
+}
+
+export interface Forecaster {
+  /** The mean number of calls that this prompt still needs, this one included. It runs before a request leaves. */
+  callsToCome(progress: PromptProgress): number;
+  /** After each answered call. `finished` means that the agent handed the turn back to the user. */
+  observe(progress: PromptProgress, finished: boolean): void;
+}
+
+export interface EngineOptions {
+  memory: ConversationMemory;
+  /** Asked on every call, so it must be quick. */
+  policyFor(sessionId: string, project: string | null): Policy;
+  record(call: CallRecord): void;
+  report(incident: Incident): void;
+  forecaster?: Forecaster;
+}

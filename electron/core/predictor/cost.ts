@@ -1,0 +1,50 @@
+// From a number of calls to dollars.
+import type { Price, Usage } from '../../../shared/usage.ts';
+import { NO_USAGE } from '../../../shared/usage.ts';
+import { dollarsFor } from '../cost/prices.ts';
+
+/** Medians over real prompts. */
+export interface TypicalTokens {
+  /** The context of a session's first call. */
+  opening: number;
+  addedPerCall: number;
+  outputPerCall: number;
+}
+
+/** Dollars through the engine over dollars direct, as replayed, by the prompt's starting context and then its calls. */
+export type CostRatios = number[][];
+
+/** The least value of each row and column of the ratios. */
+export const CONTEXT_BANDS = [0, 60_000, 150_000];
+export const CALL_BANDS = [1, 5, 20, 50];
+
+export function bandOf(bands: readonly number[], value: number): number {
+  return Math.max(
+    0,
+    bands.findLastIndex((least) => value >= least),
+  );
+}
+
+export interface Work {
+  model: string;
+  calls: number;
+  /** Undefined for a new session, whose first call has to fill the cache. */
+  cachedContext: number | undefined;
+}
+
+/** With the five-minute cache of an API key, kept warm from call to call. */
+export function directCost(work: Work, tokens: TypicalTokens, ownPrices: Readonly<Record<string, Price>>): number {
+  let context = work.cachedContext ?? 0;
+  let dollars = 0;
+  for (let call = 0; call < work.calls; call++) {
+    const added = context === 0 ? tokens.opening : tokens.addedPerCall;
+    const usage: Usage = { ...NO_USAGE, cacheRead: context, cacheWrite5m: added, output: tokens.outputPerCall };
+    dollars += dollarsFor(work.model, usage, ownPrices) ?? 0;
+    context += added;
+  }
+  return dollars;
+}
+
+export function costRatio({ calls, cachedContext = 0 }: Work, ratios: CostRatios): number {
+  return ratios[bandOf(CONTEXT_BANDS, cachedContext)]?.[bandOf(CALL_BANDS, calls)] ?? 1;
+}

@@ -1,0 +1,96 @@
+// A task's forecast for each current model. Pure: what was learnt from this user comes in as a parameter.
+import type { ModelForecast, Prediction, Task } from '../../../shared/api/prediction.ts';
+import { formatCount, formatModel, formatPercent, formatTokens } from '../../../shared/format.ts';
+import type { Price } from '../../../shared/usage.ts';
+import type { Adaptation } from './adaptation.ts';
+import { callsRange, chanceOfAtLeast, outcomesOf } from './calls.ts';
+import { bandOf, CONTEXT_BANDS, costRatio, directCost, type Work } from './cost.ts';
+import { type Situation, textFeatures, wordsIn } from './features.ts';
+import { CURRENT_MODELS, type CurrentModel, DEFAULT_MODEL } from './models.ts';
+import { passRate } from './pass-rate.ts';
+import { LONG_TASK_CALLS, recommend } from './recommend.ts';
+import { callsModelFor, SHIPPED, shippedScore } from './shipped.ts';
+import { mapRange } from './statistics.ts';
+
+export interface UserKnowledge {
+  adaptation: Adaptation;
+  prices: Readonly<Record<string, Price>>;
+}
+
+/** Typical of real sessions, for guessing a position from a context's size or the other way round. */
+const TOKENS_PER_PROMPT = 15_000;
+const LARGEST_GUESSED_CONTEXT = 150_000;
+
+export function predict(task: Task, { adaptation, prices }: UserKnowledge): Prediction {
+  const text = task.text.trim();
+  const features = textFeatures(text);
+  const situation = situationOf(task);
+  const callsModel = callsModelFor(situation);
+  const cachedContext = situation?.promptIndex ? situation.contextTokens : undefined;
+  const scoreFor = (model: string): number =>
+    shippedScore(features, situation, model) +
+    adaptation.shift({ project: task.project ?? null, model, words: features.words });
+
+  const models = CURRENT_MODELS.map((current): ModelForecast => {
+    const { model } = current;
+    const calls = callsRange(callsModel, scoreFor(model));
+    const work = (count: number): Work => ({ model, calls: count, cachedContext });
+    const direct = mapRange(
+      calls,
+      (count, level) => directCost(work(count), SHIPPED.tokens, prices) * SHIPPED.costCorrection[level],
+    );
+    return {
+      model,
+      calls,
+      baselineUsd: mapRange(direct, rounded),
+      costUsd: mapRange(direct, (usd, level) => rounded(usd * costRatio(work(calls[level]), SHIPPED.costRatios))),
+      passRate: rounded(passRate(SHIPPED.pass, features, current.measuredAs)),
+      basis: basisOf(current),
+    };
+  });
+  const recommendation = recommend({
+    models,
+    chanceOfLong: chanceOfAtLeast(outcomesOf(callsModel, scoreFor(DEFAULT_MODEL)), LONG_TASK_CALLS),
+    largeContext: bandOf(CONTEXT_BANDS, cachedContext ?? 0) > 0,
+    smallTaskPassRate: SHIPPED.smallTaskPassRate,
+  });
+  const { learntFrom } = adaptation;
+  return { models, recommendation, notes: notesOn(text, cachedContext, learntFrom), learntFrom };
+}
+
+function situationOf({ position, contextTokens }: Task): Situation | undefined {
+  if (!position && !contextTokens) return undefined;
+  const { opening } = SHIPPED.tokens;
+  const promptIndex = position
+    ? position - 1
+    : Math.max(1, Math.round(((contextTokens ?? 0) - opening) / TOKENS_PER_PROMPT));
+  const guessed = Math.min(opening + promptIndex * TOKENS_PER_PROMPT, LARGEST_GUESSED_CONTEXT);
+  return { promptIndex, contextTokens: contextTokens || guessed, earlierCalls: [] };
+}
+
+function basisOf({ model, family, measuredAs }: CurrentModel): string {
+  const passes = `The data has no runs of ${formatModel(model)}: the pass rate rests on ${formatModel(measuredAs)}`;
+  if (family === 'opus') return `${passes}, and the calls on earlier Opus models.`;
+  const { shift, standardError } = SHIPPED.families[family];
+  const difference = `${formatPercent(Math.abs(Math.expm1(shift)))} ${shift < 0 ? 'fewer' : 'more'} calls than Opus`;
+  const doubt = Math.abs(shift) < 2 * standardError ? ', too little for the data to tell them apart' : '';
+  return `${passes}. Its family took ${difference}${doubt}.`;
+}
+
+function notesOn(text: string, cachedContext: number | undefined, learntFrom: number): string[] {
+  const start = cachedContext ? `${formatTokens(cachedContext)} tokens of cached context` : 'a new session';
+  const notes = [
+    `Costs are for ${start} on an API key, without subagents. The saving is what Plateau made on replayed prompts of that length.`,
+    'Pass rates are those of benchmark bug fixes with hidden tests. They rank the models, and say little about one task.',
+  ];
+  if (learntFrom > 0) notes.push(`Adapted to ${formatCount(learntFrom, 'prompt')} of your own.`);
+  const words = wordsIn(text);
+  if (words.filter((word) => /^[ -~]+$/.test(word)).length < words.length * 0.8) {
+    notes.push("The training prompts are nearly all in English, so this rests mostly on the task's length and shape.");
+  }
+  return notes;
+}
+
+function rounded(value: number): number {
+  return Number(value.toPrecision(3));
+}

@@ -1,0 +1,37 @@
+// The client answers a repeated read with "file unchanged, see above". Where "above" has been folded, the content goes back in.
+import type { Call } from '../history/history.ts';
+import { holdsTypedText, isUnchangedStub } from '../../clients/claude/dialect/notices.ts';
+import { outcomeOf } from '../history/outcome.ts';
+import { textOf } from '../history/wire.ts';
+import { fileText } from './excerpt.ts';
+import { endOf } from './file-state.ts';
+import type { World } from './world.ts';
+
+export function isStub(call: Call): boolean {
+  const { action } = outcomeOf(call);
+  return action.kind === 'read' && call.result !== undefined && isUnchangedStub(textOf(call.result.block));
+}
+
+/** The text for a stub, given the world before its round, or undefined where the content is in view or was never seen. */
+export function contentFor(stub: Call, world: World, foldedRounds: number): string | undefined {
+  const { action, notices } = outcomeOf(stub);
+  if (action.kind !== 'read') return undefined;
+  const state = world.files.get(world.pathOf(action.path));
+  const first = action.offset || 1;
+  const end = first + (action.limit ?? Number.POSITIVE_INFINITY);
+  const asked = new Set<number>();
+  let folded = false;
+  for (const run of state?.runs ?? []) {
+    for (let number = Math.max(first, run.first); number < Math.min(end, endOf(run)); number++) {
+      asked.add(number);
+      folded ||= (run.lines[number - run.first]?.round ?? 0) < foldedRounds;
+    }
+  }
+  if (!state || !folded) return undefined;
+  // The client has just vouched for the file, which settles any doubt but that of a misplaced edit.
+  const vouched = state.doubt === 'unplaced-edit' ? state : { ...state, doubt: undefined };
+  return (
+    fileText(vouched, asked, action.numbered) +
+    notices.filter((notice) => holdsTypedText(notice) || !isUnchangedStub(notice)).join('')
+  );
+}

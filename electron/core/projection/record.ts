@@ -1,0 +1,99 @@
+// The record: what the agent did in the calls that are folded, and how each ended.
+import type { Call } from '../history/history.ts';
+import { isUnchangedStub } from '../../clients/claude/dialect/notices.ts';
+import { isRepeatable } from '../../clients/claude/dialect/tools.ts';
+import { lastLineOf } from './lessons.ts';
+import { outcomeOf, QUOTED_CHARACTERS, type SavedFile, savedFileOf } from '../history/outcome.ts';
+
+export interface RecordLine {
+  text: string;
+  /** The file that the line is about. */
+  path?: string;
+}
+
+export type PathOf = (name: string) => string;
+
+/** A call that only looked, or a brief, is named by its description once it is longer than this. */
+const NAMED_CHARACTERS = 240;
+
+/** How a call ended, and the file to save where that cannot be had again. */
+export function endingOf(call: Call, pathOf: PathOf): { text: string; saved: SavedFile[] } {
+  const { action, output, failed } = outcomeOf(call);
+  const status = failed ? 'failed: ' : '';
+  if ('path' in action) {
+    if (failed)
+      return {
+        text:
+          status +
+          (output.replaceAll(/<\/?tool_use_error>/g, '').split('\n', 1)[0] ?? '')
+            .slice(0, QUOTED_CHARACTERS)
+            .toWellFormed(),
+        saved: [],
+      };
+    return { text: isUnchangedStub(output) ? 'unchanged' : '', saved: [] };
+  }
+  if (output.length <= QUOTED_CHARACTERS) return { text: status + (output || 'no output'), saved: [] };
+  const lines = output.trimEnd().split('\n').length;
+  const size = lines === 1 ? 'one long line' : `${lines} lines`;
+  const conclusive = failed || (action.kind === 'command' && action.effect !== 'look');
+  const summary = conclusive ? `${status}${size}, ending: ${lastLineOf(output)}` : size;
+  if (isRepeatable(action) || !call.result) return { text: summary, saved: [] };
+  const file = savedFileOf(call.result);
+  return { text: `${summary} (saved in ${pathOf(file.name)} )`, saved: [file] };
+}
+
+export function recordLineOf(call: Call, pathOf: PathOf): { line: RecordLine; saved: SavedFile[] } {
+  const { action, failed } = outcomeOf(call);
+  const { name, input = {} } = call.use.block;
+  if (action.kind === 'tasks' && !failed) return { line: { text: 'Updated the task list' }, saved: [] };
+  const ending = endingOf(call, pathOf);
+  const saved = [...ending.saved];
+  // Output is indented, so that none of it can pass for a line of the record.
+  const then = ending.text && ` → ${ending.text.trimEnd().replaceAll(/\r\n?|\n/g, '\n    ')}`;
+  if ('path' in action) {
+    const ranged = action.kind === 'read' && (action.offset !== undefined || action.limit !== undefined);
+    const range = ranged ? ` from line ${action.offset || 1}` : '';
+    return { line: { text: `${name} ${action.path}${range}${then}`, path: action.path }, saved };
+  }
+
+  let what = action.kind === 'command' ? `$ ${action.command}` : `${name} ${JSON.stringify(input)}`;
+  const described = typeof input.description === 'string' ? input.description : undefined;
+  if (what.length > NAMED_CHARACTERS && action.kind === 'subagent') {
+    const brief = savedFileOf(call.use);
+    saved.push(brief);
+    what = `${name}: ${described ?? 'a subtask'} (brief saved in ${pathOf(brief.name)} )`;
+  } else if (what.length > NAMED_CHARACTERS && isRepeatable(action) && described) what = `${name}: ${described}`;
+  return { line: { text: what + then, path: typeof input.path === 'string' ? input.path : undefined }, saved };
+}
+
+/** Repeated lines are counted, and the folder that most paths share is named once. */
+export function recordText(lines: readonly RecordLine[]): string {
+  const folder = commonFolder(lines.flatMap(({ path }) => path ?? []));
+  const counted: { text: string; count: number }[] = [];
+  for (const line of lines) {
+    const text = folder && line.path?.startsWith(folder) ? line.text.replace(folder, '') : line.text;
+    const last = counted.at(-1);
+    if (last?.text === text) last.count++;
+    else counted.push({ text, count: 1 });
+  }
+  const heading = `Record of your folded calls, oldest first.${folder ? ` Relative file paths are under ${folder}` : ''}`;
+  return [heading, ...counted.map(({ text, count }) => (count > 1 ? `${text} (${count} times)` : text))].join('\n');
+}
+
+function commonFolder(paths: readonly string[]): string {
+  // A path that was relative already would be misread as lying under the folder.
+  if (paths.some((path) => !path.startsWith('/'))) return '';
+  const counts = new Map<string, number>();
+  for (const path of paths) {
+    for (let end = path.indexOf('/', 1); end > 0 && end < 300; end = path.indexOf('/', end + 1)) {
+      const folder = path.slice(0, end + 1);
+      counts.set(folder, (counts.get(folder) ?? 0) + 1);
+    }
+  }
+  let best = { folder: '', saved: 40 };
+  for (const [folder, count] of counts) {
+    const saved = (count - 1) * folder.length;
+    if (saved > best.saved) best = { folder, saved };
+  }
+  return best.folder;
+}

@@ -1,0 +1,162 @@
+// Whether to make a checkpoint on this call. All sizes are in real tokens.
+import type { Decision } from '../../../shared/calls.ts';
+import { projects, type Strategy } from '../../../shared/strategies.ts';
+import type { Tuning } from './tuning.ts';
+
+export interface Situation {
+  strategy: Strategy;
+  tuning: Tuning;
+  /** What Plateau has changed in the form now in force. */
+  changed: 'nothing' | 'compressed' | 'projected';
+  /** The strategy under which the checkpoint in force was made. */
+  projectedUnder: Strategy | undefined;
+  /** The files that the checkpoint in force names have been deleted. */
+  orphaned: boolean;
+  /** The API would take the client's whole history. */
+  fullHistoryFits: boolean;
+  /** Why no checkpoint can be made now. */
+  obstacle: Decision | undefined;
+  midLoop: boolean;
+  /** For how many rounds now the agent has only read, with no edit, check or answer. */
+  readingRounds: number;
+  contextTokens: number;
+  ceiling: number;
+  /** Dollars: what carrying removable tokens has cost since the last cut, the conversation so far, and its saving. */
+  rent: number;
+  spent: number;
+  saved: number;
+  callsToCome(): number;
+}
+
+/** What a checkpoint now would do. */
+export interface Prospect {
+  removedTokens: number;
+  /** Dollars: what it adds to this call, with the refetches to expect, and what it takes off each later call. */
+  upfront: number;
+  savingPerCall: number;
+  cacheIsCold: boolean;
+}
+
+/** Less than this is not worth the thinking that a cut drops. */
+const LEAST_REMOVED_TOKENS = 4000;
+/** At the ceiling a cut must win this share of it, or it would be made again on the next call. */
+const LEAST_SHARE_OF_CEILING = 0.15;
+
+/**
+ * What an agent reads for a review or a diagnosis is needed all at once, at the end, in ways that no quote or name
+ * shows. A cut waits for that, though not for an agent that only ever reads.
+ */
+const STILL_READING = { least: 4, most: 24 };
+
+const thousands = (tokens: number): string => `${Math.round(tokens / 1000)}K`;
+const cents = (dollars: number): string => `$${dollars.toFixed(2)}`;
+
+export const hold = (reason: string, detail: string): Decision => ({ action: 'hold', reason, detail });
+export const pass = (reason: string, detail: string): Decision => ({ action: 'pass', reason, detail });
+const cut = (reason: string, detail: string): Decision => ({ action: 'cut', reason, detail });
+
+export const NOTHING_TO_FOLD = hold('little-to-fold', 'Nothing new is worth folding yet.');
+
+export function decide(situation: Situation, prospect: Prospect): Decision {
+  const { strategy, changed } = situation;
+  if (projects(strategy)) return situation.obstacle ?? decideToProject(situation, prospect);
+  if (changed === 'nothing' || (changed === 'compressed' && strategy === 'compress')) {
+    return strategy === 'compress'
+      ? pass('compress-only', 'Projection is off; new output is compressed.')
+      : pass('untouched', 'Sent as the client wrote it.');
+  }
+  if (situation.fullHistoryFits)
+    return {
+      action: 'restore',
+      reason: 'switched-off',
+      detail: 'Projection was switched off, so the full history was sent again.',
+    };
+  const forced = situation.obstacle ? undefined : cutAtCeiling(situation, prospect);
+  return (
+    forced ??
+    hold(
+      'too-large-to-restore',
+      'The full history is more than the API will take, so it stays projected. Use /compact to start from a summary.',
+    )
+  );
+}
+
+function decideToProject(situation: Situation, prospect: Prospect): Decision {
+  const { strategy, contextTokens, ceiling } = situation;
+  if (situation.orphaned)
+    return cut(
+      'parent-deleted',
+      'The session that this one forked from was deleted, so what it had saved was saved again.',
+    );
+  if (strategy === 'constant') return cut('constant', 'This strategy projects on every call.');
+  if (strategy === 'project' && situation.projectedUnder !== 'project')
+    return cut('asked', 'A checkpoint was made at once, as asked.');
+  const forced = cutAtCeiling(situation, prospect);
+  if (forced) return forced;
+  if (strategy === 'auto') return weigh(situation, prospect);
+  return contextTokens > ceiling
+    ? tooLittle(prospect)
+    : hold('under-ceiling', `The context is under the ceiling of ${thousands(ceiling)} tokens.`);
+}
+
+function cutAtCeiling({ contextTokens, ceiling }: Situation, { removedTokens }: Prospect): Decision | undefined {
+  if (contextTokens <= ceiling || removedTokens < ceiling * LEAST_SHARE_OF_CEILING) return undefined;
+  return cut(
+    'ceiling',
+    `The context passed the ceiling of ${thousands(ceiling)} tokens; ${thousands(removedTokens)} were folded.`,
+  );
+}
+
+function tooLittle({ removedTokens }: Prospect): Decision {
+  return removedTokens < 1000
+    ? NOTHING_TO_FOLD
+    : hold('little-to-fold', `Only ${thousands(removedTokens)} tokens could be folded.`);
+}
+
+/** The most that a bet on the calls to come may cost. It bounds the loss of a conversation that ends right after. */
+export function stakeOf({ saved, spent }: Pick<Situation, 'saved' | 'spent'>, tuning: Tuning): number {
+  return saved + tuning.stake * spent;
+}
+
+function weigh(situation: Situation, prospect: Prospect): Decision {
+  const { tuning } = situation;
+  const { upfront, savingPerCall, cacheIsCold } = prospect;
+  const size = `${thousands(prospect.removedTokens)} tokens`;
+  if (prospect.removedTokens < LEAST_REMOVED_TOKENS) return tooLittle(prospect);
+  if (upfront <= 0 && cacheIsCold)
+    return cut('cold-cache', `The cache had gone cold, so folding ${size} cost nothing.`);
+  if (situation.midLoop && !tuning.cutsMidLoop)
+    return hold('waiting-for-prompt', `${size} could be folded; this level waits for your next prompt.`);
+  if (situation.readingRounds >= STILL_READING.least && situation.readingRounds <= STILL_READING.most) {
+    return hold('still-reading', `${size} could be folded, but the agent has not yet used what it is reading.`);
+  }
+  if (situation.rent < tuning.patience * upfront) {
+    return hold(
+      'not-yet',
+      `Folding ${size} would cost about ${cents(upfront)} now; carrying them has cost ${cents(situation.rent)} so far.`,
+    );
+  }
+  if (upfront > stakeOf(situation, tuning)) {
+    return hold(
+      'too-risky',
+      `Folding ${size} would cost about ${cents(upfront)}: too much to lose if the session ends soon.`,
+    );
+  }
+  const repaidAfter = Math.max(0, Math.ceil(upfront / savingPerCall));
+  const expected = Math.round(situation.callsToCome());
+  const odds = `pays back in about ${repaidAfter} calls, and about ${expected} more are expected`;
+  return expected >= tuning.margin * repaidAfter
+    ? cut('pays', `Folding ${size} ${odds}.`)
+    : hold('ends-too-soon', `Not worth it: folding ${size} ${odds}.`);
+}
+
+/**
+ * The calls still to come in a conversation. Lengths are heavy-tailed: one that has run long is likely to run longer.
+ * `inThisPrompt` is the predictor's forecast, where there is one.
+ */
+export function callsToCome(callsSoFar: number, isSubagent: boolean, inThisPrompt: number | undefined): number {
+  if (isSubagent) return 8 + callsSoFar * 0.4;
+  return (inThisPrompt ?? TYPICAL_CALLS_LEFT_IN_PROMPT) + 25 + Math.min(callsSoFar, 200) * 0.25;
+}
+
+const TYPICAL_CALLS_LEFT_IN_PROMPT = 18;

@@ -1,0 +1,57 @@
+// The numbers behind each level. docs/benchmarks.md says how they were chosen and what they give.
+import type { Level } from '../../../shared/strategies.ts';
+import type { CacheLifetime } from '../../../shared/usage.ts';
+
+export interface Tuning {
+  cutsMidLoop: boolean;
+  /** A warm cut waits until carrying the removable tokens has cost this many times what the cut will. */
+  patience: number;
+  /** And the calls to come have to repay it this many times over. */
+  margin: number;
+  /** It may stake what has been saved so far, and this share of what the conversation has cost. */
+  stake: number;
+  /** Needs met for each thousand tokens, below which a passage is not worth its place. */
+  worth: number;
+  world: { least: number; most: number };
+  ceiling: number;
+}
+
+export const TUNINGS: Record<Level, Tuning> = {
+  careful: {
+    cutsMidLoop: false,
+    patience: 1,
+    margin: 1.5,
+    stake: 0.06,
+    worth: 0.25,
+    world: { least: 8000, most: 32_000 },
+    ceiling: 200_000,
+  },
+  balanced: {
+    cutsMidLoop: true,
+    patience: 0.55,
+    margin: 1.3,
+    stake: 0.09,
+    worth: 1.1,
+    world: { least: 4000, most: 20_000 },
+    ceiling: 200_000,
+  },
+  aggressive: {
+    cutsMidLoop: true,
+    patience: 0.45,
+    margin: 1,
+    stake: 0.2,
+    worth: 2,
+    world: { least: 2000, most: 10_000 },
+    ceiling: 150_000,
+  },
+};
+
+/** On the five-minute cache a write is cheaper, so more is worth keeping, and the next pause may bring a cut for free. */
+export function tuningFor(level: Level, lifetime: CacheLifetime | undefined): Tuning {
+  const tuning = TUNINGS[level];
+  return lifetime === '1h' ? tuning : { ...tuning, worth: tuning.worth * 0.35, patience: tuning.patience * 1.9 };
+}
+
+/** `project` and `constant` cut whether or not it pays, so they fill a world of a fixed size. */
+export const FIXED_WORLD = { least: 12_000, most: 24_000 };
+export const PROJECT_CEILING = 100_000;

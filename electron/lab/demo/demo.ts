@@ -1,0 +1,116 @@
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createClient } from '../../../shared/api/client.ts';
+import { settingsApi } from '../../../shared/api/settings.ts';
+import { ScriptedClient } from '../mock/client.ts';
+import { createPlaybook } from '../mock/playbook.ts';
+import { startMockApi } from '../mock/server.ts';
+import { startService } from '../../service/service.ts';
+import type { Service, ServiceOptions } from '../../service/types.ts';
+import type { Sample } from './sample.ts';
+import { shopSample } from './shop.ts';
+import { SHOP_MODULES } from './shop-files.ts';
+import { weatherSample } from './weather.ts';
+
+export type DemoOptions = Pick<ServiceOptions, 'dataDir' | 'uiDir' | 'onCall'>;
+
+export interface Demo {
+  service: Service;
+  /** Fills the history with a few sessions on earlier days. Call it before `play`. */
+  playEarlierDays(): Promise<void>;
+  /** Plays today's sessions, a call every `paceMs`. At 0 it does not wait, and dates the calls over the last minutes. */
+  play(paceMs: number): Promise<void>;
+  /** Any playing then rejects. */
+  close(): Promise<void>;
+}
+
+/** Between calls, when someone is watching. */
+export const PACE_MS = 500;
+
+const STAGGER_MS = 200;
+const DAY_MS = 86_400_000;
+/** How far the clock moves for a call that is not played in real time. */
+const CALL_MS = 9000;
+/** Between prompts on earlier days: long enough for the cache to expire. */
+const BREAK_MS = 4_500_000;
+/** The subscription's meters rise with the mock's bill. */
+const PLAN = { fiveHour: { start: 0.12, dollars: 40 }, week: { start: 0.31, dollars: 250 } };
+
+function callsIn({ turns }: Sample): number {
+  return turns.reduce((sum, { steps, subagent = [] }) => sum + steps.length + subagent.length, 0);
+}
+
+/** The real service in front of the mock API. Only the model and the client are scripted. */
+export async function startDemo(options: DemoOptions): Promise<Demo> {
+  const stopped = new AbortController();
+  const { signal } = stopped;
+  let behindMs = 0;
+  const clock = (): number => Date.now() - behindMs;
+  const used = ({ start, dollars }: typeof PLAN.week): number => Math.min(0.99, start + api.costUsd() / dollars);
+
+  const playbook = createPlaybook();
+  const plan = (): { fiveHour: number; week: number } => ({ fiveHour: used(PLAN.fiveHour), week: used(PLAN.week) });
+  const api = await startMockApi({ model: playbook.model, now: clock, plan, keep: false });
+  // A home of its own, so that nothing pressed in the demo can reach the user's settings or transcripts.
+  const home = join(options.dataDir, 'home');
+  const env = { HOME: home, CLAUDE_CONFIG_DIR: join(home, '.claude') };
+  const service = await startService({ ...options, port: 0, upstream: api.url, demo: true, clock, env }).catch(
+    async (error: unknown) => {
+      await api.close();
+      throw error;
+    },
+  );
+
+  await createClient({ url: service.controlUrl, token: service.token }).call(settingsApi.update, { onboarded: true });
+
+  async function playSample({ client: settings, files, turns }: Sample, paceMs: number, breakMs = 0): Promise<void> {
+    const beforeCall = async (): Promise<void> => {
+      behindMs = Math.max(0, behindMs - CALL_MS);
+      await sleep(paceMs, undefined, { signal });
+    };
+    const url = service.proxyUrl;
+    const client = new ScriptedClient(
+      { ...settings, url, login: 'subscription', lifetime: '1h', beforeCall, signal },
+      files,
+    );
+    for (const { prompt, steps, subagent } of turns) {
+      playbook.cue(steps, client.sessionId);
+      if (subagent) playbook.cueSubagent(subagent);
+      await client.prompt(prompt);
+      behindMs -= breakMs;
+    }
+  }
+
+  async function playEarlierDays(): Promise<void> {
+    const days = [
+      shopSample('Try whole cents in the back-office modules, on a branch.', SHOP_MODULES.slice(-12)),
+      weatherSample('Why do the daily totals differ from the gauge?'),
+      shopSample('Redo the cents spike with one shared helper.', SHOP_MODULES.slice(-15)),
+    ];
+    for (const [index, sample] of days.entries()) {
+      behindMs = (days.length - index) * DAY_MS;
+      await playSample(sample, 0, BREAK_MS);
+    }
+    behindMs = 0;
+  }
+
+  async function play(paceMs: number): Promise<void> {
+    const shop = shopSample('Invoices are sometimes a cent out. Move all money from floats to whole cents.');
+    const weather = weatherSample('Morning rain is counted on the day before. Find out why and fix it.');
+    behindMs = paceMs === 0 ? (callsIn(shop) + callsIn(weather)) * CALL_MS : 0;
+    // The newest session is listed first, and that should be the long one.
+    const short = playSample(weather, paceMs);
+    await Promise.all([short, sleep(STAGGER_MS).then(() => playSample(shop, paceMs))]);
+  }
+
+  return {
+    service,
+    playEarlierDays,
+    play,
+    async close() {
+      stopped.abort();
+      await service.close(0);
+      await api.close();
+    },
+  };
+}

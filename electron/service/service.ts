@@ -1,0 +1,184 @@
+// Puts the parts together. The app hosts it in its main process, and `plateau serve` headless.
+import { isRouted, readRoute } from '../clients/claude/route.ts';
+import { LIMITS } from '../proxy/limits.ts';
+import { createProxy } from '../proxy/proxy.ts';
+import { Upstreams } from '../proxy/upstream.ts';
+import { Activity } from './activity.ts';
+import { type Claim, claimFolder, claimPort } from './claim.ts';
+import { ownClock, replayClock } from '../base/clock.ts';
+import { loopbackUrl, newSecret, readServiceFile } from './discovery.ts';
+import { createFrontDoor } from './front-door.ts';
+import { isUnneeded } from './idle.ts';
+import { Listener } from './listener.ts';
+import { networkVariables } from '../base/network-variables.ts';
+import type { Legacy } from './own-routes-client.ts';
+import { createDataDir } from '../base/paths.ts';
+import { Tenancy } from './tenancy.ts';
+import { DEFAULT_PORT, type Service, type ServiceOptions } from './types.ts';
+import { checkUpstream } from './upstream-choice.ts';
+import { messageOf } from '../base/user-error.ts';
+import { VERSION } from '../base/version.ts';
+import { createWorkings } from './workings.ts';
+
+const IDLE_CHECK_MS = 5 * 60_000;
+const RETRY_STORAGE_MS = 2000;
+
+interface Listeners {
+  proxy: Listener;
+  control: Listener;
+}
+
+export async function startService(options: ServiceOptions): Promise<Service> {
+  const { dataDir, limits = LIMITS } = options;
+  if (options.upstream !== undefined) checkUpstream(options.upstream);
+  createDataDir(dataDir);
+  const claim = await claimFolder(options);
+  const listeners = { proxy: new Listener(limits.connections), control: new Listener(limits.connections) };
+  try {
+    const last = readServiceFile(dataDir);
+    const port = options.port ?? claim.predecessor?.port ?? readRoute(dataDir)?.port ?? DEFAULT_PORT;
+    await claimPort(listeners.proxy, port, options.anyPortIfBusy);
+    await listeners.control.listen(last?.controlPort ?? 0).catch(() => listeners.control.listen(0));
+    return assemble(options, claim, listeners, last?.token ?? newSecret());
+  } catch (error) {
+    claim.lock?.release();
+    for (const listener of Object.values(listeners)) {
+      void listener.drain();
+      listener.cutConnections();
+    }
+    throw error;
+  }
+}
+
+function assemble(options: ServiceOptions, claim: Claim, listeners: Listeners, token: string): Service {
+  const { dataDir, host = 'headless', passThrough = false, detached = false, demo = false } = options;
+  const { port } = listeners.proxy;
+  const legacy = claim.predecessor?.legacy ?? {};
+  const identity = { pid: process.pid, version: VERSION, host, passThrough, detached };
+  const proxyUrl = loopbackUrl(port);
+  const clock = (options.replayClock ? replayClock : ownClock)(options.clock ?? Date.now);
+  const activity = new Activity(onActivity, passThrough && !claim.predecessor ? Date.now() : legacy.lastRequestAt);
+  const { store, control, engine, upstream, report } = createWorkings(options, legacy, {
+    token,
+    clock: clock.now,
+    status: () => ({ version: VERSION, proxyUrl, upstream: upstream.current(), demo, activeCalls: activity.inFlight }),
+  });
+  const file = { version: 1, pid: process.pid, port, controlPort: listeners.control.port, token } as const;
+  const tenancy = new Tenancy(dataDir, claim.lock, file);
+  const upstreams = new Upstreams({
+    variables: () => networkVariables(options.env ?? process.env),
+    resolveProxy: options.resolveProxy,
+  });
+  const ending = Promise.withResolvers<Awaited<Service['closed']>>();
+  const idleCheck = detached || passThrough ? setInterval(stopIfUnneeded, IDLE_CHECK_MS).unref() : undefined;
+  let storageRetry: NodeJS.Timeout | undefined;
+  let isStopping = false;
+
+  function onActivity(inFlight: number, step: 1 | -1): void {
+    control.events.publish('status');
+    if (inFlight === (step === 1 ? 1 : 0)) options.onBusy?.(inFlight > 0);
+    if (step === 1 && !store.problem()) lookAfterFolder();
+  }
+
+  /** Before each request, or on a timer while the storage fails. It costs two looks at a file. */
+  function lookAfterFolder(): void {
+    clearTimeout(storageRetry);
+    if (isStopping) return;
+    // What an uninstall has deleted must stay deleted.
+    if (!passThrough) tenancy.renew();
+    store.check();
+    if (store.problem()) storageRetry = setTimeout(lookAfterFolder, RETRY_STORAGE_MS).unref();
+  }
+
+  function stopIfUnneeded(): object {
+    const { inFlight, lastOutsiderAt } = activity;
+    const isHeld = activity.isHeld || listeners.control.connections > 0;
+    const outsiderSilenceMs = lastOutsiderAt === undefined ? undefined : Date.now() - lastOutsiderAt;
+    const demand = { inFlight, isHeld, isRouted: isRouted(dataDir), outsiderSilenceMs };
+    if (idleCheck && isUnneeded(demand, passThrough)) stop('closed');
+    return {};
+  }
+
+  function stop(reason: Awaited<Service['closed']>): Legacy {
+    if (!isStopping) {
+      isStopping = true;
+      clearInterval(idleCheck);
+      control.close();
+      activity.release();
+      const drained = Promise.all([listeners.proxy.drain(), listeners.control.drain()]);
+      tenancy.leave();
+      void drained.then(async () => {
+        upstreams.drop();
+        // Calls that ended during it have yet to be recorded.
+        await store.rewritten();
+        store.close();
+        ending.resolve(reason);
+      });
+    }
+    const strategy = control.serveStrategy() ?? undefined;
+    return {
+      upstream: passThrough ? undefined : upstream.override(),
+      lastUpstream: upstream.current(),
+      strategy,
+      lastRequestAt: activity.lastOutsiderAt,
+    };
+  }
+
+  listeners.control.serve((request, response) => {
+    // The setting may just have changed, and its copy must follow.
+    if (request.method === 'POST') response.once('finish', () => upstream.follow());
+    control.listener(request, response);
+  });
+  listeners.proxy.serve(
+    createFrontDoor({
+      port,
+      token,
+      activity,
+      upstream: () => upstream.current(),
+      health: () => ({ ...identity, orphaned: passThrough && !tenancy.isFindable }),
+      onFault: (error) => report({ kind: 'internal-error', sessionId: null, message: messageOf(error) }),
+      forward: createProxy({
+        engine,
+        upstreams,
+        report,
+        timeOf: clock.timeOf,
+        onReply: control.readMeters,
+        apiKey: options.upstreamApiKey,
+        limits: options.limits,
+      }),
+      ownRoutes: {
+        release: () => stop('taken-over'),
+        stop: () => stop('closed'),
+        hold: (query, line) => (isStopping ? {} : activity.hold(query.get('run') ?? '', line)),
+        'let-go': (query) => {
+          activity.release(query.get('run') ?? '');
+          return stopIfUnneeded();
+        },
+      },
+    }),
+  );
+  tenancy.renew();
+  lookAfterFolder();
+  store.events.on('problem', () => setImmediate(lookAfterFolder));
+
+  return {
+    ...identity,
+    port,
+    proxyUrl,
+    controlUrl: loopbackUrl(listeners.control.port),
+    token,
+    dataDir,
+    closed: ending.promise,
+    upstream: () => upstream.current(),
+    lastRequestAt: () => activity.lastRequestAt,
+    subscribe: (listener) => control.events.subscribe(listener),
+    resetConnections: () => upstreams.drop(),
+    async close(graceMs) {
+      stop('closed');
+      const cutAll = (): void => Object.values(listeners).forEach((listener) => listener.cutConnections());
+      const grace = graceMs === undefined ? undefined : setTimeout(cutAll, graceMs);
+      await ending.promise;
+      clearTimeout(grace);
+    },
+  };
+}
