@@ -1,5 +1,4 @@
 // How long a forecast takes: npm run bench:one -- forecast
-import { createEvents } from '../../electron/control/events.ts';
 import { createForecaster } from '../../electron/accounting/forecasts/forecaster.ts';
 import { readAdaptation, REMEMBERED_PROMPTS } from '../../electron/accounting/forecasts/learning.ts';
 import { predict } from '../../electron/core/predictor/predict.ts';
@@ -12,7 +11,7 @@ const SENTENCE = 'Refactor the billing module, fix the failing tests in src/cart
 const PROMPTS = { 'one sentence': SENTENCE, 'a 1 MB prompt': SENTENCE.repeat(1e6 / SENTENCE.length) };
 
 const store = openStore(throwawayFolder());
-const forecaster = createForecaster({ store, events: createEvents(), onErase() {} });
+const forecaster = createForecaster({ store, events: { publish() {} }, onErase() {} });
 
 function progress(prompt: string, run: number, callsSoFar = 0) {
   const session = { sessionId: `${prompt.length} ${Math.floor(run / 20)}`, project: '/shop', model: 'claude-opus-5-6' };

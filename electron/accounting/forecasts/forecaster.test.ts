@@ -1,6 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { throwawayFolder } from '../../../test/support/folders.ts';
-import { createEvents } from '../../control/events.ts';
 import { eraseForecasts, readFinishedForecasts, readSessionForecasts } from '../../store/forecasts.ts';
 import { openStore } from '../../store/store.ts';
 import { textFeatures } from '../../core/predictor/features.ts';
@@ -25,7 +24,7 @@ function setUp() {
   const store = openStore(throwawayFolder());
   onTestFinished(() => store.close());
   const erasers = [];
-  const start = () => createForecaster({ store, events: createEvents(), onErase: (eraser) => erasers.push(eraser) });
+  const start = () => createForecaster({ store, events: { publish() {} }, onErase: (eraser) => erasers.push(eraser) });
   return { store, start, erasers };
 }
 

@@ -1,5 +1,5 @@
 // Forecasts each prompt that passes through the proxy, stores how it turned out, and learns from that.
-import type { ControlContext } from '../../control/context.ts';
+import { LRUCache } from 'lru-cache';
 import type { Forecaster, PromptProgress } from '../../core/engine/ports.ts';
 import {
   lastSeededId,
@@ -9,7 +9,7 @@ import {
   saveForecast,
 } from '../../store/forecasts.ts';
 import { StorageError } from '../../store/problems.ts';
-import type { Db } from '../../store/store.ts';
+import type { Db, Store } from '../../store/store.ts';
 import { Adaptation } from '../../core/predictor/adaptation.ts';
 import { outcomesOf, remainingCalls } from '../../core/predictor/calls.ts';
 import { textFeatures } from '../../core/predictor/features.ts';
@@ -21,6 +21,13 @@ export interface LearningForecaster extends Forecaster {
   adaptation(): Adaptation;
 }
 
+export interface ForecasterContext {
+  store: Store;
+  events: { publish(topic: 'forecasts', sessionId: string): void };
+  /** Its listener is called once these sessions' data, or with no ids everyone's, has been deleted. */
+  onErase(listener: (sessionIds?: readonly string[]) => void): void;
+}
+
 const MOST_SESSIONS_HELD = 500;
 
 /** The mean number of calls that a prompt still needs, the next one included. */
@@ -28,10 +35,10 @@ export function callsStillNeeded({ score }: Pick<StoredForecast, 'score'>, calls
   return remainingCalls(outcomesOf(SHIPPED.calls.context, score), callsMade);
 }
 
-export function createForecaster(context: Pick<ControlContext, 'store' | 'events' | 'onErase'>): LearningForecaster {
+export function createForecaster(context: ForecasterContext): LearningForecaster {
   const { store, events } = context;
   /** The forecast of each recent session's latest prompt. */
-  const latest = new Map<string, StoredForecast>();
+  const latest = new LRUCache<string, StoredForecast>({ max: MOST_SESSIONS_HELD });
   let learnt = new Adaptation();
   /** The seeding that `learnt` reflects, or undefined where it has to be read again. */
   let learntAtSeeding: number | null | undefined;
@@ -70,14 +77,13 @@ export function createForecaster(context: Pick<ControlContext, 'store' | 'events
     const held = latest.get(sessionId);
     if (held?.promptKey === promptKey) return held;
     const forecast = readOr(undefined, (db) => readForecast(db, sessionId, promptKey)) ?? forecastAnew(progress);
-    latest.delete(sessionId);
     latest.set(sessionId, forecast);
-    if (latest.size > MOST_SESSIONS_HELD) latest.delete(latest.keys().next().value ?? sessionId);
     return forecast;
   }
 
   function forget(sessionIds?: readonly string[]): void {
-    for (const sessionId of sessionIds ?? latest.keys()) latest.delete(sessionId);
+    if (sessionIds) for (const sessionId of sessionIds) latest.delete(sessionId);
+    else latest.clear();
     learnt = new Adaptation();
     learntAtSeeding = undefined;
   }

@@ -5,7 +5,7 @@ import { formatCount, formatModel, formatPercent, formatUsd } from '../../../sha
 import { withReader } from '../../control/reach.ts';
 import { Adaptation } from '../../core/predictor/adaptation.ts';
 import { readAdaptation } from '../../accounting/forecasts/learning.ts';
-import { pickModel } from '../../core/predictor/pick.ts';
+import { pickModel } from '../../clients/claude/pick-model.ts';
 import { predict, type UserKnowledge } from '../../core/predictor/predict.ts';
 import { StorageError } from '../../store/problems.ts';
 import { readOwnPrices } from '../../store/prices.ts';

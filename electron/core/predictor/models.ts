@@ -18,7 +18,7 @@ export const CURRENT_MODELS: readonly CurrentModel[] = [
   { model: 'claude-fable-5-2', family: 'fable', measuredAs: 'claude-fable-5' },
 ];
 
-/** What Claude Code starts with unless told otherwise. */
+/** What a session runs on unless the user chooses another. */
 export const DEFAULT_MODEL = 'claude-opus-5-6';
 
 export function familyOf(model: string): Family | undefined {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { pickModel } from './pick.ts';
+import { pickModel } from './pick-model.ts';
 
 async function pick(args, typed) {
   let task;
