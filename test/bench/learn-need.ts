@@ -1,7 +1,7 @@
 // Fits electron/core/projection/need-weights.json on the tuning half of a folder of transcripts.
 // Usage: npm run bench:one -- learn-need FOLDER
 import { writeFileSync } from 'node:fs';
-import { EMPTY_HISTORY, extendHistory, type History } from '../../electron/core/history/history.ts';
+import { emptyHistory, extendHistory, type History } from '../../electron/core/history/history.ts';
 import { readerAmong } from '../../electron/clients/claude/dialect/tools.ts';
 import { type Message, textOf } from '../../electron/core/history/wire.ts';
 import { withoutPause } from '../../electron/core/work.ts';
@@ -15,6 +15,7 @@ import { World } from '../../electron/core/projection/world.ts';
 import { quotedLinesIn } from '../../electron/analysis/replay/recall.ts';
 import type { Recording } from '../../electron/analysis/replay/recording.ts';
 import { readCorpus } from './corpus.ts';
+import { claudeDialect } from '../../electron/clients/claude/dialect/index.ts';
 
 /** About how long a checkpoint stays in force. */
 const HORIZON_ROUNDS = 35;
@@ -23,7 +24,7 @@ const CUT_EVERY = 7;
 /** Nearly nothing is needed, so one in this many of the unneeded is enough. */
 const KEEP_ONE_IN = 12;
 
-const RULES = { key: '', neverFold: [], safeguarded: false, pathOf: (name: string) => name };
+const RULES = { key: '', neverFold: [], safeguarded: false, pathOf: (name: string) => name, dialect: claudeDialect };
 const READER = readerAmong(['Read'])!;
 
 interface Row {
@@ -37,7 +38,7 @@ function historiesOf({ calls }: Recording): History[] {
     if (fresh || parts.length === 0) parts.push([]);
     parts.at(-1)!.push(...input, { role: 'assistant', content: reply });
   }
-  return parts.map((messages) => extendHistory(EMPTY_HISTORY, messages));
+  return parts.map((messages) => extendHistory(emptyHistory(claudeDialect), messages));
 }
 
 /** What the replies after a cut use before anything after the cut has shown it. */

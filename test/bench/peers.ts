@@ -2,11 +2,12 @@
 import type { Entry, History, Round } from '../../electron/core/history/history.ts';
 import { outcomeOf } from '../../electron/core/history/outcome.ts';
 import { blockTokens, initialScale } from '../../electron/core/history/tokens.ts';
-import { actionOf, labelOf, questionOf } from '../../electron/clients/claude/dialect/tools.ts';
+import { actionOf, labelOf } from '../../electron/clients/claude/dialect/tools.ts';
 import { type Block, isThinking } from '../../electron/core/history/wire.ts';
 import type { Sender } from '../../electron/analysis/replay/play.ts';
 import { LIFETIME_MS } from '../../electron/core/strategy/lifetime.ts';
 import { NO_USAGE } from '../../shared/usage.ts';
+import { questionOf } from '../../electron/core/history/action.ts';
 
 /** Makes the blocks to send. It is made anew for each recording, so it may remember. */
 type Rule = (history: History) => Block[];
@@ -41,7 +42,7 @@ export const everyTurn = (): Rule => (history) => {
   for (const { calls, index } of history.rounds.slice(0, -1)) {
     for (const { use, result } of calls) {
       const action = actionOf(use.block);
-      const key = 'path' in action ? action.path : questionOf(use.block);
+      const key = 'path' in action ? action.path : questionOf({ use, action });
       const earlier = action.kind === 'edit' ? (world.get(key)?.blocks ?? []) : [];
       world.set(key, { blocks: [...earlier, ...blocksOf(result ? [use, result] : [])], used: index });
     }

@@ -1,7 +1,8 @@
 // Histories for the engine's unit tests, written as the calls that they hold.
 import { compressRound } from '../../electron/core/compression/compress.ts';
-import { EMPTY_HISTORY, extendHistory } from '../../electron/core/history/history.ts';
+import { emptyHistory, extendHistory } from '../../electron/core/history/history.ts';
 import type { Message } from '../../electron/core/history/wire.ts';
+import { claudeDialect } from '../../electron/clients/claude/dialect/index.ts';
 
 export type Made = [name: string, input: Record<string, unknown>, result: string, extra?: Record<string, unknown>];
 
@@ -27,7 +28,7 @@ export function messagesOf(...steps: (Made | Message)[]): Message[] {
 }
 
 export function historyOf(...steps: (Made | Message)[]) {
-  return extendHistory(EMPTY_HISTORY, messagesOf(...steps));
+  return extendHistory(emptyHistory(claudeDialect), messagesOf(...steps));
 }
 
 /** The proposal for the last step, with each earlier one compressed as it came. */
@@ -41,6 +42,7 @@ export function compress(...steps: (Made | Message)[]) {
       folded: 0,
       wasRewritten: (entry, rule) => rewrites.has(entry) && (!rule || rule in rewrites.get(entry).rules),
       pathOf: (name) => `/saved/${name}`,
+      dialect: claudeDialect,
       exempt: ['Exempt'],
     };
     proposals = compressRound(round, view, () => true);

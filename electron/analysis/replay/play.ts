@@ -1,10 +1,11 @@
 // Plays a recording through any way of sending a history, with the refetches that it would cause.
 import { addUsage, type CacheLifetime, NO_USAGE, promptTokens, type Usage } from '../../../shared/usage.ts';
-import { EMPTY_HISTORY, extendHistory, type History } from '../../core/history/history.ts';
+import { emptyHistory, extendHistory, type History } from '../../core/history/history.ts';
 import { blockTokens, initialScale } from '../../core/history/tokens.ts';
 import { type Block, blocksOf, type Message } from '../../core/history/wire.ts';
 import { missingFrom, refetchRound } from './recall.ts';
 import type { Recording } from './recording.ts';
+import { claudeDialect } from '../../clients/claude/dialect/index.ts';
 
 export interface ReplayOptions {
   /** Price every call as this model, in place of the recorded one. */
@@ -62,7 +63,7 @@ export function play(recording: Recording, send: Sender, options: ReplayOptions 
   const lifetime = options.lifetime ?? (recording.calls.some(({ usage }) => usage.cacheWrite1h > 0) ? '1h' : '5m');
   const preambleTokens = preambleOf(recording);
   let messages: Message[] = [];
-  let history = EMPTY_HISTORY;
+  let history = emptyHistory(claudeDialect);
 
   return recording.calls.map((call) => {
     const model = options.model ?? call.model;

@@ -1,9 +1,10 @@
 // A stand-in for what a model with less in view would have to do. The recorded reply was written with the whole
 // history in view; where it uses something that is now out of view, the replay makes the agent fetch that again first.
 import type { Entry, History } from '../../core/history/history.ts';
-import { actionOf, isRepeatable } from '../../clients/claude/dialect/tools.ts';
+import { actionOf } from '../../clients/claude/dialect/tools.ts';
 import { type Block, type Message, textOf } from '../../core/history/wire.ts';
 import { type Name, namesOf } from '../../core/projection/names.ts';
+import { isRepeatable } from '../../core/history/action.ts';
 
 /** A shorter line is too common to say where it came from. */
 const LEAST_QUOTED_CHARACTERS = 12;

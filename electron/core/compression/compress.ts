@@ -1,12 +1,12 @@
 // Decides the form in which a round's new blocks are first sent.
 import type { Call, Entry, Round } from '../history/history.ts';
-import { carriesUserDecision, isReminder, reminder, unwrapped } from '../../clients/claude/dialect/notices.ts';
 import { outcomeOf, type SavedFile } from '../history/outcome.ts';
 import { tokensIn } from '../history/tokens.ts';
-import { labelOf, questionOf } from '../../clients/claude/dialect/tools.ts';
 import { blocksOf, textOf } from '../history/wire.ts';
 import { REREAD_LINES, rereadLines } from './known-lines.ts';
 import { compressOutput } from './output.ts';
+import { questionOf } from '../history/action.ts';
+import type { Dialect } from '../history/dialect.ts';
 
 /** Another text for one block. Stored: a change to this shape needs a reader for the old one. */
 export interface Rewrite {
@@ -26,6 +26,7 @@ export interface Proposal {
 }
 
 export interface View {
+  dialect: Dialect;
   /** Up to and including the one in hand, and how many of them are folded. */
   rounds: readonly Round[];
   folded: number;
@@ -59,18 +60,19 @@ export function compressRound(round: Round, view: View, wanted: (entry: Entry) =
     const { result, use } = call;
     if (!result || !wanted(result) || blocksOf(result.block.content).length !== 1) continue;
     const { output, notices, textOnly, failed } = outcomeOf(call);
-    if (!textOnly || failed || view.exempt.includes(use.block.name ?? '') || carriesUserDecision(output)) continue;
+    if (!textOnly || failed || view.exempt.includes(use.block.name ?? '') || view.dialect.carriesUserDecision(output))
+      continue;
     const shorter = compressOutput(
       call,
       (name) => view.pathOf(name),
-      () => rereadLines(earlierOnFile(call, view), (earlier) => wasShortened(earlier, view)),
+      () => rereadLines(earlierOnFile(call, view), (earlier) => wasShortened(earlier, view), view.dialect.listing),
     );
     const compressed = shorter && !asksAgain(call, view) ? shorter : undefined;
     const after = notices.map((notice) => shortenedReminder(notice, result, view)).join('');
     const rules = { ...compressed?.rules, ...creditFor(notices.join(''), after) };
-    propose(result, labelOf(use.block), (compressed?.text ?? output) + after, rules, compressed?.saved);
+    propose(result, view.dialect.labelOf(use.block), (compressed?.text ?? output) + after, rules, compressed?.saved);
   }
-  for (const { entry, text } of standaloneNotices(round).filter((notice) => wanted(notice.entry))) {
+  for (const { entry, text } of standaloneNotices(round, view.dialect).filter((notice) => wanted(notice.entry))) {
     const shortened = shortenedReminder(text, entry, view);
     propose(entry, 'A reminder', shortened, creditFor(text, shortened));
   }
@@ -107,24 +109,23 @@ function creditFor(before: string, after: string): Rewrite['rules'] {
 function asksAgain(call: Call, view: View): boolean {
   const { action, output } = outcomeOf(call);
   if ('path' in action) return false;
-  const question = questionOf(call.use.block);
+  const question = questionOf(call);
   let cutBefore = false;
   for (const earlier of view.rounds.flatMap((round) => round.calls)) {
     if (earlier === call) break;
     const before = outcomeOf(earlier);
     if (before.output === output) return true;
     if (before.action.kind === 'edit' || before.action.kind === 'write') cutBefore = false;
-    else if (earlier.result && view.wasRewritten(earlier.result))
-      cutBefore ||= questionOf(earlier.use.block) === question;
+    else if (earlier.result && view.wasRewritten(earlier.result)) cutBefore ||= questionOf(earlier) === question;
   }
   return cutBefore;
 }
 
-function standaloneNotices(round: Round): { entry: Entry; text: string }[] {
+function standaloneNotices(round: Round, dialect: Dialect): { entry: Entry; text: string }[] {
   return round.answers.flatMap(({ source, entries }) =>
     entries.flatMap((entry) => {
       const { text } = entry.block;
-      return entry.block.type === 'text' && text && (source.role === 'system' || isReminder(text))
+      return entry.block.type === 'text' && text && (source.role === 'system' || dialect.isReminder(text))
         ? { entry, text }
         : [];
     }),
@@ -132,7 +133,7 @@ function standaloneNotices(round: Round): { entry: Entry; text: string }[] {
 }
 
 function shortenedReminder(notice: string, entry: Entry, view: View): string {
-  if (notice.length < LEAST_REMINDER_CHARACTERS || carriesUserDecision(notice)) return notice;
+  if (notice.length < LEAST_REMINDER_CHARACTERS || view.dialect.carriesUserDecision(notice)) return notice;
   // Inside a result it may be a file's own text, so only an earlier result can stand for it, and the other way about.
   const inView = view.rounds
     .slice(view.folded)
@@ -141,16 +142,21 @@ function shortenedReminder(notice: string, entry: Entry, view: View): string {
         ? round.calls.flatMap((call) =>
             call.result && call.result.position < entry.position ? outcomeOf(call).notices : [],
           )
-        : standaloneNotices(round).flatMap((earlier) => (earlier.entry.position < entry.position ? earlier.text : [])),
+        : standaloneNotices(round, view.dialect).flatMap((earlier) =>
+            earlier.entry.position < entry.position ? earlier.text : [],
+          ),
     );
   // The pointer means the nearest reminder with this opening, so that one has to be the same.
-  const opening = openingOf(notice);
-  if (inView.findLast((earlier) => openingOf(earlier) === opening) !== notice) return notice;
+  const opening = openingOf(notice, view.dialect);
+  if (inView.findLast((earlier) => openingOf(earlier, view.dialect) === opening) !== notice) return notice;
   const body = notice.trimStart();
   const pointer = `As in the last reminder that starts: ${opening}…`;
-  return notice.slice(0, notice.length - body.length) + (isReminder(body) ? reminder(pointer) : pointer);
+  return (
+    notice.slice(0, notice.length - body.length) +
+    (view.dialect.isReminder(body) ? view.dialect.reminder(pointer) : pointer)
+  );
 }
 
-function openingOf(notice: string): string {
-  return unwrapped(notice.trimStart()).slice(0, QUOTED_OPENING_CHARACTERS).toWellFormed();
+function openingOf(notice: string, dialect: Dialect): string {
+  return dialect.unwrapped(notice.trimStart()).slice(0, QUOTED_OPENING_CHARACTERS).toWellFormed();
 }

@@ -1,8 +1,8 @@
 // A numbered listing is often mostly lines that the model has in view, exactly: from a read before, or from its own call.
 import type { Call } from '../history/history.ts';
-import { type NumberedLines, numberedLine, parseNumbered } from '../history/numbered-lines.ts';
 import { outcomeOf } from '../history/outcome.ts';
-import { withListing, type Rule } from './rules.ts';
+import type { Rule } from './rules.ts';
+import type { Listing, NumberedLines } from '../history/dialect.ts';
 
 /** Lines in view, and the words that point the model to some of them. */
 interface Known {
@@ -43,16 +43,16 @@ export function editEcho(call: Call): Rule {
   const known = (action.kind === 'write' ? [action.text] : texts)
     .slice(0, MOST_SOURCES)
     .map((text) => ({ lines: text.split('\n'), place: () => 'as you wrote them in this call' }));
-  return { name: 'edit-echo', lossy: false, apply: (text) => withoutKnown(text, known, ECHO) };
+  return { name: 'edit-echo', lossy: false, apply: (text) => withoutKnown(text, known, ECHO, call.dialect.listing) };
 }
 
 /** `earlier` holds the calls on the same file that are in view, oldest first. */
-export function rereadLines(earlier: readonly Call[], wasShortened: (call: Call) => boolean): Rule {
+export function rereadLines(earlier: readonly Call[], wasShortened: (call: Call) => boolean, listing: Listing): Rule {
   const previous = earlier.at(-1);
   // After a failed edit, or a read that was shortened, the agent is asking for the text itself.
   const asksAgain = previous && (outcomeOf(previous).failed || wasShortened(previous));
   const known = asksAgain ? [] : wholeViewsIn(earlier.filter((call) => !wasShortened(call)));
-  return { name: REREAD_LINES, lossy: false, apply: (text) => withoutKnown(text, known, REREAD) };
+  return { name: REREAD_LINES, lossy: false, apply: (text) => withoutKnown(text, known, REREAD, listing) };
 }
 
 /** Newest first. A view that a newer one overlaps is left out, so that a pointer can mean only one. */
@@ -78,18 +78,18 @@ function viewIn(call: Call): (Known & NumberedLines) | undefined {
       lines: action.text.split('\n'),
       place: () => 'as you wrote them in your last Write of this file',
     };
-  const read = action.kind === 'read' ? parseNumbered(output) : undefined;
+  const read = action.kind === 'read' ? call.dialect.listing.parse(output) : undefined;
   if (!read) return undefined;
   const source = `your last unshortened read of lines ${span(read.first, read.lines.length)}`;
   return { ...read, place: (index, count) => `lines ${span(read.first + index, count)} of ${source}` };
 }
 
-function withoutKnown(text: string, known: readonly Known[], reach: Reach): string {
+function withoutKnown(text: string, known: readonly Known[], reach: Reach, listing: Listing): string {
   if (known.length === 0) return text;
-  return withListing(text, ({ first, lines }, separator) => {
+  return listing.rewrite(text, ({ first, lines }, separator) => {
     const runs = lines.length < reach.listing ? [] : sharedRuns(lines, known, reach);
     if (runs.length === 0) return undefined;
-    const rows = lines.map((line, index): string | undefined => numberedLine(first + index, line, separator));
+    const rows = lines.map((line, index): string | undefined => listing.line(first + index, line, separator));
     for (const { at, was, count, known: source } of runs) {
       rows.fill(undefined, at, at + count);
       rows[at] = `[Plateau: lines ${span(first + at, count)} are exactly ${source.place(was, count)}]`;

@@ -5,6 +5,7 @@ import { tokensIn } from '../history/tokens.ts';
 import { editEcho, REREAD_LINES } from './known-lines.ts';
 import {
   jsonPadding,
+  NUMBER_PADDING,
   numberPadding,
   passingTests,
   type Rule,
@@ -29,9 +30,9 @@ const FAILURE =
 
 function rulesFor(call: Call, reread: () => Rule): Rule[] {
   const { action, output } = outcomeOf(call);
-  if (action.kind === 'read') return action.numbered ? [numberPadding, reread()] : [];
-  if ('path' in action) return [numberPadding, editEcho(call)];
-  if (call.use.block.name === 'Grep') return [searchPaths];
+  if (action.kind === 'read') return action.numbered ? [numberPadding(call.dialect.listing), reread()] : [];
+  if ('path' in action) return [numberPadding(call.dialect.listing), editEcho(call)];
+  if (action.kind === 'search') return action.matchesLines ? [searchPaths] : [];
   if (action.kind !== 'command') return [];
   if (action.printsFiles) return action.searchesOnly ? [searchPaths] : [];
   // An exit status is often lost in a pipe, so a failure is also told by its words.
@@ -60,7 +61,7 @@ export function compressOutput(
   const applied = rulesFor(call, reread).flatMap((rule) => {
     const next = rule.apply(text);
     const gain = text.length - next.length;
-    if (gain < LEAST_GAIN_CHARACTERS && !(rule === numberPadding && gain > 0)) return [];
+    if (gain < LEAST_GAIN_CHARACTERS && !(rule.name === NUMBER_PADDING && gain > 0)) return [];
     text = next;
     return { rule, gain };
   });

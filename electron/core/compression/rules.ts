@@ -1,6 +1,6 @@
 // Each rule takes text that costs tokens and tells the model nothing. None looks at more than its input.
 import { stripVTControlCharacters } from 'node:util';
-import { type NumberedLines, numberedLine, parseNumbered } from '../history/numbered-lines.ts';
+import type { Listing } from '../history/dialect.ts';
 
 export interface Rule {
   name: string;
@@ -121,25 +121,8 @@ export const jsonPadding: Rule = {
   },
 };
 
-/** Rewrites the numbered lines of a read, or of an edit's result, where they come after one line of prose. */
-export function withListing(
-  text: string,
-  rewrite: (listing: NumberedLines, separator: string) => string[] | undefined,
-): string {
-  const start = /^ {0,8}\d/.test(text) ? 0 : text.indexOf('\n') + 1;
-  const listing = parseNumbered(text.slice(start));
-  const rows = listing && rewrite(listing, /[→\t:]/.exec(text.slice(start, start + 18))?.[0] ?? '\t');
-  return rows ? text.slice(0, start) + rows.join('\n') : text;
-}
+export const NUMBER_PADDING = 'line-number-padding';
 
-/** Older clients pad each line's number. This is the form in which newer ones send it. */
-export const numberPadding: Rule = {
-  name: 'line-number-padding',
-  lossy: false,
-  apply: (text) =>
-    /^(.*\n)? {1,8}\d/.test(text)
-      ? withListing(text, ({ first, lines }, separator) =>
-          lines.map((line, index) => numberedLine(first + index, line, separator)),
-        )
-      : text,
-};
+export function numberPadding(listing: Listing): Rule {
+  return { name: NUMBER_PADDING, lossy: false, apply: listing.unpadded };
+}

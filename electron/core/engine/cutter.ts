@@ -1,8 +1,6 @@
 // Says what a checkpoint would look like now: first roughly, which is cheap enough for every call, then exactly.
-import { promptOf } from '../../clients/claude/wire/envelope.ts';
 import { digestOf, type History } from '../history/history.ts';
 import { PAIR_TOKENS } from '../history/tokens.ts';
-import type { Reader } from '../../clients/claude/dialect/tools.ts';
 import { isThinking } from '../history/wire.ts';
 import type { Work } from '../work.ts';
 import type { Budget } from '../projection/eviction.ts';
@@ -16,6 +14,8 @@ import { FIXED_WORLD, tuningFor } from '../strategy/tuning.ts';
 import { changedOnDisk } from './disk.ts';
 import type { Layout } from './layout.ts';
 import type { Request } from './plan.ts';
+import type { Reader } from '../history/dialect.ts';
+import { promptOf } from '../history/prompts.ts';
 
 /** The newest round always stays verbatim, and the one before it does where both together are this small. */
 const LAST_ACTION = { rounds: 2, tokens: 5000 };
@@ -27,13 +27,13 @@ export function isMidLoop(history: History): boolean {
 }
 
 /** The number of rounds that a checkpoint made now would fold. */
-export function foldableRounds({ history: { rounds }, policy }: Request): number {
+export function foldableRounds({ history: { rounds, dialect }, policy }: Request): number {
   const [before, last] = [rounds.at(-2), rounds.at(-1)];
   if (!before || !last) return 0;
   const keepsTwo =
     policy.strategy !== 'constant' &&
     rounds.length > 2 &&
-    !promptOf(last.answers) &&
+    !promptOf(last.answers, dialect) &&
     before.tokens + last.tokens <= LAST_ACTION.tokens;
   return keepsTwo ? before.index : last.index;
 }
@@ -62,10 +62,17 @@ export class Cutter {
     this.pathOf = pathOf;
   }
 
-  #rulesFor({ policy: { neverFold }, envelope: { safeguarded, reader } }: Request): FoldRules {
+  #rulesFor({ history: { dialect }, policy: { neverFold }, envelope: { safeguarded, reader } }: Request): FoldRules {
     const source = JSON.stringify([neverFold, safeguarded, reader?.tool]);
     if (this.#rules?.source !== source)
-      this.#rules = { source, key: digestOf(source + this.pathOf('')), neverFold, safeguarded, pathOf: this.pathOf };
+      this.#rules = {
+        source,
+        key: digestOf(source + this.pathOf('')),
+        neverFold,
+        safeguarded,
+        pathOf: this.pathOf,
+        dialect,
+      };
     return this.#rules;
   }
 

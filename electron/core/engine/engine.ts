@@ -10,9 +10,8 @@ import {
   loginOf,
   modelOf,
   projectOf,
-  promptOf,
 } from '../../clients/claude/wire/envelope.ts';
-import { EMPTY_HISTORY, extendingHistory, openingOf } from '../history/history.ts';
+import { emptyHistory, extendingHistory, openingOf } from '../history/history.ts';
 import { NestingError } from '../../clients/claude/wire/json-spans.ts';
 import { type ParsedRequest, parseRequest } from '../../clients/claude/wire/request.ts';
 import type { Work } from '../work.ts';
@@ -29,6 +28,8 @@ import type { Engine, EngineOptions, Exchange, IncomingCall } from './ports.ts';
 import { progressIn } from './progress.ts';
 import { Refusals } from './refusals.ts';
 import { Shadow } from './shadow.ts';
+import { promptOf } from '../history/prompts.ts';
+import { claudeDialect } from '../../clients/claude/dialect/index.ts';
 
 const FIRST_PROMPT_CHARACTERS = 200;
 const UNKNOWN = 'unknown';
@@ -149,8 +150,8 @@ function* planExchange(
   const before = lanes.get(key);
   heading.project = before?.project ?? null;
   const history = isSideCall(parsed)
-    ? EMPTY_HISTORY
-    : yield* extendingHistory(before?.last?.history ?? EMPTY_HISTORY, parsed.messages);
+    ? emptyHistory(claudeDialect)
+    : yield* extendingHistory(before?.last?.history ?? emptyHistory(claudeDialect), parsed.messages);
   const counting = call.route === 'count_tokens';
   if (
     history.turns[0]?.source.role === 'system' ||
@@ -164,7 +165,9 @@ function* planExchange(
   const kind = counting ? 'side-question' : kindOf(call.headers, history);
   const project = before ? before.project : projectOf(parsed, history);
   const firstPrompt =
-    before?.firstPrompt ?? promptOf(openingOf(history))?.slice(0, FIRST_PROMPT_CHARACTERS).toWellFormed() ?? null;
+    before?.firstPrompt ??
+    promptOf(openingOf(history), history.dialect)?.slice(0, FIRST_PROMPT_CHARACTERS).toWellFormed() ??
+    null;
   const policy = around.policyFor(sessionId, project);
   Object.assign(heading, { kind, project, firstPrompt, strategy: policy.strategy, level: policy.level });
 

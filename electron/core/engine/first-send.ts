@@ -2,7 +2,6 @@
 import { compresses } from '../../../shared/strategies.ts';
 import { compressRound, followsShortenedRead, type Proposal, type View } from '../compression/compress.ts';
 import type { Entry, Round } from '../history/history.ts';
-import { labelOf } from '../../clients/claude/dialect/tools.ts';
 import { textOf } from '../history/wire.ts';
 import { contentFor, isStub } from '../projection/put-back.ts';
 import type { PathOf } from '../projection/record.ts';
@@ -21,6 +20,7 @@ function proposalsFor(
   const { history, policy, envelope } = request;
   const foldedRounds = checkpoint?.head?.rounds ?? 0;
   const view: View = {
+    dialect: history.dialect,
     rounds: history.rounds.slice(0, round.index + 1),
     folded: foldedRounds,
     wasRewritten: (entry, rule) => forms.hasRewrite(entry, rule),
@@ -36,7 +36,12 @@ function proposalsFor(
     world.advance(history, round.index);
     const text = contentFor(call, world, hiddenRounds);
     if (text === undefined) return [];
-    const rewrite = { text, rules: {}, label: labelOf(call.use.block), before: textOf(call.result.block) };
+    const rewrite = {
+      text,
+      rules: {},
+      label: history.dialect.labelOf(call.use.block),
+      before: textOf(call.result.block),
+    };
     return [{ entry: call.result, rewrite, saved: [], leans: true }];
   });
   if (!compresses(policy.strategy) || !envelope.reader) return putBack;

@@ -2,9 +2,7 @@
 import { type InspectedItem, type Inspection, inspectionSchema } from '../../../shared/inspection.ts';
 import { PREVIEW_CHARACTERS } from '../compression/compress.ts';
 import { type Entry, openingOf } from '../history/history.ts';
-import { promptIn } from '../../clients/claude/dialect/notices.ts';
 import { blockTokens, tokensIn } from '../history/tokens.ts';
-import { labelOf } from '../../clients/claude/dialect/tools.ts';
 import { type Block, isThinking, type Role, textOf } from '../history/wire.ts';
 import { excerptOf } from '../projection/excerpt.ts';
 import { blockOf, type HeadPlan } from '../projection/head.ts';
@@ -14,6 +12,7 @@ import { factsIn } from './forms.ts';
 import type { ConversationMemory, ConversationRef } from './memory.ts';
 import type { Plan } from './plan.ts';
 import { readTally, TALLY_NOTE } from './tally.ts';
+import type { Dialect } from '../history/dialect.ts';
 
 const NOTE = 'inspection';
 const MOST_FOLDED = 80;
@@ -22,21 +21,26 @@ const MOST_COMPRESSED = 60;
 const storedSchema = inspectionSchema.pick({ checkpointAt: true, parts: true, folded: true });
 const NO_PARTS = { goal: [], record: [], world: [], lessons: [], lastAction: [] };
 
-function itemOf(block: Block, role: Role, callOf: (id: string | undefined) => Block | undefined): InspectedItem {
+function itemOf(
+  block: Block,
+  role: Role,
+  dialect: Dialect,
+  callOf: (id: string | undefined) => Block | undefined,
+): InspectedItem {
   const text = textOf(block);
   const call = block.type === 'tool_use' ? block : callOf(block.tool_use_id);
   let label = `A block of type ${block.type}`;
-  if (call) label = block === call ? labelOf(call) : `Result of ${labelOf(call)}`;
+  if (call) label = block === call ? dialect.labelOf(call) : `Result of ${dialect.labelOf(call)}`;
   else if (block.type === 'text' && role === 'assistant') label = "The agent's answer";
   else if (block.type === 'text')
-    label = role === 'user' && promptIn(text) ? 'Your words' : 'A notice from Claude Code';
+    label = role === 'user' && dialect.promptIn(text) ? 'Your words' : `A notice from ${dialect.name}`;
   return { label, tokens: blockTokens(block), preview: text };
 }
 
 function partsOf({ request: { history } }: Plan, cut: HeadPlan): Inspection['parts'] {
   const calls = new Map(history.rounds.flatMap((round) => round.calls).map(({ use }) => [use.block.id, use.block]));
   const item = (block: Block, role: Role): InspectedItem =>
-    itemOf(block, role, (id) => (id === undefined ? undefined : calls.get(id)));
+    itemOf(block, role, history.dialect, (id) => (id === undefined ? undefined : calls.get(id)));
   const itemsOf = (entries: readonly Entry[]): InspectedItem[] =>
     entries
       .filter(({ block }) => !isThinking(block))
@@ -75,7 +79,8 @@ function foldedOf({ request: { history } }: Plan, cut: HeadPlan): InspectedItem[
     return {
       ...describe(source),
       tokens,
-      preview: excerptOf(source.runs, new Set(first), source.kind === 'file').text,
+      preview: excerptOf(source.runs, new Set(first), source.kind === 'file' ? history.dialect.listing : undefined)
+        .text,
     };
   });
   if (smaller.length > 0) {

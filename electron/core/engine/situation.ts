@@ -2,7 +2,6 @@
 import type { Decision } from '../../../shared/calls.ts';
 import { compresses, projects } from '../../../shared/strategies.ts';
 import { type Call, tokensOf } from '../history/history.ts';
-import { actionOf } from '../../clients/claude/dialect/tools.ts';
 import { type Footprint, isWarm } from '../cost/cache-model.ts';
 import { callsToCome, hold, NOTHING_TO_FOLD, type Prospect, type Situation, stakeOf } from '../strategy/decide.ts';
 import { chooseReach, isPause, type Reach } from '../strategy/lifetime.ts';
@@ -61,8 +60,7 @@ export function situationOf(
   };
 }
 
-function onlyReads({ use }: Call): boolean {
-  const action = actionOf(use.block);
+function onlyReads({ action }: Call): boolean {
   return action.kind === 'command' ? action.effect === 'look' : ['read', 'search', 'fetch'].includes(action.kind);
 }
 

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { messagesOf } from '../../../test/support/rounds.ts';
-import { anchorAt, EMPTY_HISTORY, extendHistory, holds } from './history.ts';
+import { anchorAt, emptyHistory, extendHistory, holds } from './history.ts';
+import { claudeDialect } from '../../clients/claude/dialect/index.ts';
 
-const anchorOf = (...messages) => anchorAt(extendHistory(EMPTY_HISTORY, messages));
+const anchorOf = (...messages) => anchorAt(extendHistory(emptyHistory(claudeDialect), messages));
 const hello = { role: 'user', content: 'hello' };
 const use = { type: 'tool_use', id: 'a', name: 'Read', input: { x: 1, y: [2, 'three'] } };
 
@@ -46,7 +47,7 @@ test('an anchor still holds when the client appends to its last message', () => 
       ],
     },
   ];
-  expect(holds(extendHistory(EMPTY_HISTORY, longer), anchorOf(hello))).toBe(true);
+  expect(holds(extendHistory(emptyHistory(claudeDialect), longer), anchorOf(hello))).toBe(true);
 });
 
 test('a history that is grown or rewound equals one that is read whole', () => {
@@ -56,16 +57,18 @@ test('a history that is grown or rewound equals one that is read whole', () => {
     ['Bash', { command: 'b' }, '2'],
     ['Bash', { command: 'c' }, '3'],
   );
-  let history = EMPTY_HISTORY;
+  let history = emptyHistory(claudeDialect);
   for (const length of [1, 2, 3, 4, 6, 8, 5, 3, 8]) {
     history = extendHistory(history, messages.slice(0, length));
-    expect(history).toEqual(extendHistory(EMPTY_HISTORY, messages.slice(0, length)));
+    expect(history).toEqual(extendHistory(emptyHistory(claudeDialect), messages.slice(0, length)));
   }
 });
 
 test('a message that replaces another in its place has the anchor that it would have had alone', () => {
   const saying = (text, extra = {}) => ({ role: 'user', content: [{ type: 'text', text, ...extra }] });
-  const before = extendHistory(EMPTY_HISTORY, [saying('hello', { cache_control: { type: 'ephemeral' } })]);
+  const before = extendHistory(emptyHistory(claudeDialect), [
+    saying('hello', { cache_control: { type: 'ephemeral' } }),
+  ]);
   for (const next of [saying('hello'), saying('hullo'), saying('hello', { citations: [] })]) {
     expect(anchorAt(extendHistory(before, [next]))).toBe(anchorOf(next));
   }

@@ -4,6 +4,8 @@ import { hash } from 'node:crypto';
 import { blockTokens, signatureOf } from './tokens.ts';
 import { type Block, blocksOf, isRecord, isThinking, type Message } from './wire.ts';
 import { withoutPause, type Work } from '../work.ts';
+import type { Action } from './action.ts';
+import type { Dialect } from './dialect.ts';
 
 /** A content block and its place. */
 export interface Entry {
@@ -32,9 +34,21 @@ export interface Turn {
   tokensSoFar: number;
 }
 
-export interface Call {
-  use: Entry;
-  result: Entry | undefined;
+export class Call {
+  readonly use: Entry;
+  readonly result: Entry | undefined;
+  readonly dialect: Dialect;
+
+  constructor(use: Entry, result: Entry | undefined, dialect: Dialect) {
+    this.use = use;
+    this.result = result;
+    this.dialect = dialect;
+  }
+
+  /** Worked out when first asked for, so that forwarding a request parses no command. */
+  get action(): Action {
+    return this.dialect.actionOf(this.use.block);
+  }
 }
 
 /** One reply of the model, and all that the client added before the next. */
@@ -52,13 +66,16 @@ export interface Round {
 }
 
 export interface History {
+  dialect: Dialect;
   turns: readonly Turn[];
   /** By position, so without thinking. */
   entries: readonly Entry[];
   rounds: readonly Round[];
 }
 
-export const EMPTY_HISTORY: History = { turns: [], entries: [], rounds: [] };
+export function emptyHistory(dialect: Dialect): History {
+  return { dialect, turns: [], entries: [], rounds: [] };
+}
 
 export function digestOf(text: string): string {
   return hash('sha256', text, 'base64url').slice(0, 22);
@@ -81,8 +98,8 @@ export function* extendingHistory(previous: History, messages: readonly Message[
   }
   // A round is settled only once the reply after it is: until then the client may add to it.
   const rounds = previous.rounds.slice(0, previous.rounds.findLastIndex((round) => round.to < shared) + 1);
-  appendRounds(rounds, turns);
-  return { turns, entries, rounds };
+  appendRounds(rounds, turns, previous.dialect);
+  return { dialect: previous.dialect, turns, entries, rounds };
 }
 
 /** `replaced` stood in its place in the last request, and mostly differs only by a cache marker. */
@@ -127,7 +144,7 @@ function serialised(value: unknown): string {
   return `{${keys.map((key) => serialised(key) + serialised(value[key])).join()}}`;
 }
 
-function appendRounds(rounds: Round[], turns: readonly Turn[]): void {
+function appendRounds(rounds: Round[], turns: readonly Turn[], dialect: Dialect): void {
   const skip = (from: number, replies: boolean): number => {
     let at = from;
     while (at < turns.length && (turns[at]?.source.role === 'assistant') === replies) at++;
@@ -142,7 +159,7 @@ function appendRounds(rounds: Round[], turns: readonly Turn[]): void {
     const results = new Map(answers.flatMap((turn) => turn.entries).map((entry) => [entry.block.tool_use_id, entry]));
     const calls = reply
       .filter(({ block }) => block.type === 'tool_use')
-      .map((use) => ({ use, result: results.get(use.block.id) }));
+      .map((use) => new Call(use, results.get(use.block.id), dialect));
     const tokens = (turns[to - 1]?.tokensSoFar ?? 0) - (turns[from - 1]?.tokensSoFar ?? 0);
     rounds.push({ index: rounds.length, from, to, start: turns[from]?.start ?? 0, reply, calls, answers, tokens });
     from = to;

@@ -1,8 +1,7 @@
 // How a call ended, read once from its result.
 import type { Call, Entry } from './history.ts';
-import { splitResult } from '../../clients/claude/dialect/notices.ts';
-import { type Action, actionOf } from '../../clients/claude/dialect/tools.ts';
 import { blocksOf, textOf } from './wire.ts';
+import type { Action } from './action.ts';
 
 export interface Outcome {
   action: Action;
@@ -20,8 +19,8 @@ export function outcomeOf(call: Call): Outcome {
   if (known) return known;
   const result = call.result?.block;
   const outcome = {
-    action: actionOf(call.use.block),
-    ...splitResult(result ? textOf(result) : ''),
+    action: call.action,
+    ...call.dialect.splitResult(result ? textOf(result) : ''),
     failed: !result || result.is_error === true,
     textOnly: blocksOf(result?.content).every(({ type }) => type === 'text'),
   };

@@ -1,6 +1,6 @@
 // Writes a source as the result of a call, with every gap and every doubt marked.
-import { numberedLine } from '../history/numbered-lines.ts';
 import { type Doubt, endOf, type FileState, type Run } from './file-state.ts';
+import type { Listing } from '../history/dialect.ts';
 
 const GAP = '⋮';
 
@@ -14,7 +14,7 @@ const DOUBTS: Record<Doubt, string> = {
 export function excerptOf(
   runs: readonly Run[],
   shown: ReadonlySet<number> | undefined,
-  numbered: boolean,
+  listing: Listing | undefined,
   sawEnd = true,
 ): { text: string; whole: boolean } {
   const rows: string[] = [];
@@ -29,7 +29,7 @@ export function excerptOf(
       const number = run.first + index;
       if (shown && !shown.has(number)) return;
       if (number !== next) gap();
-      rows.push(numbered ? numberedLine(number, text) : text);
+      rows.push(listing ? listing.line(number, text) : text);
       next = number + 1;
     });
   }
@@ -43,8 +43,12 @@ export function withNotes(text: string, notes: readonly (string | false | undefi
   return said.length > 0 ? `${text}\n[Plateau: ${said.join(' ')}]` : text;
 }
 
-export function fileText(state: FileState, shown: ReadonlySet<number> | undefined, numbered: boolean): string {
-  const { text, whole } = excerptOf(state.runs, shown, numbered, state.sawEnd);
+export function fileText(
+  state: FileState,
+  shown: ReadonlySet<number> | undefined,
+  listing: Listing | undefined,
+): string {
+  const { text, whole } = excerptOf(state.runs, shown, listing, state.sawEnd);
   return withNotes(text, [
     !whole && `${GAP} marks lines left out. The file is intact; read it for the rest.`,
     state.doubt && `${DOUBTS[state.doubt]}; read it again before you rely on it.`,

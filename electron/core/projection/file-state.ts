@@ -1,5 +1,5 @@
 // What is known of one file from reads, writes and edits alone. A state is never changed: each step gives a new one.
-import type { Replacement } from '../../clients/claude/dialect/tools.ts';
+import type { Replacement } from '../history/action.ts';
 
 export interface Line {
   text: string;

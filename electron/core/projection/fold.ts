@@ -1,11 +1,11 @@
 // Sorts one round into what stays as it is and what becomes lines of the record.
 import type { Call, Entry, Round, Turn } from '../history/history.ts';
-import { carriesUserDecision, isPassing, isReminder, reportSpanIn } from '../../clients/claude/dialect/notices.ts';
 import { blockTokens, tokensIn } from '../history/tokens.ts';
-import { isRepeatable } from '../../clients/claude/dialect/tools.ts';
 import { type Block, isThinking, type Role, textOf } from '../history/wire.ts';
 import { outcomeOf, QUOTED_CHARACTERS, type SavedFile, savedFileOf } from '../history/outcome.ts';
 import { endingOf, type PathOf, type RecordLine, recordLineOf } from './record.ts';
+import { isRepeatable } from '../history/action.ts';
+import type { Dialect } from '../history/dialect.ts';
 
 /** The position of one of the client's blocks, or a block that Plateau wrote. */
 export type Piece = number | Block;
@@ -24,6 +24,7 @@ export interface FoldRules {
   /** A safety check reads the request, so every call that changed something stays a call. */
   safeguarded: boolean;
   pathOf: PathOf;
+  dialect: Dialect;
 }
 
 export interface FoldedRound {
@@ -56,7 +57,7 @@ export function staysVerbatim(call: Call, rules: FoldRules): boolean {
     !refetchable ||
     action.kind === 'instruction' ||
     rules.neverFold.includes(name) ||
-    carriesUserDecision(output)
+    call.dialect.carriesUserDecision(output)
   );
 }
 
@@ -72,7 +73,7 @@ function fold(round: Round, rules: FoldRules): FoldedRound {
   for (const call of plain ? round.calls : []) {
     if (!call.result || staysVerbatim(call, rules)) continue;
     const { action, output, notices } = outcomeOf(call);
-    const standing = notices.filter((notice) => !isPassing(notice.trimStart()));
+    const standing = notices.filter((notice) => !rules.dialect.isPassing(notice.trimStart()));
     const evidence = rules.safeguarded && !isRepeatable(action) && action.kind !== 'tasks';
     if (standing.length === 0 && !evidence) {
       const record = recordLineOf(call, rules.pathOf);
@@ -129,14 +130,16 @@ function foldNotices(
   const saved: SavedFile[] = [];
   const texts = turn.entries.filter(({ block }) => block.type === 'text');
   const passing = texts.filter(
-    ({ block }) => (turn.source.role === 'system' || isReminder(textOf(block))) && isPassing(textOf(block)),
+    ({ block }) =>
+      (turn.source.role === 'system' || rules.dialect.isReminder(textOf(block))) &&
+      rules.dialect.isPassing(textOf(block)),
   );
   // After an answer something has to stay, or the next reply would run into it.
   const dispensable = afterCalls || turn.source.role === 'system' || passing.length < turn.entries.length;
   for (const entry of dispensable ? passing : []) replaced.set(entry, undefined);
   for (const entry of texts) {
     const text = textOf(entry.block);
-    const report = reportSpanIn(text);
+    const report = rules.dialect.reportSpanIn(text);
     if (!report) continue;
     const file = savedFileOf(entry);
     saved.push(file);

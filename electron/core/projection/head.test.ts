@@ -34,6 +34,7 @@ function project(steps, { budget = 20_000, rules = {}, ...request }: any = {}) {
         neverFold: [],
         safeguarded: false,
         pathOf: (name) => `/saved/${name}`,
+        dialect: history.dialect,
         ...rules,
       },
       budget: { worth: 0.5, least: budget, most: budget, pinned: 50_000 },

@@ -1,9 +1,6 @@
 // A head stands in for the rounds between a conversation's opening and its last action.
 import { anchorAt, digestOf, type Entry, type History, openingOf, type Round } from '../history/history.ts';
-import { promptOf } from '../../clients/claude/wire/envelope.ts';
-import { parseNumbered } from '../history/numbered-lines.ts';
 import { blockTokens } from '../history/tokens.ts';
-import { questionOf, type Reader } from '../../clients/claude/dialect/tools.ts';
 import type { Block } from '../history/wire.ts';
 import { type Budget, type Selection, selectWorld } from './eviction.ts';
 import { afterWrite, type FileState } from './file-state.ts';
@@ -16,6 +13,9 @@ import { fileSource, outputSource, type Source } from './sources.ts';
 import { foldRounds } from './stable-head.ts';
 import { viewWorld, type WorldView } from './world-view.ts';
 import type { World } from './world.ts';
+import type { Reader } from '../history/dialect.ts';
+import { questionOf } from '../history/action.ts';
+import { promptOf } from '../history/prompts.ts';
 
 /** Stored with its checkpoint: a change to this shape needs a reader for the old one. */
 export interface Head {
@@ -126,7 +126,7 @@ export function* sceneOf(
     for (const name of namesOf(block)) visible.add(name);
     yield;
   }
-  const newPrompt = promptOf(lastAction.at(-1)?.answers ?? []) !== undefined;
+  const newPrompt = promptOf(lastAction.at(-1)?.answers ?? [], history.dialect) !== undefined;
   const moment = { round: history.rounds.length, newPrompt, names: world.names, hot };
   return { sources: yield* sourcesOf(request, lastAction), visible, moment };
 }
@@ -138,7 +138,7 @@ function* sourcesOf(request: SceneRequest, lastAction: readonly Round[]): Work<S
   for (const { calls, index } of lastAction) {
     for (const call of calls) {
       const { action, failed, output } = outcomeOf(call);
-      if (!('path' in action)) superseded.add(questionOf(call.use.block));
+      if (!('path' in action)) superseded.add(questionOf(call));
       else {
         const path = world.pathOf(action.path);
         inUse.set(path, index);
@@ -146,7 +146,7 @@ function* sourcesOf(request: SceneRequest, lastAction: readonly Round[]): Work<S
           action.kind === 'read' &&
           !action.offset &&
           !action.limit &&
-          (!action.numbered || parseNumbered(output.split('\n', 1).join())?.first === 1);
+          (!action.numbered || call.dialect.listing.parse(output.split('\n', 1).join())?.first === 1);
         if (!failed && (readWhole || action.kind === 'write')) superseded.add(path);
       }
     }

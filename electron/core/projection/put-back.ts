@@ -1,6 +1,5 @@
 // The client answers a repeated read with "file unchanged, see above". Where "above" has been folded, the content goes back in.
 import type { Call } from '../history/history.ts';
-import { holdsTypedText, isUnchangedStub } from '../../clients/claude/dialect/notices.ts';
 import { outcomeOf } from '../history/outcome.ts';
 import { textOf } from '../history/wire.ts';
 import { fileText } from './excerpt.ts';
@@ -9,7 +8,7 @@ import type { World } from './world.ts';
 
 export function isStub(call: Call): boolean {
   const { action } = outcomeOf(call);
-  return action.kind === 'read' && call.result !== undefined && isUnchangedStub(textOf(call.result.block));
+  return action.kind === 'read' && call.result !== undefined && call.dialect.isUnchangedStub(textOf(call.result.block));
 }
 
 /** The text for a stub, given the world before its round, or undefined where the content is in view or was never seen. */
@@ -31,7 +30,7 @@ export function contentFor(stub: Call, world: World, foldedRounds: number): stri
   // The client has just vouched for the file, which settles any doubt but that of a misplaced edit.
   const vouched = state.doubt === 'unplaced-edit' ? state : { ...state, doubt: undefined };
   return (
-    fileText(vouched, asked, action.numbered) +
-    notices.filter((notice) => holdsTypedText(notice) || !isUnchangedStub(notice)).join('')
+    fileText(vouched, asked, action.numbered ? stub.dialect.listing : undefined) +
+    notices.filter((notice) => stub.dialect.holdsTypedText(notice) || !stub.dialect.isUnchangedStub(notice)).join('')
   );
 }

@@ -1,9 +1,8 @@
 // The record: what the agent did in the calls that are folded, and how each ended.
 import type { Call } from '../history/history.ts';
-import { isUnchangedStub } from '../../clients/claude/dialect/notices.ts';
-import { isRepeatable } from '../../clients/claude/dialect/tools.ts';
 import { lastLineOf } from './lessons.ts';
 import { outcomeOf, QUOTED_CHARACTERS, type SavedFile, savedFileOf } from '../history/outcome.ts';
+import { isRepeatable } from '../history/action.ts';
 
 export interface RecordLine {
   text: string;
@@ -24,13 +23,10 @@ export function endingOf(call: Call, pathOf: PathOf): { text: string; saved: Sav
     if (failed)
       return {
         text:
-          status +
-          (output.replaceAll(/<\/?tool_use_error>/g, '').split('\n', 1)[0] ?? '')
-            .slice(0, QUOTED_CHARACTERS)
-            .toWellFormed(),
+          status + (call.dialect.errorIn(output).split('\n', 1)[0] ?? '').slice(0, QUOTED_CHARACTERS).toWellFormed(),
         saved: [],
       };
-    return { text: isUnchangedStub(output) ? 'unchanged' : '', saved: [] };
+    return { text: call.dialect.isUnchangedStub(output) ? 'unchanged' : '', saved: [] };
   }
   if (output.length <= QUOTED_CHARACTERS) return { text: status + (output || 'no output'), saved: [] };
   const lines = output.trimEnd().split('\n').length;

@@ -2,11 +2,11 @@
 import { posix } from 'node:path';
 import type { Call, History } from '../history/history.ts';
 import { outcomeOf, QUOTED_CHARACTERS } from '../history/outcome.ts';
-import { isRepeatable, questionOf } from '../../clients/claude/dialect/tools.ts';
 import { within } from './file-state.ts';
 import type { Head } from './head.ts';
 import { isStub } from './put-back.ts';
 import { viewOf, type World } from './world.ts';
+import { isRepeatable, questionOf } from '../history/action.ts';
 
 export interface Refetch {
   call: Call;
@@ -43,7 +43,7 @@ export function refetchesIn(
     const { action, output, failed } = outcomeOf(call);
     if (failed || !isRepeatable(action)) return [];
     if (action.kind === 'read' && !action.path.startsWith(savedFolder) && !namesLeftOutFile(call, head)) return [];
-    const key = action.kind === 'read' ? world().pathOf(action.path) : questionOf(call.use.block);
+    const key = action.kind === 'read' ? world().pathOf(action.path) : questionOf(call);
     if (key.includes(savedFolder) || (action.kind === 'read' && action.path.startsWith(savedFolder)))
       return [{ call, key }];
     if (!head) return [];
@@ -66,7 +66,7 @@ export function refetchesIn(
     const leftOut = Object.hasOwn(head.leftOut, key) ? head.leftOut[key] : undefined;
     if (!leftOut) return [];
     if (isStub(call)) return [{ call, key }];
-    const view = viewOf(action, output, false);
+    const view = viewOf(action, output, false, call.dialect.listing);
     const overlaps = view && leftOut.some(([from, to]) => from < view.first + view.lines.length && to > view.first);
     return overlaps && !repeatedIn(head.rounds, -1) ? [{ call, key }] : [];
   });

@@ -1,11 +1,11 @@
 // The part of a checkpoint that never changes once written: the goal and the record, in the order in which things
 // happened. The next checkpoint only appends to it, so it stays in the cache.
 import { digestOf, type Round } from '../history/history.ts';
-import type { Reader } from '../../clients/claude/dialect/tools.ts';
 import type { Block } from '../history/wire.ts';
 import { type FoldRules, foldRound, type HeadMessage } from './fold.ts';
 import type { SavedFile } from '../history/outcome.ts';
 import { type RecordLine, recordText } from './record.ts';
+import type { Reader } from '../history/dialect.ts';
 
 /** A full page never changes, so a record that is written anew on every call saves only its last page. */
 const PAGE_LINES = 150;

@@ -1,8 +1,6 @@
 // The part of a checkpoint that the next one replaces: the world, the task list and the lessons.
 import type { InspectedItem } from '../../../shared/inspection.ts';
-import { reminder } from '../../clients/claude/dialect/notices.ts';
 import { blockTokens } from '../history/tokens.ts';
-import { labelOf, type Reader } from '../../clients/claude/dialect/tools.ts';
 import type { Block } from '../history/wire.ts';
 import { excerptOf, fileText, gapNote, withNotes } from './excerpt.ts';
 import type { FoldRules, HeadMessage } from './fold.ts';
@@ -10,14 +8,15 @@ import type { SavedFile } from '../history/outcome.ts';
 import type { Source } from './sources.ts';
 import { insertedCall, insertedPage } from './stable-head.ts';
 import type { World } from './world.ts';
+import type { Reader } from '../history/dialect.ts';
+import { taskLines } from './task-list.ts';
 
 /** The only words that Plateau says in the user's role. They are fixed: nothing from a tool gets into them. */
-const EXPLANATION = reminder(
+const EXPLANATION =
   "Plateau, the user's context manager, has folded your earlier tool calls into the records above; that work is done. " +
-    'It inserted the reads of its own files, and the last batch of calls, which shows again what you were using, with your edits applied. ' +
-    'Do not imitate these or mention them. Whatever is not shown is out of your context, even if a result said otherwise: ' +
-    'read a file before you edit lines that you cannot see. Carry on as before.',
-);
+  'It inserted the reads of its own files, and the last batch of calls, which shows again what you were using, with your edits applied. ' +
+  'Do not imitate these or mention them. Whatever is not shown is out of your context, even if a result said otherwise: ' +
+  'read a file before you edit lines that you cannot see. Carry on as before.';
 
 export interface WorldView {
   messages: HeadMessage[];
@@ -42,7 +41,7 @@ export function viewWorld(
       items.push({ ...describe(source), tokens: blockTokens(pair[0]) + blockTokens(pair[1]), preview: content });
       return pair;
     });
-  const [tasks, lessons] = [world.tasks.list(), world.lessons.list()];
+  const [tasks, lessons] = [taskLines(world.tasks), world.lessons.list()];
   const notes = insertedPage('notes', notesOf(tasks, lessons), String(world.rounds), rules, reader);
   pairs.push(notes.pair);
   return {
@@ -50,7 +49,10 @@ export function viewWorld(
       { role: 'assistant', pieces: pairs.map(([use]) => use) },
       {
         role: 'user',
-        pieces: [...pairs.map(([, result]) => result), { type: 'text', text: EXPLANATION } satisfies Block],
+        pieces: [
+          ...pairs.map(([, result]) => result),
+          { type: 'text', text: rules.dialect.reminder(EXPLANATION) } satisfies Block,
+        ],
       },
     ],
     saved: [
@@ -65,7 +67,8 @@ export function viewWorld(
 
 export function describe(source: Source): { label: string; path?: string } {
   if (source.kind === 'file') return { label: source.path, path: source.path };
-  return { label: source.output.call ? labelOf(source.output.call.use.block) : "A background agent's report" };
+  const { call } = source.output;
+  return { label: call ? call.dialect.labelOf(call.use.block) : "A background agent's report" };
 }
 
 function entryOf(
@@ -75,16 +78,17 @@ function entryOf(
   rules: FoldRules,
   reader: Reader,
 ): { name: string; input: Record<string, unknown>; content: string } {
+  const listing = reader.numbered ? rules.dialect.listing : undefined;
   if (source.kind === 'file') {
     return {
       name: reader.tool,
       input: reader.input(source.path),
-      content: fileText(source.state, lines, reader.numbered),
+      content: fileText(source.state, lines, listing),
     };
   }
   const { call, saved, round, failed } = source.output;
   if (!saved) {
-    const { text, whole } = excerptOf(source.runs, lines, false);
+    const { text, whole } = excerptOf(source.runs, lines, undefined);
     const content = withNotes(text, [
       failed && 'This call failed.',
       world.lastEdit > round && 'From before your latest edits.',
@@ -93,7 +97,7 @@ function entryOf(
     return { name: call?.use.block.name ?? '', input: call?.use.block.input ?? {}, content };
   }
   // Showing the call itself would look like doing it twice.
-  const { text, whole } = excerptOf(source.runs, lines, reader.numbered);
+  const { text, whole } = excerptOf(source.runs, lines, listing);
   const content = withNotes(text, [!whole && gapNote('read the file for the rest')]);
   return { name: reader.tool, input: reader.input(rules.pathOf(saved.name)), content };
 }

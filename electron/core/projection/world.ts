@@ -1,17 +1,8 @@
 // Everything that the rounds so far have shown of the world. It takes each round once, in order, so the work of a
 // checkpoint does not grow with the history.
 import { posix } from 'node:path';
-import { workingDirectoryOf } from '../../clients/claude/wire/envelope.ts';
 import { anchorAt, type Call, type History, holds, openingOf, type Round } from '../history/history.ts';
-import {
-  changedFilesIn,
-  partlyShownFilesIn,
-  reportSpanIn,
-  workingDirectoryIn,
-} from '../../clients/claude/dialect/notices.ts';
-import { parseNumbered } from '../history/numbered-lines.ts';
 import { foldersMovedBy } from '../history/shell.ts';
-import { type Action, isRepeatable, questionOf } from '../../clients/claude/dialect/tools.ts';
 import { textOf } from '../history/wire.ts';
 import {
   afterRead,
@@ -25,7 +16,9 @@ import {
 import { Lessons } from './lessons.ts';
 import { type Name, namesOf } from './names.ts';
 import { outcomeOf, QUOTED_CHARACTERS, type SavedFile, savedFileOf } from '../history/outcome.ts';
-import { TaskList } from './task-list.ts';
+import { type Action, isRepeatable, questionOf } from '../history/action.ts';
+import type { Dialect, Listing, Task } from '../history/dialect.ts';
+import { workingDirectoryOf } from '../history/prompts.ts';
 
 export interface Output {
   kind: 'search' | 'check' | 'report' | 'effect' | 'edit';
@@ -44,16 +37,13 @@ export interface NameUse {
   lastSaid: number;
 }
 
-/** Older clients stop a read here without saying so. */
-const SILENT_PAGE_LINES = 2000;
-
 export class World {
   readonly files = new Map<string, FileState>();
   /** The newest of each repeatable call, and all that cannot be repeated. */
   readonly outputs = new Map<string, Output>();
   readonly names = new Map<Name, NameUse>();
   readonly lessons = new Lessons();
-  readonly tasks = new TaskList();
+  tasks: ReadonlyMap<string, Task> = new Map();
   /** The last round in which a file was written or edited. */
   lastEdit = -1;
   #directory: string;
@@ -74,9 +64,10 @@ export class World {
   }
 
   advance(history: History, toRound: number): void {
-    if (this.#rounds === 0) this.#directory = workingDirectoryOf(openingOf(history)) ?? this.#directory;
+    if (this.#rounds === 0)
+      this.#directory = workingDirectoryOf(openingOf(history), history.dialect) ?? this.#directory;
     for (const round of history.rounds.slice(this.#rounds, toRound)) {
-      this.#absorb(round);
+      this.#absorb(round, history.dialect);
       this.#rounds++;
       this.#anchor = anchorAt(history, history.turns[round.to - 1]?.end);
     }
@@ -88,17 +79,17 @@ export class World {
     return path.replace(/^\/private(?=\/(tmp|var|etc)\/)/, '');
   }
 
-  #absorb(round: Round): void {
+  #absorb(round: Round, dialect: Dialect): void {
     const texts = round.answers.flatMap((turn) => turn.entries).filter(({ block }) => block.type === 'text');
     const notices = [
       ...texts.map(({ block }) => textOf(block)),
       ...round.calls.flatMap((call) => outcomeOf(call).notices),
     ];
-    const cutShort = new Set(notices.flatMap(partlyShownFilesIn).map((path) => this.pathOf(path)));
+    const cutShort = new Set(notices.flatMap(dialect.partlyShownFilesIn).map((path) => this.pathOf(path)));
 
     for (const call of round.calls) this.#absorbCall(call, round.index, cutShort);
-    for (const path of notices.flatMap(changedFilesIn)) this.#doubt(this.pathOf(path), 'changed-on-disk');
-    for (const entry of texts.filter(({ block }) => reportSpanIn(textOf(block)))) {
+    for (const path of notices.flatMap(dialect.changedFilesIn)) this.#doubt(this.pathOf(path), 'changed-on-disk');
+    for (const entry of texts.filter(({ block }) => dialect.reportSpanIn(textOf(block)))) {
       this.outputs.set(entry.anchor, {
         kind: 'report',
         call: undefined,
@@ -108,7 +99,8 @@ export class World {
         round: round.index,
       });
     }
-    this.#directory = workingDirectoryOf(round.answers) ?? directoryInResults(round) ?? this.#directory;
+    this.#directory =
+      workingDirectoryOf(round.answers, dialect) ?? directoryInResults(round, dialect) ?? this.#directory;
     this.#countNames(round);
   }
 
@@ -117,14 +109,15 @@ export class World {
     const { action, output, failed } = outcome;
     this.lessons.learn(outcome);
     if (action.kind === 'tasks') {
-      if (!failed) this.tasks.apply(call.use.block, output);
+      if (!failed) this.tasks = call.dialect.tasksAfter(this.tasks, call.use.block, output);
     } else if ('path' in action) {
       const path = this.pathOf(action.path);
-      if (failed) this.#absorbFailure(path, action, output);
-      else if (action.kind === 'read') this.#absorbRead(path, viewOf(action, output, cutShort.has(path)), round);
+      if (failed) this.#absorbFailure(path, call);
+      else if (action.kind === 'read')
+        this.#absorbRead(path, viewOf(action, output, cutShort.has(path), call.dialect.listing), round);
       else this.#absorbChange(path, action, call, round);
     } else {
-      if (action.kind === 'command') this.#absorbCommand(action, output);
+      if (action.kind === 'command') this.#absorbCommand(action, call.dialect.modifiedFilesIn(output));
       this.#keepOutput(call, round);
     }
   }
@@ -135,12 +128,12 @@ export class World {
     else if (before) this.files.set(path, { ...before, touched: round });
   }
 
-  #absorbFailure(path: string, action: Action, output: string): void {
-    // The rest of an error quotes the call, which can hold any words.
-    const error = output.replace('<tool_use_error>', '');
-    if (/^(File does not exist|ENOENT)/.test(error)) this.files.delete(path);
-    else if (error.startsWith('File has been modified since read')) this.#doubt(path, 'changed-on-disk');
-    else if (action.kind === 'edit' && error.startsWith('String to replace not found')) {
+  #absorbFailure(path: string, call: Call): void {
+    const { action, output } = outcomeOf(call);
+    const fault = call.dialect.fileFaultIn(output);
+    if (fault === 'missing') this.files.delete(path);
+    else if (fault === 'changed') this.#doubt(path, 'changed-on-disk');
+    else if (action.kind === 'edit' && fault === 'no-match') {
       // The text is here but not there, so the copy here is wrong.
       const state = this.files.get(path);
       const [first] = action.replacements;
@@ -165,12 +158,10 @@ export class World {
       const saved = { name: `edit-${call.use.digest.slice(0, 10)}.txt`, text };
       if (text) this.outputs.set(call.use.anchor, { kind: 'edit', call, saved, text, failed: false, round });
     }
-    if (/had been modified on disk|user modified your/.test(output.slice(0, 2000)))
-      this.#doubt(path, 'changed-on-disk');
+    if (call.dialect.reportsOtherChanges(output)) this.#doubt(path, 'changed-on-disk');
   }
 
-  #absorbCommand({ command, rewrites }: Extract<Action, { kind: 'command' }>, output: string): void {
-    const reported = /\[This command modified [^\n]*/.exec(output)?.[0] ?? '';
+  #absorbCommand({ command, rewrites }: Extract<Action, { kind: 'command' }>, reported: string): void {
     if (rewrites === 'none' && reported === '') return;
     const folders = foldersMovedBy(command).map((folder) => `${this.pathOf(folder).replace(/\/$/, '')}/`);
     for (const path of this.files.keys()) {
@@ -185,11 +176,11 @@ export class World {
     const { action, output, failed } = outcomeOf(call);
     if (!call.result || action.kind === 'instruction') return;
     const repeatable = isRepeatable(action);
-    const key = repeatable ? questionOf(call.use.block) : call.result.anchor;
+    const key = repeatable ? questionOf(call) : call.result.anchor;
     this.outputs.delete(key);
     if (output.length <= QUOTED_CHARACTERS) return;
     let kind: Output['kind'] =
-      action.kind === 'subagent' && !output.startsWith('Async agent launched') ? 'report' : 'effect';
+      action.kind === 'subagent' && !call.dialect.isLaunchReceipt(output) ? 'report' : 'effect';
     if (repeatable) kind = action.kind === 'command' && action.effect === 'check' ? 'check' : 'search';
     this.outputs.set(key, {
       kind,
@@ -214,19 +205,26 @@ export class World {
 }
 
 /** Older models get the notice inside a result, where any output could forge it: it counts only after a `cd`. */
-function directoryInResults({ calls }: Round): string | undefined {
+function directoryInResults({ calls }: Round, dialect: Dialect): string | undefined {
   const outcomes = calls.map(outcomeOf);
   if (!outcomes.some(({ action }) => action.kind === 'command' && /\b(cd|pushd|popd)\b/.test(action.command)))
     return undefined;
-  return outcomes.flatMap(({ notices }) => notices.flatMap((notice) => workingDirectoryIn(notice) ?? [])).at(-1);
+  return outcomes
+    .flatMap(({ notices }) => notices.flatMap((notice) => dialect.workingDirectoryIn(notice) ?? []))
+    .at(-1);
 }
 
 /** Undefined for a result that is not a file's text: an image, a notebook, a warning, "unchanged". */
-export function viewOf(read: Extract<Action, { kind: 'read' }>, output: string, cutShort: boolean): View | undefined {
+export function viewOf(
+  read: Extract<Action, { kind: 'read' }>,
+  output: string,
+  cutShort: boolean,
+  listing: Listing,
+): View | undefined {
   if (!read.numbered) return { first: 1, lines: output.split('\n'), reachesEnd: true };
-  const parsed = parseNumbered(output);
+  const parsed = listing.parse(output);
   if (!parsed) return undefined;
   const stoppedEarly =
-    read.limit === undefined ? parsed.lines.length === SILENT_PAGE_LINES : parsed.lines.length >= read.limit;
+    read.limit === undefined ? parsed.lines.length === listing.pageLines : parsed.lines.length >= read.limit;
   return { ...parsed, reachesEnd: !cutShort && !stoppedEarly };
 }

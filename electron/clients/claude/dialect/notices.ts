@@ -53,7 +53,6 @@ export function isPassing(notice: string): boolean {
   return starts(text) && text.split('\n').every((line) => CONTINUATION.test(line) || starts(line));
 }
 
-/** A tool result's own output, and the reminders after it. Joined, they are the text again. */
 export function splitResult(text: string): { output: string; notices: string[] } {
   const lineStart = text.startsWith(OPEN) ? 0 : text.indexOf(`\n${OPEN}`);
   if (lineStart < 0 || !text.trimEnd().endsWith(CLOSE)) return { output: text, notices: [] };
@@ -78,23 +77,6 @@ export function workingDirectoryIn(notice: string): string | undefined {
     .trim();
 }
 
-/** Whether a result passes on the user's own decision. */
-export function carriesUserDecision(result: string): boolean {
-  return (
-    holdsTypedText(result) ||
-    /^(User has approved|The user doesn't want to|\[Request interrupted by user)/.test(result) ||
-    result.includes('the user said:')
-  );
-}
-
-/** The client's answer to a repeated read, which holds no content. */
-export function isUnchangedStub(result: string): boolean {
-  return /^(Wasted call — file unchanged|File unchanged since last read|<system-reminder>\s?This file is already in your context)/.test(
-    result,
-  );
-}
-
-/** Where a background agent's report lies in a notification, if it is long enough to be worth moving. */
 export function reportSpanIn(text: string): { start: number; end: number } | undefined {
   const notification = text.indexOf('<task-notification>');
   const before = unwrapped(text).split('<task-notification>', 1)[0] ?? '';
@@ -107,7 +89,6 @@ export function reportSpanIn(text: string): { start: number; end: number } | und
     : undefined;
 }
 
-/** The prompt in a user's text block, or undefined where the client wrote the block. */
 export function promptIn(text: string): string | undefined {
   const trimmed = text.trim();
   if (trimmed.startsWith('<command-')) {

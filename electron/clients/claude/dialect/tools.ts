@@ -1,30 +1,10 @@
 // What each tool call means to Plateau. An unknown tool is taken to change something that cannot be seen again.
-import { type CommandTraits, traitsOf } from '../../../core/history/shell.ts';
+import { traitsOf } from '../../../core/history/shell.ts';
 import { type Block, isRecord } from '../../../core/history/wire.ts';
+import type { Action, Replacement } from '../../../core/history/action.ts';
+import type { Reader } from '../../../core/history/dialect.ts';
 
-export interface Replacement {
-  from: string;
-  to: string;
-  everywhere: boolean;
-}
-
-export type Action =
-  | { kind: 'read'; path: string; numbered: boolean; offset: number | undefined; limit: number | undefined }
-  | { kind: 'write'; path: string; text: string }
-  | { kind: 'edit'; path: string; replacements: Replacement[] }
-  | ({ kind: 'command'; command: string } & CommandTraits)
-  /** Changes nothing, and can be asked again. */
-  | { kind: 'search' }
-  /** Changes nothing, but may not give the same answer twice. */
-  | { kind: 'fetch' }
-  | { kind: 'subagent' }
-  | { kind: 'tasks' }
-  /** Carries the user's words or standing instructions, so it is never folded. */
-  | { kind: 'instruction' }
-  | { kind: 'other' };
-
-const PLAIN_KINDS = new Map<string, 'search' | 'fetch' | 'subagent' | 'tasks' | 'instruction'>([
-  ...['Grep', 'Glob', 'LS'].map((name) => [name, 'search'] as const),
+const PLAIN_KINDS = new Map<string, 'fetch' | 'subagent' | 'tasks' | 'instruction'>([
   ...['WebFetch', 'WebSearch'].map((name) => [name, 'fetch'] as const),
   ...['Agent', 'Task', 'TaskOutput'].map((name) => [name, 'subagent'] as const),
   ...['TodoWrite', 'TaskCreate', 'TaskUpdate'].map((name) => [name, 'tasks'] as const),
@@ -32,14 +12,6 @@ const PLAIN_KINDS = new Map<string, 'search' | 'fetch' | 'subagent' | 'tasks' | 
     (name) => [name, 'instruction'] as const,
   ),
 ]);
-
-/** How this client's agent reads a file. */
-export interface Reader {
-  tool: string;
-  /** Its results have line numbers, and it can ask for a range. */
-  numbered: boolean;
-  input(path: string): Record<string, unknown>;
-}
 
 const READERS: readonly Reader[] = [
   { tool: 'Read', numbered: true, input: (path) => ({ file_path: path }) },
@@ -88,6 +60,7 @@ function interpret(name: string, input: Record<string, unknown>): Action {
       effect: input.run_in_background ? 'change' : traits.effect,
     };
   }
+  if (['Grep', 'Glob', 'LS'].includes(name)) return { kind: 'search', matchesLines: name === 'Grep' };
   return { kind: PLAIN_KINDS.get(name) ?? 'other' };
 }
 
@@ -106,20 +79,6 @@ function replacementIn(edit: unknown): Replacement | undefined {
   return { from: asRead(edit.old_string), to: asRead(edit.new_string), everywhere: edit.replace_all === true };
 }
 
-/** Whether the agent can get the result again by making the same call, at no risk. */
-export function isRepeatable(action: Action): boolean {
-  return (
-    action.kind === 'read' || action.kind === 'search' || (action.kind === 'command' && action.effect !== 'change')
-  );
-}
-
-/** The same for two calls that ask the same thing. */
-export function questionOf(call: Block): string {
-  const action = actionOf(call);
-  return action.kind === 'command' ? `$ ${action.command}` : `${call.name} ${JSON.stringify(call.input)}`;
-}
-
-/** A few words that name a call for the user. */
 export function labelOf(call: Block): string {
   const action = actionOf(call);
   const subject =

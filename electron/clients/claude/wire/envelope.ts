@@ -1,11 +1,13 @@
 // What a request says of itself beside its messages: whose it is, what kind of call, which tools and settings.
 import { MAIN_CONVERSATION, type CallRecord } from '../../../../shared/calls.ts';
-import { digestOf, type History, openingOf, type Turn } from '../../../core/history/history.ts';
-import { promptIn, workingDirectoryIn } from '../dialect/notices.ts';
+import { digestOf, type History, openingOf } from '../../../core/history/history.ts';
+import { workingDirectoryIn } from '../dialect/notices.ts';
 import type { ParsedRequest } from './request.ts';
 import { tokensIn } from '../../../core/history/tokens.ts';
-import { type Reader, readerAmong } from '../dialect/tools.ts';
+import { readerAmong } from '../dialect/tools.ts';
 import { type Block, blocksOf, isRecord, textOf } from '../../../core/history/wire.ts';
+import type { Reader } from '../../../core/history/dialect.ts';
+import { workingDirectoryOf } from '../../../core/history/prompts.ts';
 
 export type Headers = Readonly<Record<string, string | string[] | undefined>>;
 
@@ -112,21 +114,7 @@ export function kindOf(headers: Headers, history: History): Exclude<CallRecord['
   return offshoot || starts(/^(<system-reminder>\s?)?This is a side question from the user/) ? 'side-question' : 'turn';
 }
 
-export function promptOf(turns: readonly Turn[]): string | undefined {
-  const blocks = turns.filter(({ source }) => source.role === 'user').flatMap((turn) => turn.entries);
-  const prompts = blocks.flatMap(({ block }) => (block.type === 'text' ? (promptIn(block.text ?? '') ?? []) : []));
-  return prompts.length > 0 ? prompts.join('\n') : undefined;
-}
-
-/** The last working directory that these messages' notices name. Tool output has no say. */
-export function workingDirectoryOf(turns: readonly Turn[]): string | undefined {
-  const named = turns
-    .flatMap((turn) => turn.entries)
-    .flatMap(({ block }) => workingDirectoryIn(block.text ?? '') ?? []);
-  return named.at(-1);
-}
-
 export function projectOf(request: ParsedRequest, history: History): string | null {
   const inSystem = (): string | undefined => workingDirectoryIn(blocksIn(request, 'system').map(textOf).join('\n'));
-  return workingDirectoryOf(openingOf(history)) ?? inSystem() ?? null;
+  return workingDirectoryOf(openingOf(history), history.dialect) ?? inSystem() ?? null;
 }
