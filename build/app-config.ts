@@ -1,5 +1,5 @@
 import type { Configuration } from 'electron-builder';
-import { APP_ID, COPIED_FOLDERS } from '../electron/base/installation.ts';
+import { APP_ID, COPIED_FOLDERS } from '../electron/install/installation.ts';
 
 const COPIED = Object.keys(COPIED_FOLDERS);
 

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { BuildEnvironmentOptions } from 'vite';
-import { COPIED_FOLDERS, WORKERS } from '../electron/base/installation.ts';
+import { COPIED_FOLDERS, WORKERS } from '../electron/install/installation.ts';
 import type { Part } from './launcher/built.js';
 import { DIST, ROOT } from './launcher/paths.js';
 import { SetupError } from './launcher/report.js';

@@ -4,14 +4,12 @@ import type { Totals } from '../../shared/api/totals.ts';
 import type { CallCosts } from '../../shared/calls.ts';
 import { isUnpriced } from '../../shared/format.ts';
 import type { Usage } from '../../shared/usage.ts';
-import type { CallRow } from '../store/call-rows.ts';
-import { toCall } from '../store/call-rows.ts';
+import { type CallRow, toCall } from '../store/call-rows.ts';
 import { readHistory } from '../store/history.ts';
 import { listCallRows, readSession } from '../store/sessions.ts';
 import { addUp } from '../store/sums.ts';
-import type { Cell } from './csv.ts';
-import { csvLine } from './csv.ts';
-import type { Reader } from '../control/reach.ts';
+import { type Cell, csvLine } from './csv.ts';
+import type { Reader } from '../store/reader.ts';
 
 type Row = Record<string, Cell>;
 

@@ -1,7 +1,7 @@
 // Shares files out among worker threads, so that an analysis uses several cores and stalls no stream.
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { workerPath } from '../base/installation.ts';
+import { workerPath } from '../install/installation.ts';
 import { codeOf } from '../base/user-error.ts';
 import type { MeasuredFile, Method } from './measure.ts';
 

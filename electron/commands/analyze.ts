@@ -12,7 +12,7 @@ import { formatCost, formatCount, formatPercent, formatProject, formatUsd } from
 import { STRATEGY_DESCRIPTIONS } from '../../shared/strategies.ts';
 import { analyze } from '../analysis/analyze.ts';
 import { ownTranscripts } from '../clients/claude/transcripts/find.ts';
-import { withReader } from '../control/reach.ts';
+import { withReader } from '../store/reader.ts';
 import { seedPrompts } from '../accounting/forecasts/learning.ts';
 import { readPolicy } from '../store/choices.ts';
 import { withStore } from '../store/store.ts';

@@ -1,10 +1,10 @@
 import { type Command, Option } from 'commander';
 import type { ConnectionStatus } from '../../shared/api/connection.ts';
-import { connect, revive } from '../clients/claude/connect.ts';
-import { noticeJson } from '../clients/claude/hook-script.ts';
-import type { ConnectOptions } from '../clients/claude/proposal.ts';
-import type { Surroundings } from '../clients/claude/routing.ts';
-import { connectionStatus } from '../clients/claude/status.ts';
+import { connect, revive } from '../service/connection/connect.ts';
+import { noticeJson } from '../clients/claude/hook/script.ts';
+import type { ConnectOptions } from '../clients/claude/settings/proposal.ts';
+import type { ClientContext } from '../clients/claude/settings/routing.ts';
+import { connectionStatus } from '../service/connection/status.ts';
 import { EXIT_CODES, messageOf, UserError } from '../base/user-error.ts';
 import { confirm, yesOption } from './support/confirm.ts';
 import { dataDirOption, jsonOption, printJson, wholeNumber } from './support/options.ts';
@@ -31,13 +31,13 @@ export function register(program: Command): void {
     .addOption(jsonOption())
     .addOption(new Option('--revive', 'for the hook: start the service, and print its process id').hideHelp())
     .action(async (options: Options) => {
-      const surroundings = { env: process.env, cwd: process.cwd(), dataDir: options.dataDir };
-      await (options.revive ? answerHook(surroundings) : askAndConnect(surroundings, options));
+      const context = { env: process.env, cwd: process.cwd(), dataDir: options.dataDir };
+      await (options.revive ? answerHook(context) : askAndConnect(context, options));
     });
 }
 
-async function askAndConnect(surroundings: Surroundings, options: Options): Promise<void> {
-  const before = await connectionStatus(surroundings, options);
+async function askAndConnect(context: ClientContext, options: Options): Promise<void> {
+  const before = await connectionStatus(context, options);
   if (before.state === 'unreadable') throw new UserError(`${before.problem}`);
   if (options.dryRun) return options.json ? printJson(before) : console.log(describePlan(before));
   const asks = !options.yes && before.changes.length > 0;
@@ -45,8 +45,8 @@ async function askAndConnect(surroundings: Surroundings, options: Options): Prom
   else if (asks) console.error(describePlan(before));
   if (asks) await confirm('\nConnect?');
 
-  await connect(surroundings, options);
-  const after = await connectionStatus(surroundings, options);
+  await connect(context, options);
+  const after = await connectionStatus(context, options);
   if (options.json) return printJson(after);
   console.log(`\nConnected: Claude Code goes through ${after.proxyUrl}, also in sessions that are open now.`);
   console.log('`plateau open` shows the savings, `plateau doctor` checks the set-up, `plateau disconnect` undoes it.');
@@ -66,9 +66,9 @@ function describePlan({ settingsPath, backupPath, changes, gateway, caveats, sta
   ].join('\n\n');
 }
 
-async function answerHook(surroundings: Surroundings): Promise<void> {
+async function answerHook(context: ClientContext): Promise<void> {
   try {
-    console.log(String((await revive(surroundings)).pid));
+    console.log(String((await revive(context)).pid));
   } catch (error) {
     const ways = '`plateau doctor` says more, and `plateau disconnect` goes without Plateau.';
     console.log(noticeJson(`Claude Code cannot reach Plateau. ${messageOf(error)} ${ways}`));

@@ -5,7 +5,7 @@ import { formatCost, formatCount, formatProject, formatSaving } from '../../shar
 import type { Demo } from '../lab/demo/demo.ts';
 import { PACE_MS, startDemo } from '../lab/demo/demo.ts';
 import { claimDemoFolder } from '../lab/demo/folder.ts';
-import { builtPath } from '../base/installation.ts';
+import { builtPath } from '../install/installation.ts';
 import { openInBrowser } from './support/browser.ts';
 import { dataDirOption, jsonOption, wholeNumber } from './support/options.ts';
 

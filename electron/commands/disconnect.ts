@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { describeDisconnection } from '../../shared/api/connection.ts';
-import { disconnect } from '../clients/claude/disconnect.ts';
+import { disconnect } from '../service/connection/disconnect.ts';
 import { yesOption } from './support/confirm.ts';
 import { dataDirOption, jsonOption, printJson } from './support/options.ts';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { diagnose } from '../clients/claude/doctor/diagnose.ts';
+import { diagnose } from '../service/connection/diagnose.ts';
 import { EXIT_CODES } from '../base/user-error.ts';
 import { dataDirOption, jsonOption, printJson } from './support/options.ts';
 

@@ -2,14 +2,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
 import { formatCount } from '../../shared/format.ts';
-import { type Experiment, findExperiment } from '../lab/experiment/archive.ts';
+import { type Experiment, findExperiment } from '../store/experiments.ts';
 import { proveTask } from '../lab/experiment/checks.ts';
-import { reportAsHtml } from '../lab/experiment/report/html.ts';
-import { reportOn } from '../lab/experiment/report/report.ts';
+import { reportAsHtml } from '../lab/experiment/html-report.ts';
+import { reportOn } from '../analysis/experiment/report.ts';
 import type { Task } from '../lab/experiment/task.ts';
-import { replaceFile } from '../base/stored-file.ts';
+import { replaceFile } from '../base/files.ts';
 import { messageOf, UserError } from '../base/user-error.ts';
-import { carryOut, chosenSandbox, describePlan, interruptibly, planFor } from './experiment/conduct.ts';
+import { execute, chosenSandbox, describePlan, interruptibly, planFor } from './experiment/execute.ts';
 import { chosenDesign, chosenTasks, type Options, withOptions } from './experiment/options.ts';
 import { reportAsText } from './experiment/text.ts';
 import { printJson } from './support/options.ts';
@@ -37,7 +37,7 @@ async function runExperiment(options: Options): Promise<void> {
 
   if (plan.pendingRuns === 0)
     console.error('Every run of this experiment is stored already. Add --fresh to start anew.');
-  const halt = plan.pendingRuns === 0 ? undefined : await carryOut(plan, tasks, options, process.env);
+  const halt = plan.pendingRuns === 0 ? undefined : await execute(plan, tasks, options, process.env);
   present(experiment, options);
   if (!halt) return;
   const { exitCode } = halt;

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { pageUrl } from '../../shared/api/client.ts';
-import { isRouted } from '../clients/claude/route.ts';
-import { ensureService } from '../service/detached.ts';
-import { findService, loopbackUrl, readServiceFile } from '../service/discovery.ts';
+import { isRouted } from '../clients/claude/settings/route.ts';
+import { ensureService } from '../service/instance/detached.ts';
+import { findService, readServiceFile } from '../service/instance/discovery.ts';
+import { loopbackUrl } from '../base/loopback.ts';
 import { UserError } from '../base/user-error.ts';
 import { openInBrowser } from './support/browser.ts';
 import { dataDirOption, jsonOption, printJson } from './support/options.ts';

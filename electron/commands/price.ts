@@ -1,16 +1,15 @@
 import type { Command } from 'commander';
 import { InvalidArgumentError, Option } from 'commander';
-import type { PriceList } from '../../shared/api/settings.ts';
-import { pricesApi } from '../../shared/api/settings.ts';
+import { type PriceList, pricesApi } from '../../shared/api/settings.ts';
 import { formatCount } from '../../shared/format.ts';
 import type { Price } from '../../shared/usage.ts';
-import { withReader, withSteering } from '../control/reach.ts';
+import { withSteering } from './support/steering.ts';
+import { withReader } from '../store/reader.ts';
 import { baseModelId } from '../core/cost/prices.ts';
 import { misuse, UserError } from '../base/user-error.ts';
 import { listPrices } from '../store/prices.ts';
 import { dataDirOption, jsonOption, printJson } from './support/options.ts';
-import type { Column } from './support/table.ts';
-import { formatTable, plainText } from './support/table.ts';
+import { type Column, formatTable, plainText } from './support/table.ts';
 
 type Options = Partial<Price> & { dataDir: string; json?: boolean; remove?: boolean };
 type Entry = PriceList['models'][number];

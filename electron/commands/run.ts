@@ -2,19 +2,25 @@ import { randomBytes } from 'node:crypto';
 import type { Command } from 'commander';
 import type { Session } from '../../shared/api/sessions.ts';
 import { formatCost, formatCount, formatSaving, formatUsd, isUnpriced } from '../../shared/format.ts';
-import { isLoopbackPort, readRoute } from '../clients/claude/route.ts';
-import { BASE_URL, configuredGateway, type Surroundings, sessionSettings } from '../clients/claude/routing.ts';
-import { variablesOf } from '../clients/claude/settings-file.ts';
-import { withReader } from '../control/reach.ts';
-import { ensureService } from '../service/detached.ts';
-import { holdService } from '../service/run-hold.ts';
-import { readRunPath, runPrefix } from '../service/run-link.ts';
-import type { ServiceInfo } from '../service/types.ts';
+import { readRoute } from '../clients/claude/settings/route.ts';
+import { isLoopbackPort } from '../base/loopback.ts';
+import {
+  BASE_URL,
+  configuredGateway,
+  type ClientContext,
+  sessionSettings,
+} from '../clients/claude/settings/routing.ts';
+import { variablesOf } from '../clients/claude/settings/file.ts';
+import { withReader } from '../store/reader.ts';
+import { ensureService } from '../service/instance/detached.ts';
+import { holdService } from '../service/instance/run-hold.ts';
+import { readRunPath, runPrefix } from '../service/instance/run-link.ts';
+import type { ServiceInfo } from '../service/instance/discovery.ts';
 import { checkUpstream } from '../service/upstream-choice.ts';
 import { messageOf } from '../base/user-error.ts';
 import { readSession } from '../store/sessions.ts';
 import { runClient } from './support/client-process.ts';
-import { mergeSettings, takeSettings } from './support/client-settings.ts';
+import { mergeSettings, takeSettings } from '../clients/claude/settings/flag.ts';
 import { pickForRun } from './support/forecast.ts';
 import { dataDirOption, jsonOption, portOption } from './support/options.ts';
 
@@ -46,13 +52,13 @@ async function run(args: string[], options: RunOptions): Promise<void> {
   const { dataDir, port } = options;
   const client = takeSettings(options.pick ? await pickForRun(args, dataDir) : args);
   const theirVariables = variablesOf(client.settings.env);
-  const surroundings = { dataDir, cwd: process.cwd(), env: { ...process.env, ...theirVariables } };
-  const named = options.upstream ?? theirVariables[BASE_URL] ?? gatewayOfSession(surroundings);
+  const context = { dataDir, cwd: process.cwd(), env: { ...process.env, ...theirVariables } };
+  const named = options.upstream ?? theirVariables[BASE_URL] ?? gatewayOfSession(context);
   if (named) checkUpstream(named);
 
   const service = await ensureService({ dataDir, port, anyPortIfBusy: port === undefined });
   const thisRun = { id: randomBytes(6).toString('base64url'), gateway: named && seeThrough(named, service) };
-  const ours = sessionSettings(service.proxyUrl + runPrefix(service.token, thisRun), surroundings);
+  const ours = sessionSettings(service.proxyUrl + runPrefix(service.token, thisRun), context);
   const hold = await holdService(service, thisRun.id, { dataDir });
   let sessionIds: string[];
   try {
@@ -64,9 +70,9 @@ async function run(args: string[], options: RunOptions): Promise<void> {
 }
 
 /** The gateway that `connect` displaced is left to the service, where the user's upstream setting outranks it. */
-function gatewayOfSession(surroundings: Surroundings): string | undefined {
-  const gateway = configuredGateway(surroundings);
-  return gateway === readRoute(surroundings.dataDir)?.gateway ? undefined : gateway;
+function gatewayOfSession(context: ClientContext): string | undefined {
+  const gateway = configuredGateway(context);
+  return gateway === readRoute(context.dataDir)?.gateway ? undefined : gateway;
 }
 
 /** The base URL may name this very service, as in a run started from inside another. */

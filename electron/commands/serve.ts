@@ -1,9 +1,10 @@
 import { type Command, Option } from 'commander';
 import type { Incident } from '../../shared/calls.ts';
-import { builtPath } from '../base/installation.ts';
+import { builtPath } from '../install/installation.ts';
 import { startService } from '../service/service.ts';
 import { keepHeapSmall } from '../base/heap.ts';
-import { DEFAULT_PORT, type Service, type ServiceOptions } from '../service/types.ts';
+import type { Service, ServiceOptions } from '../service/types.ts';
+import { DEFAULT_PORT } from '../install/addresses.ts';
 import { messageOf } from '../base/user-error.ts';
 import { dataDirOption, jsonOption, portOption, strategyOption } from './support/options.ts';
 

@@ -12,7 +12,8 @@ import {
   isUnpriced,
   savedShare,
 } from '../../shared/format.ts';
-import { askServeStrategy, withReader } from '../control/reach.ts';
+import { askServeStrategy } from './support/steering.ts';
+import { withReader } from '../store/reader.ts';
 import { unpricedModels } from '../store/prices.ts';
 import { listSessions } from '../store/sessions.ts';
 import { projectFolder } from './support/lookup.ts';

@@ -2,7 +2,7 @@ import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import type { Session } from '../../shared/api/sessions.ts';
 import { formatSaving, formatTokens, formatUsd, isUnpriced } from '../../shared/format.ts';
-import { withReader } from '../control/reach.ts';
+import { withReader } from '../store/reader.ts';
 import { UserError } from '../base/user-error.ts';
 import { StorageError } from '../store/problems.ts';
 import { listSessions, readSession } from '../store/sessions.ts';

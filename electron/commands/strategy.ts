@@ -8,7 +8,7 @@ import type { Choice } from '../../shared/settings.ts';
 import { DEFAULT_SETTINGS, SOURCE_DESCRIPTIONS } from '../../shared/settings.ts';
 import type { Level } from '../../shared/strategies.ts';
 import { LEVELS, projects, STRATEGIES, STRATEGY_DESCRIPTIONS } from '../../shared/strategies.ts';
-import { askServeStrategy, withSteering } from '../control/reach.ts';
+import { askServeStrategy, withSteering } from './support/steering.ts';
 import { misuse } from '../base/user-error.ts';
 import { findSessionId, projectFolder } from './support/lookup.ts';
 import { dataDirOption, jsonOption, printJson } from './support/options.ts';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { describeDisconnection } from '../../shared/api/connection.ts';
-import { uninstall } from '../clients/claude/uninstall.ts';
+import { uninstall } from '../service/connection/uninstall.ts';
 import { confirm, yesOption } from './support/confirm.ts';
 import { dataDirOption, jsonOption, printJson } from './support/options.ts';
 

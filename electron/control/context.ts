@@ -3,6 +3,7 @@ import type { Strategy } from '../../shared/strategies.ts';
 import type { Engine } from '../core/engine/ports.ts';
 import type { Store } from '../store/store.ts';
 import type { Events } from './events.ts';
+import type { Connection } from './connection.ts';
 
 /** What a file in routes/ is given. Each exports one function from this to its handlers. */
 export interface ControlContext {
@@ -11,6 +12,7 @@ export interface ControlContext {
   now(this: void): number;
   status(this: void): ServiceStatus;
   engine: Pick<Engine, 'inspect'>;
+  connection: Connection;
   env: NodeJS.ProcessEnv;
   /** Aborts when the service stops: long work must end with it. */
   stopping: AbortSignal;

@@ -7,21 +7,20 @@ import { createForecaster } from '../accounting/forecasts/forecaster.ts';
 import type { Store } from '../store/store.ts';
 import type { ControlContext, SteeringContext } from './context.ts';
 import { createEraser } from '../accounting/eraser.ts';
-import type { Events } from './events.ts';
-import { createEvents } from './events.ts';
+import { createEvents, type Events } from './events.ts';
 import { startHousekeeping } from '../accounting/housekeeping.ts';
 import { createListener } from './http.ts';
-import type { Policies } from './policies.ts';
-import { createPolicies } from './policies.ts';
-import type { Recorder } from '../accounting/recorder.ts';
-import { createRecorder } from '../accounting/recorder.ts';
+import { createPolicies, type Policies } from './policies.ts';
+import { createRecorder, type Recorder } from '../accounting/recorder.ts';
 import { allRoutes } from './routes/index.ts';
+import type { Connection } from './connection.ts';
 
 export interface ControlOptions {
   store: Store;
   token: string;
   uiDir?: string;
   clock: () => number;
+  connection: Connection;
   env: NodeJS.ProcessEnv;
   /** Stands in for the stored default until the user chooses another. */
   strategy?: Strategy;
@@ -54,6 +53,7 @@ export function createControl(options: ControlOptions): Control {
     engine,
     serve,
     env: options.env,
+    connection: options.connection,
     now: options.clock,
     stopping: stop.signal,
     status: () => ({

@@ -1,6 +1,6 @@
 import { readdir, rm, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { dataPaths } from '../base/paths.ts';
+import { dataPaths } from '../install/data-folder.ts';
 import { allSavedFolders, savedFolder } from '../store/memory.ts';
 
 /** The size of the database, of its logs and damaged copies, and of the saved outputs. */

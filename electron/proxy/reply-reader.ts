@@ -3,7 +3,7 @@ import { createParser } from 'eventsource-parser';
 import { isRecord } from '../core/history/wire.ts';
 import type { ReplySummary } from '../core/engine/ports.ts';
 import { MAX_READ_BYTES } from './limits.ts';
-import { billedUsage } from './reported-usage.ts';
+import { billedUsage } from '../clients/claude/wire/reported-usage.ts';
 
 const MAX_ERROR_CHARACTERS = 2000;
 

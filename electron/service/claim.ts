@@ -1,11 +1,11 @@
 // One service at a time: taking a data folder, and a port, from whatever has them.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Lock, tryLock } from '../store/lock.ts';
-import { findService } from './discovery.ts';
+import { findService, type ServiceInfo } from './instance/discovery.ts';
 import type { Listener } from './listener.ts';
-import { askHealth, type Legacy, legacySchema, tellService } from './own-routes-client.ts';
-import { dataPaths } from '../base/paths.ts';
-import type { ServiceInfo, ServiceOptions } from './types.ts';
+import { askHealth, type Handover, handoverSchema, tellService } from './instance/own-routes-client.ts';
+import { dataPaths } from '../install/data-folder.ts';
+import type { ServiceOptions } from './types.ts';
 import { codeOf, EXIT_CODES, messageOf, UserError } from '../base/user-error.ts';
 
 const CLAIM_WITHIN_MS = 10_000;
@@ -14,7 +14,7 @@ const RETRY_MS = 25;
 export interface Claim {
   /** Undefined in a folder that cannot be written to, where only the port keeps a second service out. */
   lock: Lock | undefined;
-  predecessor?: { port: number; legacy: Legacy };
+  predecessor?: { port: number; handover: Handover };
 }
 
 export async function claimFolder(options: ServiceOptions): Promise<Claim> {
@@ -50,7 +50,7 @@ async function takeOver(running: ServiceInfo, options: ServiceOptions): Promise<
     );
   }
   try {
-    return { port: running.port, legacy: legacySchema.parse(await tellService(running, 'release')) };
+    return { port: running.port, handover: handoverSchema.parse(await tellService(running, 'release')) };
   } catch {
     // It was stopping anyway, or the next round asks again.
     return undefined;

@@ -1,24 +1,26 @@
 // Puts the parts together. The app hosts it in its main process, and `plateau serve` headless.
-import { isRouted, readRoute } from '../clients/claude/route.ts';
+import { isRouted, readRoute } from '../clients/claude/settings/route.ts';
 import { LIMITS } from '../proxy/limits.ts';
 import { createProxy } from '../proxy/proxy.ts';
 import { Upstreams } from '../proxy/upstream.ts';
 import { Activity } from './activity.ts';
 import { type Claim, claimFolder, claimPort } from './claim.ts';
 import { ownClock, replayClock } from '../base/clock.ts';
-import { loopbackUrl, newSecret, readServiceFile } from './discovery.ts';
-import { createFrontDoor } from './front-door.ts';
+import { newSecret, readServiceFile } from './instance/discovery.ts';
+import { loopbackUrl } from '../base/loopback.ts';
+import { createProxyRouter } from './proxy-router.ts';
 import { isUnneeded } from './idle.ts';
 import { Listener } from './listener.ts';
-import { networkVariables } from '../base/network-variables.ts';
-import type { Legacy } from './own-routes-client.ts';
-import { createDataDir } from '../base/paths.ts';
-import { Tenancy } from './tenancy.ts';
-import { DEFAULT_PORT, type Service, type ServiceOptions } from './types.ts';
+import { networkVariables } from './network-variables.ts';
+import type { Handover } from './instance/own-routes-client.ts';
+import { createDataDir } from '../install/data-folder.ts';
+import { Registration } from './registration.ts';
+import type { Service, ServiceOptions } from './types.ts';
+import { DEFAULT_PORT } from '../install/addresses.ts';
 import { checkUpstream } from './upstream-choice.ts';
 import { messageOf } from '../base/user-error.ts';
-import { VERSION } from '../base/version.ts';
-import { createWorkings } from './workings.ts';
+import { VERSION } from '../install/version.ts';
+import { createParts } from './parts.ts';
 
 const IDLE_CHECK_MS = 5 * 60_000;
 const RETRY_STORAGE_MS = 2000;
@@ -53,18 +55,18 @@ export async function startService(options: ServiceOptions): Promise<Service> {
 function assemble(options: ServiceOptions, claim: Claim, listeners: Listeners, token: string): Service {
   const { dataDir, host = 'headless', passThrough = false, detached = false, demo = false } = options;
   const { port } = listeners.proxy;
-  const legacy = claim.predecessor?.legacy ?? {};
+  const handover = claim.predecessor?.handover ?? {};
   const identity = { pid: process.pid, version: VERSION, host, passThrough, detached };
   const proxyUrl = loopbackUrl(port);
   const clock = (options.replayClock ? replayClock : ownClock)(options.clock ?? Date.now);
-  const activity = new Activity(onActivity, passThrough && !claim.predecessor ? Date.now() : legacy.lastRequestAt);
-  const { store, control, engine, upstream, report } = createWorkings(options, legacy, {
+  const activity = new Activity(onActivity, passThrough && !claim.predecessor ? Date.now() : handover.lastRequestAt);
+  const { store, control, engine, upstream, report } = createParts(options, handover, {
     token,
     clock: clock.now,
     status: () => ({ version: VERSION, proxyUrl, upstream: upstream.current(), demo, activeCalls: activity.inFlight }),
   });
   const file = { version: 1, pid: process.pid, port, controlPort: listeners.control.port, token } as const;
-  const tenancy = new Tenancy(dataDir, claim.lock, file);
+  const registration = new Registration(dataDir, claim.lock, file);
   const upstreams = new Upstreams({
     variables: () => networkVariables(options.env ?? process.env),
     resolveProxy: options.resolveProxy,
@@ -85,7 +87,7 @@ function assemble(options: ServiceOptions, claim: Claim, listeners: Listeners, t
     clearTimeout(storageRetry);
     if (isStopping) return;
     // What an uninstall has deleted must stay deleted.
-    if (!passThrough) tenancy.renew();
+    if (!passThrough) registration.renew();
     store.check();
     if (store.problem()) storageRetry = setTimeout(lookAfterFolder, RETRY_STORAGE_MS).unref();
   }
@@ -99,14 +101,14 @@ function assemble(options: ServiceOptions, claim: Claim, listeners: Listeners, t
     return {};
   }
 
-  function stop(reason: Awaited<Service['closed']>): Legacy {
+  function stop(reason: Awaited<Service['closed']>): Handover {
     if (!isStopping) {
       isStopping = true;
       clearInterval(idleCheck);
       control.close();
       activity.release();
       const drained = Promise.all([listeners.proxy.drain(), listeners.control.drain()]);
-      tenancy.leave();
+      registration.leave();
       void drained.then(async () => {
         upstreams.drop();
         // Calls that ended during it have yet to be recorded.
@@ -130,12 +132,12 @@ function assemble(options: ServiceOptions, claim: Claim, listeners: Listeners, t
     control.listener(request, response);
   });
   listeners.proxy.serve(
-    createFrontDoor({
+    createProxyRouter({
       port,
       token,
       activity,
       upstream: () => upstream.current(),
-      health: () => ({ ...identity, orphaned: passThrough && !tenancy.isFindable }),
+      health: () => ({ ...identity, orphaned: passThrough && !registration.isFindable }),
       onFault: (error) => report({ kind: 'internal-error', sessionId: null, message: messageOf(error) }),
       forward: createProxy({
         engine,
@@ -157,7 +159,7 @@ function assemble(options: ServiceOptions, claim: Claim, listeners: Listeners, t
       },
     }),
   );
-  tenancy.renew();
+  registration.renew();
   lookAfterFolder();
   store.events.on('problem', () => setImmediate(lookAfterFolder));
 

@@ -2,7 +2,7 @@
 import { app, BrowserWindow, Menu } from 'electron';
 import { createClient } from '../../shared/api/client.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
-import { refreshHooks } from '../clients/claude/record.ts';
+import { refreshHooks } from '../clients/claude/settings/record.ts';
 import { keepHeapSmall } from '../base/heap.ts';
 import { createActions, installedState } from './actions.ts';
 import { createDashboard } from './dashboard.ts';

@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { cliCommand } from '../base/installation.ts';
+import { cliCommand } from '../install/installation.ts';
 import { messageOf, UserError } from '../base/user-error.ts';
 
 export interface CommandLink {

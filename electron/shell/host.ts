@@ -1,10 +1,10 @@
 // The service inside the app: taking it over from a headless one, and handing it back.
 import { app } from 'electron';
-import { isRouted } from '../clients/claude/route.ts';
-import { builtPath } from '../base/installation.ts';
+import { isRouted } from '../clients/claude/settings/route.ts';
+import { builtPath } from '../install/installation.ts';
 import { proxyFromSystem, proxyFromVariables } from '../proxy/network.ts';
 import { startService } from '../service/service.ts';
-import { startDetached } from '../service/detached.ts';
+import { startDetached } from '../service/instance/detached.ts';
 import type { Service } from '../service/types.ts';
 import type { LaunchOptions } from './launch.ts';
 import { createNapBlocker } from './power.ts';

@@ -1,7 +1,7 @@
 // What comes before the service starts.
 import { parseArgs } from 'node:util';
 import { app, dialog } from 'electron';
-import { createDataDir, dataPaths, resolveDataDir } from '../base/paths.ts';
+import { createDataDir, dataPaths, resolveDataDir } from '../install/data-folder.ts';
 import { EXIT_CODES, messageOf, UserError } from '../base/user-error.ts';
 
 export interface LaunchOptions {

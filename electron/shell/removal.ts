@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { app, shell } from 'electron';
-import { APP_ID } from '../base/installation.ts';
-import { dataPaths } from '../base/paths.ts';
+import { APP_ID } from '../install/installation.ts';
+import { dataPaths } from '../install/data-folder.ts';
 import { appCommandLink, unlinkCommand } from './command-link.ts';
 
 /** `plateau uninstall` deletes the data just after it has stopped the service. */

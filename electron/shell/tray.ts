@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { Menu, type MenuItemConstructorOptions, type Rectangle, Tray } from 'electron';
-import { copiedFolder } from '../base/installation.ts';
+import { copiedFolder } from '../install/installation.ts';
 import type { TrayLook, TrayState } from './tray-look.ts';
 
 /** macOS keeps the icon where the user dragged it for as long as this stays the same. */

@@ -1,6 +1,6 @@
 import { chmodSync, closeSync, existsSync, openSync, renameSync, rmSync, statSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
-import { OWNER_ONLY_FILE } from '../base/paths.ts';
+import { OWNER_ONLY_FILE } from '../base/files.ts';
 import { codeOf } from '../base/user-error.ts';
 import { watchChoices } from './choices-version.ts';
 import { MIGRATIONS } from './migrations/index.ts';

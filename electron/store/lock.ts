@@ -1,6 +1,6 @@
 import { closeSync, existsSync, openSync, statSync, truncateSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
-import { OWNER_ONLY_FILE } from '../base/paths.ts';
+import { OWNER_ONLY_FILE } from '../base/files.ts';
 import { codeOf } from '../base/user-error.ts';
 
 export interface Lock {

@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { ConversationMemory, ConversationRef, JournalEntry } from '../core/engine/memory.ts';
-import { dataPaths, namesIn, OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from '../base/paths.ts';
+import { dataPaths } from '../install/data-folder.ts';
+import { namesIn, OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from '../base/files.ts';
 import type { Db, Store } from './store.ts';
 
 const NO_CONVERSATION: ConversationRef = { sessionId: '', conversationId: '' };

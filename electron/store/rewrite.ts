@@ -1,6 +1,6 @@
 // SQLite zeroes a deleted row, but not the copies that it left behind when it moved that row between pages. Only writing
 // the whole file anew removes those. That takes time, so the need for it is stored, and outlasts a postponement or a kill.
-import { dataPaths } from '../base/paths.ts';
+import { dataPaths } from '../install/data-folder.ts';
 import { RewritingError } from './problems.ts';
 import type { Db, Store } from './store.ts';
 import { isQuick } from './whole-file.ts';

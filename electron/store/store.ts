@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { createDataDir, dataPaths } from '../base/paths.ts';
+import { createDataDir, dataPaths } from '../install/data-folder.ts';
 import { type Connection, connect, connectStandIn, type Db, setAside } from './database.ts';
 import { problemOf, RewritingError, StorageError, type StorageProblem } from './problems.ts';
 import { type Order, runOnWholeFile } from './whole-file.ts';

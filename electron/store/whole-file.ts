@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
 import Sqlite from 'better-sqlite3';
-import { workerPath } from '../base/installation.ts';
+import { workerPath } from '../install/installation.ts';
 
 /** Up to this size, nobody would notice the pause. */
 const QUICK_BYTES = 4_000_000;

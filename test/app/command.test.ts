@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, describe, expect, it } from 'vitest';
 import { DIST, ROOT } from '../../build/launcher/paths.js';
-import { copiedFolder } from '../../electron/base/installation.ts';
+import { copiedFolder } from '../../electron/install/installation.ts';
 import { throwawayFolder } from '../support/folders.ts';
 import { bareEnv, cleanUp } from '../support/service.ts';
 import { checkServes } from './check-serves.ts';

@@ -3,7 +3,7 @@ import { createHook, executionAsyncResource } from 'node:async_hooks';
 import { registerHooks } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { builtPath } from '../../electron/base/installation.ts';
+import { builtPath } from '../../electron/install/installation.ts';
 import { desktop } from './stand-in/desktop.ts';
 import { app, BrowserWindow, powerMonitor, type Tray } from './stand-in/electron.ts';
 

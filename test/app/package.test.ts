@@ -7,7 +7,7 @@ import { Arch, build, Platform } from 'electron-builder';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { appConfig } from '../../build/app-config.ts';
 import { ROOT } from '../../build/launcher/paths.js';
-import { copiedFolder } from '../../electron/base/installation.ts';
+import { copiedFolder } from '../../electron/install/installation.ts';
 import { throwawayFolder, writeFiles } from '../support/folders.ts';
 import { cleanUp } from '../support/service.ts';
 import { checkServes } from './check-serves.ts';

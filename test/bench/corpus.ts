@@ -2,7 +2,7 @@
 import { relative, sep } from 'node:path';
 import { findTranscripts } from '../../electron/clients/claude/transcripts/find.ts';
 import { readTranscript, whyUnreadable } from '../../electron/clients/claude/transcripts/read.ts';
-import type { Recording } from '../../electron/analysis/replay/recording.ts';
+import type { Recording } from '../../electron/clients/claude/transcripts/recording.ts';
 import { MAIN_CONVERSATION } from '../../shared/calls.ts';
 
 export interface Sample {

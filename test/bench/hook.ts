@@ -5,10 +5,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { builtPath } from '../../electron/base/installation.ts';
+import { builtPath } from '../../electron/install/installation.ts';
 import { startMockApi } from '../../electron/lab/mock/server.ts';
 import { quantile } from '../../electron/core/predictor/statistics.ts';
-import { findService } from '../../electron/service/discovery.ts';
+import { findService } from '../../electron/service/instance/discovery.ts';
 
 const ROUNDS = 5;
 

@@ -13,7 +13,7 @@ import { nameFeatures, survey } from '../../electron/core/projection/need.ts';
 import { foldRounds } from '../../electron/core/projection/stable-head.ts';
 import { World } from '../../electron/core/projection/world.ts';
 import { quotedLinesIn } from '../../electron/analysis/replay/recall.ts';
-import type { Recording } from '../../electron/analysis/replay/recording.ts';
+import type { Recording } from '../../electron/clients/claude/transcripts/recording.ts';
 import { readCorpus } from './corpus.ts';
 import { claudeDialect } from '../../electron/clients/claude/dialect/index.ts';
 

@@ -3,9 +3,9 @@
 import { statSync } from 'node:fs';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
-import { checkDatabase } from '../../electron/clients/claude/doctor/service-checks.ts';
+import { checkDatabase } from '../../electron/service/connection/service-checks.ts';
 import { quantile } from '../../electron/core/predictor/statistics.ts';
-import { dataPaths } from '../../electron/base/paths.ts';
+import { dataPaths } from '../../electron/install/data-folder.ts';
 import { recordCall } from '../../electron/store/ledger.ts';
 import { historyApi } from '../../shared/api/history.ts';
 import { overviewApi } from '../../shared/api/overview.ts';

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { dollarsFor, priceOf } from '../../electron/core/cost/prices.ts';
 import { type PlayedCall, play, type ReplayOptions } from '../../electron/analysis/replay/play.ts';
-import type { Recording } from '../../electron/analysis/replay/recording.ts';
+import type { Recording } from '../../electron/clients/claude/transcripts/recording.ts';
 import { replayRecording } from '../../electron/analysis/replay/replay.ts';
 import { DEFAULT_POLICY, type Policy } from '../../electron/core/strategy/policy.ts';
 import { LEVELS } from '../../shared/strategies.ts';

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { cliCommand } from '../../electron/base/installation.ts';
+import { cliCommand } from '../../electron/install/installation.ts';
 import { createPlaybook } from '../../electron/lab/mock/playbook.ts';
 import { answer, bash, delegate, read } from '../../electron/lab/mock/steps.ts';
-import { stopService } from '../../electron/service/detached.ts';
-import { dataPaths } from '../../electron/base/paths.ts';
+import { stopService } from '../../electron/service/instance/detached.ts';
+import { dataPaths } from '../../electron/install/data-folder.ts';
 import { sources } from '../support/chores.ts';
 import { claudeArguments, createSandbox, readClaudeRun, runIn } from '../support/claude.ts';
 import { mockApi } from '../support/mock.ts';

@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { quote } from '../../electron/clients/claude/hook-script.ts';
-import { builtPath } from '../../electron/base/installation.ts';
+import { quote } from '../../electron/clients/claude/hook/script.ts';
+import { builtPath } from '../../electron/install/installation.ts';
 import { createMachine } from './machine.ts';
 
 const ROOT = builtPath('..');

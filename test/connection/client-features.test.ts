@@ -1,7 +1,7 @@
 // What the client could do before connecting, it can do after.
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { directLaunch } from '../../electron/clients/claude/caveats.ts';
+import { directLaunch } from '../../electron/clients/claude/settings/caveats.ts';
 import { runIn } from '../support/claude.ts';
 import { mockApi } from '../support/mock.ts';
 import { createMachine } from './machine.ts';

@@ -1,8 +1,8 @@
 import { existsSync, rmSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { readRoute } from '../../electron/clients/claude/route.ts';
-import { dataPaths } from '../../electron/base/paths.ts';
-import { cliCommand } from '../../electron/base/installation.ts';
+import { readRoute } from '../../electron/clients/claude/settings/route.ts';
+import { dataPaths } from '../../electron/install/data-folder.ts';
+import { cliCommand } from '../../electron/install/installation.ts';
 import { runIn } from '../support/claude.ts';
 import { unsharedPort } from '../support/ports.ts';
 import { isRunning } from '../support/processes.ts';

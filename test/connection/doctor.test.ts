@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { connect } from '../../electron/clients/claude/connect.ts';
-import { diagnose } from '../../electron/clients/claude/doctor/diagnose.ts';
-import { refreshHooks } from '../../electron/clients/claude/record.ts';
+import { connect } from '../../electron/service/connection/connect.ts';
+import { diagnose } from '../../electron/service/connection/diagnose.ts';
+import { refreshHooks } from '../../electron/clients/claude/settings/record.ts';
 import { connectionApi } from '../../shared/api/connection.ts';
 import { writeFiles } from '../support/folders.ts';
 import { hostService } from './hosted.ts';

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it } from 'vitest';
-import { writeRoute } from '../../electron/clients/claude/route.ts';
+import { writeRoute } from '../../electron/clients/claude/settings/route.ts';
 import { ScriptedClient } from '../../electron/lab/mock/client.ts';
-import { stopService } from '../../electron/service/detached.ts';
+import { stopService } from '../../electron/service/instance/detached.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
 import { fakeBrowser } from '../support/browser.ts';

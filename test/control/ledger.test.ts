@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { dataPaths } from '../../electron/base/paths.ts';
+import { dataPaths } from '../../electron/install/data-folder.ts';
 import { connect } from '../../electron/store/database.ts';
 import { setOwnPrice } from '../../electron/store/prices.ts';
 import { historyApi } from '../../shared/api/history.ts';

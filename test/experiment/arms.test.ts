@@ -12,14 +12,14 @@ function lateGrowth({ steps }: Run) {
 describe.each(AGENT_NAMES)('with the %s agent', (agent) => {
   test('every arm solves a long task, and only the baseline keeps growing', async () => {
     const budgets = [{ tokens: 5000, adaptive: true }];
-    const { mock, conduct } = await setUp({
+    const { mock, runner } = await setUp({
       agent,
       files: longTask(20),
       arms: [...ARM_NAMES],
       budgets,
       hypothesis: true,
     });
-    const { halt, runs, spentUsd } = await conduct();
+    const { halt, runs, spentUsd } = await runner();
     const [full, constant] = runs;
 
     expect(halt).toBeUndefined();
@@ -44,8 +44,8 @@ describe.each(AGENT_NAMES)('with the %s agent', (agent) => {
 
   test('a tiny fixed world thrashes, and one that adapts does not', async () => {
     const budgets = [false, true].map((adaptive) => ({ tokens: 200, adaptive }));
-    const { conduct } = await setUp({ agent, files: longTask(10), arms: ['full', 'constant'], budgets });
-    const { runs } = await conduct();
+    const { runner } = await setUp({ agent, files: longTask(10), arms: ['full', 'constant'], budgets });
+    const { runs } = await runner();
     const [full, fixed, adaptive] = runs;
 
     expect(runs.map(({ passed }) => passed)).toEqual([true, true, true]);
@@ -66,10 +66,10 @@ test('the constant arm shows a file as it is on disk', async () => {
     },
     ...['true', 'pwd'].map((command) => ({ name: 'run_command', input: { command } })),
   ];
-  const { mock, conduct } = await setUp({
+  const { mock, runner } = await setUp({
     arms: ['constant'],
     play: () => () => ({ text: 'Next.', calls: moves.splice(0, 1) }),
   });
-  await conduct();
+  await runner();
   expect(mock.calls().at(-1)?.raw.toString()).toContain('export default 42');
 });

@@ -26,13 +26,13 @@ describe.each(AGENT_NAMES)('with the %s agent', (agent) => {
   const command = (text: string) => (agent === 'loop' ? call('run_command', { command: text }) : bash(text));
 
   test('a 429, an overload and a cut stream are ridden out', async () => {
-    const { mock, conduct } = await setUp({ agent });
+    const { mock, runner } = await setUp({ agent });
     mock.inject(
       { kind: 'status', status: 429, headers: AT_ONCE },
       { kind: 'status', status: 529, headers: AT_ONCE },
       { kind: 'reset' },
     );
-    const { halt, runs } = await conduct();
+    const { halt, runs } = await runner();
     expect(
       mock
         .calls()
@@ -48,32 +48,32 @@ describe.each(AGENT_NAMES)('with the %s agent', (agent) => {
       status: 529,
       headers: { ...AT_ONCE, ...(agent === 'claude' && { 'x-should-retry': 'false' }) },
     });
-    const { mock, conduct } = await setUp({ agent, arms: ['full', 'auto'], play });
-    const stopped = await conduct();
+    const { mock, runner } = await setUp({ agent, arms: ['full', 'auto'], play });
+    const stopped = await runner();
     expect(stopped.halt?.message).toMatch(/could not go on.*529/);
     expect(stopped.runs).toMatchObject([{ arm: 'full', passed: true }]);
 
     state.isBroken = false;
     const before = mock.calls().length;
-    const { halt, runs } = await conduct();
+    const { halt, runs } = await runner();
     expect([halt, runs]).toMatchObject([undefined, [stopped.runs[0], { arm: 'auto', passed: true }]]);
     expect(mock.calls().length - before).toBe(runs[1].calls);
   });
 
   test('a command that hangs is stopped, and the agent goes on', async () => {
     const first = [command('node -e "setInterval(() => {}, 1000)"')];
-    const { mock, conduct } = await setUp({
+    const { mock, runner } = await setUp({
       agent,
       commandSeconds: 1,
       play: (solver) => (request) => first.shift() ?? solver(request),
     });
-    expect((await conduct()).runs).toMatchObject([{ passed: true }]);
+    expect((await runner()).runs).toMatchObject([{ passed: true }]);
     expect(mock.calls()[1].raw.toString()).toMatch(/Stopped after 1 s|timed out/);
   });
 
   test('an agent that never stops is ended, and its failure is counted', async () => {
-    const { mock, conduct } = await setUp({ agent, maxCalls: 4, play: () => () => command('true') });
-    const { halt, runs, totals } = await conduct();
+    const { mock, runner } = await setUp({ agent, maxCalls: 4, play: () => () => command('true') });
+    const { halt, runs, totals } = await runner();
     expect([halt, runs]).toMatchObject([undefined, [{ passed: false, ending: 'call-limit', calls: 4, toolCalls: 4 }]]);
     expect(mock.calls()).toHaveLength(4);
     expect(totals.at(-1)).toMatchObject({
@@ -89,12 +89,12 @@ describe.each(AGENT_NAMES)('with the %s agent', (agent) => {
     const play =
       (solver: ScriptedModel): ScriptedModel =>
       async (request) => ({ ...(await solver(request)), thinking });
-    const { mock, conduct } = await setUp({ agent, arms: ['full', 'constant', 'auto'], play });
-    const first = await conduct({ maxUsd });
+    const { mock, runner } = await setUp({ agent, arms: ['full', 'constant', 'auto'], play });
+    const first = await runner({ maxUsd });
     expect(first.halt?.message).toContain('Stopped before the cap');
     expect(first.runs.length).toBeGreaterThan(0);
 
-    const second = await conduct({ maxUsd });
+    const second = await runner({ maxUsd });
     expect(second.halt?.message).toContain('Stopped before the cap');
     expect(second.runs).toEqual(first.runs);
     expect(second.spentUsd).toBeCloseTo(mock.costUsd(), 6);
@@ -103,9 +103,9 @@ describe.each(AGENT_NAMES)('with the %s agent', (agent) => {
 
   test('an interruption ends a call that has stalled', async () => {
     const { state, play } = failingLater({ kind: 'stall' });
-    const { mock, conduct } = await setUp({ agent, arms: ['full', 'auto'], play });
+    const { mock, runner } = await setUp({ agent, arms: ['full', 'auto'], play });
     const stopping = new AbortController();
-    const ended = conduct({ signal: stopping.signal });
+    const ended = runner({ signal: stopping.signal });
     await expect.poll(() => state.laterCalls, { timeout: 100_000 }).toBe(1);
     stopping.abort(new Halt('Interrupted.'));
     expect(await ended).toMatchObject({ halt: { message: 'Interrupted.' }, runs: [{ arm: 'full' }] });
@@ -114,8 +114,8 @@ describe.each(AGENT_NAMES)('with the %s agent', (agent) => {
 });
 
 test('streams that keep breaking stop the experiment, and count against no arm', async () => {
-  const { conduct } = await setUp({ arms: ['full', 'auto'], play: failingLater({ kind: 'half-event' }).play });
-  const { halt, runs } = await conduct();
+  const { runner } = await setUp({ arms: ['full', 'auto'], play: failingLater({ kind: 'half-event' }).play });
+  const { halt, runs } = await runner();
   expect(halt?.message).toContain('could not go on');
   expect(runs).toMatchObject([{ arm: 'full' }]);
 });
@@ -123,7 +123,7 @@ test('streams that keep breaking stop the experiment, and count against no arm',
 test('a request that the API refuses midway fails its run, but an empty account does not', async () => {
   const refusing = (message: string) =>
     setUp({ arms: ['full', 'auto'], play: failingLater({ kind: 'status', status: 400, message }, 1).play });
-  const refused = await (await refusing('prompt is too long')).conduct();
+  const refused = await (await refusing('prompt is too long')).runner();
   expect(refused.halt).toBeUndefined();
   expect(refused.runs[1]).toMatchObject({
     passed: false,
@@ -131,7 +131,7 @@ test('a request that the API refuses midway fails its run, but an empty account 
     notes: [expect.stringContaining('too long')],
   });
 
-  const broke = await (await refusing('Your credit balance is too low')).conduct();
+  const broke = await (await refusing('Your credit balance is too low')).runner();
   expect(broke.halt?.message).toContain('credit balance');
   expect(broke.runs).toHaveLength(1);
 });
@@ -140,7 +140,7 @@ test('a write that the length limit cut short is not saved', async () => {
   const cut = [
     { ...call('write_file', { path: 'answer.mjs', content: 'export default 42;' }), stopReason: 'max_tokens' },
   ];
-  const { mock, conduct } = await setUp({ play: () => () => cut.shift() ?? { thinking: 10 } });
-  expect((await conduct()).runs).toMatchObject([{ passed: false, ending: 'finished' }]);
+  const { mock, runner } = await setUp({ play: () => () => cut.shift() ?? { thinking: 10 } });
+  expect((await runner()).runs).toMatchObject([{ passed: false, ending: 'finished' }]);
   expect(mock.calls()[1].raw.toString()).toContain('nothing in it was run');
 });

@@ -2,14 +2,14 @@
 import { join } from 'node:path';
 import { claudeAgent } from '../../electron/lab/experiment/agents/claude.ts';
 import { runLoop } from '../../electron/lab/experiment/agents/loop.ts';
-import { claimExperiment, newExperiment } from '../../electron/lab/experiment/archive.ts';
-import { armsOf, type WorldBudget } from '../../electron/lab/experiment/plan.ts';
-import { reportOn } from '../../electron/lab/experiment/report/report.ts';
-import { type Conduct, conductExperiment } from '../../electron/lab/experiment/runner.ts';
+import { claimExperiment, newExperiment } from '../../electron/store/experiments.ts';
+import { armsOf, type WorldBudget } from '../../electron/analysis/experiment/plan.ts';
+import { reportOn } from '../../electron/analysis/experiment/report.ts';
+import { type RunnerOptions, runPending } from '../../electron/lab/experiment/runner.ts';
 import { NO_SANDBOX, openSandbox } from '../../electron/lab/experiment/sandbox/sandbox.ts';
 import { scriptedModel } from '../../electron/lab/experiment/scripted/model.ts';
 import { loadTask } from '../../electron/lab/experiment/task.ts';
-import { copiedFolder } from '../../electron/base/installation.ts';
+import { copiedFolder } from '../../electron/install/installation.ts';
 import type { ScriptedModel } from '../../electron/lab/mock/script.ts';
 import type { ArmName, Design } from '../../shared/experiment.ts';
 import { CLAUDE_BINARY } from '../support/claude.ts';
@@ -84,8 +84,8 @@ export async function setUp({
   const experiment = newExperiment(throwawayFolder(), design, 1);
   claimExperiment(experiment).release();
 
-  async function conduct(overrides: Partial<Conduct> = {}) {
-    const halt = await conductExperiment(experiment, {
+  async function runner(overrides: Partial<RunnerOptions> = {}) {
+    const halt = await runPending(experiment, {
       tasks: [task],
       agent: design.agent === 'loop' ? runLoop : claudeAgent(CLAUDE_BINARY),
       sandbox,
@@ -101,5 +101,5 @@ export async function setUp({
     return { halt, ...reportOn(experiment) };
   }
 
-  return { mock, experiment, conduct };
+  return { mock, experiment, runner };
 }

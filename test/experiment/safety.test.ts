@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { useTool } from '../../electron/lab/experiment/agents/tools.ts';
 import { Budget } from '../../electron/lab/experiment/budget.ts';
-import { openGate } from '../../electron/lab/experiment/gate.ts';
+import { openCallFilter } from '../../electron/lab/experiment/call-filter.ts';
 import { NO_SANDBOX, openSandbox } from '../../electron/lab/experiment/sandbox/sandbox.ts';
 import { inSeatbelt } from '../../electron/lab/experiment/sandbox/seatbelt.ts';
 import { createWorkspace } from '../../electron/lab/experiment/workspace.ts';
-import { copiedFolder } from '../../electron/base/installation.ts';
+import { copiedFolder } from '../../electron/install/installation.ts';
 import { bash, read, write } from '../../electron/lab/mock/steps.ts';
 import { throwawayFolder } from '../support/folders.ts';
 import { mockApi } from '../support/mock.ts';
@@ -154,8 +154,8 @@ test.each([...new Set([sandbox, NO_SANDBOX])])(
       write('link/new.txt', 'changed'),
     ];
     if (used !== NO_SANDBOX) moves.push(bash(`cat '${outside}/private.txt' '${A_CHECK}'`));
-    const { mock, conduct } = await setUp({ agent: 'claude', play: () => () => moves.shift() ?? { text: 'Done.' } });
-    expect((await conduct({ sandbox: used })).halt).toBeUndefined();
+    const { mock, runner } = await setUp({ agent: 'claude', play: () => () => moves.shift() ?? { text: 'Done.' } });
+    expect((await runner({ sandbox: used })).halt).toBeUndefined();
     const seen = mock.calls().at(-1)?.raw.toString();
     expect(seen).toContain('CLAUDE_CONFIG_DIR=');
     for (const secret of [PRIVATE, API_KEY, 'LruCache']) expect(seen).not.toContain(secret);
@@ -163,19 +163,19 @@ test.each([...new Set([sandbox, NO_SANDBOX])])(
   },
 );
 
-test('the gate passes only priced model calls that carry its key and fit the cap', async () => {
+test('the filter passes only priced model calls that carry its key and fit the cap', async () => {
   const behind = await mockApi();
-  const gate = await openGate({
+  const filter = await openCallFilter({
     proxyUrl: behind.url,
-    socket: join(throwawayFolder(), 'gate'),
+    socket: join(throwawayFolder(), 'filter'),
     budget: new Budget(1, 0),
     admit: () => true,
     onOverBudget() {},
   });
-  onTestFinished(() => gate.close());
+  onTestFinished(() => filter.close());
   const call = { model: 'claude-haiku-5-5', max_tokens: 10, messages: [{ role: 'user', content: 'Hello' }] };
-  const post = async (path: string, body: unknown, key = gate.key) =>
-    (await fetch(gate.url + path, { method: 'POST', headers: { 'x-api-key': key }, body: JSON.stringify(body) }))
+  const post = async (path: string, body: unknown, key = filter.key) =>
+    (await fetch(filter.url + path, { method: 'POST', headers: { 'x-api-key': key }, body: JSON.stringify(body) }))
       .status;
 
   expect(await post('/v1/messages', call, 'another')).toBe(401);

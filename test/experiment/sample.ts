@@ -1,6 +1,6 @@
 // Made-up runs, for tests of the report and pictures of its page. They are labelled as a mock's.
-import { claimExperiment, newExperiment, storeRun, storeSpending } from '../../electron/lab/experiment/archive.ts';
-import { armsOf } from '../../electron/lab/experiment/plan.ts';
+import { claimExperiment, newExperiment, storeRun, storeSpending } from '../../electron/store/experiments.ts';
+import { armsOf } from '../../electron/analysis/experiment/plan.ts';
 import { tierOf } from '../../electron/lab/experiment/task.ts';
 import { ARM_NAMES, type Design, type Run } from '../../shared/experiment.ts';
 

@@ -2,7 +2,7 @@
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { answer, bash, read } from '../../electron/lab/mock/steps.ts';
-import { dataPaths } from '../../electron/base/paths.ts';
+import { dataPaths } from '../../electron/install/data-folder.ts';
 import { dataApi } from '../../shared/api/settings.ts';
 import { noisyBuild, readAll, sources } from '../support/chores.ts';
 import { createSandbox, runClaude } from '../support/claude.ts';

@@ -5,7 +5,7 @@ import * as fc from 'fast-check';
 import { ScriptedClient } from '../../electron/lab/mock/client.ts';
 import { startMockApi } from '../../electron/lab/mock/server.ts';
 import { read } from '../../electron/lab/mock/steps.ts';
-import { dataPaths } from '../../electron/base/paths.ts';
+import { dataPaths } from '../../electron/install/data-folder.ts';
 import { updateSettings } from '../../electron/store/settings.ts';
 import { withStore } from '../../electron/store/store.ts';
 import { sources } from '../support/chores.ts';

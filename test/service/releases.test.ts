@@ -2,7 +2,7 @@ import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test } from 'vitest';
 import { ScriptedClient } from '../../electron/lab/mock/client.ts';
-import { dataPaths } from '../../electron/base/paths.ts';
+import { dataPaths } from '../../electron/install/data-folder.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
 import { pricesApi, settingsApi } from '../../shared/api/settings.ts';

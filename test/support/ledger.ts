@@ -2,15 +2,14 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { ControlOptions } from '../../electron/control/control.ts';
-import { createControl } from '../../electron/control/control.ts';
+import { type ControlOptions, createControl } from '../../electron/control/control.ts';
 import { openStore } from '../../electron/store/store.ts';
 import { createClient } from '../../shared/api/client.ts';
 import type { CallRecord } from '../../shared/calls.ts';
-import type { Usage } from '../../shared/usage.ts';
-import { NO_USAGE, promptTokens } from '../../shared/usage.ts';
+import { NO_USAGE, promptTokens, type Usage } from '../../shared/usage.ts';
 import { throwawayFolder } from './folders.ts';
 import { bareEnv, onCleanUp } from './service.ts';
+import { createConnection } from '../../electron/service/connection/for-control.ts';
 
 export const TOKEN = 'a-token-for-tests';
 export const HOUR = 3_600_000;
@@ -56,6 +55,7 @@ export async function startLedger(options: Partial<ControlOptions> & { dataDir?:
   const store = openStore(dataDir, { carryOn: true });
   const forgotten: (readonly string[] | undefined)[] = [];
   const control = createControl({
+    connection: createConnection(store.dataDir, { HOME: store.dataDir }),
     store,
     token: TOKEN,
     clock: Date.now,

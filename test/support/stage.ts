@@ -6,7 +6,7 @@ import { ScriptedClient } from '../../electron/lab/mock/client.ts';
 import { createPlaybook } from '../../electron/lab/mock/playbook.ts';
 import type { Steps } from '../../electron/lab/mock/playbook.ts';
 import { fileTools } from '../../electron/lab/mock/workspace.ts';
-import { dataPaths } from '../../electron/base/paths.ts';
+import { dataPaths } from '../../electron/install/data-folder.ts';
 import type { Policy } from '../../electron/core/strategy/policy.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';

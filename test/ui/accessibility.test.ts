@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { startDemo } from '../../electron/lab/demo/demo.ts';
-import { builtPath } from '../../electron/base/installation.ts';
+import { builtPath } from '../../electron/install/installation.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
 import { throwawayFolder } from '../support/folders.ts';

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { listExperiments } from '../../electron/lab/experiment/archive.ts';
+import { listExperiments } from '../../electron/store/experiments.ts';
 import { experimentApi } from '../../shared/api/experiment.ts';
 import { dataApi } from '../../shared/api/settings.ts';
 import { storeSampleExperiment } from '../experiment/sample.ts';

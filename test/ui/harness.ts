@@ -2,11 +2,12 @@
 import axe from 'axe-core';
 import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core';
 import { afterAll, afterEach, expect } from 'vitest';
-import { builtPath } from '../../electron/base/installation.ts';
+import { builtPath } from '../../electron/install/installation.ts';
 import { type ClientOptions, ScriptedClient } from '../../electron/lab/mock/client.ts';
 import { createPlaybook, type Steps } from '../../electron/lab/mock/playbook.ts';
 import { type MockOptions, startMockApi } from '../../electron/lab/mock/server.ts';
-import type { ServiceInfo, ServiceOptions } from '../../electron/service/types.ts';
+import type { ServiceOptions } from '../../electron/service/types.ts';
+import type { ServiceInfo } from '../../electron/service/instance/discovery.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { unsharedPort } from '../support/ports.ts';
 import { bareEnv, cleanUp, onCleanUp, startTestService } from '../support/service.ts';

@@ -1,6 +1,6 @@
 import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
-import { dataPaths } from '../../electron/base/paths.ts';
+import { dataPaths } from '../../electron/install/data-folder.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
 import { setHidden, urlOf } from './browser.ts';
 import { expectText, openPage, startApp } from './harness.ts';

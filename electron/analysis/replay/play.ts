@@ -4,7 +4,7 @@ import { emptyHistory, extendHistory, type History } from '../../core/history/hi
 import { blockTokens, initialScale } from '../../core/history/tokens.ts';
 import { type Block, blocksOf, type Message } from '../../core/history/wire.ts';
 import { missingFrom, refetchRound } from './recall.ts';
-import type { Recording } from './recording.ts';
+import type { Recording } from '../../clients/claude/transcripts/recording.ts';
 import { claudeDialect } from '../../clients/claude/dialect/index.ts';
 
 export interface ReplayOptions {

@@ -15,7 +15,7 @@ import { windowsFor } from '../../core/cost/windows.ts';
 import { blockOf } from '../../core/projection/head.ts';
 import type { Policy } from '../../core/strategy/policy.ts';
 import { type PlayedCall, play, type ReplayOptions, type Sender } from './play.ts';
-import type { Recording } from './recording.ts';
+import type { Recording } from '../../clients/claude/transcripts/recording.ts';
 
 export interface EngineReplayOptions extends ReplayOptions {
   forecaster?: Forecaster;

@@ -2,17 +2,18 @@
 import path from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { AGENT_NAMES, type AgentName, ARM_NAMES, type ArmName, type Design } from '../../../shared/experiment.ts';
-import { isLoopbackPort, readRoute } from '../../clients/claude/route.ts';
-import { isAnthropic } from '../../clients/claude/routing.ts';
-import { armsOf, type WorldBudget } from '../../lab/experiment/plan.ts';
+import { readRoute } from '../../clients/claude/settings/route.ts';
+import { isLoopbackPort } from '../../base/loopback.ts';
+import { isAnthropic } from '../../clients/claude/settings/routing.ts';
+import { armsOf, type WorldBudget } from '../../analysis/experiment/plan.ts';
 import { findTasks, loadTask, type Task, tierOf } from '../../lab/experiment/task.ts';
-import { copiedFolder } from '../../base/installation.ts';
+import { copiedFolder } from '../../install/installation.ts';
 import { LISTED_MODELS, priceOf } from '../../core/cost/prices.ts';
-import { findService } from '../../service/discovery.ts';
-import { DEFAULT_UPSTREAM } from '../../service/types.ts';
+import { findService } from '../../service/instance/discovery.ts';
+import { DEFAULT_UPSTREAM } from '../../install/addresses.ts';
 import { checkUpstream } from '../../service/upstream-choice.ts';
 import { misuse } from '../../base/user-error.ts';
-import { VERSION } from '../../base/version.ts';
+import { VERSION } from '../../install/version.ts';
 import { yesOption } from '../support/confirm.ts';
 import { dataDirOption, jsonOption, wholeNumber } from '../support/options.ts';
 

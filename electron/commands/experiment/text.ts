@@ -21,7 +21,7 @@ import {
   type TotalRow,
 } from '../../../shared/experiment.ts';
 import { formatCount, formatTokens, formatUsd } from '../../../shared/format.ts';
-import type { Slot } from '../../lab/experiment/plan.ts';
+import type { Slot } from '../../analysis/experiment/plan.ts';
 import type { Watcher } from '../../lab/experiment/runner.ts';
 import { type Column, formatTable, plainText } from '../support/table.ts';
 

@@ -1,8 +1,8 @@
 // Opens a link that holds a secret. Every user of a machine can read any program's arguments, so it is never one of those.
 import { spawn } from 'node:child_process';
 import { pathToFileURL } from 'node:url';
-import { dataPaths } from '../../base/paths.ts';
-import { replaceFile } from '../../base/stored-file.ts';
+import { dataPaths } from '../../install/data-folder.ts';
+import { replaceFile } from '../../base/files.ts';
 
 /** With no browser running, `xdg-open` becomes one and does not return. One that has not failed by then has worked. */
 const FAILS_WITHIN_MS = 2000;

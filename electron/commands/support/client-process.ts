@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { OWNER_ONLY_FILE } from '../../base/paths.ts';
+import { OWNER_ONLY_FILE } from '../../base/files.ts';
 import { codeOf, EXIT_CODES, messageOf, UserError } from '../../base/user-error.ts';
-import type { ClientArguments } from './client-settings.ts';
+import type { ClientArguments } from '../../clients/claude/settings/flag.ts';
 
 /** Runs Claude Code on this terminal, and gives its exit code. */
 export async function runClient({ others, settings, isPrivate }: ClientArguments): Promise<number> {

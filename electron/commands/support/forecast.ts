@@ -2,7 +2,7 @@
 import { createInterface } from 'node:readline/promises';
 import type { ModelForecast, Prediction, Range } from '../../../shared/api/prediction.ts';
 import { formatCount, formatModel, formatPercent, formatUsd } from '../../../shared/format.ts';
-import { withReader } from '../../control/reach.ts';
+import { withReader } from '../../store/reader.ts';
 import { Adaptation } from '../../core/predictor/adaptation.ts';
 import { readAdaptation } from '../../accounting/forecasts/learning.ts';
 import { pickModel } from '../../clients/claude/pick-model.ts';

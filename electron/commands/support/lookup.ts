@@ -2,7 +2,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InvalidArgumentError } from 'commander';
-import { withReader } from '../../control/reach.ts';
+import { withReader } from '../../store/reader.ts';
 import { UserError } from '../../base/user-error.ts';
 import { matchSessionIds } from '../../store/sessions.ts';
 import { plainText } from './table.ts';

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { STRATEGIES } from '../../../shared/strategies.ts';
-import { resolveDataDir } from '../../base/paths.ts';
+import { resolveDataDir } from '../../install/data-folder.ts';
 
 /** Gives `options.dataDir`, always an absolute path. */
 export function dataDirOption(): Option {

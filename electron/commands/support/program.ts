@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { codeOf, EXIT_CODES, messageOf, UserError } from '../../base/user-error.ts';
-import { VERSION } from '../../base/version.ts';
+import { VERSION } from '../../install/version.ts';
 
 export type CommandTable = Record<string, () => Promise<{ register(program: Command): void }>>;
 

@@ -1,6 +1,6 @@
 import { experimentApi } from '../../../shared/api/experiment.ts';
-import { findExperiment, listExperiments, removeExperiment, removeExperiments } from '../../lab/experiment/archive.ts';
-import { reportOn } from '../../lab/experiment/report/report.ts';
+import { findExperiment, listExperiments, removeExperiment, removeExperiments } from '../../store/experiments.ts';
+import { reportOn } from '../../analysis/experiment/report.ts';
 import type { ControlContext } from '../context.ts';
 import { type Handler, handle } from '../handler.ts';
 

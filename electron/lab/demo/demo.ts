@@ -8,9 +8,9 @@ import { startMockApi } from '../mock/server.ts';
 import { startService } from '../../service/service.ts';
 import type { Service, ServiceOptions } from '../../service/types.ts';
 import type { Sample } from './sample.ts';
-import { shopSample } from './shop.ts';
-import { SHOP_MODULES } from './shop-files.ts';
-import { weatherSample } from './weather.ts';
+import { longSample } from './long-sample.ts';
+import { SHOP_MODULES } from './long-sample-files.ts';
+import { shortSample } from './short-sample.ts';
 
 export type DemoOptions = Pick<ServiceOptions, 'dataDir' | 'uiDir' | 'onCall'>;
 
@@ -83,9 +83,9 @@ export async function startDemo(options: DemoOptions): Promise<Demo> {
 
   async function playEarlierDays(): Promise<void> {
     const days = [
-      shopSample('Try whole cents in the back-office modules, on a branch.', SHOP_MODULES.slice(-12)),
-      weatherSample('Why do the daily totals differ from the gauge?'),
-      shopSample('Redo the cents spike with one shared helper.', SHOP_MODULES.slice(-15)),
+      longSample('Try whole cents in the back-office modules, on a branch.', SHOP_MODULES.slice(-12)),
+      shortSample('Why do the daily totals differ from the gauge?'),
+      longSample('Redo the cents spike with one shared helper.', SHOP_MODULES.slice(-15)),
     ];
     for (const [index, sample] of days.entries()) {
       behindMs = (days.length - index) * DAY_MS;
@@ -95,12 +95,12 @@ export async function startDemo(options: DemoOptions): Promise<Demo> {
   }
 
   async function play(paceMs: number): Promise<void> {
-    const shop = shopSample('Invoices are sometimes a cent out. Move all money from floats to whole cents.');
-    const weather = weatherSample('Morning rain is counted on the day before. Find out why and fix it.');
-    behindMs = paceMs === 0 ? (callsIn(shop) + callsIn(weather)) * CALL_MS : 0;
+    const long = longSample('Invoices are sometimes a cent out. Move all money from floats to whole cents.');
+    const short = shortSample('Morning rain is counted on the day before. Find out why and fix it.');
+    behindMs = paceMs === 0 ? (callsIn(long) + callsIn(short)) * CALL_MS : 0;
     // The newest session is listed first, and that should be the long one.
-    const short = playSample(weather, paceMs);
-    await Promise.all([short, sleep(STAGGER_MS).then(() => playSample(shop, paceMs))]);
+    const first = playSample(short, paceMs);
+    await Promise.all([first, sleep(STAGGER_MS).then(() => playSample(long, paceMs))]);
   }
 
   return {

@@ -1,7 +1,8 @@
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createDataDir, OWNER_ONLY_FILE, resolveDataDir } from '../../base/paths.ts';
+import { createDataDir, resolveDataDir } from '../../install/data-folder.ts';
+import { OWNER_ONLY_FILE } from '../../base/files.ts';
 import { UserError } from '../../base/user-error.ts';
 
 const LABEL_FILE = 'DEMO.txt';

@@ -3,7 +3,7 @@ import type { AgentName, ArmName, Design } from '../../../shared/experiment.ts';
 import { NO_USAGE } from '../../../shared/usage.ts';
 import { dollarsFor } from '../../core/cost/prices.ts';
 import { sum } from '../../core/predictor/statistics.ts';
-import type { Slot } from './plan.ts';
+import type { Slot } from '../../analysis/experiment/plan.ts';
 import { tierOf } from './task.ts';
 
 interface Size {

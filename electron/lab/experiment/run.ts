@@ -7,14 +7,14 @@ import { type Arm, type Design, ENDINGS, type Ending, type Run } from '../../../
 import { formatUsd } from '../../../shared/format.ts';
 import { priceCall } from '../../core/cost/costs.ts';
 import { startService } from '../../service/service.ts';
-import { dataPaths } from '../../base/paths.ts';
+import { dataPaths } from '../../install/data-folder.ts';
 import { messageOf, UserError } from '../../base/user-error.ts';
 import type { Policy } from '../../core/strategy/policy.ts';
 import { type Agent, RUN_SECONDS } from './agents/agent.ts';
 import type { Budget } from './budget.ts';
 import { judge, type ProvenTask } from './checks.ts';
-import { type Gate, openGate } from './gate.ts';
-import type { Slot } from './plan.ts';
+import { type CallFilter, openCallFilter } from './call-filter.ts';
+import type { Slot } from '../../analysis/experiment/plan.ts';
 import type { Sandbox } from './sandbox/sandbox.ts';
 import { Trace } from './trace.ts';
 import { createWorkspace, readConfined, type Workspace } from './workspace.ts';
@@ -23,7 +23,7 @@ import { createWorkspace, readConfined, type Workspace } from './workspace.ts';
 export class Halt extends UserError {}
 
 /** What every run of an experiment shares. */
-export interface Laboratory {
+export interface RunContext {
   design: Design;
   upstream: string;
   apiKey: string;
@@ -66,19 +66,19 @@ async function attempt(
   task: ProvenTask,
   slot: Slot,
   workspace: Workspace,
-  lab: Laboratory,
+  context: RunContext,
 ): Promise<Pick<Run, 'ending' | 'notes'> & { trace: Trace }> {
-  const { design, budget, sandbox } = lab;
+  const { design, budget, sandbox } = context;
   const trace = new Trace(workspace.project);
   const notes = new Set<string>();
   const limits = new AbortController();
-  const signal = AbortSignal.any([lab.signal, limits.signal]);
+  const signal = AbortSignal.any([context.signal, limits.signal]);
 
   function onCall(call: CallRecord): void {
     const costUsd = priceCall(call)?.costUsd ?? 0;
     trace.noteCall(call, costUsd);
     budget.charge(costUsd);
-    lab.onCall(slot, costUsd);
+    context.onCall(slot, costUsd);
   }
 
   const { dataDir } = workspace;
@@ -88,19 +88,19 @@ async function attempt(
   const service = await startService({
     dataDir,
     port: 0,
-    upstream: lab.upstream,
-    upstreamApiKey: lab.apiKey,
-    env: { ...lab.env, HOME: dataDir, CLAUDE_CONFIG_DIR: dataDir },
+    upstream: context.upstream,
+    upstreamApiKey: context.apiKey,
+    env: { ...context.env, HOME: dataDir, CLAUDE_CONFIG_DIR: dataDir },
     policyOverrides: () => policy,
     onCall,
     onIncident: ({ message }) => void notes.add(message),
   });
   const timer = setTimeout(() => limits.abort('time-limit'), RUN_SECONDS * 1000);
-  let gate: Gate | undefined;
+  let filter: CallFilter | undefined;
   try {
-    gate = await openGate({
+    filter = await openCallFilter({
       proxyUrl: service.proxyUrl,
-      socket: path.join(dataDir, 'gate'),
+      socket: path.join(dataDir, 'api'),
       budget,
       admit(messages, headers) {
         if (!headers['x-claude-code-agent-id']) trace.noteHistory(messages);
@@ -118,32 +118,32 @@ async function attempt(
       ...design,
       prompts: task.prompts,
       sessionId: randomUUID(),
-      gate,
+      filter,
       workspace,
       sandbox,
       saved,
       signal,
     };
-    const failure = await lab.agent(assignment).then(
+    const failure = await context.agent(assignment).then(
       () => undefined,
-      (error) => messageOf(error).replaceAll(lab.apiKey, '[key]'),
+      (error) => messageOf(error).replaceAll(context.apiKey, '[key]'),
     );
     const ending = failure === undefined ? 'finished' : endingOf(failure, signal.reason, trace);
     return { trace, ending, notes: ending === 'refused' ? [failure ?? '', ...notes] : [...notes] };
   } finally {
     clearTimeout(timer);
-    gate?.close();
+    filter?.close();
     await service.close(0);
   }
 }
 
-export async function makeRun(task: ProvenTask, slot: Slot, lab: Laboratory): Promise<Run> {
+export async function makeRun(task: ProvenTask, slot: Slot, context: RunContext): Promise<Run> {
   const startedAt = Date.now();
   const workspace = createWorkspace(task.start);
   try {
-    const { trace, ending, notes } = await attempt(task, slot, workspace, lab);
+    const { trace, ending, notes } = await attempt(task, slot, workspace, context);
     // The run is paid for, so it is judged even if the experiment is being stopped.
-    const verdict = await judge(task, workspace, lab.sandbox);
+    const verdict = await judge(task, workspace, context.sandbox);
     const place = { task: task.id, arm: slot.arm.id, repeat: slot.repeat };
     return {
       version: 1,

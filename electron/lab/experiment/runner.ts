@@ -1,11 +1,11 @@
 // Makes the runs that an experiment still lacks, and stores each as it ends.
 import type { Run } from '../../../shared/experiment.ts';
 import { messageOf } from '../../base/user-error.ts';
-import { type Experiment, storedRuns, storedSpending, storeRun, storeSpending } from './archive.ts';
+import { type Experiment, storedRuns, storedSpending, storeRun, storeSpending } from '../../store/experiments.ts';
 import { Budget } from './budget.ts';
 import { proveTask, type ProvenTask } from './checks.ts';
-import { pendingSlots, type Slot } from './plan.ts';
-import { Halt, type Laboratory, makeRun } from './run.ts';
+import { pendingSlots, type Slot } from '../../analysis/experiment/plan.ts';
+import { Halt, type RunContext, makeRun } from './run.ts';
 import type { Task } from './task.ts';
 
 export interface Watcher {
@@ -14,7 +14,7 @@ export interface Watcher {
   onRun(run: Run, spentUsd: number): void | Promise<void>;
 }
 
-export interface Conduct extends Omit<Laboratory, 'design' | 'budget' | 'onCall'> {
+export interface RunnerOptions extends Omit<RunContext, 'design' | 'budget' | 'onCall'> {
   tasks: readonly Task[];
   /** For the whole experiment, its earlier sittings included. */
   maxUsd: number;
@@ -23,12 +23,12 @@ export interface Conduct extends Omit<Laboratory, 'design' | 'budget' | 'onCall'
 }
 
 /** Resolves to what stopped it early, if anything did. The caller must have claimed the experiment. */
-export async function conductExperiment(experiment: Experiment, conduct: Conduct): Promise<Halt | undefined> {
-  const { watcher, sandbox } = conduct;
+export async function runPending(experiment: Experiment, runner: RunnerOptions): Promise<Halt | undefined> {
+  const { watcher, sandbox } = runner;
   const pending = pendingSlots(experiment.manifest, storedRuns(experiment));
-  const budget = new Budget(conduct.maxUsd, storedSpending(experiment));
+  const budget = new Budget(runner.maxUsd, storedSpending(experiment));
   const halting = new AbortController();
-  const signal = AbortSignal.any([conduct.signal, halting.signal]);
+  const signal = AbortSignal.any([runner.signal, halting.signal]);
   const proven = new Map<string, ProvenTask>();
 
   function onCall(slot: Slot, costUsd: number): void {
@@ -40,19 +40,19 @@ export async function conductExperiment(experiment: Experiment, conduct: Conduct
     watcher.onCall(slot, budget.spentUsd);
   }
 
-  const lab = { ...conduct, design: experiment.manifest.design, budget, signal, onCall };
+  const context = { ...runner, design: experiment.manifest.design, budget, signal, onCall };
 
   async function inTurns<Item>(items: readonly Item[], work: (item: Item) => Promise<void>): Promise<void> {
     const queue = items.values();
     const worker = async (): Promise<void> => {
       for (const item of queue) if (!signal.aborted) await work(item).catch((error: unknown) => halting.abort(error));
     };
-    await Promise.all(Array.from({ length: conduct.parallel }, worker));
+    await Promise.all(Array.from({ length: runner.parallel }, worker));
   }
 
   // All before the first call, so that a broken task costs nothing.
   await inTurns(
-    conduct.tasks.filter(({ id }) => pending.some(({ task }) => task === id)),
+    runner.tasks.filter(({ id }) => pending.some(({ task }) => task === id)),
     async (task) => {
       watcher.onProving(task);
       proven.set(task.id, await proveTask(task, sandbox, signal));
@@ -63,7 +63,7 @@ export async function conductExperiment(experiment: Experiment, conduct: Conduct
     return task ? [{ task, slot }] : [];
   });
   await inTurns(runs, async ({ task, slot }) => {
-    const run = await makeRun(task, slot, lab);
+    const run = await makeRun(task, slot, context);
     storeRun(experiment, run);
     await watcher.onRun(run, budget.spentUsd);
   });

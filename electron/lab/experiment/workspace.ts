@@ -3,8 +3,8 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { quote } from '../../clients/claude/hook-script.ts';
-import { nodeCommand } from '../../base/installation.ts';
+import { quote } from '../../clients/claude/hook/script.ts';
+import { nodeCommand } from '../../install/installation.ts';
 import type { Files } from './task.ts';
 
 export interface Workspace {

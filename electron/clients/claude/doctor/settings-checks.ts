@@ -1,24 +1,24 @@
 // What Claude Code's settings say, at every level.
 import fs from 'node:fs';
 import type { ConnectionStatus } from '../../../../shared/api/connection.ts';
-import { DEFAULT_UPSTREAM } from '../../../service/types.ts';
+import { DEFAULT_UPSTREAM } from '../../../install/addresses.ts';
 import { messageOf } from '../../../base/user-error.ts';
-import { hasEntry } from '../entries.ts';
-import { hookLauncher } from '../hook-script.ts';
-import { nodeAt, valueOf } from '../json-text.ts';
+import { hasEntry } from '../settings/entries.ts';
+import { hookLauncher } from '../hook/script.ts';
+import { nodeAt, valueOf } from '../settings/json-text.ts';
 import { claudeConfigDir, connectionFiles, settingsLevels } from '../locations.ts';
-import { hookEntry } from '../plan.ts';
-import { readRoute } from '../route.ts';
+import { hookEntry } from '../settings/plan.ts';
+import { readRoute } from '../settings/route.ts';
 import {
   BASE_URL,
   clientVariables,
   exemptingVariables,
-  type Surroundings,
+  type ClientContext,
   shownUrl,
   type VariableSource,
   variableSources,
-} from '../routing.ts';
-import { readSettingsFile } from '../settings-file.ts';
+} from '../settings/routing.ts';
+import { readSettingsFile } from '../settings/file.ts';
 import { failed, ok, type Verdict, warning } from './verdict.ts';
 
 const CONNECT = 'Run `plateau connect`.';
@@ -39,10 +39,10 @@ export function checkSettings({ state, problem, settingsPath, proxyUrl }: Connec
   }
 }
 
-export function checkOverrides(surroundings: Surroundings, { proxyUrl, state }: ConnectionStatus): Verdict[] {
-  const sources = variableSources(surroundings);
+export function checkOverrides(context: ClientContext, { proxyUrl, state }: ConnectionStatus): Verdict[] {
+  const sources = variableSources(context);
   const strongest = (name: string): VariableSource | undefined => sources.find(({ variables }) => variables[name]);
-  const verdicts = settingsLevels(surroundings.env, surroundings.cwd)
+  const verdicts = settingsLevels(context.env, context.cwd)
     .filter(({ name }) => name !== 'user')
     .flatMap(({ file }) => checkReadable(file));
 
@@ -52,8 +52,8 @@ export function checkOverrides(surroundings: Surroundings, { proxyUrl, state }: 
     const fix = winner.name === 'managed' ? 'Ask your administrator.' : 'Remove it there, or use `plateau run`.';
     verdicts.push(failed(`${winner.file} sets ${BASE_URL} to ${shownUrl(url)}, which outranks Plateau's.`, fix));
   }
-  const inShell = surroundings.env[BASE_URL];
-  const forwardedTo = readRoute(surroundings.dataDir)?.gateway ?? DEFAULT_UPSTREAM;
+  const inShell = context.env[BASE_URL];
+  const forwardedTo = readRoute(context.dataDir)?.gateway ?? DEFAULT_UPSTREAM;
   if (state === 'connected' && inShell && ![proxyUrl, shownUrl(forwardedTo)].includes(shownUrl(inShell))) {
     const finding = `Your shell sets ${BASE_URL} to ${shownUrl(inShell)}, but calls do not go there.`;
     verdicts.push(warning(finding, 'Run `plateau connect --upstream URL` to forward them there.'));
@@ -64,13 +64,13 @@ export function checkOverrides(surroundings: Surroundings, { proxyUrl, state }: 
     const finding = `${name} is set in ${source?.file ?? 'the environment'}, so calls bypass Plateau.`;
     verdicts.push(failed(finding, 'Unset it to use the Anthropic API. Plateau does not speak to that provider.'));
   }
-  if (state === 'connected' && exemptingVariables(clientVariables(surroundings)).length > 0) {
+  if (state === 'connected' && exemptingVariables(clientVariables(context)).length > 0) {
     verdicts.push(failed('A proxy is set, and Claude Code would send it the calls meant for Plateau.', CONNECT));
   }
-  return verdicts.length > 0 ? verdicts : [ok(`No settings for ${surroundings.cwd} outrank yours.`)];
+  return verdicts.length > 0 ? verdicts : [ok(`No settings for ${context.cwd} outrank yours.`)];
 }
 
-export function checkHook({ env, cwd }: Surroundings, { state, settingsPath }: ConnectionStatus): Verdict[] {
+export function checkHook({ env, cwd }: ClientContext, { state, settingsPath }: ConnectionStatus): Verdict[] {
   if (state === 'disconnected') return [ok('None is needed until Claude Code is connected.')];
   const configDir = claudeConfigDir(env);
   const { hook } = connectionFiles(configDir);

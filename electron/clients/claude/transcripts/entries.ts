@@ -2,7 +2,7 @@
 import { NO_USAGE, type Usage } from '../../../../shared/usage.ts';
 import { type Block, isRecord } from '../../../core/history/wire.ts';
 import type { ReplySummary } from '../../../core/engine/ports.ts';
-import { billedUsage } from '../../../proxy/reported-usage.ts';
+import { billedUsage } from '../wire/reported-usage.ts';
 
 export type Bill = Pick<ReplySummary, 'extraUsage' | 'priceFactor'> & { usage: Usage };
 

@@ -5,7 +5,7 @@ import { MAIN_CONVERSATION } from '../../../../shared/calls.ts';
 import { formatCount } from '../../../../shared/format.ts';
 import { promptTokens } from '../../../../shared/usage.ts';
 import { isRecord } from '../../../core/history/wire.ts';
-import type { Recording } from '../../../analysis/replay/recording.ts';
+import type { Recording } from './recording.ts';
 import { codeOf, messageOf } from '../../../base/user-error.ts';
 import { entryOf, stringOr } from './entries.ts';
 import { type Line, READ_LIMITS, type ReadLimits, readLines, TranscriptError } from './lines.ts';

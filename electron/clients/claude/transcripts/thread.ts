@@ -1,7 +1,7 @@
 // Gathers one conversation's entries into the API calls that it made.
 import type { Usage } from '../../../../shared/usage.ts';
 import { type Block, isThinking, type Message } from '../../../core/history/wire.ts';
-import type { RecordedCall } from '../../../analysis/replay/recording.ts';
+import type { RecordedCall } from './recording.ts';
 import type { Bill, Entry } from './entries.ts';
 import { typedPrompt } from './prompts.ts';
 

@@ -1,4 +1,4 @@
-import type { Gate } from '../gate.ts';
+import type { CallFilter } from '../call-filter.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { Workspace } from '../workspace.ts';
 
@@ -9,7 +9,7 @@ export interface Assignment {
   /** Each is given once the agent has answered the one before. */
   prompts: readonly string[];
   sessionId: string;
-  gate: Gate;
+  filter: CallFilter;
   workspace: Workspace;
   sandbox: Sandbox;
   /** Where the proxy saves what it folds away. The agent may read there. */

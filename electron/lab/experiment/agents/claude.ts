@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
-import { BASE_URL, routingVariables } from '../../../clients/claude/routing.ts';
+import { BASE_URL, routingVariables } from '../../../clients/claude/settings/routing.ts';
 import { UserError } from '../../../base/user-error.ts';
 import type { Argv } from '../sandbox/process.ts';
 import { type Agent, type Assignment, HYPOTHESIS_RULE, RUN_SECONDS } from './agent.ts';
@@ -26,12 +26,12 @@ export function findClient(named: string | undefined, searchPath = ''): string {
   );
 }
 
-function variablesFor({ gate, workspace, commandSeconds }: Assignment): Record<string, string> {
+function variablesFor({ filter, workspace, commandSeconds }: Assignment): Record<string, string> {
   const commandMs = String(commandSeconds * 1000);
   return {
     ...Object.fromEntries(routingVariables(true, {}).map(({ name, value }) => [name, value])),
-    [BASE_URL]: gate.url,
-    ANTHROPIC_API_KEY: gate.key,
+    [BASE_URL]: filter.url,
+    ANTHROPIC_API_KEY: filter.key,
     CLAUDE_CONFIG_DIR: path.join(workspace.home, '.claude'),
     CLAUDE_CODE_TMPDIR: workspace.temporary,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
@@ -70,11 +70,11 @@ export function claudeAgent(client: string): Agent {
   // An older client is a script, which loads files from beside it.
   const installed = /\.[cm]?js$/.test(client) ? path.dirname(client) : client;
   return async (assignment) => {
-    const { sandbox, workspace, gate, saved, signal } = assignment;
+    const { sandbox, workspace, filter, saved, signal } = assignment;
     const job = {
       env: variablesFor(assignment),
       readOnly: [installed, saved],
-      door: gate,
+      endpoint: filter,
       seconds: RUN_SECONDS,
       keep: KEEP_CHARACTERS,
       signal,

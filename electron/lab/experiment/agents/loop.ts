@@ -77,11 +77,11 @@ async function answerTo(reply: Anthropic.Message, assignment: Assignment): Promi
 }
 
 export async function runLoop(assignment: Assignment): Promise<void> {
-  const { gate, sessionId, prompts } = assignment;
+  const { filter, sessionId, prompts } = assignment;
   const defaultHeaders = { 'x-claude-code-session-id': sessionId };
   const client = new Anthropic({
-    baseURL: gate.url,
-    apiKey: gate.key,
+    baseURL: filter.url,
+    apiKey: filter.key,
     authToken: null,
     maxRetries: RETRIES.refused,
     defaultHeaders,

@@ -1,7 +1,7 @@
 import type { Argv } from './process.ts';
 
 /** Where the agent's API calls are taken: a port on loopback, and the same as a socket file. */
-export interface Door {
+export interface Endpoint {
   port: number;
   socket: string;
 }
@@ -15,7 +15,7 @@ export interface Access {
   /** Out of sight, even inside a system folder. */
   hidden: string[];
   /** With none, it has no network at all. */
-  door?: Door | undefined;
+  endpoint?: Endpoint | undefined;
 }
 
 /** Gives the command that runs `argv` with only that access. */

@@ -18,7 +18,7 @@ net.createServer((inside) => {
   require('node:child_process').spawn(program, args, { stdio: 'inherit' }).on('exit', (code) => process.exit(code ?? 1));
 });`;
 
-export function inBubblewrap(argv: Argv, { cwd, writable, readOnly, hidden, door }: Access): Argv {
+export function inBubblewrap(argv: Argv, { cwd, writable, readOnly, hidden, endpoint }: Access): Argv {
   const mount = (flag: string, paths: readonly string[]): string[] => paths.flatMap((path) => [flag, path, path]);
   const exposed = hidden.filter((path) => [...SYSTEM, ...readOnly].some((folder) => isWithin(folder, path)));
   return [
@@ -28,11 +28,11 @@ export function inBubblewrap(argv: Argv, { cwd, writable, readOnly, hidden, door
     ...mount('--bind', writable),
     ...mount('--ro-bind-try', readOnly),
     ...exposed.flatMap((path) => ['--tmpfs', path]),
-    ...mount('--ro-bind', door ? [door.socket] : []),
+    ...mount('--ro-bind', endpoint ? [endpoint.socket] : []),
     '--chdir',
     cwd,
     '--',
-    ...(door ? ['node', '--input-type=commonjs', '-e', BRIDGE, String(door.port), door.socket] : []),
+    ...(endpoint ? ['node', '--input-type=commonjs', '-e', BRIDGE, String(endpoint.port), endpoint.socket] : []),
     ...argv,
   ];
 }

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../../base/user-error.ts';
 import { createWorkspace, type Workspace } from '../workspace.ts';
-import type { Door, Wrapper } from './access.ts';
+import type { Endpoint, Wrapper } from './access.ts';
 import { inBubblewrap } from './bubblewrap.ts';
 import { type Argv, type Exit, type Launch, runProcess } from './process.ts';
 import { inSeatbelt } from './seatbelt.ts';
@@ -11,7 +11,7 @@ export interface Job extends Omit<Launch, 'cwd' | 'env'> {
   /** Laid over the workspace's. */
   env?: Record<string, string>;
   readOnly?: string[];
-  door?: Door;
+  endpoint?: Endpoint;
 }
 
 export interface Sandbox {
@@ -37,7 +37,7 @@ function sandboxOf(name: string, wrap: Wrapper, hidden: string[]): Sandbox {
     name,
     run({ project, home, temporary, bin, env }, argv, job) {
       const readOnly = [bin, ...runtimePaths(), ...(job.readOnly ?? [])];
-      const access = { cwd: project, writable: [project, home, temporary], readOnly, hidden, door: job.door };
+      const access = { cwd: project, writable: [project, home, temporary], readOnly, hidden, endpoint: job.endpoint };
       return runProcess(wrap(argv, access), { ...job, cwd: project, env: { ...env, ...job.env } });
     },
   };

@@ -35,7 +35,7 @@ const BASE_RULES = [
   '(allow file-write-data file-ioctl (literal "/dev/null") (subpath "/dev/fd"))',
 ];
 
-export function inSeatbelt(argv: Argv, { writable, readOnly, hidden, door }: Access): Argv {
+export function inSeatbelt(argv: Argv, { writable, readOnly, hidden, endpoint }: Access): Argv {
   // Paths go in as parameters, so that none can be read as part of a rule.
   const parameters: string[] = [];
   const rules = (action: string, paths: readonly string[]): string[] =>
@@ -46,7 +46,7 @@ export function inSeatbelt(argv: Argv, { writable, readOnly, hidden, door }: Acc
     ...rules('allow file-write*', writable),
     ...rules('deny file-write*', readOnly),
     ...rules('deny file-read*', hidden),
-    ...(door ? [`(allow network-outbound (remote ip "localhost:${door.port}"))`] : []),
+    ...(endpoint ? [`(allow network-outbound (remote ip "localhost:${endpoint.port}"))`] : []),
   ];
   const definitions = parameters.flatMap((path, index) => ['-D', `P${index + 1}=${path}`]);
   return ['/usr/bin/sandbox-exec', ...definitions, '-p', profile.join('\n'), ...argv];

@@ -1,0 +1,53 @@
+// Claude Code heeds only its last `--settings`, so `run` must fold the user's own into the one that it passes.
+import { readFileSync } from 'node:fs';
+import { decodeSettings, variablesOf } from './file.ts';
+import { isRecord } from '../../../core/history/wire.ts';
+import { messageOf, misuse } from '../../../base/user-error.ts';
+
+type Settings = Record<string, unknown>;
+
+export interface ClientArguments {
+  /** All but `--settings` and its value. */
+  others: string[];
+  settings: Settings;
+  /** They came from a file, and must not be put where `ps` shows them. */
+  isPrivate: boolean;
+}
+
+export function takeSettings(args: readonly string[]): ClientArguments {
+  const rest = [...args];
+  const others: string[] = [];
+  let value: string | undefined;
+  for (let arg = rest.shift(); arg !== undefined; arg = rest.shift()) {
+    if (arg === '--') others.push(arg, ...rest.splice(0));
+    else if (arg === '--settings') value = rest.shift() ?? '';
+    else if (arg.startsWith('--settings=')) value = arg.slice('--settings='.length);
+    else others.push(arg);
+  }
+  if (value === undefined) return { others, settings: {}, isPrivate: false };
+  const isInline = value.trimStart().startsWith('{');
+  return { others, settings: readSettings(value, isInline), isPrivate: !isInline };
+}
+
+export function mergeSettings(
+  theirs: Settings,
+  ours: { env: Record<string, string>; permissions: { allow: string[] } },
+): Settings {
+  const permissions = isRecord(theirs.permissions) ? theirs.permissions : {};
+  const allow: unknown[] = Array.isArray(permissions.allow) ? permissions.allow : [];
+  return {
+    ...theirs,
+    env: { ...variablesOf(theirs.env), ...ours.env },
+    permissions: { ...permissions, allow: [...allow, ...ours.permissions.allow] },
+  };
+}
+
+function readSettings(value: string, isInline: boolean): Settings {
+  try {
+    // Not `readSettingsFile`: here a pipe will do, and a missing file will not.
+    const { text } = decodeSettings(isInline ? 'The text' : value, isInline ? Buffer.from(value) : readFileSync(value));
+    return JSON.parse(text) as Settings;
+  } catch (error) {
+    throw misuse(`Cannot use --settings. ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,130 @@
+// The settings that send a Claude Code client through Plateau, and the base URL that they displace.
+import path from 'node:path';
+import { dataPaths } from '../../../install/data-folder.ts';
+import { DEFAULT_UPSTREAM } from '../../../install/addresses.ts';
+import { type Environment, type SettingsLevel, settingsLevels } from '../locations.ts';
+import { readRoute } from './route.ts';
+import { isLoopbackPort } from '../../../base/loopback.ts';
+import { readVariables } from './file.ts';
+
+export const BASE_URL = 'ANTHROPIC_BASE_URL';
+const NO_PROXY = ['NO_PROXY', 'no_proxy'];
+const LOOPBACK = '127.0.0.1';
+
+export interface RoutingVariable {
+  name: string;
+  value: string;
+  reason: string;
+}
+
+const HINT_HEADERS: RoutingVariable = {
+  name: 'CLAUDE_CODE_GATEWAY_HINT_HEADERS',
+  value: '1',
+  reason: 'Lets Plateau tell your conversation from subagents, compaction and side calls',
+};
+
+const DIRECT_FEATURES: RoutingVariable[] = [
+  { name: 'ENABLE_TOOL_SEARCH', value: 'true', reason: 'Keeps MCP tools out of the context until they are needed' },
+  {
+    name: 'CLAUDE_CODE_ENABLE_FINE_GRAINED_TOOL_STREAMING',
+    value: '1',
+    reason: 'Keeps long tool inputs streaming as they are written',
+  },
+];
+
+/** All that goes with the base URL, given the variables that the user has set. */
+export function routingVariables(wasDirect: boolean, chosen: Environment): RoutingVariable[] {
+  return [...restoringVariables(wasDirect, chosen), ...exemptingVariables(chosen)];
+}
+
+/**
+ * The client sends even a loopback call to its proxy, unencrypted and with the key. It reads both spellings of the
+ * exemption, and which one wins depends on how the proxy was named.
+ */
+export function exemptingVariables(chosen: Environment): RoutingVariable[] {
+  const hasProxy = ['HTTPS_PROXY', 'HTTP_PROXY'].some((name) => chosen[name] || chosen[name.toLowerCase()]);
+  const lists = NO_PROXY.flatMap((name) => chosen[name] || []);
+  const isExempt = (list: string): boolean => list === '*' || list.split(/[\s,]+/).includes(LOOPBACK);
+  if (!hasProxy || (lists.length > 0 && lists.every(isExempt))) return [];
+  return NO_PROXY.map((name) => {
+    const list = chosen[name] || lists[0] || '';
+    const value = isExempt(list) ? list : [list, LOOPBACK].filter(Boolean).join(',');
+    return { name, value, reason: 'Keeps calls to this computer away from your proxy, which Plateau then uses' };
+  });
+}
+
+/** What the user had in a variable before `routingVariables` gave it this value. */
+export function valueBefore(name: string, value: string): string | undefined {
+  return NO_PROXY.includes(name) ? value.replace(/,?127\.0\.0\.1$/, '') : undefined;
+}
+
+/**
+ * The variables that turn on again what a custom base URL turns off. One that the user has set is left to them.
+ * Behind their own gateway the features were off already, and it may not understand them.
+ */
+function restoringVariables(wasDirect: boolean, chosen: Environment): RoutingVariable[] {
+  const wanted = wasDirect ? [HINT_HEADERS, ...DIRECT_FEATURES] : [HINT_HEADERS];
+  return wanted.filter(({ name }) => chosen[name] === undefined);
+}
+
+/** The permission to read the outputs that Plateau saves for the agent. A rule's path is a gitignore pattern. */
+export function savedReadRule(dataDir: string): string {
+  // The client does not understand an escaped question mark, and a bare one matches itself.
+  const pattern = dataPaths(path.resolve(dataDir)).saved.replace(/[\\*[\]]/g, '\\$&');
+  return `Read(/${pattern.replace(/[\\()]/g, '\\$&')}/**)`;
+}
+
+/** Where a client would start, and the Plateau that it would use. */
+export interface ClientContext {
+  env: Environment;
+  cwd: string;
+  dataDir: string;
+}
+
+/** The value for the client's `--settings`, which outranks the user's files, as the environment does not. */
+export function sessionSettings(
+  proxyUrl: string,
+  context: ClientContext,
+): { env: Record<string, string>; permissions: { allow: string[] } } {
+  const variables = routingVariables(!configuredGateway(context), clientVariables(context));
+  return {
+    env: { [BASE_URL]: proxyUrl, ...Object.fromEntries(variables.map(({ name, value }) => [name, value])) },
+    permissions: { allow: [savedReadRule(context.dataDir)] },
+  };
+}
+
+/** The base URL that a client started here would use without Plateau, unless that is Anthropic's own. */
+export function configuredGateway(context: ClientContext): string | undefined {
+  const url = variableSources(context).find(({ variables }) => variables[BASE_URL])?.variables[BASE_URL];
+  const route = readRoute(context.dataDir);
+  if (url && route && isLoopbackPort(url, route.port)) return route.gateway ?? undefined;
+  return url && !isAnthropic(url) ? url : undefined;
+}
+
+export interface VariableSource {
+  name: SettingsLevel['name'] | 'environment';
+  file: string | undefined;
+  variables: Environment;
+}
+
+/** Each place where a client's variables are set, strongest first. */
+export function variableSources({ env, cwd }: Pick<ClientContext, 'env' | 'cwd'>): VariableSource[] {
+  const files = settingsLevels(env, cwd).map((level) => ({ ...level, variables: readVariables(level.file) }));
+  return [...files, { name: 'environment', file: undefined, variables: env }];
+}
+
+/** The variables as a client started here would have them. */
+export function clientVariables(context: ClientContext): Environment {
+  const weakestFirst = variableSources(context).toReversed();
+  return Object.assign({}, ...weakestFirst.map(({ variables }) => variables));
+}
+
+export function isAnthropic(url: string): boolean {
+  return URL.parse(url)?.href === `${DEFAULT_UPSTREAM}/`;
+}
+
+/** A URL as it may be shown: a password or a token can sit before the host or in the query. */
+export function shownUrl(url: string): string {
+  const parsed = URL.parse(url);
+  return parsed?.host ? parsed.origin + parsed.pathname.replace(/\/$/, '') : 'something that is not a URL';
+}

@@ -1,0 +1,54 @@
+import { NO_USAGE, type Usage } from '../../../../shared/usage.ts';
+import { isRecord } from '../../../core/history/wire.ts';
+import type { ReplySummary } from '../../../core/engine/ports.ts';
+
+type Reported = Record<string, unknown>;
+
+const FAST_MODE_FACTOR = 2;
+const US_ONLY_FACTOR = 1.1;
+
+/** What is billed, from the API's `usage` object. `model` is the one that the reply names. */
+export function billedUsage(
+  reported: Reported | undefined,
+  model: string,
+): Pick<ReplySummary, 'usage' | 'extraUsage' | 'priceFactor'> {
+  if (!reported) return { usage: null, extraUsage: [], priceFactor: 1 };
+  const priceFactor =
+    (reported.speed === 'fast' ? FAST_MODE_FACTOR : 1) * (reported.inference_geo === 'us' ? US_ONLY_FACTOR : 1);
+  const total = tokensOf(reported, false);
+  const iterations = Array.isArray(reported.iterations) ? reported.iterations.filter(isRecord) : [];
+  if (iterations.length === 0) return { usage: total, extraUsage: [], priceFactor };
+
+  // The totals leave some iterations out, so the bill is their sum. The last of the model's own gives the context's size.
+  const ownModel = iterations.find(({ type }) => type === 'message')?.model;
+  const own = iterations.findLast((iteration) => iteration.type === 'message' && iteration.model === ownModel);
+  const longLived = total.cacheWrite1h > total.cacheWrite5m;
+  const extraUsage = iterations
+    .filter((iteration) => iteration !== own)
+    .map((iteration) => ({
+      model: typeof iteration.model === 'string' ? iteration.model : model,
+      usage: tokensOf(iteration, longLived),
+    }));
+  return { usage: own ? tokensOf(own, longLived) : NO_USAGE, extraUsage, priceFactor };
+}
+
+/** A stream splits its cache writes by lifetime only at its start. Writes beyond that split join its larger side. */
+function tokensOf(reported: Reported, longLivedUnlessSplit: boolean): Usage {
+  const split = isRecord(reported.cache_creation) ? reported.cache_creation : {};
+  const short = count(split.ephemeral_5m_input_tokens);
+  const long = count(split.ephemeral_1h_input_tokens);
+  const written = count(reported.cache_creation_input_tokens ?? short + long);
+  const mostlyLong = short + long === 0 ? longLivedUnlessSplit : long > short;
+  const cacheWrite1h = mostlyLong ? Math.max(0, written - short) : Math.min(long, written);
+  return {
+    input: count(reported.input_tokens),
+    cacheRead: count(reported.cache_read_input_tokens),
+    cacheWrite5m: written - cacheWrite1h,
+    cacheWrite1h,
+    output: count(reported.output_tokens),
+  };
+}
+
+function count(value: unknown): number {
+  return typeof value === 'number' && Number.isSafeInteger(value) && value > 0 ? value : 0;
+}

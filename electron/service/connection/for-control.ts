@@ -1,0 +1,20 @@
+import { claudeConfigDir, type Environment } from '../../clients/claude/locations.ts';
+import type { Connection } from '../../control/connection.ts';
+import { connect } from './connect.ts';
+import { diagnose } from './diagnose.ts';
+import { restoreSettings } from './disconnect.ts';
+import { connectionStatus } from './status.ts';
+import { uninstall } from './uninstall.ts';
+
+export function createConnection(dataDir: string, env: Environment): Connection {
+  // The service belongs to no project.
+  const context = { env, cwd: env.HOME ?? '/', dataDir };
+  return {
+    status: () => connectionStatus(context),
+    connect: (options) => connect(context, options).then(() => connectionStatus(context)),
+    // The service stays, for the page that asked.
+    disconnect: () => restoreSettings(claudeConfigDir(env), dataDir),
+    diagnose: () => diagnose(context),
+    uninstall: () => uninstall(context),
+  };
+}

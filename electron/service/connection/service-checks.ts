@@ -1,0 +1,77 @@
+// What lies behind the settings: the port, the upstream and the database.
+import { once } from 'node:events';
+import fs from 'node:fs';
+import type { IncomingMessage } from 'node:http';
+import type { ConnectionStatus } from '../../../shared/api/connection.ts';
+import { proxyRefused, unreachable } from '../../proxy/unreachable.ts';
+import { Upstreams } from '../../proxy/upstream.ts';
+import { networkVariables } from '../network-variables.ts';
+import { askHealth } from '../instance/own-routes-client.ts';
+import { dataPaths } from '../../install/data-folder.ts';
+import type { ServiceInfo } from '../instance/discovery.ts';
+import { codeOf, messageOf } from '../../base/user-error.ts';
+import { VERSION } from '../../install/version.ts';
+import { withStore } from '../../store/store.ts';
+import type { Environment } from '../../clients/claude/locations.ts';
+import { isFree } from '../../base/loopback.ts';
+import { failed, ok, type Verdict, warning } from '../../clients/claude/doctor/verdict.ts';
+
+const ANSWER_WITHIN_MS = 10_000;
+
+export async function checkPort(
+  { proxyUrl, state }: ConnectionStatus,
+  service: ServiceInfo | undefined,
+): Promise<Verdict> {
+  const port = Number(new URL(proxyUrl).port);
+  if (service) {
+    const running = `Plateau ${service.version} is listening on ${proxyUrl} (process ${service.pid})`;
+    const restart = 'Open the app, or run `plateau serve --take-over`.';
+    if (service.passThrough) return warning(`${running}, and only passes calls through.`, restart);
+    return service.version === VERSION ? ok(`${running}.`) : warning(`${running}, but this is ${VERSION}.`, restart);
+  }
+  if (await isFree(port)) {
+    const next = state === 'connected' ? ' The next session starts it.' : '';
+    return ok(`Plateau is not running, and port ${port} is free.${next}`);
+  }
+  const other = await askHealth(port);
+  const holder = other ? `a Plateau with another data folder (process ${other.pid})` : 'another program';
+  return failed(`Port ${port} is in use by ${holder}.`, 'Stop it, or move with `plateau connect --port NUMBER`.');
+}
+
+/** By the way that calls take, proxy and certificates included, but with no credential. Any answer will do. */
+export async function checkUpstream(url: string, env: Environment): Promise<Verdict> {
+  let where = url;
+  try {
+    const link = await new Upstreams({ variables: () => networkVariables(env) }).linkTo(url);
+    where = link.description;
+    const request = link.request('HEAD', '/v1/messages', ['Connection', 'close']).on('error', () => {});
+    const answer = once(request.end(), 'response', { signal: AbortSignal.timeout(ANSWER_WITHIN_MS) });
+    const [{ statusCode = 0 }] = (await answer.finally(() => request.destroy())) as [IncomingMessage];
+    if (statusCode === 407) return fromMessage(proxyRefused(where, statusCode).message);
+    if (statusCode >= 500) return warning(`${where} answers with ${statusCode}.`, 'It may be down. Try again later.');
+    return ok(`${where} answers.`);
+  } catch (error) {
+    return fromMessage(unreachable(where, codeOf(error) === 'ABORT_ERR' ? timedOut() : error).message);
+  }
+}
+
+export async function checkDatabase(dataDir: string): Promise<Verdict> {
+  const { database } = dataPaths(dataDir);
+  if (!fs.existsSync(database)) return ok(`There is none yet. The first call makes ${database}.`);
+  try {
+    if (await withStore(dataDir, (store) => store.isWhole())) return ok(`${database} is whole and writable.`);
+    return failed(`${database} is damaged.`, 'Quit Plateau and move the file away. Plateau then begins a new one.');
+  } catch (error) {
+    return fromMessage(messageOf(error));
+  }
+}
+
+function timedOut(): Error {
+  return Object.assign(new Error('no answer'), { code: 'ETIMEDOUT' });
+}
+
+/** Plateau's error messages end with their fix. */
+function fromMessage(message: string): Verdict {
+  const split = message.lastIndexOf('. ');
+  return split < 0 ? failed(message, 'Correct that.') : failed(message.slice(0, split + 1), message.slice(split + 2));
+}

@@ -1,0 +1,34 @@
+// The connection as it stands, on the port that connecting would use.
+import type { ConnectionStatus } from '../../../shared/api/connection.ts';
+import { isFree } from '../../base/loopback.ts';
+import { UserError } from '../../base/user-error.ts';
+import { claudeConfigDir } from '../../clients/claude/locations.ts';
+import type { ConnectOptions } from '../../clients/claude/settings/proposal.ts';
+import { readRecord } from '../../clients/claude/settings/record.ts';
+import { readRoute } from '../../clients/claude/settings/route.ts';
+import type { ClientContext } from '../../clients/claude/settings/routing.ts';
+import { settingsStatus } from '../../clients/claude/settings/status.ts';
+import { DEFAULT_PORT } from '../../install/addresses.ts';
+import { findService } from '../instance/discovery.ts';
+
+const PORT_CHOICES = Array.from({ length: 20 }, (_, index) => DEFAULT_PORT + index);
+
+export async function connectionStatus(
+  context: ClientContext,
+  options: ConnectOptions = {},
+): Promise<ConnectionStatus> {
+  return settingsStatus(context, await choosePort(context, options.port), options);
+}
+
+/** The running service's port, or the one in use before, or the first free one. */
+export async function choosePort({ env, dataDir }: ClientContext, wanted?: number): Promise<number> {
+  const running = await findService(dataDir);
+  if (running && wanted && wanted !== running.port) {
+    throw new UserError(`Plateau is running on port ${running.port}. Stop it first, or leave out --port.`);
+  }
+  const record = readRecord(claudeConfigDir(env));
+  const known = wanted ?? running?.port ?? (record?.dataDir === dataDir ? record : readRoute(dataDir))?.port;
+  if (known) return known;
+  for (const port of PORT_CHOICES) if (await isFree(port)) return port;
+  return DEFAULT_PORT;
+}

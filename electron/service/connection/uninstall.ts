@@ -1,0 +1,60 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Disconnection, Uninstallation } from '../../../shared/api/connection.ts';
+import { experimentsFolder, removeExperiments } from '../../store/experiments.ts';
+import { stopService } from '../instance/detached.ts';
+import { dataPaths, isOwnPath } from '../../install/data-folder.ts';
+import { UserError } from '../../base/user-error.ts';
+import { allSavedFolders } from '../../store/memory.ts';
+import { restoreSettings } from './disconnect.ts';
+import { claudeConfigDir } from '../../clients/claude/locations.ts';
+import { readRecord } from '../../clients/claude/settings/record.ts';
+import { readRoute } from '../../clients/claude/settings/route.ts';
+import type { ClientContext } from '../../clients/claude/settings/routing.ts';
+
+const FINDER_FILE = '.DS_Store';
+
+/** Restores all connected settings, ends the service and deletes the data. If settings are unreadable, the data stays. */
+export async function uninstall({ env, dataDir }: ClientContext): Promise<Uninstallation> {
+  const connectedTo = readRecord(claudeConfigDir(env))?.dataDir ?? dataDir;
+  if (connectedTo !== dataDir) {
+    throw new UserError(`Claude Code is connected to the Plateau in ${connectedTo}. Name that folder with --data-dir.`);
+  }
+  const configDirs = [...new Set([claudeConfigDir(env), ...(readRoute(dataDir)?.configDirs ?? [])])];
+  const ours = configDirs.filter((configDir) => (readRecord(configDir)?.dataDir ?? dataDir) === dataDir);
+  const disconnections: Disconnection[] = [];
+  for (const configDir of ours) disconnections.push(await restoreSettings(configDir, dataDir));
+  await stopService(dataDir);
+  return { disconnections, ...removeData(dataDir) };
+}
+
+/** `--data-dir` may name a folder that holds other things, so only what Plateau writes is deleted. */
+function removeData(dataDir: string): Pick<Uninstallation, 'removed' | 'kept'> {
+  if (!fs.existsSync(dataDir)) return { removed: [], kept: [] };
+  const { saved } = dataPaths(dataDir);
+  const isOwnFile = (file: string): boolean => file !== saved && isOwnPath(dataDir, file);
+  const found = fs.readdirSync(dataDir).map((name) => path.join(dataDir, name));
+  const folders = [saved, experimentsFolder(dataDir)];
+  const ownFolders: string[] = [];
+  if (path.basename(dataDir) === '.plateau') {
+    ownFolders.push(...folders, path.join(dataDir, 'runtime'));
+  } else if (found.some(isOwnFile)) {
+    // The user may have folders with such common names, and Plateau's entries then lie among theirs.
+    for (const folder of allSavedFolders(dataDir)) fs.rmSync(folder, { recursive: true, force: true });
+    removeExperiments(dataDir);
+    ownFolders.push(...folders.filter(isEmptyFolder));
+  }
+  const isOurs = (file: string): boolean => ownFolders.includes(file) || isOwnFile(file);
+
+  const removed = found.filter(isOurs);
+  const kept = found.filter((file) => !isOurs(file) && path.basename(file) !== FINDER_FILE);
+  for (const file of removed) fs.rmSync(file, { recursive: true, force: true, maxRetries: 3 });
+  if (kept.length > 0) return { removed, kept };
+  fs.rmSync(dataDir, { recursive: true, force: true });
+  return { removed: [dataDir], kept };
+}
+
+function isEmptyFolder(folder: string): boolean {
+  const isFolder = fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  return isFolder && fs.readdirSync(folder).every((name) => name === FINDER_FILE);
+}

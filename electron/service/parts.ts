@@ -1,0 +1,89 @@
+// The parts that work on a data folder: the store, the ledger with the control API, and the engine.
+import { existsSync } from 'node:fs';
+import type { Incident } from '../../shared/calls.ts';
+import { type Control, type ControlOptions, createControl } from '../control/control.ts';
+import { createEngine } from '../core/engine/engine.ts';
+import type { Engine } from '../core/engine/ports.ts';
+import { createConversationMemory } from '../store/memory.ts';
+import type { StorageProblem } from '../store/problems.ts';
+import { openStore, type Store } from '../store/store.ts';
+import type { Policy } from '../core/strategy/policy.ts';
+import type { Handover } from './instance/own-routes-client.ts';
+import { dataPaths } from '../install/data-folder.ts';
+import type { ServiceOptions } from './types.ts';
+import { UpstreamChoice } from './upstream-choice.ts';
+import { createConnection } from './connection/for-control.ts';
+
+export interface Parts {
+  store: Store;
+  control: Control;
+  engine: Engine;
+  upstream: UpstreamChoice;
+  report(this: void, incident: Omit<Incident, 'at'>): void;
+}
+
+export function createParts(
+  options: ServiceOptions,
+  handover: Handover,
+  { token, clock, status }: Pick<ControlOptions, 'token' | 'clock' | 'status'>,
+): Parts {
+  const { dataDir, uiDir, env = process.env } = options;
+  const hadDatabase = existsSync(dataPaths(dataDir).database);
+  const atStart: StorageProblem[] = [];
+  const store = openStore(dataDir, { carryOn: true, onProblem: (problem) => atStart.push(problem) });
+  store.events.removeAllListeners('problem');
+  // A disconnect has removed the route to the gateway that the clients still open depend on.
+  const fixedUpstream = options.upstream ?? (options.passThrough ? handover.lastUpstream : undefined);
+  const upstream = new UpstreamChoice(store, fixedUpstream, handover.upstream);
+
+  const control = createControl({
+    store,
+    token,
+    uiDir,
+    clock,
+    status,
+    env,
+    connection: createConnection(dataDir, env),
+    strategy: options.strategy ?? handover.strategy,
+    // Replayed dates lie months apart, and all in the past.
+    retention: !options.replayClock,
+    engine: { inspect: (...ids) => engine.inspect(...ids), forget: (ids) => engine.forget(ids) },
+  });
+
+  function record(incident: Incident): void {
+    control.report(incident);
+    options.onIncident?.(incident);
+  }
+
+  function report(incident: Omit<Incident, 'at'>): void {
+    record({ ...incident, at: clock() });
+  }
+
+  function policyFor(sessionId: string, project: string | null): Policy {
+    const policy = control.policyFor(sessionId, project);
+    if (options.passThrough) return { ...policy, strategy: 'off' };
+    return options.policyOverrides ? { ...policy, ...options.policyOverrides(sessionId) } : policy;
+  }
+
+  const engine: Engine = createEngine({
+    memory: createConversationMemory(store),
+    policyFor,
+    forecaster: options.forecast === false ? undefined : control.forecaster,
+    report: record,
+    record(call) {
+      control.record(call);
+      options.onCall?.(call);
+    },
+  });
+
+  function onProblem({ kind, message }: StorageProblem): void {
+    if (kind === 'damaged' || kind === 'deleted') upstream.restore();
+    report({ kind: 'storage', sessionId: null, message: `${message} Calls still go through.` });
+  }
+
+  if (!hadDatabase) upstream.restore();
+  atStart.forEach(onProblem);
+  // The engine is not told of a lost database: what it holds in memory carries the live sessions through.
+  store.events.on('problem', onProblem);
+  return { store, control, engine, upstream, report };
+}
