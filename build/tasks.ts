@@ -24,11 +24,12 @@ const TASKS: Record<string, Task> = {
     runTool('vitest', ['run', '--testTimeout=0', ...(args.length > 0 ? args : ['.fuzz.test.'])], {
       FUZZ_FACTOR: process.env.FUZZ_FACTOR ?? LONG_FUZZ_FACTOR,
     }),
-  // All three run even if one fails, so that one pass shows everything there is to mend.
+  // All run even if one fails, so that one pass shows everything there is to mend.
   lint: async () =>
     Math.max(
       await runTool('oxlint', ['--type-aware']),
       await runTool('depcruise', ['electron', 'renderer', 'shared']),
+      await runScript('build/lint/check-layout.ts', []),
       await runTool('biome', ['format']),
     ),
   typecheck: (args) => runTool('tsc', args),

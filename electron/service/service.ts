@@ -11,7 +11,7 @@ import { loopbackUrl } from '../base/loopback.ts';
 import { createProxyRouter } from './proxy-router.ts';
 import { isUnneeded } from './idle.ts';
 import { Listener } from './listener.ts';
-import { networkVariables } from './network-variables.ts';
+import { networkVariables } from '../proxy/network-variables.ts';
 import type { Handover } from './instance/own-routes-client.ts';
 import { createDataDir } from '../install/data-folder.ts';
 import { Registration } from './registration.ts';

@@ -6,7 +6,7 @@ import { Budget } from '../../electron/lab/experiment/budget.ts';
 import { openCallFilter } from '../../electron/lab/experiment/call-filter.ts';
 import { NO_SANDBOX, openSandbox } from '../../electron/lab/experiment/sandbox/sandbox.ts';
 import { inSeatbelt } from '../../electron/lab/experiment/sandbox/seatbelt.ts';
-import { createWorkspace } from '../../electron/lab/experiment/workspace.ts';
+import { createWorkspace } from '../../electron/lab/experiment/sandbox/workspace.ts';
 import { copiedFolder } from '../../electron/install/installation.ts';
 import { bash, read, write } from '../../electron/lab/mock/steps.ts';
 import { throwawayFolder } from '../support/folders.ts';

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { judge, proveTask } from '../../electron/lab/experiment/checks.ts';
 import { recipeFor } from '../../electron/lab/experiment/scripted/recipe.ts';
 import { findTasks, loadTask } from '../../electron/lab/experiment/task.ts';
-import { createWorkspace } from '../../electron/lab/experiment/workspace.ts';
+import { createWorkspace } from '../../electron/lab/experiment/sandbox/workspace.ts';
 import { copiedFolder } from '../../electron/install/installation.ts';
 import { PUBLISHED } from '../../shared/experiment-published.ts';
 import { sandbox, TINY_TASK, taskFrom } from './lab.ts';

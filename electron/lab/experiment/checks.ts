@@ -3,8 +3,8 @@ import path from 'node:path';
 import type { Run } from '../../../shared/experiment.ts';
 import { UserError } from '../../base/user-error.ts';
 import type { Sandbox } from './sandbox/sandbox.ts';
-import { type Files, isCheckFile, type Task } from './task.ts';
-import { confine, createWorkspace, removeFolder, type Workspace, writeFiles } from './workspace.ts';
+import { isCheckFile, type Task } from './task.ts';
+import { confine, createWorkspace, type Files, removeFolder, type Workspace, writeFiles } from './sandbox/workspace.ts';
 
 /** A task whose checks have been seen to fail on its starting files and to pass on its solution. */
 export interface ProvenTask extends Task {

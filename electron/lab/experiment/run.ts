@@ -17,7 +17,7 @@ import { type CallFilter, openCallFilter } from './call-filter.ts';
 import type { Slot } from '../../analysis/experiment/plan.ts';
 import type { Sandbox } from './sandbox/sandbox.ts';
 import { Trace } from './trace.ts';
-import { createWorkspace, readConfined, type Workspace } from './workspace.ts';
+import { createWorkspace, readConfined, type Workspace } from './sandbox/workspace.ts';
 
 /** Stops the experiment for a cause that is no arm's fault. The run under way is not kept, and is made again on resuming. */
 export class Halt extends UserError {}
@@ -118,7 +118,7 @@ async function attempt(
       ...design,
       prompts: task.prompts,
       sessionId: randomUUID(),
-      filter,
+      api: filter,
       workspace,
       sandbox,
       saved,

@@ -5,9 +5,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
 import { messageOf, UserError } from '../../base/user-error.ts';
-
-/** By path, with forward slashes. */
-export type Files = ReadonlyMap<string, Buffer>;
+import type { Files } from './sandbox/workspace.ts';
 
 export interface Task {
   id: string;

@@ -5,7 +5,7 @@ import type { IncomingMessage } from 'node:http';
 import type { ConnectionStatus } from '../../../shared/api/connection.ts';
 import { proxyRefused, unreachable } from '../../proxy/unreachable.ts';
 import { Upstreams } from '../../proxy/upstream.ts';
-import { networkVariables } from '../network-variables.ts';
+import { networkVariables } from '../../proxy/network-variables.ts';
 import { askHealth } from '../instance/own-routes-client.ts';
 import { dataPaths } from '../../install/data-folder.ts';
 import type { ServiceInfo } from '../instance/discovery.ts';

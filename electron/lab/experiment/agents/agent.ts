@@ -1,6 +1,6 @@
-import type { CallFilter } from '../call-filter.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../sandbox/workspace.ts';
+import type { Endpoint } from '../sandbox/access.ts';
 
 export interface Assignment {
   model: string;
@@ -9,7 +9,8 @@ export interface Assignment {
   /** Each is given once the agent has answered the one before. */
   prompts: readonly string[];
   sessionId: string;
-  filter: CallFilter;
+  /** The only way to the model. */
+  api: Endpoint & { url: string; key: string };
   workspace: Workspace;
   sandbox: Sandbox;
   /** Where the proxy saves what it folds away. The agent may read there. */

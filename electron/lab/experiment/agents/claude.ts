@@ -26,12 +26,12 @@ export function findClient(named: string | undefined, searchPath = ''): string {
   );
 }
 
-function variablesFor({ filter, workspace, commandSeconds }: Assignment): Record<string, string> {
+function variablesFor({ api, workspace, commandSeconds }: Assignment): Record<string, string> {
   const commandMs = String(commandSeconds * 1000);
   return {
     ...Object.fromEntries(routingVariables(true, {}).map(({ name, value }) => [name, value])),
-    [BASE_URL]: filter.url,
-    ANTHROPIC_API_KEY: filter.key,
+    [BASE_URL]: api.url,
+    ANTHROPIC_API_KEY: api.key,
     CLAUDE_CONFIG_DIR: path.join(workspace.home, '.claude'),
     CLAUDE_CODE_TMPDIR: workspace.temporary,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
@@ -70,11 +70,11 @@ export function claudeAgent(client: string): Agent {
   // An older client is a script, which loads files from beside it.
   const installed = /\.[cm]?js$/.test(client) ? path.dirname(client) : client;
   return async (assignment) => {
-    const { sandbox, workspace, filter, saved, signal } = assignment;
+    const { sandbox, workspace, api, saved, signal } = assignment;
     const job = {
       env: variablesFor(assignment),
       readOnly: [installed, saved],
-      endpoint: filter,
+      endpoint: api,
       seconds: RUN_SECONDS,
       keep: KEEP_CHARACTERS,
       signal,

@@ -77,11 +77,11 @@ async function answerTo(reply: Anthropic.Message, assignment: Assignment): Promi
 }
 
 export async function runLoop(assignment: Assignment): Promise<void> {
-  const { filter, sessionId, prompts } = assignment;
+  const { api, sessionId, prompts } = assignment;
   const defaultHeaders = { 'x-claude-code-session-id': sessionId };
   const client = new Anthropic({
-    baseURL: filter.url,
-    apiKey: filter.key,
+    baseURL: api.url,
+    apiKey: api.key,
     authToken: null,
     maxRetries: RETRIES.refused,
     defaultHeaders,

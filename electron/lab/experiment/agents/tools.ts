@@ -3,7 +3,7 @@ import type Anthropic from '@anthropic-ai/sdk';
 import { z } from 'zod';
 import { messageOf } from '../../../base/user-error.ts';
 import type { Exit } from '../sandbox/process.ts';
-import { readConfined, writeConfined } from '../workspace.ts';
+import { readConfined, writeConfined } from '../sandbox/workspace.ts';
 import type { Assignment } from './agent.ts';
 
 export type Bench = Pick<Assignment, 'workspace' | 'sandbox' | 'saved' | 'commandSeconds' | 'signal'>;

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../../base/user-error.ts';
-import { createWorkspace, type Workspace } from '../workspace.ts';
+import { createWorkspace, type Workspace } from './workspace.ts';
 import type { Endpoint, Wrapper } from './access.ts';
 import { inBubblewrap } from './bubblewrap.ts';
 import { type Argv, type Exit, type Launch, runProcess } from './process.ts';

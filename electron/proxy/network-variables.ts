@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { variableSources } from '../clients/claude/settings/routing.ts';
-import { NETWORK_VARIABLES, type Variables } from '../proxy/network.ts';
+import { NETWORK_VARIABLES, type Variables } from './network.ts';
 
 /**
  * The proxy and certificate variables that Claude Code would see: its settings first, then the environment.

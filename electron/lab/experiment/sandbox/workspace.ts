@@ -3,9 +3,11 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { quote } from '../../clients/claude/hook/script.ts';
-import { nodeCommand } from '../../install/installation.ts';
-import type { Files } from './task.ts';
+import { quote } from '../../../clients/claude/hook/script.ts';
+import { nodeCommand } from '../../../install/installation.ts';
+
+/** By path, with forward slashes. */
+export type Files = ReadonlyMap<string, Buffer>;
 
 export interface Workspace {
   /** The agent may write to these three, and to nothing else. */
