@@ -66,6 +66,7 @@ describe('the guards', () => {
     [403, { origin: 'https://elsewhere.test' }],
     [403, { origin: 'http://127.0.0.1:1' }],
     [403, { origin: 'null' }],
+    [403, { host: 'not a host' }],
   ])('answer %i to %j, for the API and the page alike', async (status, named) => {
     const uiDir = throwawayFolder();
     writeFileSync(join(uiDir, 'index.html'), 'page');
@@ -83,7 +84,11 @@ describe('a request', () => {
   it.each([
     [404, 'no such route', { path: '/api/v1/constructor' }],
     [404, 'no such route', { path: '/api/v2/settings.get' }],
+    [404, 'no such route', { path: '/api/' }],
+    [404, 'no such route', { path: '/api/v1/settings.get/' }],
     [405, 'Use POST', { method: 'GET' }],
+    [405, 'Use GET.', { path: '/api/v1/events' }],
+    [405, 'Use GET or HEAD', { path: '/api' }],
     [400, 'not JSON', { path: update, body: '{"paused":' }],
     [400, 'expected object', { path: update, body: `${'['.repeat(100_000)}${']'.repeat(100_000)}` }],
     [400, 'YYYY-MM-DD', { path: '/api/v1/history.export', body: '{"by":"day","format":"csv","to":"2026-02-30"}' }],
@@ -91,6 +96,11 @@ describe('a request', () => {
   ])('gets %i with "%s"', async (status, said, options) => {
     const { url } = await startLedger();
     expect(await send(url, options)).toMatchObject({ status, body: expect.stringContaining(said) });
+  });
+
+  it("leaves Node's own Request and Response in place", async () => {
+    const { url } = await startLedger();
+    expect(Object.getPrototypeOf(await fetch(url))).toBe(Response.prototype);
   });
 
   it('is refused for its declared size before its body is sent', async () => {
@@ -171,6 +181,16 @@ describe('events', () => {
     unsubscribe();
     expect(logged).toHaveBeenCalledWith(expect.any(SyntaxError));
     logged.mockRestore();
+  });
+
+  it('stop being sent to a page that has gone', async () => {
+    const { api, events } = await startLedger();
+    const unsubscribe = vi.fn();
+    const subscribe = vi.spyOn(events, 'subscribe').mockReturnValue(unsubscribe);
+    const leave = api.subscribe(() => {});
+    await expect.poll(() => subscribe).toHaveBeenCalled();
+    leave();
+    await expect.poll(() => unsubscribe).toHaveBeenCalled();
   });
 
   it('are given up on with a wrong token', async () => {
