@@ -13,9 +13,9 @@ import { isRewriteQuick, oweRewrite, rewriteIfOwed } from '../store/rewrite.ts';
 import { countSessions } from '../store/sessions.ts';
 import { readSettings } from '../store/settings.ts';
 import type { Db } from '../store/store.ts';
-import type { ControlContext } from '../control/context.ts';
-import { removeDamagedDatabases, removeOwnerlessSaved } from '../control/data-folder.ts';
-import { gapBetweenCalls, giveWay } from './give-way.ts';
+import type { AccountingContext } from './context.ts';
+import { removeDamagedDatabases, removeOwnerlessSaved } from './data-folder.ts';
+import { waitUntilNoCalls, yieldToCalls } from './long-work.ts';
 
 const DAY_MS = 24 * 3_600_000;
 
@@ -28,7 +28,7 @@ export interface Eraser {
 }
 
 /** `forget` drops what is held in memory about these sessions, or with no ids about all. */
-export function createEraser(context: ControlContext, forget: (sessionIds?: readonly string[]) => void): Eraser {
+export function createEraser(context: AccountingContext, forget: (sessionIds?: readonly string[]) => void): Eraser {
   const { store, events, now, stopping } = context;
 
   // The ledger's rows go last: while they stand, an erasure that was cut short can be found and finished.
@@ -46,7 +46,7 @@ export function createEraser(context: ControlContext, forget: (sessionIds?: read
 
   async function finish(): Promise<void> {
     events.publishAll();
-    if (!isRewriteQuick(store)) await gapBetweenCalls(context);
+    if (!isRewriteQuick(store)) await waitUntilNoCalls(context);
     if (await rewriteIfOwed(store)) return;
     const message = 'Deleted, but another program is reading the database, so a copy is still on disk.';
     throw new ApiError(503, `${message} Close that program, then delete again.`);
@@ -60,7 +60,7 @@ export function createEraser(context: ControlContext, forget: (sessionIds?: read
     for (const sessionId of sessionIds) {
       if (isInUse(sessionId)) continue;
       erase([sessionId], (db) => eraseRows(db, sessionId));
-      await giveWay(stopping);
+      await yieldToCalls(stopping);
     }
     if (sessionIds.length > 0) events.publishAll();
   }

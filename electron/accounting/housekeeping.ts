@@ -3,16 +3,16 @@ import { markNewlyListed } from '../store/prices.ts';
 import { StorageError } from '../store/problems.ts';
 import { aroundRewrites, isRewriteOwed, isRewriteQuick, rewriteIfOwed } from '../store/rewrite.ts';
 import { lastCallAt } from '../store/sessions.ts';
-import type { ControlContext, SteeringContext } from '../control/context.ts';
+import type { AccountingContext } from './context.ts';
 import type { Recorder } from './recorder.ts';
-import { repriceMarked } from '../control/routes/settings.ts';
+import { repriceMarked } from './reprice.ts';
 
 const EVERY_MS = 6 * 3_600_000;
 const LULL_MS = 10 * 60_000;
 
 /** Finishes any repricing and applies retention: at the start, four times a day, and whenever the result is called. */
 export function startHousekeeping(
-  context: ControlContext & SteeringContext,
+  context: AccountingContext,
   applyRetention: () => Promise<void>,
   report: Recorder['report'],
 ): () => Promise<void> {

@@ -8,7 +8,7 @@ import { recordIncident } from '../store/incidents.ts';
 import { recordCall } from '../store/ledger.ts';
 import { storeMeters } from '../store/meters.ts';
 import type { Db } from '../store/store.ts';
-import type { ControlContext } from '../control/context.ts';
+import type { AccountingContext } from './context.ts';
 import type { ReplyHeaders } from './meters.ts';
 import { parseMeters } from './meters.ts';
 
@@ -19,7 +19,7 @@ export interface Recorder {
   readMeters(this: void, headers: ReplyHeaders): void;
 }
 
-export function createRecorder({ store, events, now, onErase }: ControlContext, realTime: () => number): Recorder {
+export function createRecorder({ store, events, now, onErase }: AccountingContext, realTime: () => number): Recorder {
   let lastReading = '';
   onErase(() => (lastReading = ''));
 

@@ -6,7 +6,7 @@ import type { PastPrompt } from '../accounting/forecasts/learning.ts';
 import { UserError } from '../base/user-error.ts';
 import type { Method } from './measure.ts';
 import { measureInOrder } from './pool.ts';
-import { Tally } from './tally.ts';
+import { RunningTotals } from './totals.ts';
 
 export interface AnalysisOptions {
   onProgress?: (progress: AnalysisProgress) => void;
@@ -35,7 +35,7 @@ export async function analyze(
   const { files, skipped } = await findTranscripts(paths);
   const threads = Math.min(MOST_THREADS, Math.max(1, availableParallelism() - spareCores));
   const totalBytes = files.reduce((total, { bytes }) => total + bytes, 0) || 1;
-  const tally = new Tally(method.strategies);
+  const running = new RunningTotals(method.strategies);
   const warnings: FileNote[] = [];
   let progress = { files: 0, totalFiles: files.length, share: 0 };
   let filesRead = 0;
@@ -46,16 +46,16 @@ export async function analyze(
     else {
       filesRead++;
       for (const reason of measured.warnings) warnings.push({ path, reason });
-      for (const conversation of measured.conversations) tally.add(conversation);
+      for (const conversation of measured.conversations) running.add(conversation);
     }
     progress = { ...progress, files: progress.files + 1, share: Math.min(1, progress.share + bytes / totalBytes) };
     onProgress?.(progress);
   }
 
-  const totals = tally.totals();
+  const totals = running.totals();
   if (totals.total.calls === 0) throw nothingFound(paths, skipped);
   const analysis = { note: ESTIMATE_NOTE, strategies: [...method.strategies], filesRead, ...totals, skipped, warnings };
-  return { analysis, prompts: tally.newestPrompts() };
+  return { analysis, prompts: running.newestPrompts() };
 }
 
 function nothingFound(paths: readonly string[], skipped: readonly FileNote[]): UserError {

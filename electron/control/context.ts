@@ -1,23 +1,17 @@
 import type { ServiceStatus } from '../../shared/api/overview.ts';
 import type { Strategy } from '../../shared/strategies.ts';
+import type { AccountingContext } from '../accounting/context.ts';
 import type { Engine } from '../core/engine/ports.ts';
-import type { Store } from '../store/store.ts';
 import type { Events } from './events.ts';
 import type { Connection } from './connection.ts';
 
 /** What a file in routes/ is given. Each exports one function from this to its handlers. */
-export interface ControlContext {
-  store: Store;
+export interface ControlContext extends AccountingContext {
   events: Events;
-  now(this: void): number;
   status(this: void): ServiceStatus;
   engine: Pick<Engine, 'inspect'>;
   connection: Connection;
   env: NodeJS.ProcessEnv;
-  /** Aborts when the service stops: long work must end with it. */
-  stopping: AbortSignal;
-  /** For whatever holds sessions' data in memory: called once theirs, or with no ids everyone's, has been deleted. */
-  onErase(this: void, listener: (sessionIds?: readonly string[]) => void): void;
 }
 
 /** All that the routes which only steer need, so that a command can run them with no service. */

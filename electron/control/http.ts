@@ -68,7 +68,9 @@ function createApp({ token, uiDir, handlers, context }: ListenerOptions): Hono {
     await next();
   });
   app.all(API_PREFIX + EVENTS_ROUTE, allow('GET'), (c) => streamChanges(c, context));
-  app.all(API_PREFIX + EXPORT_ROUTE, allow('POST'), limitBody, async (c) => streamExport(c, await readJson(c), context));
+  app.all(API_PREFIX + EXPORT_ROUTE, allow('POST'), limitBody, async (c) =>
+    streamExport(c, await readJson(c), context),
+  );
   for (const handler of handlers) {
     app.all(API_PREFIX + handler.name, allow('POST'), limitBody, async (c) => {
       const input = await readJson(c);

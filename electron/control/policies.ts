@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { readPolicy } from '../store/choices.ts';
 import { LIVE_MS } from '../store/sessions.ts';
 import type { Policy } from '../core/strategy/policy.ts';
@@ -21,7 +22,7 @@ export interface Policies {
 }
 
 export function createPolicies({ store, serve }: SteeringContext): Policies {
-  const recent = new Map<string, Reading & { askedAt: number }>();
+  const recent = new LRUCache<string, Reading & { askedAt: number }>({ max: MOST_REMEMBERED });
 
   /** Checked on every call, so that a choice made by any process holds from the next one. */
   function read(sessionId: string, project: string | null): Reading | undefined {
@@ -42,14 +43,12 @@ export function createPolicies({ store, serve }: SteeringContext): Policies {
     policyFor(sessionId, project) {
       // With the choices unreadable, a session keeps its last policy. A new one is left alone: the user may have paused.
       const { policy, basis } = read(sessionId, project) ?? recent.get(sessionId) ?? LEFT_ALONE;
-      recent.delete(sessionId);
       recent.set(sessionId, { policy, basis, askedAt: performance.now() });
-      if (recent.size > MOST_REMEMBERED) recent.delete(recent.keys().next().value ?? sessionId);
       return policy;
     },
-    isInUse: (sessionId) => performance.now() - (recent.get(sessionId)?.askedAt ?? -Infinity) < LIVE_MS,
+    isInUse: (sessionId) => performance.now() - (recent.peek(sessionId)?.askedAt ?? -Infinity) < LIVE_MS,
     forget(sessionIds) {
-      for (const sessionId of sessionIds ?? recent.keys()) recent.delete(sessionId);
+      for (const sessionId of sessionIds ?? [...recent.keys()]) recent.delete(sessionId);
     },
   };
 }

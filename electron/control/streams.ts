@@ -6,7 +6,7 @@ import { type Change, EVERYTHING_CHANGED } from '../../shared/api/events.ts';
 import { exportRequestSchema } from '../../shared/api/history.ts';
 import { oneAtATime } from '../../shared/one-at-a-time.ts';
 import { exportLedger } from '../accounting/export.ts';
-import { giveWay } from '../accounting/give-way.ts';
+import { yieldToCalls } from '../accounting/long-work.ts';
 import type { ControlContext } from './context.ts';
 import { checkInput } from './handler.ts';
 
@@ -45,7 +45,7 @@ export function streamExport(c: Context, input: unknown, { store, stopping }: Co
     if (isCsv) yield Buffer.from(BYTE_ORDER_MARK);
     for (const piece of exportLedger(store, request)) {
       yield Buffer.from(piece);
-      await giveWay(stopping);
+      await yieldToCalls(stopping);
     }
   }
   // Not hono's `stream`, which ends cleanly after a failure: a file that is cut short must not look complete.

@@ -2,10 +2,9 @@ import { dataApi } from '../../../shared/api/settings.ts';
 import { historyTotals } from '../../store/history.ts';
 import { countSessions } from '../../store/sessions.ts';
 import type { ControlContext } from '../context.ts';
-import { storedBytes } from '../data-folder.ts';
+import { storedBytes } from '../../accounting/data-folder.ts';
 import type { Eraser } from '../../accounting/eraser.ts';
-import type { Handler } from '../handler.ts';
-import { handle } from '../handler.ts';
+import { type Handler, handle } from '../handler.ts';
 
 export function dataRoutes({ store }: ControlContext, eraser: Eraser): Handler[] {
   return [

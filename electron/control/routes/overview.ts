@@ -10,8 +10,7 @@ import { lastCallAt, liveSessions } from '../../store/sessions.ts';
 import { readSettings } from '../../store/settings.ts';
 import type { Db } from '../../store/store.ts';
 import type { ControlContext } from '../context.ts';
-import type { Handler } from '../handler.ts';
-import { handle } from '../handler.ts';
+import { type Handler, handle } from '../handler.ts';
 import { currentMeters } from '../../accounting/meters.ts';
 
 export function overviewRoutes(context: ControlContext): Handler[] {

@@ -6,8 +6,7 @@ import type { Viewpoint } from '../../store/sessions.ts';
 import { countSessions, listCalls, listConversations, listSessions, readSession } from '../../store/sessions.ts';
 import type { Db } from '../../store/store.ts';
 import type { ControlContext, SteeringContext } from '../context.ts';
-import type { Handler } from '../handler.ts';
-import { handle } from '../handler.ts';
+import { type Handler, handle } from '../handler.ts';
 
 const MOST_PINS = 200;
 

@@ -1,13 +1,11 @@
 import { pricesApi, projectsApi, settingsApi } from '../../../shared/api/settings.ts';
 import { chooseForProject, listProjects } from '../../store/choices.ts';
-import { repriceNextSession } from '../../store/ledger.ts';
 import { listPrices, setOwnPrice } from '../../store/prices.ts';
 import { readSettings, updateSettings } from '../../store/settings.ts';
 import type { Db } from '../../store/store.ts';
 import type { SteeringContext } from '../context.ts';
-import { giveWay } from '../../accounting/give-way.ts';
-import type { Handler } from '../handler.ts';
-import { handle } from '../handler.ts';
+import { repriceMarked } from '../../accounting/reprice.ts';
+import { type Handler, handle } from '../handler.ts';
 
 export function settingsRoutes(context: SteeringContext): Handler[] {
   const { store, events, serve } = context;
@@ -35,10 +33,4 @@ export function settingsRoutes(context: SteeringContext): Handler[] {
       return store.read(listPrices);
     }),
   ];
-}
-
-export async function repriceMarked({ store, events, stopping }: SteeringContext): Promise<void> {
-  let repriced = 0;
-  for (; store.write(repriceNextSession); repriced++) await giveWay(stopping);
-  if (repriced > 0) events.publish('calls');
 }

@@ -8,7 +8,7 @@ import type { MeasuredCall, MeasuredConversation } from './measure.ts';
 
 type Session = Analysis['sessions'][number];
 
-export class Tally {
+export class RunningTotals {
   readonly #strategies: readonly AnalyzedStrategy[];
   readonly #sessions = new Map<string, Session>();
   readonly #unpricedModels = new Set<string>();
