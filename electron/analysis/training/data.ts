@@ -1,4 +1,4 @@
-// The public agent runs that the shipped model learns from. docs/predictor.md names their sources.
+// The public agent runs that the shipped model learns from. docs/benchmarks.md names their sources.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';

@@ -50,7 +50,7 @@ async function train(runsFolder: string, transcriptsFolder: string): Promise<Wei
     ({ source, model_class }) => SMALL_TASK_SOURCES.includes(source) && model_class === 'haiku',
   );
   return {
-    credit: 'Trained on public agent runs and transcripts. docs/predictor.md names their sources and licences.',
+    credit: 'Trained on public agent runs and transcripts. docs/benchmarks.md names their sources and licences.',
     families: familyShifts(runs, withContext),
     pass: fitPassRates(graded),
     smallTaskPassRate: mean(small.map(({ passed }) => Number(passed))),
