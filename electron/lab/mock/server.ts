@@ -19,7 +19,7 @@ import { judge } from './validate.ts';
 export interface MockOptions extends ApiOptions {
   port?: number;
   /** The shares of a subscription's limits to report, from 0 to 1. It is asked on every reply. */
-  plan?: () => { fiveHour: number; week: number };
+  plan?: () => { fiveHour: number; week: number } | undefined;
   /** False keeps nothing, for long runs. */
   keep?: boolean;
 }
@@ -142,8 +142,9 @@ function parse(raw: Buffer, headers: IncomingHttpHeaders): unknown {
 }
 
 function planHeaders({ plan, now = Date.now }: MockOptions, headers: IncomingHttpHeaders): [string, string][] {
-  if (!plan) return [];
-  const { fiveHour, week } = plan();
+  const shares = plan?.();
+  if (!shares) return [];
+  const { fiveHour, week } = shares;
   const nowSeconds = now(headers) / 1000;
   const meter = (name: string, used: number, hours: number): [string, string][] => [
     [`${name}-utilization`, used.toFixed(2)],
