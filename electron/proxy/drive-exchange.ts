@@ -1,9 +1,10 @@
 import type { IncomingMessage } from 'node:http';
+import type { ApiBody } from '../clients/claude/wire/client.ts';
 import type { Work } from '../core/work.ts';
-import type { Exchange, ReplySummary } from '../core/engine/ports.ts';
+import type { Exchange } from '../core/engine/ports.ts';
 import { withoutCredentials } from './headers.ts';
 import { MB } from './limits.ts';
-import { feed, relay } from './relay.ts';
+import { feed, relay, relayHeld } from './relay.ts';
 import { ReplyReader } from './reply-reader.ts';
 import { ReplyTap } from './reply-tap.ts';
 import type { Trip } from './trip.ts';
@@ -12,14 +13,16 @@ const MAX_HELD_ERROR_BYTES = MB;
 
 export interface Driving {
   clientBytes: Buffer;
+  /** Counting tokens is free. */
+  isBilled: boolean;
   ownKey: string | undefined;
   onFault(this: void, error: unknown): void;
   inBackground(this: void, work: Work<void>): void;
 }
 
 /** Sends what the engine prepared, tries its previous form once after a 400, and tells it how the call ended. */
-export function driveExchange(trip: Trip, exchange: Exchange, driving: Driving): void {
-  const { clientBytes, ownKey, onFault, inBackground } = driving;
+export function driveExchange(trip: Trip, exchange: Exchange<ApiBody>, driving: Driving): void {
+  const { clientBytes, isBilled, ownKey, onFault, inBackground } = driving;
   const { request, response } = trip;
   let tap: ReplyTap | undefined;
   let isSent = false;
@@ -28,11 +31,12 @@ export function driveExchange(trip: Trip, exchange: Exchange, driving: Driving):
   const redacted = (text: string): string => withoutCredentials(text, request.headers, ownKey);
 
   /** The engine promises not to throw. If it does, the reply must still reach the client. */
-  function tell(work: () => void): void {
+  function tell<T>(work: () => T): T | undefined {
     try {
-      work();
+      return work();
     } catch (error) {
       onFault(error);
+      return undefined;
     }
   }
 
@@ -54,6 +58,7 @@ export function driveExchange(trip: Trip, exchange: Exchange, driving: Driving):
     if (isFinished) return;
     isFinished = true;
     markSent();
+    if (!isBilled) return;
     tell(() => exchange.finish({ ...summary, errorMessage: summary.errorMessage && redacted(summary.errorMessage) }));
   }
 
@@ -71,17 +76,24 @@ export function driveExchange(trip: Trip, exchange: Exchange, driving: Driving):
   }
 
   function fallBackAfter(refused: IncomingMessage): void {
+    const held: Buffer[] = [];
     let bytes = 0;
-    const retry = ({ errorMessage }: ReplySummary): void => {
-      if (trip.hasClosed) return;
-      markSent();
-      tell(() => exchange.fallBack(redacted(errorMessage ?? '')));
-      send(false);
-    };
-    feed(refused, new ReplyTap(refused, retry)).on('data', (chunk: Buffer) => {
-      bytes += chunk.length;
-      if (bytes > MAX_HELD_ERROR_BYTES) refused.destroy();
-    });
+    let summary = new ReplyReader(0).summary();
+    feed(refused, new ReplyTap(refused, (read) => (summary = read)))
+      .on('data', (chunk: Buffer) => {
+        held.push(chunk);
+        bytes += chunk.length;
+        if (bytes > MAX_HELD_ERROR_BYTES) refused.destroy();
+      })
+      .once('end', () => {
+        if (trip.hasClosed) return;
+        markSent();
+        const hasOtherForm = tell(() => exchange.fallBack(redacted(summary.errorMessage ?? '')));
+        // A refusal that was cut short cannot be passed on as it came, so it is asked for again.
+        if (hasOtherForm !== false || !refused.complete) return send(false);
+        finish(summary);
+        relayHeld(refused, response, Buffer.concat(held));
+      });
   }
 
   response.once('close', () => {

@@ -7,12 +7,15 @@ interface Job {
   /** Jobs with the same key run one after another. */
   key: string | null;
   work: Work<void>;
+  /** For a promise that it yielded. */
+  isWaiting: boolean;
 }
 
 export class Pacer {
   readonly #sliceMs: number;
-  /** Served one at a time, so that only one holds its working memory. */
-  readonly #waiting: Job[] = [];
+  /** The first that can run is served to its end, so that few hold their working memory at once. */
+  readonly #jobs: Job[] = [];
+  #isScheduled = false;
 
   constructor(sliceMs = SLICE_MS) {
     this.#sliceMs = sliceMs;
@@ -20,23 +23,51 @@ export class Pacer {
 
   /** Work that fits in a slice, as an ordinary call's does, ends before this returns. */
   run(key: string | null, work: Work<void>): void {
-    const isBehindAnother = key !== null && this.#waiting.some((job) => job.key === key);
-    if (!isBehindAnother && this.#endsInSlice(work)) return;
-    if (this.#waiting.push({ key, work }) === 1) setImmediate(() => this.#resume());
+    const job = { key, work, isWaiting: false };
+    this.#jobs.push(job);
+    if (this.#canRun(job)) this.#runSlice(job);
   }
 
-  #resume(): void {
-    const [first] = this.#waiting;
+  #canRun(job: Job): boolean {
+    return !job.isWaiting && (job.key === null || this.#jobs.find(({ key }) => key === job.key) === job);
+  }
+
+  #schedule(): void {
+    if (this.#isScheduled || this.#jobs.length === 0) return;
+    this.#isScheduled = true;
+    setImmediate(() => {
+      this.#isScheduled = false;
+      const next = this.#jobs.find((job) => this.#canRun(job));
+      if (next) this.#runSlice(next);
+    });
+  }
+
+  #runSlice(job: Job): void {
+    // Work that throws has ended too.
+    let hasEnded = true;
     try {
-      if (first && this.#endsInSlice(first.work)) this.#waiting.shift();
+      hasEnded = this.#endsInSlice(job);
     } finally {
-      if (this.#waiting.length > 0) setImmediate(() => this.#resume());
+      if (hasEnded) this.#jobs.splice(this.#jobs.indexOf(job), 1);
+      this.#schedule();
     }
   }
 
-  #endsInSlice(work: Work<void>): boolean {
+  #endsInSlice(job: Job): boolean {
     const deadline = performance.now() + this.#sliceMs;
-    while (!work.next().done) if (performance.now() >= deadline) return false;
-    return true;
+    for (;;) {
+      const { done, value } = job.work.next();
+      if (done) return true;
+      if (value) this.#wait(job, value);
+      if (value || performance.now() >= deadline) return false;
+    }
+  }
+
+  #wait(job: Job, promise: Promise<unknown>): void {
+    job.isWaiting = true;
+    void promise.finally(() => {
+      job.isWaiting = false;
+      this.#schedule();
+    });
   }
 }

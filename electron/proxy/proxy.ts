@@ -1,7 +1,8 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import type { Incident } from '../../shared/calls.ts';
 import type { Work } from '../core/work.ts';
-import type { Engine, Exchange, IncomingCall } from '../core/engine/ports.ts';
+import { type ApiBody, type ApiCall, sessionIn } from '../clients/claude/wire/client.ts';
+import type { Engine, Exchange } from '../core/engine/ports.ts';
 import { messageOf } from '../base/user-error.ts';
 import { type Body, BodyPool, unpooled } from './body-pool.ts';
 import { driveExchange } from './drive-exchange.ts';
@@ -15,7 +16,7 @@ import { type Destination, Trip, type TripContext } from './trip.ts';
 import type { Upstreams } from './upstream.ts';
 
 export interface ProxyOptions {
-  engine: Pick<Engine, 'prepare'>;
+  engine: Pick<Engine<ApiCall, ApiBody>, 'prepare'>;
   upstreams: Upstreams;
   timeOf(headers: IncomingHttpHeaders): number;
   onReply(headers: IncomingHttpHeaders): void;
@@ -27,7 +28,7 @@ export interface ProxyOptions {
 export type Forward = (request: IncomingMessage, response: ServerResponse, destination: Destination) => void;
 
 export function sessionOf({ headers }: IncomingMessage): string | null {
-  return headers['x-claude-code-session-id']?.toString() ?? null;
+  return sessionIn(headers) ?? null;
 }
 
 export function createProxy(options: ProxyOptions): Forward {
@@ -56,12 +57,12 @@ export function createProxy(options: ProxyOptions): Forward {
     refuse(response, refusal);
   }
 
-  function* throughEngine(trip: Trip, route: IncomingCall['route'], clientBytes: Buffer, body: Body): Work<void> {
+  function* throughEngine(trip: Trip, route: ApiCall['route'], clientBytes: Buffer, body: Body): Work<void> {
     if (trip.hasClosed) return;
     const { request } = trip;
     const onFault = (error: unknown): void =>
       report('internal-error', `A call went through despite a fault in Plateau: ${messageOf(error)}`, request);
-    let exchange: Exchange;
+    let exchange: Exchange<ApiBody>;
     try {
       exchange = yield* options.engine.prepare({
         route,
@@ -78,6 +79,7 @@ export function createProxy(options: ProxyOptions): Forward {
     if (exchange.refusal) return refuseAtLimit(trip, new Refusal(400, exchange.refusal));
     driveExchange(trip, exchange, {
       clientBytes,
+      isBilled: route === 'messages',
       ownKey: options.apiKey,
       onFault,
       inBackground: (work) => background.run(null, work),
@@ -113,7 +115,7 @@ function* whileHeld(release: () => void, work: Work<void>): Work<void> {
   release();
 }
 
-function routeOf(path: string): IncomingCall['route'] | undefined {
+function routeOf(path: string): ApiCall['route'] | undefined {
   const match = /^\/+v1\/messages(\/count_tokens)?(?:\?|$)/.exec(path);
   if (!match) return undefined;
   return match[1] ? 'count_tokens' : 'messages';

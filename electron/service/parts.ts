@@ -2,6 +2,8 @@
 import { existsSync } from 'node:fs';
 import type { Incident } from '../../shared/calls.ts';
 import { type Control, type ControlOptions, createControl } from '../control/control.ts';
+import { type ApiBody, type ApiCall, claudeClient } from '../clients/claude/wire/client.ts';
+import { changedOnDisk } from './disk-check.ts';
 import { createEngine } from '../core/engine/engine.ts';
 import type { Engine } from '../core/engine/ports.ts';
 import { createConversationMemory } from '../store/memory.ts';
@@ -17,7 +19,7 @@ import { createConnection } from './connection/for-control.ts';
 export interface Parts {
   store: Store;
   control: Control;
-  engine: Engine;
+  engine: Engine<ApiCall, ApiBody>;
   upstream: UpstreamChoice;
   report(this: void, incident: Omit<Incident, 'at'>): void;
 }
@@ -65,7 +67,8 @@ export function createParts(
     return options.policyOverrides ? { ...policy, ...options.policyOverrides(sessionId) } : policy;
   }
 
-  const engine: Engine = createEngine({
+  const engine: Engine<ApiCall, ApiBody> = createEngine(claudeClient, {
+    changedOnDisk,
     memory: createConversationMemory(store),
     policyFor,
     forecaster: options.forecast === false ? undefined : control.forecaster,

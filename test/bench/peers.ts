@@ -5,7 +5,7 @@ import { blockTokens, initialScale } from '../../electron/core/history/tokens.ts
 import { actionOf, labelOf } from '../../electron/clients/claude/dialect/tools.ts';
 import { type Block, isThinking } from '../../electron/core/history/wire.ts';
 import type { Sender } from '../../electron/analysis/replay/play.ts';
-import { LIFETIME_MS } from '../../electron/core/strategy/lifetime.ts';
+import { LIFETIME_MS } from '../../electron/core/cost/cache.ts';
 import { NO_USAGE } from '../../shared/usage.ts';
 import { questionOf } from '../../electron/core/history/action.ts';
 

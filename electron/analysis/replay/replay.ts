@@ -1,21 +1,19 @@
 // Plays a recording through the real engine. Nothing is sent: the engine's model of the cache does the billing, so
 // every figure is an estimate.
-import { MAIN_CONVERSATION } from '../../../shared/calls.ts';
-import type { History } from '../../core/history/history.ts';
-import { readerAmong } from '../../clients/claude/dialect/tools.ts';
-import type { Block } from '../../core/history/wire.ts';
-import { withoutPause } from '../../core/work.ts';
-import { Conversation } from '../../core/engine/conversation.ts';
+import type { Recording } from '../../clients/claude/transcripts/recording.ts';
+import { COMPACTION_RESERVE } from '../../clients/claude/wire/compaction.ts';
+import { PLAIN_CLIENT } from '../../core/engine/client.ts';
+import { createEngine } from '../../core/engine/engine.ts';
 import { isSentTurn, type Layout, rewritten } from '../../core/engine/layout.ts';
-import type { Plan, Request } from '../../core/engine/plan.ts';
+import { type Plan, plannedUsage } from '../../core/engine/plan.ts';
 import type { Forecaster } from '../../core/engine/ports.ts';
-import { progressIn } from '../../core/engine/progress.ts';
 import { createVolatileMemory } from '../../core/engine/volatile-memory.ts';
-import { windowsFor } from '../../core/cost/windows.ts';
+import type { History } from '../../core/history/history.ts';
+import type { Block } from '../../core/history/wire.ts';
 import { blockOf } from '../../core/projection/head.ts';
 import type { Policy } from '../../core/strategy/policy.ts';
+import { withoutPause } from '../../core/work.ts';
 import { type PlayedCall, play, type ReplayOptions, type Sender } from './play.ts';
-import type { Recording } from '../../clients/claude/transcripts/recording.ts';
 
 export interface EngineReplayOptions extends ReplayOptions {
   forecaster?: Forecaster;
@@ -24,6 +22,8 @@ export interface EngineReplayOptions extends ReplayOptions {
   /** Sees each request's plan. */
   onPlan?: (plan: Plan) => void;
 }
+
+const ANSWERED = { status: 200, extraUsage: [], priceFactor: 1, signatures: [], errorMessage: null };
 
 /**
  * One result for each recorded call. For the direct arm, replay with the strategy `off`: a saving is the difference
@@ -38,45 +38,41 @@ function engineSender(
   policy: Policy,
   { forecaster, safeguarded = false, onPlan }: EngineReplayOptions,
 ): Sender {
-  const memory = { ...createVolatileMemory(), save() {} };
-  const reader = readerAmong(['Read']);
-  const predictor = conversationId === MAIN_CONVERSATION ? forecaster : undefined;
-  let conversation: Conversation | undefined;
+  const faults: string[] = [];
+  const engine = createEngine(PLAIN_CLIENT, {
+    memory: { ...createVolatileMemory(), save() {} },
+    policyFor: () => policy,
+    record() {},
+    report: ({ kind, message }) => kind === 'internal-error' && faults.push(message),
+    forecaster,
+  });
 
   return ({ at, model, lifetime, history, preambleTokens }) => {
-    const progress = predictor && progressIn(history);
-    const where = progress && { ...progress, sessionId, project, model, at };
-    const request: Request = {
-      at,
-      kind: 'turn',
-      history,
-      envelope: {
-        model,
-        preambleKey: '',
-        preambleTokens,
-        reader,
-        safeguarded,
-        manualThinking: false,
-        continues: false,
-      },
-      project,
-      policy,
-      lifetime,
-      windows: windowsFor(model, { betas: 'context-1m', interactive: false }),
-      bytes: 0,
-      isRefused: () => false,
-      forecast: (contextTokens) => (where ? predictor.callsToCome({ ...where, contextTokens }) : undefined),
-    };
-    const current = (conversation ??= new Conversation({ sessionId, conversationId }, memory, history));
-    const plan = withoutPause(current.plan(request));
+    const reader = history.dialect.readerAmong(['Read']);
+    const exchange = withoutPause(
+      engine.prepare({
+        caller: { at, sessionId, conversationId, agentType: null, model, login: 'api-key' },
+        content: {
+          kind: 'turn',
+          history,
+          envelope: { preambleKey: '', preambleTokens, reader, safeguarded, manualThinking: false, continues: false },
+          project: () => project,
+          lifetime,
+          compactsAt: (apiWindow) => apiWindow - COMPACTION_RESERVE,
+          bytes: 0,
+        },
+      }),
+    );
+    const plan = exchange.body;
+    // A live call must go through whatever happens, but a figure must not rest on a fault.
+    if (!plan || faults.length > 0) throw new Error(`The engine failed: ${faults[0]}`);
     onPlan?.(plan);
     return {
       view: plan.layout.checkpoint?.head && viewOf(plan.layout, history),
       rewrote: plan.cut !== undefined,
       bill(output, finished) {
-        const { usage } = current.expected(plan, output);
-        const { baselineContextTokens } = current.settle(plan, usage);
-        if (where) predictor.observe({ ...where, contextTokens: baselineContextTokens }, finished);
+        const usage = plannedUsage(plan, output);
+        exchange.finish({ ...ANSWERED, usage, stopReason: finished ? 'end_turn' : 'tool_use' });
         return usage;
       },
     };

@@ -2,7 +2,7 @@
 // real prompt from one call to the next is the growth of the direct one too, plus what compression took out.
 import type { Estimates } from '../../../shared/calls.ts';
 import { NO_USAGE, promptTokens, type Usage } from '../../../shared/usage.ts';
-import { billedUsage, type Footprint, isWarm } from './cache-model.ts';
+import { billedUsage, type Footprint, isWarm, wasHit } from './cache.ts';
 
 /** The two imagined conversations after a call. */
 export interface Arms {
@@ -38,13 +38,11 @@ export interface Observation {
 
 /** About what the client's summary and the notices after it come to. */
 const COMPACTED_TOKENS = 15_000;
-/** A request that reads less than this share of what was sent before it has missed the cache. */
-const WARM_SHARE = 0.5;
 
 export function estimate(seen: Observation): { estimates: Estimates; arms: Arms; cacheMiss: boolean } {
   const { footprint, usage, last, layers } = seen;
   const continued = seen.extends && last?.footprint.form === footprint.form;
-  const hit = usage.cacheRead >= WARM_SHARE * Math.min(footprint.tokens, last?.footprint.tokens ?? footprint.tokens);
+  const hit = wasHit(usage, last?.footprint);
   const cacheMiss = continued && !hit && promptTokens(usage) > usage.input;
   if (!layers.compression && !layers.lifetime && !layers.projection) {
     const arms = { direct: footprint.tokens, compressed: footprint.tokens };
@@ -99,21 +97,10 @@ function withUncachedInput(usage: Usage, input: number): Usage {
   return { ...usage, input: usage.input + moved, [written]: usage[written] - moved };
 }
 
-/** Real tokens for each estimated one. */
-export interface Calibration {
-  reported: number;
-  estimated: number;
-}
-
-/** The starting guess weighs as much as this many observed tokens. */
-const PRIOR_TOKENS = 3000;
-
-export function scaleOf({ reported, estimated }: Calibration, initial: number): number {
-  return (reported + initial * PRIOR_TOKENS) / (estimated + PRIOR_TOKENS);
-}
-
-/** A step that is far from its estimate held something that has no estimate, such as a loaded tool, and teaches nothing. */
-export function calibrated(calibration: Calibration, reported: number, estimated: number): Calibration {
-  if (estimated <= 0 || reported < estimated / 4 || reported > estimated * 4) return calibration;
-  return { reported: calibration.reported + reported, estimated: calibration.estimated + estimated };
+/** What switching projection off would add to the next call: the full history written once, less the read that it replaces. */
+export function restoreUsage(footprint: Footprint, fullTokens: number): Usage {
+  const full = { ...footprint, tokens: Math.max(fullTokens, footprint.tokens), stableTokens: 0 };
+  const usage = billedUsage(full, footprint.preambleTokens, 0);
+  const projected = billedUsage(footprint, footprint.tokens, 0);
+  return { ...usage, input: usage.input - projected.input, cacheRead: usage.cacheRead - projected.cacheRead };
 }

@@ -1,188 +1,160 @@
-// One planned request on its way upstream, and what follows from its reply.
-import { type CallRecord, type Incident, MAIN_CONVERSATION } from '../../../shared/calls.ts';
-import { compresses, projects } from '../../../shared/strategies.ts';
-import { NO_USAGE, promptTokens } from '../../../shared/usage.ts';
-import type { ParsedRequest } from '../../clients/claude/wire/request.ts';
-import type { Work } from '../work.ts';
+// One request on its way upstream, and the effects of its reply.
+import type { Incident } from '../../../shared/calls.ts';
+import { promptTokens, type Usage } from '../../../shared/usage.ts';
+import { digestOf } from '../history/history.ts';
+import { isThinking } from '../history/wire.ts';
 import { hold } from '../strategy/decide.ts';
-import type { Account, Conversation } from './conversation.ts';
+import type { Work } from '../work.ts';
+import type { Passing } from './client.ts';
+import { unchanged } from './compress.ts';
+import type { Context } from './context.ts';
+import { type Conversation, firstPromptOf } from './conversation.ts';
+import { describeRefusal, type Suspect, suspectIn, untriedIn } from './fall-back.ts';
+import { type Guard, guardFor } from './faults.ts';
 import { storeInspection } from './inspection.ts';
-import { markerChanges } from './markers.ts';
-import { writeRequest } from './outgoing.ts';
-import type { Change, Plan } from './plan.ts';
+import { type AsAuto, settleAsAuto } from './observe.ts';
+import type { Prepared } from './pipeline.ts';
+import type { Plan } from './plan.ts';
 import type { EngineOptions, Exchange, ReplySummary } from './ports.ts';
-import { progressIn } from './progress.ts';
-import type { Refusals } from './refusals.ts';
-import type { Shadow } from './shadow.ts';
+import { progressOf } from './progress.ts';
+import { catchUp, refetchesOf } from './refetches.ts';
+import { type Account, type Circumstances, rowOf, settle } from './settle.ts';
+import { STATE_NOTE } from './state.ts';
 
-/** What is known of a call before its reply. */
-export type Heading = Pick<
-  CallRecord,
-  | 'at'
-  | 'sessionId'
-  | 'conversationId'
-  | 'agentType'
-  | 'kind'
-  | 'project'
-  | 'firstPrompt'
-  | 'model'
-  | 'login'
-  | 'strategy'
-  | 'level'
-  | 'decision'
->;
+const REFUSED = hold('refused', 'The API refused the new form, so the request went again in the one before.');
 
-export interface Surroundings extends EngineOptions {
-  refusals: Refusals;
-  /** Runs work whose failure must cost neither the turn nor the ledger's row. */
-  guarded<T>(at: number, sessionId: string | null, work: () => T): T | undefined;
-  guardedWork<T>(at: number, sessionId: string | null, work: Work<T>): Work<T | undefined>;
-}
-
-export function rowOf(heading: Heading, reply: ReplySummary, account?: Account): CallRecord {
-  const { status, extraUsage, priceFactor } = reply;
-  const usage = reply.usage ?? NO_USAGE;
-  const tokens = promptTokens(usage);
-  const asSent: Account = {
-    estimates: { direct: usage, compressed: usage, cached: usage },
-    contextTokens: tokens,
-    baselineContextTokens: tokens,
-    compressedByRule: {},
-    refetch: false,
-    cacheMiss: false,
+export function passingExchange(
+  { caller, decision, refusal }: Passing,
+  about: Pick<Circumstances, 'kind' | 'project' | 'firstPrompt'>,
+  options: EngineOptions,
+): Exchange<never> {
+  return {
+    body: undefined,
+    refusal,
+    canFallBack: false,
+    fallBack: () => false,
+    *sent() {},
+    finish(reply) {
+      guardFor(caller, options).run(() => {
+        const { strategy, level } = options.policyFor(caller.sessionId, about.project);
+        options.record(rowOf(caller, { ...about, strategy, level, decision }, reply));
+      });
+    },
   };
-  return { ...heading, status, usage, extraUsage, priceFactor, ...(account ?? asSent) };
 }
 
-function bodyOf(parsed: ParsedRequest, { request, layout, footprint, startsWith }: Plan): Buffer[] | undefined {
-  const { history, lifetime, policy } = request;
-  const keepsHead =
-    history.rounds.length > 0 &&
-    (projects(policy.strategy) || footprint.reach === 'head') &&
-    policy.strategy !== 'constant';
-  const prefixes = keepsHead ? [layout.stableMessages, startsWith.messages] : [];
-  const markers =
-    lifetime && compresses(policy.strategy)
-      ? markerChanges(parsed, history, layout, { prefixes, lifetime, reach: footprint.reach })
-      : [];
-  return writeRequest(parsed, history, layout, markers);
-}
-
-const REFUSED: Record<Change | 'restore', string> = {
-  'cut-mid-loop':
-    'The API refused a checkpoint inside a tool loop and accepted the request without it. For a week Plateau will cut only at your prompts on this model.',
-  'cut-at-prompt':
-    'The API refused a checkpoint at a new prompt and accepted the request without it. For a week Plateau will make no such cuts on this model.',
-  lifetime:
-    "The API refused the one-hour cache and accepted the request without it. For a week Plateau will leave this model's cache lifetime alone.",
-  restore:
-    'The API would not take the full history, so this session stays projected. Use /compact to start from a summary.',
-};
-
-export interface Trip {
-  parsed: ParsedRequest;
-  plan: Plan;
-  heading: Heading;
-  conversation: Conversation;
-  shadow: Shadow | undefined;
-  /** False for `count_tokens`, which is free. */
-  billed: boolean;
-}
-
-export class PlannedExchange implements Exchange {
-  body: readonly Buffer[] | undefined;
+export class PlannedExchange<Call, Source, Body> implements Exchange<Body> {
+  body: Body | undefined;
   canFallBack: boolean;
-  readonly #trip: Trip;
-  readonly #around: Surroundings;
+  readonly #source: Source;
+  readonly #conversation: Conversation;
+  readonly #asAuto: AsAuto | undefined;
+  readonly #context: Context<Call, Source, Body>;
+  readonly #guard: Guard;
   #plan: Plan;
   /** To blame if the request is accepted without it. */
-  #suspect: Change | 'restore' | undefined;
+  #suspect: Suspect | undefined;
 
-  constructor(trip: Trip, around: Surroundings) {
-    this.#trip = trip;
-    this.#around = around;
-    this.#plan = trip.plan;
-    this.body = bodyOf(trip.parsed, trip.plan);
-    this.canFallBack = trip.conversation.untried(trip.plan) !== undefined;
+  constructor(prepared: Prepared<Source, Body>, asAuto: AsAuto | undefined, context: Context<Call, Source, Body>) {
+    this.body = prepared.body;
+    this.canFallBack = untriedIn(prepared.plan, prepared.conversation) !== undefined;
+    this.#source = prepared.reading.source;
+    this.#conversation = prepared.conversation;
+    this.#asAuto = asAuto;
+    this.#context = context;
+    this.#guard = guardFor(prepared.plan.request, context);
+    this.#plan = prepared.plan;
   }
 
-  #guarded<T>(work: () => T): T | undefined {
-    return this.#around.guarded(this.#trip.heading.at, this.#trip.heading.sessionId, work);
-  }
-
-  fallBack(errorMessage: string): void {
+  fallBack(errorMessage: string): boolean {
     this.canFallBack = false;
-    const { conversation, parsed } = this.#trip;
-    const refused = this.#plan;
+    const [refused, conversation, { client }] = [this.#plan, this.#conversation, this.#context];
     const { checkpoint } = refused.layout;
-    const isNew = conversation.untried(refused) === 'checkpoint';
-    // The form before a cut is longer still, and the client's own remedy, compaction, needs the shorter one.
-    if (isNew && checkpoint?.head && errorMessage.includes('prompt is too long')) return;
-    if (!isNew || /\bttl\b/.test(errorMessage)) this.#suspect = 'lifetime';
-    else if (checkpoint?.head) this.#suspect = checkpoint.midLoop ? 'cut-mid-loop' : 'cut-at-prompt';
-    else this.#suspect = 'restore';
-
-    if (isNew) this.#guarded(() => conversation.revoke(refused));
-    this.#guarded(() => {
-      const decision = hold('refused', 'The API refused the new form, so the request went again in the one before.');
-      this.#plan = { ...conversation.unchanged(refused.request, decision), compressedByRule: refused.compressedByRule };
-      this.body = bodyOf(parsed, this.#plan);
+    const isNew = untriedIn(refused, conversation) === 'checkpoint';
+    this.#suspect = suspectIn(refused, isNew, client.complaintIn(errorMessage));
+    if (!this.#suspect) return false;
+    if (isNew && checkpoint) {
+      const { anchor, id } = checkpoint;
+      this.#guard.run(() => conversation.journal.note({ kind: 'revoked', anchor, data: { id } }));
+    }
+    this.#guard.run(() => {
+      this.#plan = { ...unchanged(refused.request, conversation, REFUSED), compressedByRule: refused.compressedByRule };
+      this.body = client.write(this.#source, this.#plan);
     });
+    return true;
   }
 
   *sent(): Work<void> {
-    const { conversation, heading } = this.#trip;
-    const { cut } = this.#plan;
-    if (cut) this.#guarded(() => storeInspection(this.#around.memory, conversation.ref, this.#plan, cut));
-    yield* this.#around.guardedWork(heading.at, heading.sessionId, conversation.lookAhead(this.#plan));
+    const [plan, conversation] = [this.#plan, this.#conversation];
+    const { cut } = plan;
+    if (cut) this.#guard.run(() => storeInspection(conversation.memory, conversation.ref, plan, cut));
+    yield* this.#guard.runWork(catchUp(plan, conversation));
   }
 
   finish(reply: ReplySummary): void {
-    const { conversation, shadow, heading, billed } = this.#trip;
-    if (!billed) return;
-    const plan = this.#plan;
+    const { request, decision } = this.#plan;
+    const { kind, project, policy } = request;
     const { usage } = reply;
+    const guard = this.#guard;
     const answered = reply.status >= 200 && reply.status < 300;
-    const account =
-      usage && promptTokens(usage) > 0 ? this.#guarded(() => conversation.settle(plan, usage)) : undefined;
-    if (answered) this.#guarded(() => conversation.store(plan, reply.signatures));
-    if (account && usage && shadow)
-      account.estimates.auto = this.#guarded(() => shadow.wouldHaveUsed(plan.request, usage));
-    this.#guarded(() => this.#around.record(rowOf({ ...heading, decision: plan.decision }, reply, account)));
-    this.#guarded(() => (answered ? this.#blame() : this.#explain(reply)));
-    if (account) this.#guarded(() => this.#tellForecaster(account, reply));
+    const account = usage && promptTokens(usage) > 0 ? guard.run(() => this.#settle(usage)) : undefined;
+    if (answered) guard.run(() => this.#remember(reply.signatures));
+    const firstPrompt = this.#conversation.firstPrompt ?? firstPromptOf(request.history);
+    const circumstances = { kind, project, firstPrompt, strategy: policy.strategy, level: policy.level, decision };
+    guard.run(() => this.#context.record(rowOf(request, circumstances, reply, account)));
+    guard.run(() => (answered ? this.#blame() : this.#explain(reply)));
+    if (account) guard.run(() => this.#tellForecaster(account, reply));
+  }
+
+  #settle(usage: Usage): Account {
+    const [plan, conversation, asAuto] = [this.#plan, this.#conversation, this.#asAuto];
+    const { state, account } = settle(conversation.state, plan, usage, refetchesOf(plan, conversation));
+    conversation.state = state;
+    if (!asAuto) return account;
+    const auto = this.#guard.run(() => settleAsAuto(asAuto, usage));
+    return { ...account, estimates: { ...account.estimates, auto } };
+  }
+
+  /** Under which form the reply's thinking was produced, and the running figures. */
+  #remember(signatures: readonly string[]): void {
+    const { request, layout, footprint } = this.#plan;
+    const { journal, memory, ref, state } = this.#conversation;
+    const data = { form: layout.form, signatures: signatures.map(digestOf) };
+    if (request.kind === 'turn') journal.note({ kind: 'reply', anchor: footprint.anchor, data });
+    memory.writeNote(ref, STATE_NOTE, JSON.stringify(state));
   }
 
   #report(kind: Incident['kind'], message: string): void {
-    this.#around.report({ at: this.#trip.heading.at, sessionId: this.#trip.heading.sessionId, kind, message });
+    const { at, sessionId } = this.#plan.request;
+    this.#context.report({ at, sessionId, kind, message });
   }
 
   #blame(): void {
     if (!this.#suspect) return;
-    this.#report('checkpoint-refused', REFUSED[this.#suspect]);
-    if (this.#suspect === 'restore') this.#trip.conversation.giveUpRestoring();
-    else this.#around.refusals.add(this.#trip.heading.model, this.#suspect, this.#trip.heading.at);
+    const { model, at, compactCommand } = this.#plan.request;
+    this.#report('checkpoint-refused', describeRefusal(this.#suspect, compactCommand));
+    if (this.#suspect !== 'restore') this.#context.refusals.add(model, this.#suspect, at);
+    else this.#conversation.state = { ...this.#conversation.state, restoreRefused: true };
   }
 
   /** The client meets this error by itself after it compacts, which is no news to report. */
   #explain({ errorMessage }: ReplySummary): void {
-    if (!errorMessage?.includes('bound to a different conversation')) return;
-    if (!this.#plan.layout.checkpoint && !this.#trip.conversation.sendsUnknownThinking(this.#plan)) return;
+    const { client } = this.#context;
+    if (client.complaintIn(errorMessage ?? '') !== 'thinking') return;
+    const { checkpoint, tail } = this.#plan.layout;
+    const entries = tail.flatMap(({ blocks }) => blocks.map(({ entry }) => entry));
+    const isUnknown = entries.some((each) => isThinking(each.block) && !this.#conversation.journal.knowsThinking(each));
+    if (!checkpoint && !isUnknown) return;
     this.#report(
       'thinking-refused',
-      "The API refused this session's earlier thinking, as happens when Plateau's record of a session is gone. Claude Code drops that thinking and carries on.",
+      `The API refused this session's earlier thinking, as happens when Plateau's record of a session is gone. ${this.#plan.request.history.dialect.name} drops that thinking and carries on.`,
     );
   }
 
   #tellForecaster({ baselineContextTokens }: Account, { stopReason }: ReplySummary): void {
-    const { sessionId, conversationId, kind, project, model, at } = this.#trip.heading;
-    const { forecaster } = this.#around;
-    const progress =
-      forecaster && kind === 'turn' && conversationId === MAIN_CONVERSATION && progressIn(this.#plan.request.history);
-    if (progress)
-      forecaster.observe(
-        { ...progress, sessionId, project, model, at, contextTokens: baselineContextTokens },
-        stopReason === 'end_turn',
-      );
+    const { forecaster } = this.#context;
+    const { request } = this.#plan;
+    const progress = forecaster && request.kind === 'turn' && progressOf(request, baselineContextTokens);
+    if (progress) forecaster.observe(progress, stopReason === 'end_turn');
   }
 }

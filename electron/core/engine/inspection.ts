@@ -1,6 +1,7 @@
 // What the inspector shows. It is read from storage, so it works for a session that has long ended.
 import { type InspectedItem, type Inspection, inspectionSchema } from '../../../shared/inspection.ts';
 import { PREVIEW_CHARACTERS } from '../compression/compress.ts';
+import type { Dialect } from '../history/dialect.ts';
 import { type Entry, openingOf } from '../history/history.ts';
 import { blockTokens, tokensIn } from '../history/tokens.ts';
 import { type Block, isThinking, type Role, textOf } from '../history/wire.ts';
@@ -8,11 +9,10 @@ import { excerptOf } from '../projection/excerpt.ts';
 import { blockOf, type HeadPlan } from '../projection/head.ts';
 import { isInserted } from '../projection/stable-head.ts';
 import { describe } from '../projection/world-view.ts';
-import { factsIn } from './forms.ts';
+import { factsIn } from './journal.ts';
 import type { ConversationMemory, ConversationRef } from './memory.ts';
 import type { Plan } from './plan.ts';
-import { readTally, TALLY_NOTE } from './tally.ts';
-import type { Dialect } from '../history/dialect.ts';
+import { parseState, STATE_NOTE } from './state.ts';
 
 const NOTE = 'inspection';
 const MOST_FOLDED = 80;
@@ -119,7 +119,7 @@ export function storeInspection(memory: ConversationMemory, ref: ConversationRef
 }
 
 export function readInspection(memory: ConversationMemory, ref: ConversationRef): Inspection | undefined {
-  const { last } = readTally(memory.readNote(ref, TALLY_NOTE));
+  const { last } = parseState(memory.readNote(ref, STATE_NOTE));
   if (!last) return undefined;
   const note = JSON.parse(memory.readNote(ref, NOTE) ?? '{}') as { form?: string; tokens?: number };
   const stored = note.form === last.footprint.form ? storedSchema.safeParse(note).data : undefined;

@@ -3,7 +3,7 @@ import { type Entry, type History, openingOf, type Turn } from '../history/histo
 import { blockTokens } from '../history/tokens.ts';
 import { type Block, isThinking } from '../history/wire.ts';
 import type { HeadMessage } from '../projection/fold.ts';
-import { type Checkpoint, FIRST_FORM, type Forms } from './forms.ts';
+import { type Checkpoint, FIRST_FORM, type Journal, type Rewrites } from './journal.ts';
 
 /** One of the client's messages as it is sent. */
 export interface SentTurn {
@@ -37,22 +37,24 @@ export function rewritten(block: Block, text: string): Block {
 }
 
 /** Remembers how each turn is laid out under the current form, so that a request costs only its new turns. */
-export class Typesetter {
-  readonly #forms: Forms;
+export class Layouts {
+  readonly #journal: Journal;
   #form = FIRST_FORM;
   #laidOut = new WeakMap<Turn, SentTurn>();
 
-  constructor(forms: Forms) {
-    this.#forms = forms;
+  constructor(journal: Journal) {
+    this.#journal = journal;
   }
 
-  layOut(history: History, checkpoint: Checkpoint | undefined): Layout {
+  of(history: History, checkpoint: Checkpoint | undefined, rewrites: Rewrites): Layout {
     const form = checkpoint?.id ?? FIRST_FORM;
     if (form !== this.#form) [this.#form, this.#laidOut] = [form, new WeakMap()];
+    // Within one form only the newest round's blocks can gain a rewrite.
+    for (const turn of history.rounds.at(-1)?.answers ?? []) this.#laidOut.delete(turn);
     const head = checkpoint?.head;
     const opening = openingOf(history);
     const send = (turn: Turn): SentTurn => {
-      const sent = this.#laidOut.get(turn) ?? this.#sent(turn, checkpoint);
+      const sent = this.#laidOut.get(turn) ?? this.#sent(turn, checkpoint, rewrites);
       this.#laidOut.set(turn, sent);
       return sent;
     };
@@ -74,17 +76,12 @@ export class Typesetter {
     };
   }
 
-  /** After a rewrite is added to a turn that may have been laid out. */
-  forget(turn: Turn | undefined): void {
-    if (turn) this.#laidOut.delete(turn);
-  }
-
-  #sent(turn: Turn, checkpoint: Checkpoint | undefined): SentTurn {
+  #sent(turn: Turn, checkpoint: Checkpoint | undefined, rewrites: Rewrites): SentTurn {
     let tokens = 0;
     const blocks = turn.entries.flatMap((entry) => {
       const thinking = isThinking(entry.block);
-      if (thinking && !this.#forms.keepsThinking(entry, checkpoint)) return [];
-      const text = thinking ? undefined : this.#forms.rewriteOf(entry, checkpoint)?.text;
+      if (thinking && !this.#journal.keepsThinking(entry, checkpoint)) return [];
+      const text = thinking ? undefined : rewrites.of(entry, checkpoint)?.text;
       tokens += text === undefined ? entry.tokens : blockTokens(rewritten(entry.block, text));
       return { entry, text };
     });

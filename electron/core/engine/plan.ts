@@ -1,34 +1,21 @@
-import type { CallRecord, Decision } from '../../../shared/calls.ts';
-import type { CacheLifetime } from '../../../shared/usage.ts';
-import type { Envelope } from '../../clients/claude/wire/envelope.ts';
-import type { History } from '../history/history.ts';
-import type { Footprint } from '../cost/cache-model.ts';
-import type { Windows } from '../cost/windows.ts';
+// What the stages hand to each other: the form that a request will take, and what must be stored before it leaves.
+import type { Decision } from '../../../shared/calls.ts';
+import { compresses, projects } from '../../../shared/strategies.ts';
+import type { Usage } from '../../../shared/usage.ts';
+import { expectedUsage, type Footprint, type Reach } from '../cost/cache.ts';
+import type { SavedFile } from '../history/outcome.ts';
 import type { HeadPlan } from '../projection/head.ts';
-import type { Policy } from '../strategy/policy.ts';
+import type { Fact } from './journal.ts';
 import type { Layout } from './layout.ts';
-
-/** A kind of change that the API can turn out to refuse. */
-export type Change = 'cut-mid-loop' | 'cut-at-prompt' | 'lifetime';
-
-/** One request, in terms of its content. Replays build these with no bytes behind them. */
-export interface Request {
-  at: number;
-  kind: Exclude<CallRecord['kind'], 'side'>;
-  history: History;
-  envelope: Envelope;
-  project: string | null;
-  lifetime: CacheLifetime | undefined;
-  windows: Windows;
-  bytes: number;
-  policy: Policy;
-  isRefused: (change: Change) => boolean;
-  /** The predictor's forecast of the calls left in this prompt. */
-  forecast(contextTokens: number): number | undefined;
-}
+import type { Request } from './request.ts';
+import { footprintOf, type Sizes, sizesOf } from './sizes.ts';
+import type { State } from './state.ts';
 
 export interface Plan {
   request: Request;
+  /** The conversation's state when the request arrived, and the sizes that follow from it. */
+  state: State;
+  sizes: Sizes;
   layout: Layout;
   decision: Decision;
   /** As predicted. */
@@ -37,8 +24,51 @@ export interface Plan {
   startsWith: { key: string; messages: number };
   /** Estimated tokens taken out of this call's new blocks, by rule. */
   compressedByRule: Record<string, number>;
-  /** Dollars that carrying removable tokens costs on this call. */
+  /** What carrying removable tokens costs on this call. */
   rent: number;
   /** Set on the call that makes a checkpoint. */
   cut?: HeadPlan;
+  /** Left for `commit` to store. */
+  facts: readonly Fact[];
+  files: readonly SavedFile[];
+  /** Set where a world was built, even if the cut was then declined. */
+  world?: State['world'];
+}
+
+export function planOf(request: Request, state: State, layout: Layout, decision: Decision, reach: Reach): Plan {
+  const sizes = sizesOf(request, state);
+  const stableKey = layout.checkpoint?.head?.stableKey ?? sizes.openingKey;
+  const footprint = footprintOf(request, sizes, { ...layout, stableKey }, reach);
+  // Until a checkpoint has been answered, the cache holds only the part that it took over.
+  const isNew = state.last?.footprint.form !== layout.form && layout.checkpoint?.anchor === footprint.anchor;
+  const takenOver = isNew ? layout.checkpoint?.startsWith : undefined;
+  const startsWith = takenOver ?? { key: stableKey, messages: layout.stableMessages };
+  const nothingYet = { compressedByRule: {}, rent: 0, facts: [], files: [] };
+  return { request, state, sizes, layout, decision, footprint, startsWith, ...nothingYet };
+}
+
+/** What the model of the cache expects a form of this request to be billed. */
+export function usageOf(
+  { request, state, sizes }: Plan,
+  form: Pick<Plan, 'footprint' | 'startsWith'> & { isCut: boolean },
+  output = 0,
+): Usage {
+  const isUnderWay = request.history.rounds.length > 0;
+  const lineage = { extends: sizes.extends, startsWith: form.startsWith.key, isUnderWay, isCut: form.isCut };
+  return expectedUsage(state.last?.footprint, form.footprint, lineage, output);
+}
+
+export function plannedUsage(plan: Plan, output: number): Usage {
+  return usageOf(plan, { ...plan, isCut: plan.cut !== undefined }, output);
+}
+
+/**
+ * The lengths, in messages, of the prefixes to keep cached, the most wanted first. Undefined where the client's
+ * caching is to be left alone.
+ */
+export function cachedPrefixes({ request, layout, footprint, startsWith }: Plan): number[] | undefined {
+  const { history, lifetime, policy } = request;
+  if (!lifetime || !compresses(policy.strategy)) return undefined;
+  const keepsHead = policy.strategy !== 'constant' && (projects(policy.strategy) || footprint.reach === 'head');
+  return keepsHead && history.rounds.length > 0 ? [layout.stableMessages, startsWith.messages] : [];
 }

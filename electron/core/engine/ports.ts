@@ -1,21 +1,11 @@
 // What the engine takes from the rest of the service, and what it gives back.
-import type { IncomingHttpHeaders } from 'node:http';
 import type { CallRecord, Incident } from '../../../shared/calls.ts';
 import type { Inspection } from '../../../shared/inspection.ts';
 import type { Usage } from '../../../shared/usage.ts';
 import type { Work } from '../work.ts';
 import type { Policy } from '../strategy/policy.ts';
 import type { ConversationMemory } from './memory.ts';
-
-export interface IncomingCall {
-  route: 'messages' | 'count_tokens';
-  headers: IncomingHttpHeaders;
-  /** Decompressed. It must stay as it is until the exchange has finished, and for as long as the engine holds it. */
-  body: Buffer;
-  /** Gives the function that ends the hold. */
-  holdBody(): () => void;
-  at: number;
-}
+import type { Request } from './request.ts';
 
 /** What the proxy read off a reply as it passed, complete or not. */
 export interface ReplySummary {
@@ -32,27 +22,27 @@ export interface ReplySummary {
 }
 
 /** One request's trip upstream. No method throws. */
-export interface Exchange {
-  /** The pieces to send, or undefined to send the client's bytes. */
-  readonly body: readonly Buffer[] | undefined;
+export interface Exchange<Body> {
+  /** Undefined to send what the client wrote. */
+  readonly body: Body | undefined;
   /** Set for a body past one of the engine's limits: answer 400 with these words, and send nothing. */
   readonly refusal?: string;
   /** True while `body` holds a change that the API has not yet accepted: hold back a 400 and call `fallBack`. */
   readonly canFallBack: boolean;
-  /** Sets `body` to the previous form, to be sent once in place of the refused one. */
-  fallBack(errorMessage: string): void;
+  /** Sets `body` to the previous form, to be sent once in place of the refused one. False where that would not help. */
+  fallBack(errorMessage: string): boolean;
   /** Call once the request has been written upstream: work that can wait is done here, and may outlast the reply. */
   sent(): Work<void>;
-  /** Call once, however the reply ended, and before the client sees its last byte. */
+  /** Call once for a billed call, however the reply ended, and before the client sees its last byte. */
   finish(reply: ReplySummary): void;
 }
 
-export interface Engine {
+export interface Engine<Call = never, Body = unknown> {
   /**
    * Never throws: a body that it cannot use, or a fault of its own, gives an exchange with the client's bytes.
    * Prepare one session's calls one at a time.
    */
-  prepare(call: IncomingCall): Work<Exchange>;
+  prepare(call: Call): Work<Exchange<Body>>;
   inspect(sessionId: string, conversationId: string): Inspection | undefined;
   /** Drops what is held in memory about these sessions, or all. Call it after deleting their stored data. */
   forget(sessionIds?: readonly string[]): void;
@@ -89,4 +79,5 @@ export interface EngineOptions {
   record(call: CallRecord): void;
   report(incident: Incident): void;
   forecaster?: Forecaster;
+  changedOnDisk?: Request['changedOnDisk'];
 }

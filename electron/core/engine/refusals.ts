@@ -1,6 +1,6 @@
 // Changes that the API has refused for a model are not tried again for a week.
 import type { ConversationMemory } from './memory.ts';
-import type { Change } from './plan.ts';
+import type { Change } from './request.ts';
 
 const WEEK_MS = 7 * 24 * 3_600_000;
 const NOTE = 'refusals';

@@ -16,6 +16,8 @@ const RIPE = {
   spent: 5,
   saved: 0,
   callsToCome: () => 60,
+  describe: String,
+  compactCommand: '/compact',
 };
 const PROSPECT = { removedTokens: 60_000, upfront: 0.15, savingPerCall: 0.012, cacheIsCold: false };
 const COLD = { upfront: -0.3, cacheIsCold: true };

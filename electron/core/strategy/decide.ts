@@ -21,17 +21,21 @@ export interface Situation {
   readingRounds: number;
   contextTokens: number;
   ceiling: number;
-  /** Dollars: what carrying removable tokens has cost since the last cut, the conversation so far, and its saving. */
+  /** By the cost model: what carrying removable tokens has cost since the last cut, the conversation so far, and its saving. */
   rent: number;
   spent: number;
   saved: number;
   callsToCome(): number;
+  /** Words an amount of the cost model's. */
+  describe(this: void, amount: number): string;
+  /** What the user types to have the client summarise its history. */
+  compactCommand: string;
 }
 
 /** What a checkpoint now would do. */
 export interface Prospect {
   removedTokens: number;
-  /** Dollars: what it adds to this call, with the refetches to expect, and what it takes off each later call. */
+  /** By the cost model: what it adds to this call, with the refetches to expect, and what it takes off each later call. */
   upfront: number;
   savingPerCall: number;
   cacheIsCold: boolean;
@@ -49,7 +53,6 @@ const LEAST_SHARE_OF_CEILING = 0.15;
 const STILL_READING = { least: 4, most: 24 };
 
 const thousands = (tokens: number): string => `${Math.round(tokens / 1000)}K`;
-const cents = (dollars: number): string => `$${dollars.toFixed(2)}`;
 
 export const hold = (reason: string, detail: string): Decision => ({ action: 'hold', reason, detail });
 export const pass = (reason: string, detail: string): Decision => ({ action: 'pass', reason, detail });
@@ -76,7 +79,7 @@ export function decide(situation: Situation, prospect: Prospect): Decision {
     forced ??
     hold(
       'too-large-to-restore',
-      'The full history is more than the API will take, so it stays projected. Use /compact to start from a summary.',
+      `The full history is more than the API will take, so it stays projected. Use ${situation.compactCommand} to start from a summary.`,
     )
   );
 }
@@ -119,7 +122,7 @@ export function stakeOf({ saved, spent }: Pick<Situation, 'saved' | 'spent'>, tu
 }
 
 function weigh(situation: Situation, prospect: Prospect): Decision {
-  const { tuning } = situation;
+  const { tuning, describe } = situation;
   const { upfront, savingPerCall, cacheIsCold } = prospect;
   const size = `${thousands(prospect.removedTokens)} tokens`;
   if (prospect.removedTokens < LEAST_REMOVED_TOKENS) return tooLittle(prospect);
@@ -133,13 +136,13 @@ function weigh(situation: Situation, prospect: Prospect): Decision {
   if (situation.rent < tuning.patience * upfront) {
     return hold(
       'not-yet',
-      `Folding ${size} would cost about ${cents(upfront)} now; carrying them has cost ${cents(situation.rent)} so far.`,
+      `Folding ${size} would cost about ${describe(upfront)} now; carrying them has cost ${describe(situation.rent)} so far.`,
     );
   }
   if (upfront > stakeOf(situation, tuning)) {
     return hold(
       'too-risky',
-      `Folding ${size} would cost about ${cents(upfront)}: too much to lose if the session ends soon.`,
+      `Folding ${size} would cost about ${describe(upfront)}: too much to lose if the session ends soon.`,
     );
   }
   const repaidAfter = Math.max(0, Math.ceil(upfront / savingPerCall));

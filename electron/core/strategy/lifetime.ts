@@ -1,23 +1,11 @@
 // On an API key the client caches for five minutes, and a longer pause pays for the whole context again. An hour's
 // cache costs more to write, so it is chosen only for a conversation that has shown such pauses.
-import type { CacheLifetime } from '../../../shared/usage.ts';
-
-export const LIFETIME_MS: Record<CacheLifetime, number> = { '5m': 300_000, '1h': 3_600_000 };
-
-/**
- * How much of a request is cached for an hour where the client asked for five minutes. `head` is the part that
- * checkpoints keep: after a pause the rest is folded anyway, so it is not worth the dearer write.
- */
-export type Reach = 'none' | 'head' | 'all';
+import { LIFETIME_MS, type Reach } from '../cost/cache.ts';
 
 /** Pauses for each call above which the whole request is worth the dearer write. */
 const BUSY_PAUSE_RATE = { projecting: 0.1, otherwise: 0.01 };
 /** Calls assumed to have passed without a pause before the first, so that one early pause is not read as a habit. */
 const QUIET_PRIOR_CALLS = 20;
-
-export function isPause(gapMs: number): boolean {
-  return gapMs > LIFETIME_MS['5m'] && gapMs <= LIFETIME_MS['1h'];
-}
 
 export interface Rhythm {
   calls: number;

@@ -6,25 +6,10 @@ import type { ParsedRequest } from './request.ts';
 import { tokensIn } from '../../../core/history/tokens.ts';
 import { readerAmong } from '../dialect/tools.ts';
 import { type Block, blocksOf, isRecord, textOf } from '../../../core/history/wire.ts';
-import type { Reader } from '../../../core/history/dialect.ts';
+import type { Envelope } from '../../../core/engine/request.ts';
 import { workingDirectoryOf } from '../../../core/history/prompts.ts';
 
 export type Headers = Readonly<Record<string, string | string[] | undefined>>;
-
-export interface Envelope {
-  model: string;
-  /** Changes when something before the messages does, which empties the cache for any client. */
-  preambleKey: string;
-  preambleTokens: number;
-  /** Undefined where the agent has no way to read back what Plateau leaves out. */
-  reader: Reader | undefined;
-  /** A server-side safety check reads the calls in this request. */
-  safeguarded: boolean;
-  /** Thinking has a fixed budget, and such a model stops thinking when its turn's thinking is gone. */
-  manualThinking: boolean;
-  /** It continues an earlier request, whose body it has to match. */
-  continues: boolean;
-}
 
 export function headerOf(headers: Headers, name: string): string | undefined {
   const value = headers[name];
@@ -74,7 +59,6 @@ export function envelopeOf(request: ParsedRequest): Envelope {
   const thinking = field('thinking');
   const settings = JSON.stringify([thinking, field('output_config'), field('tool_choice'), field('speed')]);
   return {
-    model: modelOf(request),
     preambleKey: tools.digest + system.digest + settings,
     preambleTokens: tools.tokens + system.tokens,
     reader: readerAmong(blocksIn(request, 'tools').map((tool) => String(tool.name))),

@@ -1,40 +1,44 @@
 import { expect, test, vi } from 'vitest';
-import { Lanes } from './lanes.ts';
+import { ConversationCache } from './conversation-cache.ts';
 
 const MB = 1024 * 1024;
 
-function startLanes() {
-  const lanes = new Lanes();
+const ref = (sessionId: string) => ({ sessionId, conversationId: 'main' });
+
+function startCache() {
+  const cache = new ConversationCache();
   const held = new Set<{ key: string; bytes: number }>();
   function call(key: string, bytes = MB) {
     const body = { key, bytes };
     held.add(body);
-    const last: any = { parsed: { body: { length: bytes } }, release: () => held.delete(body) };
-    lanes.keep(key, { last, conversation: { releaseWorld: vi.fn(), ref: { sessionId: key } } } as any);
+    const last: any = { bytes, release: () => held.delete(body) };
+    cache.keep({ last, conversation: { heads: { release: vi.fn() }, ref: ref(key) } } as any);
   }
-  return { lanes, call, held: () => [...held].map(({ key }) => key) };
+  return { cache, call, held: () => [...held].map(({ key }) => key) };
 }
 
 const named = (count: number) => Array.from({ length: count }, (_, index) => `session${index}`);
 
 test('however many conversations pass through, only a few megabytes of them are held', () => {
-  const { lanes, call, held } = startLanes();
+  const { cache, call, held } = startCache();
   for (const key of named(500)) call(key);
   expect(held()).toHaveLength(16);
-  expect(named(500).filter((key) => lanes.get(key)).length).toBeLessThanOrEqual(200);
-  expect(held().filter((key) => lanes.get(key).conversation.releaseWorld.mock.calls.length === 0)).toHaveLength(4);
+  expect(named(500).filter((key) => cache.get(ref(key))).length).toBeLessThanOrEqual(200);
+  expect(held().filter((key) => cache.get(ref(key)).conversation.heads.release.mock.calls.length === 0)).toHaveLength(
+    4,
+  );
 
   call('huge', 44 * MB);
   expect(held()).toEqual(['huge']);
-  lanes.forget(['huge']);
+  cache.forget(['huge']);
   expect(held()).toEqual([]);
 });
 
 test('where more call in turn than there is room for, most are still found', () => {
-  const { lanes, call } = startLanes();
+  const { cache, call } = startCache();
   const turn = () =>
     named(20).filter((key, index) => {
-      const isFound = lanes.get(key)?.last !== undefined;
+      const isFound = cache.get(ref(key))?.last !== undefined;
       call(key, MB - index);
       return isFound;
     });
@@ -44,7 +48,7 @@ test('where more call in turn than there is room for, most are still found', () 
 });
 
 test('idle conversations give way to busy ones, though they are smaller', () => {
-  const { call, held } = startLanes();
+  const { call, held } = startCache();
   for (const key of named(16)) call(key);
   for (let round = 0; round < 100; round++) for (const key of ['a', 'b']) call(key, 6 * MB);
   expect(held().slice(-2)).toEqual(['a', 'b']);

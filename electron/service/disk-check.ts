@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
-import type { FileState } from '../projection/file-state.ts';
+import type { FileState } from '../core/projection/file-state.ts';
 
 const LARGEST_BYTES = 2 * 1024 * 1024;
 

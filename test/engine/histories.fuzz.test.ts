@@ -1,16 +1,17 @@
 // Arbitrary valid histories, with the odd blocks that a scripted client never makes, through the engine alone.
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { source } from '../../../test/support/chores.ts';
-import { fuzzRuns } from '../../../test/support/fuzz.ts';
-import { numbered } from '../../../test/support/rounds.ts';
-import { blocksIn, extendsRequest, placesOf, textIn } from '../../../test/support/shown.ts';
-import { reminder } from '../../clients/claude/dialect/notices.ts';
-import { withoutPause } from '../work.ts';
-import { createInProcessApi } from '../../lab/mock/api.ts';
-import { DEFAULT_POLICY } from '../strategy/policy.ts';
-import { createEngine } from './engine.ts';
-import { createVolatileMemory } from './volatile-memory.ts';
+import { source } from '../support/chores.ts';
+import { fuzzRuns } from '../support/fuzz.ts';
+import { numbered } from '../support/rounds.ts';
+import { blocksIn, extendsRequest, placesOf, textIn } from '../support/shown.ts';
+import { reminder } from '../../electron/clients/claude/dialect/notices.ts';
+import { withoutPause } from '../../electron/core/work.ts';
+import { createInProcessApi } from '../../electron/lab/mock/api.ts';
+import { DEFAULT_POLICY } from '../../electron/core/strategy/policy.ts';
+import { claudeClient } from '../../electron/clients/claude/wire/client.ts';
+import { createEngine } from '../../electron/core/engine/engine.ts';
+import { createVolatileMemory } from '../../electron/core/engine/volatile-memory.ts';
 
 const MARKER = { cache_control: { type: 'ephemeral' } };
 const text = (words: string) => ({ type: 'text', text: words });
@@ -73,7 +74,7 @@ async function playSession(rounds, safeguarded: boolean) {
   const [memory, rows, incidents] = [createVolatileMemory(), [], []];
   const policy = { ...DEFAULT_POLICY, ceiling: 6000 };
   const start = () =>
-    createEngine({
+    createEngine(claudeClient, {
       memory,
       policyFor: () => ({ ...policy }),
       record: (row) => rows.push(row),

@@ -1,6 +1,16 @@
-// What the API's prompt cache holds of one conversation, and what a request would therefore be billed.
-import type { CacheLifetime, Usage } from '../../../shared/usage.ts';
-import { LIFETIME_MS, type Reach } from '../strategy/lifetime.ts';
+// The product's one model of the API's prompt cache: what it holds of a conversation, and what a request is billed.
+import { type CacheLifetime, promptTokens, type Usage } from '../../../shared/usage.ts';
+
+export const LIFETIME_MS: Record<CacheLifetime, number> = { '5m': 300_000, '1h': 3_600_000 };
+
+/**
+ * How much of a request is cached for an hour where the client asked for five minutes. `head` is the part that
+ * checkpoints keep: after a pause the rest is folded anyway, so it is not worth the dearer write.
+ */
+export type Reach = 'none' | 'head' | 'all';
+
+/** A request that reads less than this share of what was sent before it has missed the cache. */
+const WARM_SHARE = 0.5;
 
 /** A request as the cache sees it. Sizes are real tokens from the start of the prompt. */
 export interface Footprint {
@@ -26,6 +36,9 @@ export interface Lineage {
   extends: boolean;
   /** The stable part of an earlier request with which this one starts. */
   startsWith: string;
+  /** The conversation has had a reply, and this request brings a new checkpoint. */
+  isUnderWay: boolean;
+  isCut: boolean;
 }
 
 function lifetimeOf({ lifetime, reach }: Footprint, part: 'head' | 'tail'): CacheLifetime {
@@ -42,10 +55,27 @@ export function isWarm(last: Footprint | undefined, next: Footprint): boolean {
   return last !== undefined && survives(last, next, 'tail');
 }
 
-export function readableTokens(last: Footprint | undefined, next: Footprint, lineage: Lineage): number {
+export function expectedUsage(last: Footprint | undefined, next: Footprint, lineage: Lineage, output: number): Usage {
+  return billedUsage(next, readableTokens(last, next, lineage), output);
+}
+
+function readableTokens(last: Footprint | undefined, next: Footprint, lineage: Lineage): number {
+  // With no earlier call on record, a conversation that is already under way is taken to be cached.
+  if (!last && lineage.isUnderWay) return lineage.isCut ? next.preambleTokens : next.tokens;
   if (!last || !survives(last, next, 'head')) return 0;
   if (lineage.extends && last.form === next.form && isWarm(last, next)) return Math.min(last.tokens, next.tokens);
   return Math.min(lineage.startsWith === last.stableKey ? last.stableTokens : last.preambleTokens, next.tokens);
+}
+
+/** A gap that the one-hour cache would have bridged, and the five-minute one does not. */
+export function isPause(gapMs: number): boolean {
+  return gapMs > LIFETIME_MS['5m'] && gapMs <= LIFETIME_MS['1h'];
+}
+
+/** Whether the reported usage shows that the cache still held most of the last request. */
+export function wasHit(usage: Usage, last: Footprint | undefined): boolean {
+  const tokens = promptTokens(usage);
+  return usage.cacheRead >= WARM_SHARE * Math.min(tokens, last?.tokens ?? tokens);
 }
 
 export function billedUsage(next: Footprint, read: number, output: number): Usage {

@@ -1,4 +1,5 @@
 // Settles the form of blocks before they are first sent under a checkpoint, or for the first time at all.
+import type { Decision } from '../../../shared/calls.ts';
 import { compresses } from '../../../shared/strategies.ts';
 import { compressRound, followsShortenedRead, type Proposal, type View } from '../compression/compress.ts';
 import type { Entry, Round } from '../history/history.ts';
@@ -6,14 +7,43 @@ import { textOf } from '../history/wire.ts';
 import { contentFor, isStub } from '../projection/put-back.ts';
 import type { PathOf } from '../projection/record.ts';
 import { World } from '../projection/world.ts';
-import { type Checkpoint, type Fact, FIRST_FORM, type Forms } from './forms.ts';
-import type { Request } from './plan.ts';
+import { hold, pass } from '../strategy/decide.ts';
+import { type Conversation, checkpointInForce } from './conversation.ts';
+import { type Checkpoint, type Fact, FIRST_FORM, type Rewrites } from './journal.ts';
+import { type Plan, planOf } from './plan.ts';
+import { reachFor, reachInForce } from './reach.ts';
+import { followsConversation, type Request } from './request.ts';
+
+const FOLLOWS = pass('follows-conversation', 'Sent in the form that its conversation already has.');
+const UNDECIDED = hold('undecided', '');
+
+/** The request in the form already in force, with its new blocks compressed. */
+export function compress(request: Request, conversation: Conversation): Plan {
+  if (followsConversation(request)) return unchanged(request, conversation, FOLLOWS);
+  const { journal, layouts, state } = conversation;
+  const checkpoint = checkpointInForce(conversation, request);
+  const proposals = rewritesForNewBlocks(request, checkpoint, conversation);
+  const facts = proposals.map((proposal) => factOf(proposal, checkpoint));
+  const layout = layouts.of(request.history, checkpoint, journal.rewritesWith(facts));
+  const compressedByRule: Record<string, number> = {};
+  for (const [rule, tokens] of proposals.flatMap(({ rewrite }) => Object.entries(rewrite.rules)))
+    compressedByRule[rule] = (compressedByRule[rule] ?? 0) + tokens;
+  const files = proposals.flatMap(({ saved }) => saved);
+  return { ...planOf(request, state, layout, UNDECIDED, reachFor(request, state)), compressedByRule, facts, files };
+}
+
+/** The same with nothing new. */
+export function unchanged(request: Request, conversation: Conversation, decision: Decision): Plan {
+  const { journal, layouts, state } = conversation;
+  const layout = layouts.of(request.history, checkpointInForce(conversation, request), journal.rewritesWith([]));
+  return planOf(request, state, layout, decision, reachInForce(request, state));
+}
 
 function proposalsFor(
   round: Round,
   request: Request,
   checkpoint: Checkpoint | undefined,
-  forms: Forms,
+  rewrites: Rewrites,
   pathOf: PathOf,
   wanted: (entry: Entry) => boolean,
 ): Proposal[] {
@@ -23,7 +53,7 @@ function proposalsFor(
     dialect: history.dialect,
     rounds: history.rounds.slice(0, round.index + 1),
     folded: foldedRounds,
-    wasRewritten: (entry, rule) => forms.hasRewrite(entry, rule),
+    wasRewritten: (entry, rule) => rewrites.has(entry, rule),
     pathOf,
     exempt: policy.neverFold,
   };
@@ -52,32 +82,32 @@ function proposalsFor(
 }
 
 /** Only what follows the last reply can be new, and of that only what no earlier request has carried. */
-export function rewritesForNewBlocks(
+function rewritesForNewBlocks(
   request: Request,
   checkpoint: Checkpoint | undefined,
-  forms: Forms,
-  pathOf: PathOf,
+  { journal, heads: { pathOf } }: Conversation,
 ): Proposal[] {
+  const rewrites = journal.rewritesWith([]);
   const round = request.history.rounds.at(-1);
   if (!round) return [];
   const added = round.answers.flatMap((turn) => turn.entries);
-  const carried = added.findLastIndex(({ anchor }) => forms.wasForwarded(anchor) || anchor === checkpoint?.anchor);
-  const fresh = new Set(added.slice(carried + 1).filter((entry) => !forms.rewriteOf(entry, checkpoint)));
-  return fresh.size > 0 ? proposalsFor(round, request, checkpoint, forms, pathOf, (entry) => fresh.has(entry)) : [];
+  const carried = added.findLastIndex(({ anchor }) => journal.wasForwarded(anchor) || anchor === checkpoint?.anchor);
+  const fresh = new Set(added.slice(carried + 1).filter((entry) => !rewrites.of(entry, checkpoint)));
+  return fresh.size > 0 ? proposalsFor(round, request, checkpoint, rewrites, pathOf, (entry) => fresh.has(entry)) : [];
 }
 
 /** A new checkpoint takes away what some rewrites pointed at, and what some stubs did. */
 export function rewritesForLastAction(
-  request: Request,
+  { request, facts }: Plan,
   checkpoint: Checkpoint,
-  forms: Forms,
-  pathOf: PathOf,
+  { journal, heads: { pathOf } }: Conversation,
 ): Proposal[] {
+  const rewrites = journal.rewritesWith(facts);
   return request.history.rounds.slice(checkpoint.head?.rounds).flatMap((round) => {
     const stubs = new Set(round.calls.filter(isStub).map(({ result }) => result));
     const wanted = (entry: Entry): boolean =>
-      !forms.rewriteOf(entry, checkpoint) && (stubs.has(entry) || forms.hasRewrite(entry));
-    return proposalsFor(round, request, checkpoint, forms, pathOf, wanted).map((proposal) => ({
+      !rewrites.of(entry, checkpoint) && (stubs.has(entry) || rewrites.has(entry));
+    return proposalsFor(round, request, checkpoint, rewrites, pathOf, wanted).map((proposal) => ({
       ...proposal,
       leans: true,
     }));

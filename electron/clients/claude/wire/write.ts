@@ -1,18 +1,10 @@
 // Writes the request that goes upstream. Whatever Plateau does not change is copied from the client's bytes.
-import type { Entry, History } from '../history/history.ts';
-import {
-  elementsOf,
-  joined,
-  membersOf,
-  OPEN_ARRAY,
-  type Span,
-  toJson,
-  withMember,
-} from '../../clients/claude/wire/json-spans.ts';
-import type { ParsedRequest } from '../../clients/claude/wire/request.ts';
-import { isRecord } from '../history/wire.ts';
-import { entryAt } from '../projection/head.ts';
-import { isSentTurn, type Layout, type SentMessage } from './layout.ts';
+import type { Entry, History } from '../../../core/history/history.ts';
+import { elementsOf, joined, membersOf, OPEN_ARRAY, type Span, toJson, withMember } from './json-spans.ts';
+import type { ParsedRequest } from './request.ts';
+import { isRecord } from '../../../core/history/wire.ts';
+import { entryAt } from '../../../core/projection/head.ts';
+import { isSentTurn, type Layout, type SentMessage } from '../../../core/engine/layout.ts';
 import type { Marker } from './markers.ts';
 
 const COMMA = Buffer.from(',');

@@ -11,9 +11,8 @@ import { type Pin, pinsInForce } from '../projection/refetch.ts';
 import { divideFile, divideOutput } from '../projection/sources.ts';
 import { World } from '../projection/world.ts';
 import { FIXED_WORLD, tuningFor } from '../strategy/tuning.ts';
-import { changedOnDisk } from './disk.ts';
 import type { Layout } from './layout.ts';
-import type { Request } from './plan.ts';
+import type { Request } from './request.ts';
 import type { Reader } from '../history/dialect.ts';
 import { promptOf } from '../history/prompts.ts';
 
@@ -52,7 +51,7 @@ function budgetFor({ policy, windows, lifetime }: Request): Budget {
   return { worth, pinned, least: Math.min(least, room), most: Math.min(most, room) };
 }
 
-export class Cutter {
+export class HeadBuilder {
   readonly pathOf: PathOf;
   #world: World | undefined;
   #released = false;
@@ -116,7 +115,7 @@ export class Cutter {
       reader,
       budget: budgetFor(request),
       pins: pinsInForce(pins, policy.pinnedFiles, world, policy.strategy === 'auto' && policy.ceiling === null),
-      changedOnDisk: policy.checkDisk ? changedOnDisk : undefined,
+      changedOnDisk: request.changedOnDisk,
       refreshFile: policy.refreshFile,
     });
     this.#world = world;

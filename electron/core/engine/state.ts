@@ -1,9 +1,10 @@
 // The running figures of one conversation, stored after every call so that a restart decides as before.
-import type { Calibration, Observation, Settled } from '../cost/baseline.ts';
+import type { Observation, Settled } from '../cost/baseline.ts';
+import type { Calibration } from '../cost/calibration.ts';
 import type { Pin } from '../projection/refetch.ts';
 
-/** A later release may add fields, and reads an older tally over `NEW_TALLY`. */
-export interface Tally {
+/** A later release may add fields, and reads an older state over `FIRST_STATE`. */
+export interface State {
   last?: Settled & {
     model: string;
     /** Uncalibrated estimates of the messages as sent, and as the client wrote them. */
@@ -14,7 +15,7 @@ export interface Tally {
   calibration: Calibration;
   calls: number;
   pauses: number;
-  /** Dollars. */
+  /** By the cost model. */
   rent: number;
   spent: number;
   saved: number;
@@ -25,9 +26,9 @@ export interface Tally {
   restoreRefused: boolean;
 }
 
-export const TALLY_NOTE = 'tally';
+export const STATE_NOTE = 'tally';
 
-export const NEW_TALLY: Readonly<Tally> = {
+export const FIRST_STATE: Readonly<State> = {
   calibration: { reported: 0, estimated: 0 },
   calls: 0,
   pauses: 0,
@@ -39,6 +40,6 @@ export const NEW_TALLY: Readonly<Tally> = {
   restoreRefused: false,
 };
 
-export function readTally(note: string | undefined): Tally {
-  return { ...NEW_TALLY, ...(note === undefined ? {} : (JSON.parse(note) as Partial<Tally>)) };
+export function parseState(note: string | undefined): State {
+  return { ...FIRST_STATE, ...(note === undefined ? {} : (JSON.parse(note) as Partial<State>)) };
 }

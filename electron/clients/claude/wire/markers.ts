@@ -1,12 +1,12 @@
 // Where the cache markers go. The client's own stay; one more keeps the stable head cached, because an entry exists
 // only where a request has put a marker and lives only while requests use it.
-import type { CacheLifetime } from '../../../shared/usage.ts';
-import type { History } from '../history/history.ts';
-import type { ParsedRequest } from '../../clients/claude/wire/request.ts';
-import { type Block, isRecord, isThinking } from '../history/wire.ts';
-import { blockOf } from '../projection/head.ts';
-import type { Reach } from '../strategy/lifetime.ts';
-import { isSentTurn, type Layout, type SentMessage } from './layout.ts';
+import type { CacheLifetime } from '../../../../shared/usage.ts';
+import type { History } from '../../../core/history/history.ts';
+import type { ParsedRequest } from './request.ts';
+import { type Block, isRecord, isThinking } from '../../../core/history/wire.ts';
+import { blockOf } from '../../../core/projection/head.ts';
+import type { Reach } from '../../../core/cost/cache.ts';
+import { isSentTurn, type Layout, type SentMessage } from '../../../core/engine/layout.ts';
 
 const MOST_MARKERS = 4;
 

@@ -1,5 +1,5 @@
 // How one conversation has been sent: its checkpoints, its rewritten blocks, and the form that each thinking block
-// was produced under. It is the journal, held in memory.
+// was produced under. A form is a checkpoint's id, or FIRST_FORM.
 import type { Strategy } from '../../../shared/strategies.ts';
 import type { Rewrite } from '../compression/compress.ts';
 import { type Entry, type History, holds, positionOf } from '../history/history.ts';
@@ -53,7 +53,29 @@ export function factsIn(entries: readonly JournalEntry[]): Fact[] {
   return entries.map(({ kind, anchor, data }) => ({ kind, anchor, data: JSON.parse(data) }) as Fact);
 }
 
-export class Forms {
+export interface Rewrites {
+  /** The text in which a block is sent under this checkpoint, if not as the client wrote it. */
+  of(entry: Entry, checkpoint: Checkpoint | undefined): StoredRewrite | undefined;
+  /** Under any form. */
+  has(entry: Entry, rule?: string): boolean;
+}
+
+function rewritesFrom(storedAt: (anchor: string) => readonly StoredRewrite[] | undefined): Rewrites {
+  return {
+    of(entry, checkpoint) {
+      const stored = storedAt(entry.anchor);
+      if (!stored || (checkpoint?.plain && entry.position < positionOf(checkpoint.anchor))) return undefined;
+      const id = checkpoint?.id ?? FIRST_FORM;
+      // With nothing folded, what a rewrite of the first form points at is in view again.
+      return stored.findLast(
+        ({ form }) => form === undefined || form === id || (form === FIRST_FORM && !checkpoint?.head),
+      );
+    },
+    has: (entry, rule) => storedAt(entry.anchor)?.some(({ rules }) => rule === undefined || rule in rules) ?? false,
+  };
+}
+
+export class Journal {
   readonly #memory: ConversationMemory;
   readonly #ref: ConversationRef;
   #slots: Slot[] = [];
@@ -145,18 +167,16 @@ export class Forms {
     );
   }
 
-  rewriteOf(entry: Entry, checkpoint: Checkpoint | undefined): StoredRewrite | undefined {
-    const stored = this.#rewrites.get(entry.anchor);
-    if (!stored || (checkpoint?.plain && entry.position < positionOf(checkpoint.anchor))) return undefined;
-    const id = checkpoint?.id ?? FIRST_FORM;
-    // With nothing folded, what a rewrite of the first form points at is in view again.
-    return stored.findLast(
-      ({ form }) => form === undefined || form === id || (form === FIRST_FORM && !checkpoint?.head),
+  /** The rewrites as they will be once these facts are committed too. */
+  rewritesWith(pending: readonly Fact[]): Rewrites {
+    const added = Map.groupBy(
+      pending.filter((fact) => fact.kind === 'rewrite'),
+      ({ anchor }) => anchor,
     );
-  }
-
-  hasRewrite(entry: Entry, rule?: string): boolean {
-    return this.#rewrites.get(entry.anchor)?.some(({ rules }) => rule === undefined || rule in rules) ?? false;
+    return rewritesFrom((anchor) => {
+      const [stored, more] = [this.#rewrites.get(anchor), added.get(anchor)];
+      return more ? [...(stored ?? []), ...more.map(({ data }) => data)] : stored;
+    });
   }
 
   /** Thinking with no record is sent as it is: if it does not match, the client hears so from the API and recovers. */

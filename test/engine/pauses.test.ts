@@ -1,12 +1,13 @@
 // Whatever happens while a checkpoint's work is paused must leave the same request as if it had happened before.
 import { expect, test } from 'vitest';
-import { source } from '../../../test/support/chores.ts';
-import { type Made, messagesOf, numbered } from '../../../test/support/rounds.ts';
-import { NO_USAGE } from '../../../shared/usage.ts';
-import { withoutPause } from '../work.ts';
-import { DEFAULT_POLICY } from '../strategy/policy.ts';
-import { createEngine } from './engine.ts';
-import { createVolatileMemory } from './volatile-memory.ts';
+import { source } from '../support/chores.ts';
+import { type Made, messagesOf, numbered } from '../support/rounds.ts';
+import { NO_USAGE } from '../../shared/usage.ts';
+import { withoutPause } from '../../electron/core/work.ts';
+import { DEFAULT_POLICY } from '../../electron/core/strategy/policy.ts';
+import { claudeClient } from '../../electron/clients/claude/wire/client.ts';
+import { createEngine } from '../../electron/core/engine/engine.ts';
+import { createVolatileMemory } from '../../electron/core/engine/volatile-memory.ts';
 
 const READS = Array.from(
   { length: 12 },
@@ -16,7 +17,7 @@ const REPLY: any = { status: 200, usage: { ...NO_USAGE, input: 9000 }, signature
 
 function start() {
   const [incidents, stored, policy] = [[], { memory: createVolatileMemory() }, { ...DEFAULT_POLICY }];
-  const engine = createEngine({
+  const engine = createEngine(claudeClient, {
     memory: new Proxy(stored.memory, { get: (_, name) => stored.memory[name] }),
     policyFor: () => ({ ...policy }),
     record() {},

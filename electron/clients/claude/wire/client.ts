@@ -1,0 +1,117 @@
+// Claude Code's requests to the Messages API, as the engine's `Client`.
+import { MAIN_CONVERSATION } from '../../../../shared/calls.ts';
+import type { Client, Complaint, Passing, Reading } from '../../../core/engine/client.ts';
+import type { ConversationRef } from '../../../core/engine/memory.ts';
+import { cachedPrefixes, type Plan } from '../../../core/engine/plan.ts';
+import type { Caller } from '../../../core/engine/request.ts';
+import { emptyHistory, extendingHistory, type History } from '../../../core/history/history.ts';
+import type { Work } from '../../../core/work.ts';
+import { pass } from '../../../core/strategy/decide.ts';
+import { claudeDialect } from '../dialect/index.ts';
+import { compactionSize } from './compaction.ts';
+import {
+  envelopeOf,
+  type Headers,
+  headerOf,
+  identityOf,
+  isSideCall,
+  kindOf,
+  loginOf,
+  modelOf,
+  projectOf,
+} from './envelope.ts';
+import { NestingError } from './json-spans.ts';
+import { clientLifetime, markerChanges } from './markers.ts';
+import { type ParsedRequest, parseRequest } from './request.ts';
+import { writeRequest } from './write.ts';
+
+export interface ApiCall {
+  route: 'messages' | 'count_tokens';
+  headers: Headers;
+  /** Decompressed. It must stay as it is until the exchange has finished, and for as long as the engine holds it. */
+  body: Buffer;
+  /** Gives the function that ends the hold. */
+  holdBody(this: void): () => void;
+  at: number;
+}
+
+/** The pieces of a body, most of them slices of the client's own. */
+export type ApiBody = readonly Buffer[];
+
+interface Source {
+  parsed: ParsedRequest;
+  history: History;
+}
+
+const UNKNOWN = 'unknown';
+const NOT_UNDERSTOOD = pass('not-understood', 'Plateau could not read this request, so it went untouched.');
+const SIDE_CALL = pass('side-call', 'A side call, sent untouched.');
+
+export const claudeClient: Client<ApiCall, Source, ApiBody> = {
+  compactCommand: '/compact',
+  identify,
+  read,
+  write,
+  complaintIn,
+};
+
+export function sessionIn(headers: Headers): string | undefined {
+  return headerOf(headers, 'x-claude-code-session-id');
+}
+
+function identify({ at, headers }: ApiCall): Caller {
+  return {
+    at,
+    sessionId: sessionIn(headers) ?? UNKNOWN,
+    conversationId: headerOf(headers, 'x-claude-code-agent-id') ?? MAIN_CONVERSATION,
+    agentType: headerOf(headers, 'x-claude-code-agent-type') ?? null,
+    model: UNKNOWN,
+    login: loginOf(headers),
+  };
+}
+
+function* read(call: ApiCall, lastOf: (ref: ConversationRef) => Source | undefined): Work<Reading<Source> | Passing> {
+  const { headers, body } = call;
+  const byHeaders = identify(call);
+  let parsed: ParsedRequest;
+  try {
+    parsed = yield* parseRequest(body, lastOf(byHeaders)?.parsed);
+  } catch (error) {
+    const refusal = error instanceof NestingError ? error.message : undefined;
+    return { caller: byHeaders, decision: NOT_UNDERSTOOD, refusal };
+  }
+  const caller = { ...byHeaders, ...identityOf(headers, parsed), model: modelOf(parsed) };
+  if (isSideCall(parsed)) return { caller, decision: SIDE_CALL };
+
+  const history = yield* extendingHistory(lastOf(caller)?.history ?? emptyHistory(claudeDialect), parsed.messages);
+  const counting = call.route === 'count_tokens';
+  const isMalformed = history.turns[0]?.source.role === 'system' || history.entries.length === 0;
+  if (isMalformed || (counting && history.rounds.length === 0)) return { caller, decision: SIDE_CALL };
+  return {
+    caller,
+    source: { parsed, history },
+    hold: call.holdBody,
+    content: {
+      kind: counting ? 'side-question' : kindOf(headers, history),
+      history,
+      envelope: envelopeOf(parsed),
+      project: () => projectOf(parsed, history),
+      lifetime: clientLifetime(parsed, history),
+      compactsAt: (apiWindow) => compactionSize(caller.model, apiWindow, headers),
+      bytes: body.length,
+    },
+  };
+}
+
+function write({ parsed, history }: Source, plan: Plan): ApiBody | undefined {
+  const { layout, footprint, request } = plan;
+  const [prefixes, { lifetime }] = [cachedPrefixes(plan), request];
+  const wishes = prefixes && lifetime && { prefixes, lifetime, reach: footprint.reach };
+  return writeRequest(parsed, history, layout, wishes ? markerChanges(parsed, history, layout, wishes) : []);
+}
+
+function complaintIn(errorMessage: string): Complaint | undefined {
+  if (errorMessage.includes('prompt is too long')) return 'too-long';
+  if (errorMessage.includes('bound to a different conversation')) return 'thinking';
+  return /\bttl\b/.test(errorMessage) ? 'cache-lifetime' : undefined;
+}

@@ -1,0 +1,47 @@
+// Under `observe`: the same conversation as `auto` would have sent it, billed by the model of the cache.
+import { addUsage, NO_USAGE, type Usage } from '../../../shared/usage.ts';
+import type { Work } from '../work.ts';
+import { PLAIN_CLIENT } from './client.ts';
+import { createContext } from './context.ts';
+import type { Conversation } from './conversation.ts';
+import { refetchUsage } from './decide.ts';
+import { type Prepared, runPipeline } from './pipeline.ts';
+import { type Plan, plannedUsage } from './plan.ts';
+import type { EngineOptions } from './ports.ts';
+import { refetchesOf } from './refetches.ts';
+import { settle } from './settle.ts';
+import { createVolatileMemory } from './volatile-memory.ts';
+
+export type AsAuto = Pick<Prepared<undefined, Plan>, 'plan' | 'conversation'>;
+
+const contextOf = (options: EngineOptions) =>
+  createContext(PLAIN_CLIENT, {
+    ...options,
+    memory: { ...createVolatileMemory(), save() {} },
+    policyFor: (...session) => ({ ...options.policyFor(...session), strategy: 'auto' }),
+  });
+
+/** Each lasts as long as the real conversation is held. */
+const contexts = new WeakMap<Conversation, ReturnType<typeof contextOf>>();
+
+/** It runs before the request leaves, where work can pause for other streams; a reply's end cannot wait. */
+export function* planAsAuto<Source, Body>(
+  { reading, conversation }: Prepared<Source, Body>,
+  options: EngineOptions,
+): Work<AsAuto | undefined> {
+  const context = contexts.get(conversation) ?? contextOf(options);
+  contexts.set(conversation, context);
+  const prepared = yield* runPipeline(reading, context);
+  return 'plan' in prepared ? prepared : undefined;
+}
+
+/** The real usage, moved by as much as the model says that `auto` would have moved it. */
+export function settleAsAuto({ plan, conversation }: AsAuto, real: Usage): Usage {
+  const usage = plannedUsage(plan, real.output);
+  const refetches = plan.cut && plan.world ? refetchUsage(plan.footprint, plan.world.refetches) : NO_USAGE;
+  const { state, account } = settle(conversation.state, plan, usage, refetchesOf(plan, conversation));
+  conversation.state = state;
+  const moved = addUsage(real, addUsage(usage, refetches));
+  for (const kind of Object.keys(moved) as (keyof Usage)[]) moved[kind] -= account.estimates.direct[kind];
+  return moved;
+}

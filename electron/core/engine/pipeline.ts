@@ -1,0 +1,48 @@
+// A request's whole path. Each step is a file of that name, and `settle.ts` takes the reply.
+import type { Work } from '../work.ts';
+import type { Passing, Reading } from './client.ts';
+import { commit } from './commit.ts';
+import { compress, unchanged } from './compress.ts';
+import type { Context } from './context.ts';
+import type { Conversation } from './conversation.ts';
+import { decide } from './decide.ts';
+import { FAULT } from './faults.ts';
+import { load } from './load.ts';
+import type { Plan } from './plan.ts';
+import { project } from './project.ts';
+
+export interface Prepared<Source, Body> {
+  reading: Reading<Source>;
+  conversation: Conversation;
+  plan: Plan;
+  body: Body | undefined;
+}
+
+export function* runPipeline<Call, Source, Body>(
+  call: Call,
+  context: Context<Call, Source, Body>,
+): Work<Prepared<Source, Body> | Passing> {
+  const { client, conversations } = context;
+  const reading = yield* client.read(call, (ref) => conversations.get(ref)?.last?.source);
+  if (!('content' in reading)) return reading;
+
+  const { request, conversation } = load(reading, context);
+  const compressed = compress(request, conversation);
+  const decided = decide(compressed, conversation);
+  const plan = yield* project(decided, conversation);
+  yield* commit(plan, conversation);
+  return { reading, conversation, plan, body: client.write(reading.source, plan) };
+}
+
+/** After a fault: the same path with nothing new decided or stored, so that the request keeps the form it had. */
+export function* runUnchanged<Call, Source, Body>(
+  call: Call,
+  context: Context<Call, Source, Body>,
+): Work<Prepared<Source, Body> | Passing> {
+  const reading = yield* context.client.read(call, () => undefined);
+  if (!('content' in reading)) return reading;
+
+  const { request, conversation } = load(reading, context);
+  const plan = unchanged(request, conversation, FAULT);
+  return { reading, conversation, plan, body: context.client.write(reading.source, plan) };
+}

@@ -1,0 +1,33 @@
+// Finds what the agent fetched again because Plateau had left it out.
+import { projects } from '../../../shared/strategies.ts';
+import type { Head } from '../projection/head.ts';
+import { namesLeftOutFile, type Refetch, refetchesIn } from '../projection/refetch.ts';
+import type { Work } from '../work.ts';
+import { type Conversation, lastCheckpoint } from './conversation.ts';
+import type { Plan } from './plan.ts';
+
+function mayRefetch({ request, layout }: Plan, { state }: Conversation): boolean {
+  const hidesText = layout.checkpoint?.head !== undefined || Boolean(state.last?.layers.compression);
+  return request.kind === 'turn' && (projects(request.policy.strategy) || hidesText);
+}
+
+/** On the call that makes a checkpoint, the agent was still acting on the one before. */
+function headActedOn({ cut, layout }: Plan, conversation: Conversation): Head | undefined {
+  return (cut ? lastCheckpoint(conversation) : layout.checkpoint)?.head;
+}
+
+export function refetchesOf(plan: Plan, conversation: Conversation): Refetch[] {
+  if (!mayRefetch(plan, conversation)) return [];
+  const { request } = plan;
+  const { heads } = conversation;
+  const savedFolder = heads.pathOf('x').slice(0, -1);
+  return refetchesIn(request.history, headActedOn(plan, conversation), () => heads.settledWorld(request), savedFolder);
+}
+
+/** Brings the world up to date while the reply is awaited, so that neither this nor the next checkpoint waits for it. */
+export function* catchUp(plan: Plan, conversation: Conversation): Work<void> {
+  if (!mayRefetch(plan, conversation)) return;
+  const head = headActedOn(plan, conversation);
+  const needsWorld = plan.request.history.rounds.at(-1)?.calls.some((call) => namesLeftOutFile(call, head)) ?? false;
+  yield* conversation.heads.catchUp(plan.request, needsWorld);
+}

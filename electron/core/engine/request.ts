@@ -1,0 +1,69 @@
+// One request, in terms that no client and no way of paying has a say in.
+import type { CallRecord } from '../../../shared/calls.ts';
+import type { CacheLifetime } from '../../../shared/usage.ts';
+import type { Rates } from '../cost/cost-model.ts';
+import type { Reader } from '../history/dialect.ts';
+import type { History } from '../history/history.ts';
+import type { SceneRequest } from '../projection/head.ts';
+import type { Policy } from '../strategy/policy.ts';
+
+/** Whose call it is. */
+export type Caller = Pick<CallRecord, 'at' | 'sessionId' | 'conversationId' | 'agentType' | 'model' | 'login'>;
+
+/** What a request says of itself beside its messages. */
+export interface Envelope {
+  /** Changes when something before the messages does, which empties the cache for any client. */
+  preambleKey: string;
+  preambleTokens: number;
+  /** Undefined where the agent has no way to read back what Plateau leaves out. */
+  reader: Reader | undefined;
+  /** A server-side safety check reads the calls in this request. */
+  safeguarded: boolean;
+  /** Thinking has a fixed budget, and such a model stops thinking when its turn's thinking is gone. */
+  manualThinking: boolean;
+  /** It continues an earlier request, whose body it has to match. */
+  continues: boolean;
+}
+
+export interface Windows {
+  /** The most that the API takes. */
+  api: number;
+  /** The size at which the client compacts by itself. */
+  compactsAt: number;
+}
+
+/** What a client reads out of a request that belongs to a conversation. */
+export interface Content {
+  kind: Exclude<CallRecord['kind'], 'side'>;
+  history: History;
+  envelope: Envelope;
+  /** The working directory. It takes a search, so it is asked for only once in a conversation. */
+  project(this: void): string | null;
+  /** How long the client caches its messages. Undefined where it does not. */
+  lifetime: CacheLifetime | undefined;
+  /** The size at which this client compacts, given the most that the API takes. */
+  compactsAt(this: void, apiWindow: number): number;
+  bytes: number;
+}
+
+/** A kind of change that the API can turn out to refuse. */
+export type Change = 'cut-mid-loop' | 'cut-at-prompt' | 'lifetime';
+
+/** The content, with all that Plateau knows of its caller. */
+export interface Request extends Caller, Omit<Content, 'compactsAt' | 'project'> {
+  project: string | null;
+  windows: Windows;
+  policy: Policy;
+  rates: Rates;
+  /** What the user types to have the client summarise its history. */
+  compactCommand: string;
+  changedOnDisk: SceneRequest['changedOnDisk'];
+  isRefused: (change: Change) => boolean;
+  /** The predictor's forecast of the calls left in this prompt. */
+  forecast(contextTokens: number): number | undefined;
+}
+
+/** A side question, a compaction or a continued request goes in the form that its conversation already has. */
+export function followsConversation({ kind, envelope }: Request): boolean {
+  return kind !== 'turn' || envelope.continues;
+}

@@ -1,0 +1,55 @@
+// Turns a request's estimated sizes into real tokens.
+import type { Footprint, Reach } from '../cost/cache.ts';
+import { scaleOf } from '../cost/calibration.ts';
+import { anchorAt, holds, openingOf } from '../history/history.ts';
+import { initialScale } from '../history/tokens.ts';
+import type { Request } from './request.ts';
+import type { State } from './state.ts';
+
+export interface Sizes {
+  /** Real tokens for each estimated one. */
+  scale: number;
+  preambleTokens: number;
+  /** The history passes through the end of the last answered request. */
+  extends: boolean;
+  openingKey: string;
+}
+
+export function sizesOf({ model, envelope, history }: Request, { last, calibration }: State): Sizes {
+  const scale = scaleOf(calibration, initialScale(model));
+  const before = last && holds(history, last.footprint.anchor) ? last : undefined;
+  return {
+    scale,
+    // Whatever of the last reported size the messages do not account for.
+    preambleTokens: before
+      ? Math.max(0, before.footprint.tokens - scale * before.sentEstimate)
+      : scale * envelope.preambleTokens,
+    extends: before !== undefined,
+    openingKey: anchorAt(history, openingOf(history).at(-1)?.end),
+  };
+}
+
+/** The size of a prompt whose messages have this estimate. */
+export function realTokens({ preambleTokens, scale }: Sizes, estimate: number): number {
+  return preambleTokens + scale * estimate;
+}
+
+export function footprintOf(
+  { at, model, envelope, history, lifetime }: Request,
+  sizes: Sizes,
+  { form, stableKey, stableTokens, tokens }: Pick<Footprint, 'form' | 'stableKey' | 'stableTokens' | 'tokens'>,
+  reach: Reach,
+): Footprint {
+  return {
+    at,
+    scope: model + envelope.preambleKey,
+    lifetime,
+    reach,
+    form,
+    anchor: anchorAt(history),
+    stableKey,
+    preambleTokens: sizes.preambleTokens,
+    stableTokens: realTokens(sizes, stableTokens),
+    tokens: realTokens(sizes, tokens),
+  };
+}
