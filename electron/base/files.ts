@@ -18,11 +18,19 @@ export function writeStored(file: string, value: object): void {
   replaceFile(file, `${JSON.stringify(value, null, 2)}\n`);
 }
 
-export function replaceFile(file: string, content: string | Buffer, mode = OWNER_ONLY_FILE): void {
+/**
+ * The file is never seen half-written. The `atomically` package will not do: once imported, it raises each stop signal
+ * a second time, which a server takes as the order to cut its streams.
+ */
+export function replaceFile(
+  file: string,
+  content: string | Buffer,
+  { mode = OWNER_ONLY_FILE, flush = true } = {},
+): void {
   fs.mkdirSync(path.dirname(file), { recursive: true, mode: OWNER_ONLY_FOLDER });
   const draft = `${file}.${process.pid}.tmp`;
   try {
-    fs.writeFileSync(draft, content, { mode, flush: true });
+    fs.writeFileSync(draft, content, { mode, flush });
     // The mode given at creation is narrowed by the umask.
     fs.chmodSync(draft, mode);
     fs.renameSync(draft, file);
@@ -34,4 +42,8 @@ export function replaceFile(file: string, content: string | Buffer, mode = OWNER
 /** None where there is no such folder, or where a file has its name. */
 export function namesIn(folder: string): string[] {
   return fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? fs.readdirSync(folder) : [];
+}
+
+export function isWithin(folder: string, file: string): boolean {
+  return `${file}/`.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 }

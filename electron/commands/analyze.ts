@@ -12,7 +12,7 @@ import { formatCost, formatCount, formatPercent, formatProject, formatUsd } from
 import { STRATEGY_DESCRIPTIONS } from '../../shared/strategies.ts';
 import { analyze } from '../analysis/analyze.ts';
 import { ownTranscripts } from '../clients/claude/transcripts/find.ts';
-import { withReader } from '../store/reader.ts';
+import { readOnce } from '../store/reader.ts';
 import { seedPrompts } from '../accounting/forecasts/learning.ts';
 import { readPolicy } from '../store/choices.ts';
 import { withStore } from '../store/store.ts';
@@ -55,7 +55,7 @@ function strategyList(text: string): AnalyzedStrategy[] {
 
 async function run(named: string[], { dataDir, strategies, limit, seed, json }: Options): Promise<void> {
   const paths = named.length > 0 ? named : [ownTranscripts(process.env)];
-  const policy = await withReader(dataDir, (reader) => reader.read((db) => readPolicy(db, '', null, null)));
+  const policy = await readOnce(dataDir, (db) => readPolicy(db, '', null, null));
   const { analysis, prompts } = await analyze(paths, { strategies, policy }, { onProgress: drawProgress }).finally(
     clearProgress,
   );

@@ -8,6 +8,7 @@ import { connectionStatus } from '../service/connection/status.ts';
 import { EXIT_CODES, messageOf, UserError } from '../base/user-error.ts';
 import { confirm, yesOption } from './support/confirm.ts';
 import { dataDirOption, jsonOption, printJson, wholeNumber } from './support/options.ts';
+import { clientContext } from './support/process.ts';
 
 interface Options extends ConnectOptions {
   dataDir: string;
@@ -31,7 +32,7 @@ export function register(program: Command): void {
     .addOption(jsonOption())
     .addOption(new Option('--revive', 'for the hook: start the service, and print its process id').hideHelp())
     .action(async (options: Options) => {
-      const context = { env: process.env, cwd: process.cwd(), dataDir: options.dataDir };
+      const context = clientContext(options.dataDir);
       await (options.revive ? answerHook(context) : askAndConnect(context, options));
     });
 }

@@ -2,12 +2,13 @@ import type { Command } from 'commander';
 import { createClient, pageUrl } from '../../shared/api/client.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
 import { formatCost, formatCount, formatProject, formatSaving } from '../../shared/format.ts';
-import type { Demo } from '../lab/demo/demo.ts';
-import { PACE_MS, startDemo } from '../lab/demo/demo.ts';
+import { type Demo, PACE_MS, startDemo } from '../lab/demo/demo.ts';
 import { claimDemoFolder } from '../lab/demo/folder.ts';
 import { builtPath } from '../install/installation.ts';
 import { openInBrowser } from './support/browser.ts';
 import { dataDirOption, jsonOption, wholeNumber } from './support/options.ts';
+import { STOP_SIGNALS } from './support/process.ts';
+import { controlAddress } from '../service/instance/discovery.ts';
 
 interface Options {
   dataDir?: string;
@@ -37,7 +38,7 @@ async function runDemo(options: Options): Promise<void> {
   const folder = claimDemoFolder(options.dataDir);
   let demo: Demo | undefined;
   const interrupted = new Promise((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, resolve);
+    for (const signal of STOP_SIGNALS) process.once(signal, resolve);
   });
   try {
     demo = await startDemo({ dataDir: folder.path, uiDir: builtPath('renderer') });
@@ -50,8 +51,8 @@ async function runDemo(options: Options): Promise<void> {
 }
 
 async function show(demo: Demo, { pace, open, exit, json }: Options): Promise<void> {
-  const { controlUrl, token, dataDir } = demo.service;
-  const address = { url: controlUrl, token };
+  const { dataDir } = demo.service;
+  const address = controlAddress(demo.service);
   const url = pageUrl(address);
   const greeting = `This is a demo. Scripted sessions go through the real proxy to a mock API, so it needs no account, costs
 nothing, and leaves your own data and settings alone.\n\n  ${url}\n`;

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { diagnose } from '../service/connection/diagnose.ts';
 import { EXIT_CODES } from '../base/user-error.ts';
 import { dataDirOption, jsonOption, printJson } from './support/options.ts';
+import { clientContext } from './support/process.ts';
 
 const MARKS = { ok: 'ok  ', warning: 'note', failed: 'FAIL' };
 
@@ -12,7 +13,7 @@ export function register(program: Command): void {
     .addOption(dataDirOption())
     .addOption(jsonOption())
     .action(async ({ dataDir, json }: { dataDir: string; json?: boolean }) => {
-      const diagnosis = await diagnose({ env: process.env, cwd: process.cwd(), dataDir });
+      const diagnosis = await diagnose(clientContext(dataDir));
       if (!diagnosis.healthy) process.exitCode = EXIT_CODES.failure;
       if (json) return printJson(diagnosis);
       for (const { id, status, finding, fix } of diagnosis.checks) {

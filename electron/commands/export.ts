@@ -1,8 +1,7 @@
 import { createWriteStream } from 'node:fs';
 import { extname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import type { Command } from 'commander';
-import { InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { EXPORT_FORMATS, EXPORT_ROWS, type ExportRequest, historyFilterSchema } from '../../shared/api/history.ts';
 import { exportLedger } from '../accounting/export.ts';
 import { withReader } from '../store/reader.ts';

@@ -1,10 +1,9 @@
-import type { Command } from 'commander';
-import { InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type PriceList, pricesApi } from '../../shared/api/settings.ts';
 import { formatCount } from '../../shared/format.ts';
 import type { Price } from '../../shared/usage.ts';
 import { withSteering } from './support/steering.ts';
-import { withReader } from '../store/reader.ts';
+import { readOnce } from '../store/reader.ts';
 import { baseModelId } from '../core/cost/prices.ts';
 import { misuse, UserError } from '../base/user-error.ts';
 import { listPrices } from '../store/prices.ts';
@@ -47,7 +46,7 @@ async function showOrSetPrice(typedModel: string | undefined, options: Options):
   const model = typedModel?.trim();
   const price = options.remove ? null : priceFrom(options);
   const list = await (price === undefined
-    ? withReader(options.dataDir, (reader) => reader.read(listPrices))
+    ? readOnce(options.dataDir, listPrices)
     : setPrice(options.dataDir, model, price));
   const models = model === undefined ? list.models : entryFor(model, list);
   if (models.length === 0 && price === undefined) {

@@ -11,7 +11,7 @@ import {
   sessionSettings,
 } from '../clients/claude/settings/routing.ts';
 import { variablesOf } from '../clients/claude/settings/file.ts';
-import { withReader } from '../store/reader.ts';
+import { readOnce } from '../store/reader.ts';
 import { ensureService } from '../service/instance/detached.ts';
 import { holdService } from '../service/instance/run-hold.ts';
 import { readRunPath, runPrefix } from '../service/instance/run-link.ts';
@@ -84,9 +84,7 @@ function seeThrough(gateway: string, { port, token }: ServiceInfo): string | und
 async function summarize(sessionIds: string[], { dataDir, json }: RunOptions): Promise<void> {
   try {
     const view = { now: Date.now(), serveStrategy: null };
-    const sessions = await withReader(dataDir, (reader) =>
-      reader.read((db) => sessionIds.flatMap((id) => readSession(db, view, id) ?? [])),
-    );
+    const sessions = await readOnce(dataDir, (db) => sessionIds.flatMap((id) => readSession(db, view, id) ?? []));
     if (json) return console.log(JSON.stringify(sessions));
     console.error(sessions.map(describe).join('\n') || 'Plateau recorded no call in this run.');
   } catch (error) {

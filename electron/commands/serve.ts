@@ -7,6 +7,7 @@ import type { Service, ServiceOptions } from '../service/types.ts';
 import { DEFAULT_PORT } from '../install/addresses.ts';
 import { messageOf } from '../base/user-error.ts';
 import { dataDirOption, jsonOption, portOption, strategyOption } from './support/options.ts';
+import { STOP_SIGNALS } from './support/process.ts';
 
 type ServeOptions = ServiceOptions & { json?: boolean; anyPort?: boolean };
 
@@ -72,7 +73,7 @@ function stopOnSignals(service: Service): void {
     void service.close(isStopping ? 0 : undefined);
     isStopping = true;
   };
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, stop);
+  for (const signal of STOP_SIGNALS) process.on(signal, stop);
 }
 
 /** An outage fails every call in the same words, which are printed once a minute. */

@@ -13,7 +13,7 @@ import {
   savedShare,
 } from '../../shared/format.ts';
 import { askServeStrategy } from './support/steering.ts';
-import { withReader } from '../store/reader.ts';
+import { readOnce } from '../store/reader.ts';
 import { unpricedModels } from '../store/prices.ts';
 import { listSessions } from '../store/sessions.ts';
 import { projectFolder } from './support/lookup.ts';
@@ -54,9 +54,10 @@ export function register(program: Command): void {
 
 async function showSessions({ dataDir, json, live, project, search, limit }: Options): Promise<void> {
   const view = { now: Date.now(), serveStrategy: await askServeStrategy(dataDir) };
-  const { matching, unpriced } = await withReader(dataDir, (reader) =>
-    reader.read((db) => ({ matching: listSessions(db, view, { project, search }), unpriced: unpricedModels(db) })),
-  );
+  const { matching, unpriced } = await readOnce(dataDir, (db) => ({
+    matching: listSessions(db, view, { project, search }),
+    unpriced: unpricedModels(db),
+  }));
   const sessions = matching.filter((session) => session.live || !live).slice(0, limit);
   if (json) {
     // A cost of 0 would say that the calls were free.

@@ -2,7 +2,7 @@ import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import type { Session } from '../../shared/api/sessions.ts';
 import { formatSaving, formatTokens, formatUsd, isUnpriced } from '../../shared/format.ts';
-import { withReader } from '../store/reader.ts';
+import { readOnce } from '../store/reader.ts';
 import { UserError } from '../base/user-error.ts';
 import { StorageError } from '../store/problems.ts';
 import { listSessions, readSession } from '../store/sessions.ts';
@@ -27,8 +27,8 @@ async function printStatus({ dataDir, json }: { dataDir: string; json?: boolean 
   const sessionId = sessionIdIn(process.stdin.isTTY ? '' : await text(process.stdin));
   const view = { now: Date.now(), serveStrategy: null };
   try {
-    const session = await withReader(dataDir, (reader) =>
-      reader.read((db) => (sessionId ? readSession(db, view, sessionId) : listSessions(db, view, { limit: 1 })[0])),
+    const session = await readOnce(dataDir, (db) =>
+      sessionId ? readSession(db, view, sessionId) : listSessions(db, view, { limit: 1 })[0],
     );
     if (json) printJson(session ? figuresOf(session) : null);
     else console.log(`Plateau: ${session ? describe(session) : 'no calls yet'}`);

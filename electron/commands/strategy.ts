@@ -1,13 +1,10 @@
-import type { Command } from 'commander';
-import { Option } from 'commander';
+import { type Command, Option } from 'commander';
 import type { Caller } from '../../shared/api/client.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
 import { projectsApi, settingsApi } from '../../shared/api/settings.ts';
 import { formatUsd } from '../../shared/format.ts';
-import type { Choice } from '../../shared/settings.ts';
-import { DEFAULT_SETTINGS, SOURCE_DESCRIPTIONS } from '../../shared/settings.ts';
-import type { Level } from '../../shared/strategies.ts';
-import { LEVELS, projects, STRATEGIES, STRATEGY_DESCRIPTIONS } from '../../shared/strategies.ts';
+import { type Choice, DEFAULT_SETTINGS, SOURCE_DESCRIPTIONS } from '../../shared/settings.ts';
+import { type Level, LEVELS, projects, STRATEGIES, STRATEGY_DESCRIPTIONS } from '../../shared/strategies.ts';
 import { askServeStrategy, withSteering } from './support/steering.ts';
 import { misuse } from '../base/user-error.ts';
 import { findSessionId, projectFolder } from './support/lookup.ts';

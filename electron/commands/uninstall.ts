@@ -3,6 +3,7 @@ import { describeDisconnection } from '../../shared/api/connection.ts';
 import { uninstall } from '../service/connection/uninstall.ts';
 import { confirm, yesOption } from './support/confirm.ts';
 import { dataDirOption, jsonOption, printJson } from './support/options.ts';
+import { clientContext } from './support/process.ts';
 
 export function register(program: Command): void {
   program
@@ -13,7 +14,7 @@ export function register(program: Command): void {
     .addOption(jsonOption())
     .action(async ({ dataDir, yes, json }: { dataDir: string; yes?: boolean; json?: boolean }) => {
       if (!yes) await confirm(`Restore Claude Code's settings, and delete Plateau's data in ${dataDir} for good?`);
-      const result = await uninstall({ env: process.env, cwd: process.cwd(), dataDir });
+      const result = await uninstall(clientContext(dataDir));
       if (json) return printJson(result);
       for (const disconnection of result.disconnections) console.log(describeDisconnection(disconnection));
       for (const file of result.removed) console.log(`Deleted ${file}`);

@@ -3,7 +3,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Lock, tryLock } from '../store/lock.ts';
 import { findService, type ServiceInfo } from './instance/discovery.ts';
 import type { Listener } from './listener.ts';
-import { askHealth, type Handover, handoverSchema, tellService } from './instance/own-routes-client.ts';
+import {
+  askHealth,
+  describePortHolder,
+  type Handover,
+  handoverSchema,
+  tellService,
+} from './instance/own-routes-client.ts';
 import { dataPaths } from '../install/data-folder.ts';
 import type { ServiceOptions } from './types.ts';
 import { codeOf, EXIT_CODES, messageOf, UserError } from '../base/user-error.ts';
@@ -70,7 +76,8 @@ export async function claimPort(listener: Listener, port: number, anyIfBusy = fa
       return claimPort(listener, port, anyIfBusy);
     }
     if (anyIfBusy) return listener.listen(0);
-    const holder = health ? `a Plateau with another data folder (process ${health.pid})` : 'another program';
-    throw new UserError(`Port ${port} is in use by ${holder}. Stop it, or choose another port with --port.`);
+    throw new UserError(
+      `Port ${port} is in use by ${describePortHolder(health)}. Stop it, or choose another port with --port.`,
+    );
   }
 }

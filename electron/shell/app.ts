@@ -19,6 +19,7 @@ import { removeTracesIfUninstalled } from './removal.ts';
 import { type Snapshot, watchSnapshots } from './snapshot.ts';
 import { createTray } from './tray.ts';
 import { trayLook } from './tray-look.ts';
+import { controlAddress } from '../service/instance/discovery.ts';
 
 export async function runApp(options: LaunchOptions): Promise<void> {
   // The packaged app has LSUIElement for this. Run from a checkout it has not.
@@ -29,7 +30,7 @@ export async function runApp(options: LaunchOptions): Promise<void> {
 
   const service = await hostService(options);
   keepHeapSmall();
-  const address = { url: service.controlUrl, token: service.token };
+  const address = controlAddress(service);
   const api = createClient(address);
   let snapshot: Snapshot | undefined;
   let hasVanished = false;

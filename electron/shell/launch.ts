@@ -3,6 +3,7 @@ import { parseArgs } from 'node:util';
 import { app, dialog } from 'electron';
 import { createDataDir, dataPaths, resolveDataDir } from '../install/data-folder.ts';
 import { EXIT_CODES, messageOf, UserError } from '../base/user-error.ts';
+import { parseWholeNumber } from '../base/text.ts';
 
 export interface LaunchOptions {
   dataDir: string;
@@ -17,17 +18,12 @@ export function launchOptions(argv: string[]): LaunchOptions {
   const { values } = parseArgs({ args: argv.slice(1), options, strict: false });
   const given = (name: keyof typeof options): string | undefined =>
     typeof values[name] === 'string' ? values[name] : undefined;
-  const port = given('port');
-  return {
-    dataDir: resolveDataDir(given('data-dir')),
-    port: port === undefined ? undefined : parsePort(port),
-    upstream: given('upstream'),
-  };
-}
-
-function parsePort(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
-  throw new UserError(`--port takes a whole number from 0 to 65535, and was given “${text}”.`);
+  const typedPort = given('port');
+  const port = parseWholeNumber(typedPort ?? '', 0, 65_535);
+  if (typedPort !== undefined && port === undefined) {
+    throw new UserError(`--port takes a whole number from 0 to 65535, and was given “${typedPort}”.`);
+  }
+  return { dataDir: resolveDataDir(given('data-dir')), port, upstream: given('upstream') };
 }
 
 /** Tells whether this is the only instance. The lock is on Electron's profile, which is kept in the data folder. */

@@ -2,8 +2,7 @@
 import type { Call } from '../../shared/api/sessions.ts';
 import type { CallCosts, CallRecord, Estimates } from '../../shared/calls.ts';
 import { localDay } from '../../shared/format.ts';
-import type { Usage } from '../../shared/usage.ts';
-import { promptTokens } from '../../shared/usage.ts';
+import { promptTokens, type Usage } from '../../shared/usage.ts';
 
 export interface UsageColumns {
   input: number;

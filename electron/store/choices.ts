@@ -6,6 +6,7 @@ import type { Policy } from '../core/strategy/policy.ts';
 import { readOwnPrices } from './prices.ts';
 import { readSettings } from './settings.ts';
 import type { Db } from './store.ts';
+import { isWithin } from '../base/files.ts';
 
 type ScopedChoice = Choice & { project: string | null };
 
@@ -32,7 +33,7 @@ function projectChoices(db: Db): Defaults['projects'] {
 }
 
 export function resolveInForce(session: ScopedChoice, { settings, serveStrategy, projects }: Defaults): InForce {
-  const enclosing = projects.filter(({ project }) => session.project !== null && holds(project, session.project));
+  const enclosing = projects.filter(({ project }) => session.project !== null && isWithin(project, session.project));
   const level = [session, ...enclosing].find((choice) => choice.level)?.level ?? settings.level;
   const byProject = enclosing.find((choice) => choice.strategy)?.strategy;
   if (settings.paused) return { strategy: 'off', level, source: 'paused' };
@@ -40,10 +41,6 @@ export function resolveInForce(session: ScopedChoice, { settings, serveStrategy,
   if (byProject) return { strategy: byProject, level, source: 'project' };
   if (serveStrategy) return { strategy: serveStrategy, level, source: 'serve' };
   return { strategy: settings.strategy, level, source: 'default' };
-}
-
-function holds(folder: string, path: string): boolean {
-  return `${path}/`.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 }
 
 /** A table that this comes to read must be added to choices-version.ts. */

@@ -2,8 +2,7 @@
 import type { Grouping, HistoryFilter, HistoryRow } from '../../shared/api/history.ts';
 import type { Totals } from '../../shared/api/totals.ts';
 import type { Db } from './store.ts';
-import type { SumsRow } from './sums.ts';
-import { addUp, readTotals, TOTAL_OF_SUMS, toTotals } from './sums.ts';
+import { addUp, readTotals, type SumsRow, TOTAL_OF_SUMS, toTotals } from './sums.ts';
 
 const GROUPS: Record<Grouping | 'session', { key: string; order: string }> = {
   day: { key: 'day', order: 'key' },

@@ -1,10 +1,8 @@
 // Writes calls to the ledger, and prices them again when a price changes.
-import type { CallCosts, CallRecord } from '../../shared/calls.ts';
-import { MAIN_CONVERSATION } from '../../shared/calls.ts';
+import { type CallCosts, type CallRecord, MAIN_CONVERSATION } from '../../shared/calls.ts';
 import type { Price } from '../../shared/usage.ts';
 import { priceCall } from '../core/cost/costs.ts';
-import type { CallRow } from './call-rows.ts';
-import { toCall, toCostColumns, toRow, unpackEstimates, wasBilled } from './call-rows.ts';
+import { type CallRow, toCall, toCostColumns, toRow, unpackEstimates, wasBilled } from './call-rows.ts';
 import { readOwnPrices } from './prices.ts';
 import { LIVE_MS } from './sessions.ts';
 import type { Db } from './store.ts';

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { existsSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import type { ConversationMemory, ConversationRef, JournalEntry } from '../core/engine/memory.ts';
 import { dataPaths } from '../install/data-folder.ts';
-import { namesIn, OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from '../base/files.ts';
+import { namesIn, replaceFile } from '../base/files.ts';
 import type { Db, Store } from './store.ts';
 
 const NO_CONVERSATION: ConversationRef = { sessionId: '', conversationId: '' };
@@ -62,16 +62,10 @@ export function createConversationMemory(store: Store): ConversationMemory {
     save(sessionId, name, text) {
       const path = savedPath(sessionId, name);
       // Inside a write, so that a full disk is told of once and in the store's words, whichever file meets it.
-      if (!existsSync(path)) store.write(() => writeWhole(path, text));
+      // Not flushed, because a request waits for it.
+      if (!existsSync(path)) store.write(() => replaceFile(path, text, { flush: false }));
     },
   };
-}
-
-/** An existing file is trusted, so none may ever be half-written. */
-function writeWhole(path: string, text: string): void {
-  mkdirSync(dirname(path), { recursive: true, mode: OWNER_ONLY_FOLDER });
-  writeFileSync(`${path}.part`, text, { mode: OWNER_ONLY_FILE });
-  renameSync(`${path}.part`, path);
 }
 
 /** Short, as the path is billed on every call, and hashed, as the client chooses the id. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dataPaths } from '../install/data-folder.ts';
 import { connectStandIn } from './database.ts';
-import { type Store, withStore } from './store.ts';
+import { type Db, type Store, withStore } from './store.ts';
 
 export type Reader = Pick<Store, 'read'>;
 
@@ -14,4 +14,8 @@ export async function withReader<T>(dataDir: string, work: (reader: Reader) => T
   } finally {
     empty.close();
   }
+}
+
+export function readOnce<T>(dataDir: string, query: (db: Db) => T): Promise<T> {
+  return withReader(dataDir, (reader) => reader.read(query));
 }

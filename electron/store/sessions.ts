@@ -3,12 +3,10 @@ import type { Call, Conversation, Session } from '../../shared/api/sessions.ts';
 import { MAIN_CONVERSATION } from '../../shared/calls.ts';
 import type { Choice } from '../../shared/settings.ts';
 import type { Strategy } from '../../shared/strategies.ts';
-import type { CallRow } from './call-rows.ts';
-import { toCall } from './call-rows.ts';
+import { type CallRow, toCall } from './call-rows.ts';
 import { readDefaults, resolveInForce } from './choices.ts';
 import type { Db } from './store.ts';
-import type { SumsRow } from './sums.ts';
-import { readTotals, TOTAL_OF_CALLS, TOTAL_OF_SUMS, toTotals } from './sums.ts';
+import { readTotals, type SumsRow, TOTAL_OF_CALLS, TOTAL_OF_SUMS, toTotals } from './sums.ts';
 
 export const LIVE_MS = 60 * 60_000;
 const MOST_LIVE = 50;

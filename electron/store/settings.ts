@@ -1,5 +1,4 @@
-import type { Settings } from '../../shared/settings.ts';
-import { DEFAULT_SETTINGS, settingsSchema } from '../../shared/settings.ts';
+import { DEFAULT_SETTINGS, type Settings, settingsSchema } from '../../shared/settings.ts';
 import type { Db } from './store.ts';
 
 /** Only what the user has set is stored, so a later release can improve a default. */

@@ -1,7 +1,6 @@
 // The one definition of how calls add up, for the `sums` table and for reports on the calls themselves.
 import type { Totals } from '../../shared/api/totals.ts';
-import type { DollarColumns, UsageColumns } from './call-rows.ts';
-import { DOLLAR_COLUMNS, toDollars, toUsage } from './call-rows.ts';
+import { DOLLAR_COLUMNS, type DollarColumns, toDollars, toUsage, type UsageColumns } from './call-rows.ts';
 import type { Db } from './store.ts';
 
 const COUNTS = {

@@ -1,8 +1,8 @@
 // Connecting from the app, on a computer with no Node, and then dragging the app to the Trash.
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { quote } from 'shell-quote';
 import { expect, it } from 'vitest';
-import { quote } from '../../electron/clients/claude/hook/script.ts';
 import { builtPath } from '../../electron/install/installation.ts';
 import { createMachine } from './machine.ts';
 
@@ -20,7 +20,7 @@ async function connectFromApp(options) {
   fs.symlinkSync(join(ROOT, 'node_modules'), join(archive, 'node_modules'));
   fs.cpSync(join(ROOT, 'build/mac/plateau'), command);
   fs.mkdirSync(join(binary, '..'));
-  const asNode = `#!/bin/sh\n[ "$ELECTRON_RUN_AS_NODE" = 1 ] && exec ${quote(process.execPath)} "$@"\n`;
+  const asNode = `#!/bin/sh\n[ "$ELECTRON_RUN_AS_NODE" = 1 ] && exec ${quote([process.execPath])} "$@"\n`;
   fs.writeFileSync(binary, asNode, { mode: 0o755 });
   machine.sandbox.env.PATH = '/nowhere';
 

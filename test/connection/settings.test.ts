@@ -112,6 +112,7 @@ describe('connecting and disconnecting', () => {
     ['a list', '[]', 'the settings must be an object'],
     ['hooks of the wrong shape', '{"hooks": []}', 'line 1, column 11: "hooks" must be an object'],
     ['Latin-1', Buffer.from('{"a": "é"}', 'latin1'), 'line 1, column 8: the file must be saved as UTF-8'],
+    ['big-endian UTF-16', Buffer.from('\uFEFF{}', 'utf16le').swap16(), 'column 1: the file must be saved as UTF-8'],
     ['endless nesting', `{"a":${'['.repeat(200_000)}`, 'nested too deeply'],
     ['a password in its URL', naming('https://me:hunter2@gateway.invalid'), 'no user name, password'],
   ])('refuses a file with %s, says where, and changes nothing', async (_, content, message) => {

@@ -22,11 +22,12 @@ import { NO_SANDBOX, openSandbox, type Sandbox } from '../../lab/experiment/sand
 import { scriptedModel } from '../../lab/experiment/scripted/model.ts';
 import type { Task } from '../../lab/experiment/task.ts';
 import { startMockApi } from '../../lab/mock/server.ts';
-import { findService } from '../../service/instance/discovery.ts';
+import { controlAddress, findService } from '../../service/instance/discovery.ts';
 import { UserError } from '../../base/user-error.ts';
 import { confirm } from '../support/confirm.ts';
 import { DEFAULT_MAX_USD, type Options, tasksFolder } from './options.ts';
 import { progressLines } from './text.ts';
+import { STOP_SIGNALS } from '../support/process.ts';
 
 export interface Plan {
   experiment: Experiment;
@@ -39,7 +40,6 @@ export interface Plan {
 
 const INTERRUPTED_EXIT_CODE = 130;
 const MOCK_KEY = 'sk-ant-no-key-is-needed';
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export function planFor(design: Design, options: Options): Plan {
   const { dataDir, repeats } = options;
@@ -95,8 +95,7 @@ function keyIn(env: NodeJS.ProcessEnv): string {
 /** So that an open page follows along. The experiment does not depend on it. */
 async function announce(dataDir: string): Promise<void> {
   const service = await findService(dataDir);
-  if (service)
-    await createClient({ url: service.controlUrl, token: service.token }).call(experimentApi.announce, undefined);
+  if (service) await createClient(controlAddress(service)).call(experimentApi.announce, undefined);
 }
 
 /** Runs `work` with a signal that Ctrl-C aborts. A second Ctrl-C ends the process at once. */

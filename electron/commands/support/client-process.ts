@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { OWNER_ONLY_FILE } from '../../base/files.ts';
 import { codeOf, EXIT_CODES, messageOf, UserError } from '../../base/user-error.ts';
 import type { ClientArguments } from '../../clients/claude/settings/flag.ts';
+import { STOP_SIGNALS } from './process.ts';
 
 /** Runs Claude Code on this terminal, and gives its exit code. */
 export async function runClient({ others, settings, isPrivate }: ClientArguments): Promise<number> {
@@ -27,8 +28,7 @@ async function spawnClient(args: string[]): Promise<number> {
     // A terminal has sent its Ctrl-C to the client too, and a second one would mean "quit".
     if (signal !== 'SIGINT' || !process.stdin.isTTY) child.kill(signal);
   };
-  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-  for (const signal of signals) process.on(signal, passOn);
+  for (const signal of STOP_SIGNALS) process.on(signal, passOn);
   try {
     const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
     return code ?? 128 + constants.signals[signal];
@@ -38,6 +38,6 @@ async function spawnClient(args: string[]): Promise<number> {
       exitCode: EXIT_CODES.notFound,
     });
   } finally {
-    for (const signal of signals) process.off(signal, passOn);
+    for (const signal of STOP_SIGNALS) process.off(signal, passOn);
   }
 }

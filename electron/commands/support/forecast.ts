@@ -2,7 +2,7 @@
 import { createInterface } from 'node:readline/promises';
 import type { ModelForecast, Prediction, Range } from '../../../shared/api/prediction.ts';
 import { formatCount, formatModel, formatPercent, formatUsd } from '../../../shared/format.ts';
-import { withReader } from '../../store/reader.ts';
+import { readOnce } from '../../store/reader.ts';
 import { Adaptation } from '../../core/predictor/adaptation.ts';
 import { readAdaptation } from '../../accounting/forecasts/learning.ts';
 import { pickModel } from '../../clients/claude/pick-model.ts';
@@ -13,9 +13,7 @@ import { type Column, formatTable } from './table.ts';
 
 export async function readKnowledge(dataDir: string): Promise<UserKnowledge> {
   try {
-    return await withReader(dataDir, (reader) =>
-      reader.read((db) => ({ adaptation: readAdaptation(db), prices: readOwnPrices(db) })),
-    );
+    return await readOnce(dataDir, (db) => ({ adaptation: readAdaptation(db), prices: readOwnPrices(db) }));
   } catch (error) {
     if (!(error instanceof StorageError)) throw error;
     console.error(`plateau: ${error.message} The forecast does without your own past prompts.`);

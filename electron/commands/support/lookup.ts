@@ -2,7 +2,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InvalidArgumentError } from 'commander';
-import { withReader } from '../../store/reader.ts';
+import { readOnce } from '../../store/reader.ts';
 import { UserError } from '../../base/user-error.ts';
 import { matchSessionIds } from '../../store/sessions.ts';
 import { plainText } from './table.ts';
@@ -10,8 +10,7 @@ import { plainText } from './table.ts';
 /** A session's whole id, from the id or its start. */
 export async function findSessionId(dataDir: string, typed: string): Promise<string> {
   // An unset shell variable is the start of every id.
-  const ids =
-    typed === '' ? [] : await withReader(dataDir, (reader) => reader.read((db) => matchSessionIds(db, typed)));
+  const ids = typed === '' ? [] : await readOnce(dataDir, (db) => matchSessionIds(db, typed));
   const [id] = ids;
   if (id === undefined) {
     throw new UserError(

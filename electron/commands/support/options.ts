@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { STRATEGIES } from '../../../shared/strategies.ts';
 import { resolveDataDir } from '../../install/data-folder.ts';
+import { parseWholeNumber } from '../../base/text.ts';
 
 /** Gives `options.dataDir`, always an absolute path. */
 export function dataDirOption(): Option {
@@ -28,8 +29,8 @@ export function strategyOption(description: string): Option {
 /** A parser for an option's value. */
 export function wholeNumber(least: number, most: number): (text: string) => number {
   return (text) => {
-    const value = Number(text);
-    if (/^\d+$/.test(text) && value >= least && value <= most) return value;
+    const value = parseWholeNumber(text, least, most);
+    if (value !== undefined) return value;
     throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
   };
 }

@@ -1,4 +1,5 @@
 // Text for a terminal.
+import stringWidth from 'string-width';
 
 export interface Column<Row> {
   title: string;
@@ -15,8 +16,11 @@ export function plainText(text: string, longest = Infinity): string {
 export function formatTable<Row>(rows: readonly Row[], columns: readonly Column<Row>[]): string {
   const padded = columns.map((column) => {
     const cells = [column.title, ...rows.map((row) => plainText(column.cell(row)))];
-    const width = cells.reduce((widest, cell) => Math.max(widest, cell.length), 0);
-    return cells.map((cell) => (column.align === 'right' ? cell.padStart(width) : cell.padEnd(width)));
+    const width = cells.reduce((widest, cell) => Math.max(widest, stringWidth(cell)), 0);
+    return cells.map((cell) => {
+      const gap = ' '.repeat(width - stringWidth(cell));
+      return column.align === 'right' ? gap + cell : cell + gap;
+    });
   });
   const lines = Array.from({ length: rows.length + 1 }, (_, line) => padded.map((cells) => cells[line]).join('  '));
   return lines.map((line) => line.trimEnd()).join('\n');

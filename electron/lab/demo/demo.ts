@@ -11,6 +11,7 @@ import type { Sample } from './sample.ts';
 import { longSample } from './long-sample.ts';
 import { SHOP_MODULES } from './long-sample-files.ts';
 import { shortSample } from './short-sample.ts';
+import { controlAddress } from '../../service/instance/discovery.ts';
 
 export type DemoOptions = Pick<ServiceOptions, 'dataDir' | 'uiDir' | 'onCall'>;
 
@@ -61,7 +62,7 @@ export async function startDemo(options: DemoOptions): Promise<Demo> {
     },
   );
 
-  await createClient({ url: service.controlUrl, token: service.token }).call(settingsApi.update, { onboarded: true });
+  await createClient(controlAddress(service)).call(settingsApi.update, { onboarded: true });
 
   async function playSample({ client: settings, files, turns }: Sample, paceMs: number, breakMs = 0): Promise<void> {
     const beforeCall = async (): Promise<void> => {

@@ -77,7 +77,7 @@ export async function mark${Name}${capitalized(state)}(db: Database, id: string,
   return `${DATABASE_IMPORT}
 import { publish } from '../events/outbox.ts';
 import { Conflict, NotFound } from '../http/errors.ts';
-import type { Actor, Line } from '../types.ts';
+import type { Actor, DateRange, Line } from '../types.ts';
 
 export interface ${Name} {
   id: string;
@@ -164,7 +164,6 @@ ${states.map((state) => `            count(*) filter (where state = '${state}') 
 }`,
   );
   return `${DATABASE_IMPORT}
-import type { DateRange } from '../types.ts';
 
 export interface ${Name}Row {
   period: Date;

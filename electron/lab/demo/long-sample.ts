@@ -1,11 +1,9 @@
 // The long sample: moving a shop's money to whole cents, module by module.
 import type { Reply } from '../mock/script.ts';
 import { answer, bash, delegate, edit, read, together, write } from '../mock/steps.ts';
-import type { Outcome } from '../mock/workspace.ts';
-import { failed } from '../mock/workspace.ts';
+import { failed, type Outcome } from '../mock/workspace.ts';
 import type { Sample, SampleTurn } from './sample.ts';
-import type { ShopModule } from './long-sample-files.ts';
-import { DATABASE_IMPORT, floatSum, pathOf, SHOP_MODULES, shopFiles } from './long-sample-files.ts';
+import { DATABASE_IMPORT, floatSum, pathOf, SHOP_MODULES, shopFiles, type ShopModule } from './long-sample-files.ts';
 
 const PROJECT = '/Users/demo/code/shop-api';
 const FIRST_BATCH = 9;

@@ -1,7 +1,6 @@
 // The short sample: one bug, in a session too small for a checkpoint to pay.
 import { answer, bash, edit, read } from '../mock/steps.ts';
-import type { Outcome } from '../mock/workspace.ts';
-import { failed } from '../mock/workspace.ts';
+import { failed, type Outcome } from '../mock/workspace.ts';
 import type { Sample } from './sample.ts';
 
 const PROJECT = '/Users/demo/code/weather-station';

@@ -6,6 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
 import { messageOf, UserError } from '../../base/user-error.ts';
 import type { Files } from './sandbox/workspace.ts';
+import { decoderFor } from '../../base/text.ts';
 
 export interface Task {
   id: string;
@@ -79,8 +80,7 @@ function readPrompts(folder: string): string[] {
     .sort((a, b) => placeOf(a) - placeOf(b))
     .map((name) => {
       const bytes = fs.readFileSync(path.join(folder, name));
-      const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
-      const text = new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n').trim();
+      const text = decoderFor(bytes).decode(bytes).replace(/\r\n?/g, '\n').trim();
       if (text === '') throw new Error(`${name} is empty`);
       return text;
     });

@@ -1,5 +1,5 @@
 import type { Check, Diagnosis } from '../../../shared/api/connection.ts';
-import { withReader } from '../../store/reader.ts';
+import { readOnce } from '../../store/reader.ts';
 import { findService, type ServiceInfo } from '../instance/discovery.ts';
 import { DEFAULT_UPSTREAM } from '../../install/addresses.ts';
 import { readSettings } from '../../store/settings.ts';
@@ -44,7 +44,7 @@ export async function diagnose(context: ClientContext): Promise<Diagnosis> {
 async function chosenUpstream(dataDir: string, service: ServiceInfo | undefined): Promise<string | null | undefined> {
   if (service) return (await askUpstream(service))?.url;
   // A database that cannot be read has a check of its own.
-  return withReader(dataDir, (reader) => reader.read(readSettings).upstream).catch(() => undefined);
+  return readOnce(dataDir, (db) => readSettings(db).upstream).catch(() => undefined);
 }
 
 function named(id: Check['id'], verdicts: Verdict[]): Check[] {

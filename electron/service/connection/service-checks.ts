@@ -6,7 +6,7 @@ import type { ConnectionStatus } from '../../../shared/api/connection.ts';
 import { proxyRefused, unreachable } from '../../proxy/unreachable.ts';
 import { Upstreams } from '../../proxy/upstream.ts';
 import { networkVariables } from '../../proxy/network-variables.ts';
-import { askHealth } from '../instance/own-routes-client.ts';
+import { askHealth, describePortHolder } from '../instance/own-routes-client.ts';
 import { dataPaths } from '../../install/data-folder.ts';
 import type { ServiceInfo } from '../instance/discovery.ts';
 import { codeOf, messageOf } from '../../base/user-error.ts';
@@ -33,8 +33,7 @@ export async function checkPort(
     const next = state === 'connected' ? ' The next session starts it.' : '';
     return ok(`Plateau is not running, and port ${port} is free.${next}`);
   }
-  const other = await askHealth(port);
-  const holder = other ? `a Plateau with another data folder (process ${other.pid})` : 'another program';
+  const holder = describePortHolder(await askHealth(port));
   return failed(`Port ${port} is in use by ${holder}.`, 'Stop it, or move with `plateau connect --port NUMBER`.');
 }
 

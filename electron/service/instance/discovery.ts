@@ -5,6 +5,7 @@ import { askHealth, type Health, sign } from './own-routes-client.ts';
 import { dataPaths } from '../../install/data-folder.ts';
 import { readStored, writeStored } from '../../base/files.ts';
 import { loopbackUrl } from '../../base/loopback.ts';
+import type { ControlAddress } from '../../../shared/api/client.ts';
 
 /** It outlives its service, so that the next one keeps the token and the control port, and open pages keep working. */
 const serviceFileSchema = z.object({
@@ -30,6 +31,10 @@ export interface ServiceInfo {
   /** The origin of the control API and the UI. It and the token outlast a restart, where the port is still free. */
   controlUrl: string;
   token: string;
+}
+
+export function controlAddress({ controlUrl, token }: ServiceInfo): ControlAddress {
+  return { url: controlUrl, token };
 }
 
 export function newSecret(): string {

@@ -53,6 +53,10 @@ export async function askHealth(port: number, challenge = ''): Promise<Health | 
   }
 }
 
+export function describePortHolder(health: Health | undefined): string {
+  return health ? `a Plateau with another data folder (process ${health.pid})` : 'another program';
+}
+
 export async function tellService(address: Address, route: string): Promise<unknown> {
   const reply = await openOwnRoute(address, 'POST', route);
   const answer = await json(reply);

@@ -153,7 +153,8 @@ export function noticeJson(message: string): string {
   return JSON.stringify({ systemMessage: message });
 }
 
-export function quote(text: string): string {
+/** Not shell-quote: our entries in the settings are found again by their text, so it must be the same in every release. */
+function quote(text: string): string {
   return `'${text.replaceAll("'", `'\\''`)}'`;
 }
 

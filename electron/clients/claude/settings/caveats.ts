@@ -1,6 +1,6 @@
 // What a user should know before they connect.
+import { quote } from 'shell-quote';
 import type { Caveat } from '../../../../shared/api/connection.ts';
-import { quote } from '../hook/script.ts';
 import { BASE_URL } from './routing.ts';
 
 export function caveats(directUrl: string): Caveat[] {
@@ -30,5 +30,5 @@ export function caveats(directUrl: string): Caveat[] {
 
 /** `--settings` outranks the user's file, as a variable in the shell does not. */
 export function directLaunch(directUrl: string): string {
-  return `claude --settings ${quote(JSON.stringify({ env: { [BASE_URL]: directUrl } }))}`;
+  return quote(['claude', '--settings', JSON.stringify({ env: { [BASE_URL]: directUrl } })]);
 }

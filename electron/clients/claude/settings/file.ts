@@ -6,6 +6,7 @@ import { replaceFile } from '../../../base/files.ts';
 import { codeOf, messageOf, UserError } from '../../../base/user-error.ts';
 import { JsonFault, nodeAt, parseObject, valueOf } from './json-text.ts';
 import type { Environment } from '../locations.ts';
+import { decoderFor } from '../../../base/text.ts';
 
 const LARGEST_BYTES = 10_000_000;
 const BOM = '\uFEFF';
@@ -25,14 +26,15 @@ export function readSettingsFile(file: string): SettingsFile {
 }
 
 export function decodeSettings(file: string, bytes: Buffer | undefined): SettingsFile {
-  // Windows PowerShell saves UTF-16, and the client reads it.
-  const encoding = bytes?.[0] === 0xff && bytes[1] === 0xfe ? 'utf16le' : 'utf8';
-  const whole = bytes?.toString(encoding) ?? '';
+  const decoder = decoderFor(bytes ?? Buffer.alloc(0), { ignoreBOM: true });
+  const whole = decoder.decode(bytes);
+  // The two that the client reads. Any other file fails to come back the same, and is refused.
+  const encoding = Buffer.isEncoding(decoder.encoding) ? decoder.encoding : 'utf-8';
   const mark = whole.startsWith(BOM) ? BOM : '';
   const text = whole.trim() === '' ? '{}\n' : whole.slice(mark.length);
   withPlace(file, () => {
     if (bytes && !Buffer.from(whole, encoding).equals(bytes)) {
-      throw new JsonFault(text, text.indexOf('\uFFFD'), 'the file must be saved as UTF-8');
+      throw new JsonFault(text, Math.max(text.indexOf('\uFFFD'), 0), 'the file must be saved as UTF-8');
     }
     parseObject(text);
   });
@@ -93,7 +95,7 @@ function overwrite(file: string, bytes: Buffer): void {
   // It would also part the file from its hard links and its owner.
   if (stats.nlink > 1 || stats.uid !== process.getuid?.()) return fs.writeFileSync(file, bytes);
   try {
-    replaceFile(file, bytes, stats.mode & 0o7777);
+    replaceFile(file, bytes, { mode: stats.mode & 0o7777 });
   } catch (error) {
     // A folder that takes no new file, or a file mounted into a container.
     if (!['EACCES', 'EBUSY', 'EROFS'].includes(codeOf(error))) throw error;

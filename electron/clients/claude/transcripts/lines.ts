@@ -2,6 +2,7 @@
 import { open } from 'node:fs/promises';
 import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
+import { decoderFor } from '../../../base/text.ts';
 
 export interface ReadLimits {
   /** A longer line is left out, and the rest of the file is read. */
@@ -36,7 +37,7 @@ export async function* splitLines(bytes: AsyncIterable<Buffer>, maxCharacters: n
     partial === null || partial.length + piece.length > maxCharacters ? null : partial + piece;
 
   for await (const chunk of bytes) {
-    decoder ??= new TextDecoder(encodingOf(chunk));
+    decoder ??= decoderFor(chunk);
     const text = decoder.decode(chunk, { stream: true });
     const pieces = (afterReturn && text.startsWith('\n') ? text.slice(1) : text).split(/\r\n?|\n/);
     afterReturn = text.endsWith('\r');
@@ -73,12 +74,6 @@ async function openBytes(path: string, maxBytes: number): Promise<Readable> {
     await file.close();
     throw error;
   }
-}
-
-/** Windows PowerShell writes UTF-16 when output is redirected. */
-function encodingOf([first, second]: Buffer): string {
-  if (first === 0xff && second === 0xfe) return 'utf-16le';
-  return first === 0xfe && second === 0xff ? 'utf-16be' : 'utf-8';
 }
 
 function tooLarge(maxBytes: number): TranscriptError {

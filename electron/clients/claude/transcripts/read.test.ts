@@ -29,6 +29,7 @@ describe('a file as people save it', () => {
     ['blank lines', clean.replaceAll('\n', '\n \n\n')],
     ['no last line end', clean.trimEnd()],
     ['UTF-16', Buffer.from(`\uFEFF${clean}`, 'utf16le')],
+    ['big-endian UTF-16', Buffer.from(`\uFEFF${clean}`, 'utf16le').swap16()],
     ['every record repeated', `${clean}\uFEFF${clean}`],
   ])('reads the same with %s', async (_, content) => {
     expect(await read(content)).toEqual(await read(clean));

@@ -1,5 +1,5 @@
 // Linux: new namespaces of every kind, in which only what is listed here exists.
-import { isWithin } from './workspace.ts';
+import { isWithin } from '../../../base/files.ts';
 import type { Access } from './access.ts';
 import type { Argv } from './process.ts';
 

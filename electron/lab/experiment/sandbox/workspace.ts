@@ -3,8 +3,9 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { quote } from '../../../clients/claude/hook/script.ts';
+import { quote } from 'shell-quote';
 import { nodeCommand } from '../../../install/installation.ts';
+import { isWithin } from '../../../base/files.ts';
 
 /** By path, with forward slashes. */
 export type Files = ReadonlyMap<string, Buffer>;
@@ -46,7 +47,7 @@ export function createWorkspace(files: Files): Workspace {
   };
   const [project, home, temporary, bin] = [make('project'), make('home'), make('tmp'), make('bin')];
   writeFiles(project, files);
-  writeFiles(bin, new Map([['node', Buffer.from(`#!/bin/sh\nexec ${nodeCommand().map(quote).join(' ')} "$@"\n`)]]));
+  writeFiles(bin, new Map([['node', Buffer.from(`#!/bin/sh\nexec ${quote(nodeCommand())} "$@"\n`)]]));
   return {
     project,
     home,
@@ -72,10 +73,6 @@ export function removeFolder(folder: string): void {
 /** Follows links as far as the path exists. */
 function realPathOf(file: string): string {
   return fs.existsSync(file) ? fs.realpathSync(file) : path.join(realPathOf(path.dirname(file)), path.basename(file));
-}
-
-export function isWithin(folder: string, file: string): boolean {
-  return file === folder || file.startsWith(folder + path.sep);
 }
 
 /** The real path of `name`, which must lie in one of the folders. A relative name starts from the first. */
