@@ -2,13 +2,12 @@ import { create } from 'zustand';
 import type { InputArgument } from '../../shared/api/client.ts';
 import type { Route } from '../../shared/api/route.ts';
 import { client } from './link.ts';
-import { asError } from './use-query.ts';
 
 /** Why the user's latest action failed. */
 export const useFailure = create<{ message: string | null }>(() => ({ message: null }));
 
-export function showFailure(thrown: unknown): void {
-  useFailure.setState({ message: asError(thrown).message });
+export function showFailure({ message }: Error): void {
+  useFailure.setState({ message });
 }
 
 export function clearFailure(): void {

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import { type ControlAddress, createClient, type LinkState } from '../../shared/api/client.ts';
 import type { Change } from '../../shared/api/events.ts';
+import { refresh } from './refresh.ts';
 
 export function fragmentValue(name: string): string {
   return new URLSearchParams(location.hash.slice(1)).get(name) ?? '';
@@ -9,13 +10,14 @@ export function fragmentValue(name: string): string {
 export const address: ControlAddress = { url: location.origin, token: fragmentValue('token') };
 export const client = createClient(address);
 
-export const useLink = create<{ state: LinkState }>(() => ({ state: address.token ? 'online' : 'refused' }));
+export const useLink = create<{ state: LinkState; settingsChanges: number }>(() => ({
+  state: address.token ? 'online' : 'refused',
+  settingsChanges: 0,
+}));
 
-const listeners = new Set<(change: Change) => void>();
-
-export function onChange(listener: (change: Change) => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
+function onChange(change: Change): void {
+  if (change.topics.includes('settings')) useLink.setState((link) => ({ settingsChanges: link.settingsChanges + 1 }));
+  refresh(change);
 }
 
 /**
@@ -28,10 +30,7 @@ export function listenWhileVisible(): void {
     stop?.();
     stop = undefined;
     if (document.hidden || !address.token) return;
-    stop = client.subscribe(
-      (change) => listeners.forEach((listener) => listener(change)),
-      (state) => useLink.setState({ state }),
-    );
+    stop = client.subscribe(onChange, (state) => useLink.setState({ state }));
   };
   document.addEventListener('visibilitychange', update);
   update();

@@ -1,8 +1,8 @@
+import { useMutation } from '@tanstack/react-query';
 import { Stethoscope } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type Check, connectionApi } from '../../shared/api/connection.ts';
 import { client } from '../api/link.ts';
-import { useAction } from '../api/use-action.ts';
 import { Button, Field } from '../kit/controls.tsx';
 import { Badge, type Tone } from '../kit/feedback.tsx';
 import { Card } from '../kit/layout.tsx';
@@ -26,10 +26,10 @@ const VERDICTS: Record<Check['status'], { label: string; tone: Tone }> = {
 
 /** It runs only when asked, because one check contacts the upstream. */
 export function Doctor(): ReactNode {
-  const doctor = useAction(() => client.call(connectionApi.doctor));
+  const doctor = useMutation({ mutationFn: () => client.call(connectionApi.doctor) });
   const run = (
-    <Button icon={Stethoscope} disabled={doctor.pending} onClick={() => doctor.run()}>
-      {doctor.pending ? 'Checking…' : 'Run checks'}
+    <Button icon={Stethoscope} disabled={doctor.isPending} onClick={() => doctor.mutate()}>
+      {doctor.isPending ? 'Checking…' : 'Run checks'}
     </Button>
   );
   return (
@@ -47,7 +47,7 @@ export function Doctor(): ReactNode {
             }
           />
         )}
-        {doctor.result?.checks.map(({ id, status, finding, fix }, index) => (
+        {doctor.data?.checks.map(({ id, status, finding, fix }, index) => (
           <Field
             key={`${id} ${index}`}
             label={

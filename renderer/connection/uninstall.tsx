@@ -1,9 +1,9 @@
+import { useMutation } from '@tanstack/react-query';
 import { CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import { connectionApi, type Uninstallation } from '../../shared/api/connection.ts';
 import { client } from '../api/link.ts';
-import { useAction } from '../api/use-action.ts';
 import { Confirm } from '../kit/confirm.tsx';
 import { Field } from '../kit/controls.tsx';
 import { Empty } from '../kit/feedback.tsx';
@@ -15,9 +15,9 @@ export const useUninstallation = create<{ result?: Uninstallation }>(() => ({}))
 
 export function UninstallField(): ReactNode {
   const { demo } = useOverview().status;
-  const uninstall = useAction(async () =>
-    useUninstallation.setState({ result: await client.call(connectionApi.uninstall) }),
-  );
+  const uninstall = useMutation({
+    mutationFn: async () => useUninstallation.setState({ result: await client.call(connectionApi.uninstall) }),
+  });
   const failure = uninstall.error && (
     <span className="bad" role="alert">
       <Prose text={uninstall.error.message} />
@@ -31,8 +31,8 @@ export function UninstallField(): ReactNode {
       <Confirm
         verb="Uninstall"
         question="Uninstall Plateau?"
-        disabled={demo || uninstall.pending}
-        onConfirm={uninstall.run}
+        disabled={demo || uninstall.isPending}
+        onConfirm={() => uninstall.mutate()}
       >
         Claude Code’s settings are put back, and Plateau’s history and settings are deleted. Sessions that are running
         go on working.

@@ -1,9 +1,9 @@
+import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useState } from 'react';
 import { type ConnectionStatus, connectionApi } from '../../shared/api/connection.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
 import { act } from '../api/act.ts';
 import { client } from '../api/link.ts';
-import { useAction } from '../api/use-action.ts';
 import { useQuery } from '../api/use-query.ts';
 import { hrefTo } from '../app/navigation.ts';
 import { Button, LinkButton } from '../kit/controls.tsx';
@@ -53,9 +53,11 @@ function Offer({ status }: { status: ConnectionStatus }): ReactNode {
   const [statusLine, setStatusLine] = useState(true);
   const offersStatusLine = status.changes.some(({ key }) => key === STATUS_LINE);
   const changes = status.changes.filter(({ key }) => statusLine || key !== STATUS_LINE);
-  const connect = useAction(async () => {
-    await client.call(connectionApi.connect, { statusLine });
-    await client.call(settingsApi.update, { onboarded: true });
+  const connect = useMutation({
+    mutationFn: async () => {
+      await client.call(connectionApi.connect, { statusLine });
+      await client.call(settingsApi.update, { onboarded: true });
+    },
   });
   const problem = connect.error?.message ?? status.problem;
   return (
@@ -95,7 +97,7 @@ function Offer({ status }: { status: ConnectionStatus }): ReactNode {
           <LinkButton large href={hrefTo('/analysis')}>
             See what I would have saved
           </LinkButton>
-          <Button variant="primary" large disabled={demo || connect.pending} onClick={() => connect.run()}>
+          <Button variant="primary" large disabled={demo || connect.isPending} onClick={() => connect.mutate()}>
             Connect Claude Code
           </Button>
         </div>

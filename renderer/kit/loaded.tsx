@@ -1,19 +1,19 @@
+import type { UseQueryResult } from '@tanstack/react-query';
 import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ApiError } from '../../shared/api/route.ts';
-import type { Query } from '../api/use-query.ts';
 import { Button } from './controls.tsx';
 import { Empty, Loading, Notice } from './feedback.tsx';
 import { Prose } from './prose.tsx';
 
 interface LoadedProps<Data> {
-  query: Query<Data>;
+  query: UseQueryResult<Data>;
   children: (data: Data) => ReactNode;
 }
 
 /** A query's loading and error states. Figures already shown stay, under a warning, when a refresh fails. */
-export function Loaded<Data>({ query: { data, error, retry }, children }: LoadedProps<Data>): ReactNode {
-  const retryButton = <Button onClick={retry}>Try again</Button>;
+export function Loaded<Data>({ query: { data, error, refetch }, children }: LoadedProps<Data>): ReactNode {
+  const retryButton = <Button onClick={() => void refetch()}>Try again</Button>;
   if (data === undefined) {
     if (!error) return <Loading />;
     return (

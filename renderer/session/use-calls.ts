@@ -1,25 +1,20 @@
-import { useEffect, useRef } from 'react';
+import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { type Call, sessionsApi } from '../../shared/api/sessions.ts';
-import { client, onChange } from '../api/link.ts';
-import { type Query, useLive } from '../api/use-query.ts';
+import { client, useLink } from '../api/link.ts';
 
 /** A session's calls. Each refresh fetches only the new ones, until a change of prices makes the old ones stale. */
-export function useCalls(sessionId: string): Query<Call[]> {
-  const known = useRef({ calls: [] as Call[] });
-  useEffect(
-    () =>
-      onChange(({ topics }) => {
-        if (topics.includes('settings')) known.current = { calls: [] };
-      }),
-    [],
-  );
-  const load = async (): Promise<Call[]> => {
-    const cache = known.current;
-    for (;;) {
-      const { calls, more } = await client.call(sessionsApi.calls, { sessionId, after: cache.calls.at(-1)?.id });
-      if (calls.length > 0) cache.calls = [...cache.calls, ...calls];
-      if (!more) return cache.calls;
-    }
-  };
-  return useLive({ key: sessionId, load, topics: ['calls', 'settings'], sessionId });
+export function useCalls(sessionId: string): UseQueryResult<Call[]> {
+  return useQuery({
+    queryKey: [sessionsApi.calls.name, sessionId, useLink((link) => link.settingsChanges)],
+    async queryFn({ client: cache, queryKey }) {
+      let known = cache.getQueryData<Call[]>(queryKey) ?? [];
+      for (;;) {
+        const { calls, more } = await client.call(sessionsApi.calls, { sessionId, after: known.at(-1)?.id });
+        known = [...known, ...calls];
+        if (!more) return known;
+      }
+    },
+    meta: { topics: ['calls'], sessionId },
+    placeholderData: keepPreviousData,
+  });
 }

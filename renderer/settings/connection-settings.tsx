@@ -1,8 +1,8 @@
+import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { type ConnectionStatus, connectionApi, describeDisconnection } from '../../shared/api/connection.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { client } from '../api/link.ts';
-import { useAction } from '../api/use-action.ts';
 import { useQuery } from '../api/use-query.ts';
 import { hrefTo } from '../app/navigation.ts';
 import { Doctor } from '../connection/doctor.tsx';
@@ -50,8 +50,8 @@ export function ConnectionSettings({ settings }: { settings: Settings }): ReactN
 }
 
 function ClaudeCode({ status: { state, problem, settingsPath } }: { status: ConnectionStatus }): ReactNode {
-  const disconnect = useAction(() => client.call(connectionApi.disconnect));
-  const { result, error, pending } = disconnect;
+  const disconnect = useMutation({ mutationFn: () => client.call(connectionApi.disconnect) });
+  const { data: result, error, isPending: pending } = disconnect;
   return (
     <>
       <Card flush>
@@ -64,7 +64,7 @@ function ClaudeCode({ status: { state, problem, settingsPath } }: { status: Conn
           note={problem ? <Prose text={problem} /> : settingsPath}
         >
           {(state === 'connected' || state === 'incomplete') && (
-            <Button disabled={pending} onClick={() => disconnect.run()}>
+            <Button disabled={pending} onClick={() => disconnect.mutate()}>
               {pending ? 'Disconnecting…' : 'Disconnect'}
             </Button>
           )}

@@ -1,9 +1,9 @@
+import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { dataApi } from '../../shared/api/settings.ts';
 import { formatBytes, formatCount } from '../../shared/format.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { client } from '../api/link.ts';
-import { useAction } from '../api/use-action.ts';
 import { useQuery } from '../api/use-query.ts';
 import { Confirm, ConfirmDialog } from '../kit/confirm.tsx';
 import { Field, Select } from '../kit/controls.tsx';
@@ -15,7 +15,7 @@ import { update } from './fields.tsx';
 export function DataSettings({ settings }: { settings: Settings }): ReactNode {
   const { dataDir, version } = useOverview().status;
   const stored = useQuery(dataApi.summary, undefined, ['calls']).data;
-  const erase = useAction(() => client.call(dataApi.deleteAll, { confirm: true }));
+  const erase = useMutation({ mutationFn: () => client.call(dataApi.deleteAll, { confirm: true }) });
   const amount =
     stored &&
     `${formatCount(stored.sessions, 'session')}, ${formatCount(stored.calls, 'call')}, ${formatBytes(stored.bytes)}`;
@@ -43,13 +43,13 @@ export function DataSettings({ settings }: { settings: Settings }): ReactNode {
           label="Delete my data"
           note="Sessions, experiments, and what forecasts have learnt. Settings and prices stay."
         >
-          <Confirm question="Delete all that Plateau has recorded?" verb="Delete" onConfirm={erase.run}>
+          <Confirm question="Delete all that Plateau has recorded?" verb="Delete" onConfirm={() => erase.mutate()}>
             This cannot be undone. A session that is running goes on, and pays to send its full history once. Claude
             Code’s own transcripts stay.
           </Confirm>
         </Field>
       </Card>
-      {erase.result && <Notice tone="good">Deleted {formatCount(erase.result.sessions, 'session')}.</Notice>}
+      {erase.data && <Notice tone="good">Deleted {formatCount(erase.data.sessions, 'session')}.</Notice>}
       {erase.error && <Notice tone="danger">{erase.error.message}</Notice>}
       <p className="muted small">Plateau {version}</p>
     </>

@@ -1,9 +1,9 @@
+import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useId, useState } from 'react';
 import { settingsApi } from '../../shared/api/settings.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { act } from '../api/act.ts';
 import { client } from '../api/link.ts';
-import { useAction } from '../api/use-action.ts';
 import { Field, Input, Switch } from '../kit/controls.tsx';
 import { Prose } from '../kit/prose.tsx';
 
@@ -43,12 +43,14 @@ interface TextFieldProps {
 export function TextField({ label, note, value, placeholder, size, unit, parse }: TextFieldProps): ReactNode {
   const [draft, setDraft] = useState<string>();
   const errorId = useId();
-  const save = useAction(async (text: string) => {
-    await client.call(settingsApi.update, parse(text));
-    setDraft((latest) => (latest === text ? undefined : latest));
+  const save = useMutation({
+    mutationFn: async (text: string) => {
+      await client.call(settingsApi.update, parse(text));
+      setDraft((latest) => (latest === text ? undefined : latest));
+    },
   });
   const commit = (): void => {
-    if (draft !== undefined) save.run(draft);
+    if (draft !== undefined) save.mutate(draft);
   };
   const revert = (): void => {
     setDraft(undefined);
@@ -66,8 +68,8 @@ export function TextField({ label, note, value, placeholder, size, unit, parse }
         value={draft ?? value}
         placeholder={placeholder}
         size={size}
-        aria-invalid={save.error !== undefined}
-        aria-describedby={save.error && errorId}
+        aria-invalid={save.isError}
+        aria-describedby={save.error ? errorId : undefined}
         onChange={(event) => setDraft(event.target.value)}
         onBlur={commit}
         onKeyDown={({ key }) => {

@@ -1,9 +1,8 @@
+import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { type PriceList, pricesApi } from '../../shared/api/settings.ts';
 import type { Price } from '../../shared/usage.ts';
 import { client } from '../api/link.ts';
-import { useAction } from '../api/use-action.ts';
-import { asError } from '../api/use-query.ts';
 import { Button, Input } from '../kit/controls.tsx';
 import { Dialog } from '../kit/dialog.tsx';
 import { Notice } from '../kit/feedback.tsx';
@@ -21,7 +20,7 @@ function parseRate(label: string, text: string): number {
   try {
     return parseNumber(text);
   } catch (thrown) {
-    throw new Error(`${label}: ${asError(thrown).message}`, { cause: thrown });
+    throw new Error(`${label}: ${(thrown as Error).message}`, { cause: thrown });
   }
 }
 
@@ -31,9 +30,11 @@ export function PriceForm({ entry, onClose }: { entry: PriceList['models'][numbe
   const textOf = (key: keyof Price): string => typed[key] ?? entry.price?.[key].toString() ?? '';
   const typedPrice = (): Price =>
     Object.fromEntries(RATES.map(({ key, label }) => [key, parseRate(label, textOf(key))])) as Price;
-  const save = useAction(async (price: () => Price | null) => {
-    await client.call(pricesApi.set, { model, price: price() });
-    onClose();
+  const save = useMutation({
+    mutationFn: async (price: () => Price | null) => {
+      await client.call(pricesApi.set, { model, price: price() });
+      onClose();
+    },
   });
   return (
     <Dialog
@@ -45,7 +46,7 @@ export function PriceForm({ entry, onClose }: { entry: PriceList['models'][numbe
         className="stack"
         onSubmit={(event) => {
           event.preventDefault();
-          save.run(typedPrice);
+          save.mutate(typedPrice);
         }}
       >
         {!entry.model && (
@@ -72,10 +73,10 @@ export function PriceForm({ entry, onClose }: { entry: PriceList['models'][numbe
         ))}
         {save.error && <Notice tone="danger">{save.error.message}</Notice>}
         <footer className="row">
-          {entry.source === 'own' && <Button onClick={() => save.run(() => null)}>Remove my price</Button>}
+          {entry.source === 'own' && <Button onClick={() => save.mutate(() => null)}>Remove my price</Button>}
           <span className="grow" />
           <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={save.pending}>
+          <Button type="submit" variant="primary" disabled={save.isPending}>
             Save
           </Button>
         </footer>

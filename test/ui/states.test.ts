@@ -43,6 +43,24 @@ test('while the service is away the figures stay under a warning, and the page c
   expect(await page.getByText('Plateau is not answering').count()).toBe(0);
 });
 
+test.each([
+  ['Sessions', 'This could not be loaded', 'A first prompt'],
+  ['History', 'This screen could not be shown', 'Tokens saved'],
+])('%s, opened while the service is away, recovers when it returns', async (name, failure, content) => {
+  const app = await startApp();
+  await app.session('A first prompt');
+  const page = await app.open();
+  await page.getByRole('article').waitFor();
+  await app.service.close(0);
+  await page.getByText('Plateau is not answering').waitFor();
+  await page.getByRole('link', { name }).click();
+  await page.getByText(failure).waitFor();
+
+  await app.startAgain();
+  await expectText(page.getByRole('main')).toContain(content);
+  expect(await page.getByText(failure).count()).toBe(0);
+});
+
 test('a page shows that it is loading, then why it failed, and can try again', async () => {
   const page = await (await startApp()).open();
   const held = Promise.withResolvers<void>();
