@@ -8,7 +8,13 @@ import { DIST, ROOT } from './launcher/paths.js';
 import { SetupError } from './launcher/report.js';
 import { licenceNotices } from './licences.ts';
 
-const ENTRIES = { cli: 'electron/cli.ts', main: 'electron/main.ts', ...WORKERS };
+const ENTRIES = {
+  cli: 'electron/cli.ts',
+  main: 'electron/main.ts',
+  ...WORKERS,
+  // Tinypool starts each thread from this path, beside the chunk that holds its own code.
+  'entry/worker': './node_modules/tinypool/dist/entry/worker.js',
+};
 
 const BANNER = [
   // Bundled CommonJS packages still call require for Node's own modules.
@@ -48,13 +54,13 @@ async function buildBundles(): Promise<void> {
     logLevel: 'silent',
   });
 
-  fs.mkdirSync(DIST, { recursive: true });
+  fs.mkdirSync(path.join(DIST, 'entry'), { recursive: true });
   const outdated = new Set(fs.readdirSync(DIST).filter((name) => name.endsWith('.js')));
   for (const { path: file, contents } of outputFiles) {
     // Renamed into place, because another command may be starting from these files now.
     fs.writeFileSync(`${file}.new`, contents);
     fs.renameSync(`${file}.new`, file);
-    outdated.delete(path.basename(file));
+    outdated.delete(path.relative(DIST, file));
   }
   for (const name of outdated) fs.rmSync(path.join(DIST, name));
 

@@ -1,6 +1,5 @@
 // Shares files out among worker threads, so that an analysis uses several cores and stalls no stream.
-import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
+import { Tinypool } from 'tinypool';
 import { workerPath } from '../install/installation.ts';
 import { codeOf } from '../base/user-error.ts';
 import type { MeasuredFile, Method } from './measure.ts';
@@ -17,11 +16,31 @@ export async function* measureInOrder<File extends { path: string }>(
   threads: number,
   signal: AbortSignal | undefined,
 ): AsyncGenerator<[File, MeasuredFile]> {
-  const pool = new Pool(method, threads, signal);
+  signal?.throwIfAborted();
+  if (files.length === 0) return;
+  // The pool replaces a thread that ran out of memory only to keep its minimum.
+  const size = Math.min(threads, files.length);
+  const filename = workerPath('analysis-worker');
+  const pool = new Tinypool({ filename, minThreads: size, maxThreads: size, resourceLimits: HEAP });
+  // It rejects every file that is left.
+  const close = (): void => void pool.destroy().catch(() => {});
+  pool.on('error', close);
+  signal?.addEventListener('abort', close);
+
+  async function measure(file: File): Promise<[File, MeasuredFile]> {
+    try {
+      signal?.throwIfAborted();
+      return [file, (await pool.run({ path: file.path, method })) as MeasuredFile];
+    } catch (error) {
+      if (codeOf(error) !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
+      return [file, { whySkipped: 'replaying it needs too much memory' }];
+    }
+  }
+
   const pending: Promise<[File, MeasuredFile]>[] = [];
   try {
     for (const file of files) {
-      const result = pool.measure(file.path).then((measured): [File, MeasuredFile] => [file, measured]);
+      const result = measure(file);
       // Its failure is met when its turn comes, or not at all once an earlier one has ended the work.
       result.catch(() => {});
       pending.push(result);
@@ -29,55 +48,7 @@ export async function* measureInOrder<File extends { path: string }>(
     }
     yield* pending;
   } finally {
-    pool.close();
-  }
-}
-
-class Pool {
-  readonly #method: Method;
-  readonly #signal: AbortSignal | undefined;
-  readonly #workers = new Set<Worker>();
-  /** A place for each thread that is free. Undefined until its worker has been started. */
-  readonly #free: (Worker | undefined)[];
-  readonly #waiting: ((worker: Worker | undefined) => void)[] = [];
-  #closed = false;
-
-  constructor(method: Method, threads: number, signal: AbortSignal | undefined) {
-    this.#method = method;
-    this.#signal = signal;
-    this.#free = Array.from({ length: threads }, () => undefined);
-  }
-
-  async measure(path: string): Promise<MeasuredFile> {
-    let worker =
-      this.#free.length > 0
-        ? this.#free.pop()
-        : await new Promise<Worker | undefined>((take) => this.#waiting.push(take));
-    try {
-      if (this.#closed) throw new Error('The analysis has ended.');
-      worker ??= this.#start();
-      worker.postMessage(path);
-      const [measured] = await once(worker, 'message', { signal: this.#signal });
-      return measured as MeasuredFile;
-    } catch (error) {
-      worker = undefined;
-      if (codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY') return { whySkipped: 'replaying it needs too much memory' };
-      throw error;
-    } finally {
-      const next = this.#waiting.shift();
-      if (next) next(worker);
-      else this.#free.push(worker);
-    }
-  }
-
-  close(): void {
-    this.#closed = true;
-    for (const worker of this.#workers) void worker.terminate();
-  }
-
-  #start(): Worker {
-    const worker = new Worker(workerPath('analysis-worker'), { workerData: this.#method, resourceLimits: HEAP });
-    this.#workers.add(worker);
-    return worker;
+    signal?.removeEventListener('abort', close);
+    close();
   }
 }

@@ -1,10 +1,6 @@
-// A thread that measures the files that it is sent, one at a time.
-import { on } from 'node:events';
-import { parentPort, workerData } from 'node:worker_threads';
-import { type Method, measureFile } from './measure.ts';
+// What each thread of the pool runs.
+import { type MeasuredFile, type Method, measureFile } from './measure.ts';
 
-if (parentPort) {
-  for await (const [path] of on(parentPort, 'message')) {
-    parentPort.postMessage(await measureFile(String(path), workerData as Method));
-  }
+export default function measure({ path, method }: { path: string; method: Method }): Promise<MeasuredFile> {
+  return measureFile(path, method);
 }

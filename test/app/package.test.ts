@@ -66,6 +66,7 @@ describe.each(['mac-arm64', 'mac'])('the packaged app in %s', (folder) => {
       'main.js',
       'cli.js',
       'analysis-worker.js',
+      'entry/worker.js',
       'store-worker.js',
       'renderer/index.html',
       'report/report.js',
