@@ -17,7 +17,7 @@ const TASKS: Record<string, Task> = {
     return 0;
   },
   test: async (args) => {
-    await ensureSandbox();
+    await ensureTestPrograms();
     return runTool('vitest', ['run', ...args]);
   },
   fuzz: (args) =>
@@ -85,10 +85,12 @@ async function ensureChromium(): Promise<void> {
   await (await import('./chromium.ts')).ensureChromium();
 }
 
-/** The experiment's tests run commands in the system's sandbox. macOS has its own. */
-async function ensureSandbox(): Promise<void> {
-  if (process.platform !== 'linux' || findOnPath('bwrap')) return;
-  say('Installing bubblewrap.');
-  if (!(await aptInstall('bubblewrap')))
-    say('Install bubblewrap with your package manager: the sandbox tests need it.');
+/** The interactive client is driven under tmux. The experiment's tests need a sandbox, and macOS has its own. */
+async function ensureTestPrograms(): Promise<void> {
+  const packages = { tmux: 'tmux', ...(process.platform === 'linux' && { bwrap: 'bubblewrap' }) };
+  for (const [program, name] of Object.entries(packages)) {
+    if (findOnPath(program)) continue;
+    say(`Installing ${name}.`);
+    if (!(await aptInstall(name))) say(`Install ${name} with your package manager: some tests need it.`);
+  }
 }

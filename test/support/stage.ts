@@ -5,6 +5,7 @@ import type { ClientOptions } from '../../electron/lab/mock/client.ts';
 import { ScriptedClient } from '../../electron/lab/mock/client.ts';
 import { createPlaybook } from '../../electron/lab/mock/playbook.ts';
 import type { Steps } from '../../electron/lab/mock/playbook.ts';
+import type { MockOptions } from '../../electron/lab/mock/server.ts';
 import { fileTools } from '../../electron/lab/mock/workspace.ts';
 import { dataPaths } from '../../electron/install/data-folder.ts';
 import type { Policy } from '../../electron/core/strategy/policy.ts';
@@ -28,15 +29,17 @@ export interface StageOptions {
   policy?: Partial<Policy>;
   /** The mock's context window. */
   window?: number;
+  /** The plan meters that the mock reports. */
+  plan?: MockOptions['plan'];
 }
 
 export type Stage = Awaited<ReturnType<typeof startStage>>;
 
-export async function startStage({ settings = {}, policy, window }: StageOptions = {}) {
+export async function startStage({ settings = {}, policy, window, plan }: StageOptions = {}) {
   let aheadMs = 0;
   const clock = () => Date.now() + aheadMs;
   const book = createPlaybook();
-  const api = await mockApi({ model: (request) => book.model(request), now: clock, window });
+  const api = await mockApi({ model: (request) => book.model(request), now: clock, window, plan });
   const ledger: CallRecord[] = [];
   const incidents: Incident[] = [];
   const start = (previous = {}) =>

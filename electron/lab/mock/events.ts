@@ -23,6 +23,14 @@ function wireUsage({ usage, content, body }: Answered): Record<string, unknown> 
   };
 }
 
+/** Auto mode asks for a verdict on each call. The mock flags none. */
+function safeguardResults({ body, content }: Answered): { safeguard_results?: WireObject[] } {
+  if (body.safeguards === undefined) return {};
+  const calls = content.filter(({ type }) => type === 'tool_use');
+  const verdicts = Object.fromEntries(calls.map(({ id = '' }) => [id, { type: 'evaluated', outcome: 'not_flagged' }]));
+  return { safeguard_results: [{ type: 'dangerous_tool_use', status: { type: 'available', tool_uses: verdicts } }] };
+}
+
 export function messageBody(answer: Answered): WireObject & { usage: Record<string, unknown> } {
   const { cacheWrite5m, cacheWrite1h } = answer.usage;
   return {
@@ -47,11 +55,12 @@ export function frame(event: WireObject): string {
 export function streamFrames(answer: Answered): string[] {
   const message = messageBody(answer);
   const usage = { ...message.usage, output_tokens: 1, output_tokens_details: undefined };
+  const ending = { stop_reason: answer.stopReason, stop_sequence: null, ...safeguardResults(answer) };
   return [
     { type: 'message_start', message: { ...message, content: [], stop_reason: null, usage } },
     { type: 'ping' },
     ...answer.content.flatMap(blockEvents),
-    { type: 'message_delta', delta: { stop_reason: answer.stopReason, stop_sequence: null }, usage: wireUsage(answer) },
+    { type: 'message_delta', delta: ending, usage: wireUsage(answer) },
     { type: 'message_stop' },
   ].map(frame);
 }
