@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { currencySchema } from './plan.ts';
 import { LEVELS, STRATEGIES } from './strategies.ts';
 import { usageSchema } from './usage.ts';
 
@@ -25,6 +26,9 @@ const estimatesSchema = z.object({
   auto: usageSchema.optional(),
   /** What the next call would add if projection were switched off now. */
   restore: usageSchema.optional(),
+  /** The next call once the cache has expired: through Plateau, and with all that the client holds. */
+  resume: usageSchema.optional(),
+  resumeFull: usageSchema.optional(),
 });
 export type Estimates = z.infer<typeof estimatesSchema>;
 
@@ -42,6 +46,8 @@ export const callRecordSchema = z.object({
   firstPrompt: z.string().nullable(),
   model: z.string(),
   login: z.enum(['api-key', 'subscription']),
+  /** What paid for it. A plan's extra usage is at list prices. */
+  currency: currencySchema,
   /** The HTTP status, or 0 where no reply came. */
   status: z.number(),
   usage: usageSchema,
@@ -49,10 +55,14 @@ export const callRecordSchema = z.object({
   extraUsage: z.array(z.object({ model: z.string(), usage: usageSchema })),
   /** Fast mode and regional inference multiply the list price. */
   priceFactor: z.number(),
+  webSearches: z.number().optional(),
   estimates: estimatesSchema,
-  /** The prompt's size as sent, and as the client wrote it (an estimate). */
+  /** The prompt's size as sent, and estimates of it going direct and as the client wrote it. */
   contextTokens: z.number(),
   baselineContextTokens: z.number(),
+  heldTokens: z.number(),
+  /** Going direct, the client would have compacted by now, which is why the baseline is less than it holds. */
+  baselineCompacted: z.boolean(),
   /** Tokens that compression removed from this call's new blocks, by rule. */
   compressedByRule: z.record(z.string(), z.number()),
   strategy: z.enum(STRATEGIES),
@@ -82,7 +92,15 @@ export type CallCosts = z.infer<typeof callCostsSchema>;
 
 export const incidentSchema = z.object({
   at: z.number(),
-  kind: z.enum(['internal-error', 'checkpoint-refused', 'thinking-refused', 'storage', 'upstream', 'limit']),
+  kind: z.enum([
+    'internal-error',
+    'checkpoint-refused',
+    'checkpoint-lost',
+    'thinking-refused',
+    'storage',
+    'upstream',
+    'limit',
+  ]),
   sessionId: z.string().nullable(),
   /** What happened and what the user can do, in plain words. Never a credential or request content. */
   message: z.string(),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { CURRENCIES, weightsSchema } from './plan.ts';
 import { LEVELS, STRATEGIES } from './strategies.ts';
 
 export const TRAY_TITLES = ['none', 'saving', 'context'] as const;
@@ -21,6 +22,12 @@ export const settingsSchema = z.strictObject({
   neverFold: z.array(z.string().trim().min(1).max(200)).max(200),
   extendCache: z.boolean(),
   checkDisk: z.boolean(),
+  /** The check may look into the folders that macOS asks about: Desktop, Documents, Downloads, iCloud, other volumes. */
+  checkGuardedFolders: z.boolean(),
+  /** What calls are taken to be paid in. `auto` tells by each call's login and reply. */
+  currency: z.enum(['auto', ...CURRENCIES]),
+  /** Null leaves them to be learnt. */
+  planWeights: weightsSchema.nullable(),
   /** Days after a session's last call at which its content goes and only its figures stay. Null keeps it. */
   retentionDays: days.nullable(),
   /** Days after a session's last call at which its figures go too. Null keeps them. */
@@ -44,7 +51,10 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   ceiling: null,
   neverFold: [],
   extendCache: true,
-  checkDisk: false,
+  checkDisk: true,
+  checkGuardedFolders: false,
+  currency: 'auto',
+  planWeights: null,
   retentionDays: 30,
   historyDays: null,
   upstream: null,

@@ -4,7 +4,10 @@ import type { Totals } from '../../shared/api/totals.ts';
 import type { CallCosts } from '../../shared/calls.ts';
 import { isUnpriced } from '../../shared/format.ts';
 import type { Usage } from '../../shared/usage.ts';
-import { type CallRow, toCall } from '../store/call-rows.ts';
+import type { Currency, PlanEstimate, PlanWeights } from '../../shared/plan.ts';
+import { weighted } from '../core/cost/plan.ts';
+import { type CallRow, toCall, useIn } from '../store/call-rows.ts';
+import { readPlan } from '../store/plans.ts';
 import { readHistory } from '../store/history.ts';
 import { listCallRows, readSession } from '../store/sessions.ts';
 import { addUp } from '../store/sums.ts';
@@ -25,7 +28,7 @@ const CALL_COLUMNS = [
 export function* exportLedger(store: Reader, { by, format, ...filter }: ExportRequest): Generator<string> {
   const pages = pagesOf(store, by, filter);
   if (format === 'csv') {
-    const columns = columnsOf(by);
+    const columns = columnsOf(by, store.read(readPlan));
     yield csvLine(columns);
     for (const page of pages) yield page.map((row) => csvLine(columns.map((column) => row[column] ?? null))).join('');
     return;
@@ -36,9 +39,10 @@ export function* exportLedger(store: Reader, { by, format, ...filter }: ExportRe
   yield rows === 0 ? ']\n' : '\n]\n';
 }
 
-function columnsOf(by: ExportRequest['by']): string[] {
-  const nothing = addUp([]);
-  if (by === 'call') return [...CALL_COLUMNS, ...Object.keys(billCells(nothing.usage, null))];
+function columnsOf(by: ExportRequest['by'], plan: PlanEstimate): string[] {
+  const nothing = addUp([], plan);
+  if (by === 'call')
+    return [...CALL_COLUMNS, ...Object.keys(billCells(nothing.usage, null)), ...Object.keys(planCells('list', 0, 0))];
   return [...(by === 'session' ? SESSION_COLUMNS : [by]), ...Object.keys(totalsCells(nothing))];
 }
 
@@ -75,12 +79,13 @@ function* callPages(store: Reader, id: string, project: string | null, filter: H
   for (let after: number | undefined = 0; after !== undefined; ) {
     const from: number = after;
     const rows = store.read((db) => listCallRows(db, id, from, PAGE_ROWS));
-    yield rows.filter(isWanted).map((row) => callCells(row, project));
+    const { weights } = store.read(readPlan);
+    yield rows.filter(isWanted).map((row) => callCells(row, project, weights));
     after = rows[PAGE_ROWS - 1]?.id;
   }
 }
 
-function callCells(row: CallRow, project: string | null): Row {
+function callCells(row: CallRow, project: string | null, weights: PlanWeights): Row {
   const call = toCall(row);
   const cells: Record<(typeof CALL_COLUMNS)[number], Cell> = {
     session: row.session_id,
@@ -101,18 +106,32 @@ function callCells(row: CallRow, project: string | null): Row {
     baselineContextTokens: call.baselineContextTokens,
     savedTokens: row.saved_tokens,
   };
-  return Object.assign(cells, billCells(call.usage, call.costs));
+  const [use, saved] = [weighted(useIn(row, 'used'), weights), weighted(useIn(row, 'saved'), weights)];
+  return Object.assign(cells, billCells(call.usage, call.costs), planCells(call.currency, use, use + saved));
 }
 
 function totalsCells(totals: Totals): Row {
   const { calls, unpricedCalls, subscriptionCalls, checkpoints, refetches, cacheMisses, savedTokens } = totals;
   const counts = { calls, unpricedCalls, subscriptionCalls, checkpoints, refetches, cacheMisses, savedTokens };
-  return { ...counts, ...billCells(totals.usage, isUnpriced(totals) ? null : totals) };
+  return {
+    ...counts,
+    ...billCells(totals.usage, isUnpriced(totals) ? null : totals),
+    ...planCells(totals.currency, totals.plan.use, totals.plan.baselineUse),
+    savedShare: rounded(totals.savedShare),
+  };
+}
+
+function rounded(amount: number): number {
+  return Math.round(amount * 1e9) / 1e9;
+}
+
+function planCells(currency: Currency, use: number, baselineUse: number): Row {
+  return { currency, planUse: rounded(use), planBaselineUse: rounded(baselineUse) };
 }
 
 /** With no price the dollars are empty: a 0 would say that the calls were free. */
 function billCells(usage: Usage, costs: Omit<CallCosts, 'restoreUsd'> | null): Row {
-  const usd = (amount: number | undefined): Cell => (amount === undefined ? null : Math.round(amount * 1e9) / 1e9);
+  const usd = (amount: number | undefined): Cell => (amount === undefined ? null : rounded(amount));
   return {
     inputTokens: usage.input,
     cacheReadTokens: usage.cacheRead,

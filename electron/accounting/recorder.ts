@@ -3,26 +3,25 @@ import type { Topic } from '../../shared/api/events.ts';
 import type { CallRecord, Incident } from '../../shared/calls.ts';
 import { callRecordSchema } from '../../shared/calls.ts';
 import { promptTokens } from '../../shared/usage.ts';
+import { type PlanEstimate, PUBLIC_WEIGHTS } from '../../shared/plan.ts';
 import { messageOf } from '../base/user-error.ts';
+import { useOfCall } from '../core/cost/costs.ts';
+import type { Metered } from '../core/engine/ports.ts';
 import { recordIncident } from '../store/incidents.ts';
 import { recordCall } from '../store/ledger.ts';
 import { storeMeters } from '../store/meters.ts';
+import { readPlanOf, recordReading } from '../store/plans.ts';
+import { readOwnPrices } from '../store/prices.ts';
 import type { Db } from '../store/store.ts';
 import type { AccountingContext } from './context.ts';
-import type { ReplyHeaders } from './meters.ts';
-import { parseMeters } from './meters.ts';
 
 export interface Recorder {
-  record(this: void, call: CallRecord): void;
+  record(this: void, call: CallRecord, metered?: Metered): void;
   report(this: void, incident: Incident): void;
-  /** For every reply from upstream. */
-  readMeters(this: void, headers: ReplyHeaders): void;
+  planOf(this: void, account: string | undefined): Pick<PlanEstimate, 'weights' | 'fiveHourLimit'>;
 }
 
-export function createRecorder({ store, events, now, onErase }: AccountingContext, realTime: () => number): Recorder {
-  let lastReading = '';
-  onErase(() => (lastReading = ''));
-
+export function createRecorder({ store, events, now }: AccountingContext, realTime: () => number): Recorder {
   function write(topic: Topic, sessionId: string | null, work: (db: Db) => void): void {
     try {
       store.writeOrDefer(work);
@@ -42,27 +41,37 @@ export function createRecorder({ store, events, now, onErase }: AccountingContex
 
   return {
     report,
-    record(call) {
+    record(call, metered) {
       const recordedAt = realTime();
       // One figure that is no number would spoil every sum that it is ever added to.
       const isSound = callRecordSchema.safeParse(call).success;
       const checked = isSound ? call : callRecordSchema.safeParse(withNoSaving(call)).data;
       if (checked) write('calls', call.sessionId, (db) => recordCall(db, checked, recordedAt));
       if (!isSound) reportFault(call.sessionId, `its ${checked ? 'saving' : 'cost'} could not be worked out.`);
+      if (!checked || !(metered?.meters.fiveHour || metered?.meters.weekly)) return;
+      const readAt = now();
+      write('status', null, (db) => {
+        storeMeters(db, { ...metered.meters, readAt });
+        if (!metered.isExtraUsage) recordReading(db, metered, useOfCall(checked, readOwnPrices(db)).used, readAt);
+      });
     },
-    readMeters(headers) {
-      const meters = parseMeters(headers, now());
-      // Most replies repeat the last one's figures, which are then stored once a minute.
-      const reading = meters && JSON.stringify({ ...meters, readAt: Math.floor(meters.readAt / 60_000) });
-      if (!reading || reading === lastReading) return;
-      lastReading = reading;
-      write('status', null, (db) => storeMeters(db, meters));
+    planOf(account) {
+      try {
+        return store.read((db) => readPlanOf(db, account));
+      } catch {
+        // The store reports its own trouble.
+        return { weights: PUBLIC_WEIGHTS, fiveHourLimit: null };
+      }
     },
   };
 }
 
 function withNoSaving(call: CallRecord): CallRecord {
   const { usage } = call;
-  const sizes = { contextTokens: promptTokens(usage), baselineContextTokens: promptTokens(usage) };
+  const sizes = {
+    contextTokens: promptTokens(usage),
+    baselineContextTokens: promptTokens(usage),
+    heldTokens: promptTokens(usage),
+  };
   return { ...call, ...sizes, estimates: { direct: usage, compressed: usage, cached: usage }, compressedByRule: {} };
 }

@@ -20,7 +20,7 @@ export interface Driving {
   inBackground(this: void, work: Work<void>): void;
 }
 
-/** Sends what the engine prepared, tries its previous form once after a 400, and tells it how the call ended. */
+/** Sends what the engine prepared, tries earlier forms where that is refused, and tells it how the call ended. */
 export function driveExchange(trip: Trip, exchange: Exchange<ApiBody>, driving: Driving): void {
   const { clientBytes, isBilled, ownKey, onFault, inBackground } = driving;
   const { request, response } = trip;
@@ -62,13 +62,13 @@ export function driveExchange(trip: Trip, exchange: Exchange<ApiBody>, driving: 
     tell(() => exchange.finish({ ...summary, errorMessage: summary.errorMessage && redacted(summary.errorMessage) }));
   }
 
-  function send(mayFallBack: boolean): void {
+  function send(mayHold = true): void {
     trip.send({
       body: { pieces: exchange.body ?? [clientBytes], isRewritten: exchange.body !== undefined },
       onSent: markSent,
       onFailure: finish,
       onReply(reply) {
-        if (mayFallBack && reply.statusCode === 400 && exchange.canFallBack) return fallBackAfter(reply);
+        if (mayHold && tell(() => exchange.mayFallBack(reply.statusCode ?? 0))) return fallBackAfter(reply);
         tap = new ReplyTap(reply, finish);
         relay(reply, response, tap);
       },
@@ -90,7 +90,7 @@ export function driveExchange(trip: Trip, exchange: Exchange<ApiBody>, driving: 
         markSent();
         const hasOtherForm = tell(() => exchange.fallBack(redacted(summary.errorMessage ?? '')));
         // A refusal that was cut short cannot be passed on as it came, so it is asked for again.
-        if (hasOtherForm !== false || !refused.complete) return send(false);
+        if (hasOtherForm !== false || !refused.complete) return send(hasOtherForm === true);
         finish(summary);
         relayHeld(refused, response, Buffer.concat(held));
       });
@@ -100,5 +100,5 @@ export function driveExchange(trip: Trip, exchange: Exchange<ApiBody>, driving: 
     tap?.summarize();
     finish();
   });
-  send(true);
+  send();
 }

@@ -16,10 +16,11 @@ function rewritingEngine({ canFallBack = true } = {}) {
     yield;
     const exchange = {
       body: [Buffer.from('new '), Buffer.from('form')],
-      canFallBack,
+      mayFallBack: (status) => canFallBack && status === 400 && exchange.body.length === 2,
       fallBack(message) {
         told.push(`fall back: ${message}`);
         exchange.body = [Buffer.from('old form')];
+        return true;
       },
       *sent() {
         told.push('sent');
@@ -36,7 +37,7 @@ async function startProxy(engine, answer) {
   const upstream = await bareUpstream(answer);
   const incidents: unknown[] = [];
   const upstreams = new Upstreams({ variables: () => ({}) });
-  const forward = createProxy({ engine, upstreams, timeOf: () => 0, onReply() {}, report: (it) => incidents.push(it) });
+  const forward = createProxy({ engine, upstreams, timeOf: () => 0, report: (it) => incidents.push(it) });
   const server = createServer((request, response) =>
     forward(request, response, { upstream: upstream.url, path: request.url }),
   );

@@ -19,7 +19,6 @@ export interface ProxyOptions {
   engine: Pick<Engine<ApiCall, ApiBody>, 'prepare'>;
   upstreams: Upstreams;
   timeOf(headers: IncomingHttpHeaders): number;
-  onReply(headers: IncomingHttpHeaders): void;
   report(incident: Omit<Incident, 'at'>): void;
   apiKey?: string | undefined;
   limits?: Limits | undefined;
@@ -41,7 +40,6 @@ export function createProxy(options: ProxyOptions): Forward {
   const context: TripContext = {
     upstreams: options.upstreams,
     apiKey: options.apiKey,
-    onReply: (reply) => options.onReply(reply.headers),
     onUnreachable: (message, request) => report('upstream', message, request),
   };
 

@@ -3,7 +3,7 @@ import { createParser } from 'eventsource-parser';
 import { isRecord } from '../core/history/wire.ts';
 import type { ReplySummary } from '../core/engine/ports.ts';
 import { MAX_READ_BYTES } from './limits.ts';
-import { billedUsage } from '../clients/claude/wire/reported-usage.ts';
+import { billedUsage, withLaterUsage } from '../clients/claude/wire/reported-usage.ts';
 
 const MAX_ERROR_CHARACTERS = 2000;
 
@@ -21,6 +21,7 @@ export class ReplyReader {
   #model = 'unknown';
   #usage: Record<string, unknown> | undefined;
   #stopReason: string | null = null;
+  #stopDetails: Record<string, unknown> = {};
   #errorMessage: string | null = null;
 
   constructor(status: number, contentType = '') {
@@ -47,7 +48,7 @@ export class ReplyReader {
     if (this.#plain) this.#readMessage(parseObject(this.#plain.replace(/^\uFEFF/, '')));
     return {
       status: this.#status,
-      ...billedUsage(this.#usage, this.#model),
+      ...billedUsage(this.#usage, this.#model, this.#stopReason === 'refusal' ? this.#stopDetails : undefined),
       signatures: [...this.#signatures.values()],
       stopReason: this.#stopReason,
       errorMessage: this.#errorMessage,
@@ -64,7 +65,11 @@ export class ReplyReader {
       case 'content_block_delta':
         return this.#readBlock(delta, event.index);
       case 'message_delta':
-        return this.#readMessage({ stop_reason: delta.stop_reason, usage: event.usage });
+        return this.#readMessage({
+          stop_reason: delta.stop_reason,
+          stop_details: delta.stop_details,
+          usage: event.usage,
+        });
       case 'error':
       case 'message_stop':
         this.hasEnded = true;
@@ -72,18 +77,14 @@ export class ReplyReader {
     }
   }
 
-  #readMessage({ model, usage, content, stop_reason, error }: Record<string, unknown>): void {
+  #readMessage({ model, usage, content, stop_reason, stop_details, error }: Record<string, unknown>): void {
+    if (isRecord(stop_details)) this.#stopDetails = stop_details;
     if (typeof model === 'string') this.#model = model;
     if (typeof stop_reason === 'string') this.#stopReason = stop_reason;
     if (Array.isArray(content)) content.forEach((block, index) => this.#readBlock(objectIn(block), index));
     const { message } = objectIn(error);
     if (typeof message === 'string') this.#errorMessage = message.slice(0, MAX_ERROR_CHARACTERS);
-    if (!isRecord(usage)) return;
-    // A stream's counts are cumulative: each replaces the last, unless it is null.
-    this.#usage = {
-      ...this.#usage,
-      ...Object.fromEntries(Object.entries(usage).filter(([, value]) => value !== null)),
-    };
+    if (isRecord(usage)) this.#usage = withLaterUsage(this.#usage, usage);
   }
 
   #readBlock({ type, signature, data }: Record<string, unknown>, index: unknown): void {

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { Transform, type TransformCallback } from 'node:stream';
+import { planIn } from '../clients/claude/wire/plan-headers.ts';
 import type { ReplySummary } from '../core/engine/ports.ts';
 import { createDecoder, isEncoded } from './encoding.ts';
 import { ReplyReader } from './reply-reader.ts';
@@ -20,7 +21,8 @@ export class ReplyTap extends Transform {
     super();
     const encoding = headers['content-encoding'];
     this.#reader = new ReplyReader(statusCode, headers['content-type']);
-    this.#onSummary = onSummary;
+    const plan = planIn(headers);
+    this.#onSummary = (summary) => onSummary(plan ? { ...summary, plan } : summary);
     this.#bytesLeft = Number(headers['content-length'] ?? Infinity);
     this.#decoder = isEncoded(encoding) ? createDecoder(encoding) : undefined;
     this.#unreadable = isEncoded(encoding) && !this.#decoder;

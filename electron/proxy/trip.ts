@@ -16,7 +16,6 @@ export interface TripContext {
   upstreams: Upstreams;
   /** Sent in place of the client's credential. */
   apiKey?: string | undefined;
-  onReply(reply: IncomingMessage): void;
   onUnreachable(message: string, request: IncomingMessage): void;
 }
 
@@ -86,7 +85,6 @@ export class Trip {
       if (isSettled) return void reply.destroy();
       isSettled = true;
       try {
-        this.#context.onReply(reply);
         sending.onReply(reply);
       } catch (error) {
         // Node reads some status lines and headers that it will not write.

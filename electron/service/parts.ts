@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import type { Incident } from '../../shared/calls.ts';
 import { type Control, type ControlOptions, createControl } from '../control/control.ts';
 import { type ApiBody, type ApiCall, claudeClient } from '../clients/claude/wire/client.ts';
-import { changedOnDisk } from './disk-check.ts';
+import { diskOf, guardedFolders } from './disk-check.ts';
 import { createEngine } from '../core/engine/engine.ts';
 import type { Engine } from '../core/engine/ports.ts';
 import { createConversationMemory } from '../store/memory.ts';
@@ -68,13 +68,15 @@ export function createParts(
   }
 
   const engine: Engine<ApiCall, ApiBody> = createEngine(claudeClient, {
-    changedOnDisk,
+    // A replay's files are not those on this disk.
+    diskOf: options.replayClock ? undefined : (project, policy) => diskOf(project, guardedFolders(policy, env)),
+    planOf: control.planOf,
     memory: createConversationMemory(store),
     policyFor,
     forecaster: options.forecast === false ? undefined : control.forecaster,
     report: record,
-    record(call) {
-      control.record(call);
+    record(call, metered) {
+      control.record(call, metered);
       options.onCall?.(call);
     },
   });

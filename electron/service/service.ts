@@ -144,7 +144,6 @@ function assemble(options: ServiceOptions, claim: Claim, listeners: Listeners, t
         upstreams,
         report,
         timeOf: clock.timeOf,
-        onReply: control.readMeters,
         apiKey: options.upstreamApiKey,
         limits: options.limits,
       }),

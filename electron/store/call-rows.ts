@@ -3,6 +3,7 @@ import type { Call } from '../../shared/api/sessions.ts';
 import type { CallCosts, CallRecord, Estimates } from '../../shared/calls.ts';
 import { localDay } from '../../shared/format.ts';
 import { promptTokens, type Usage } from '../../shared/usage.ts';
+import type { Unweighted } from '../core/cost/plan.ts';
 
 export interface UsageColumns {
   input: number;
@@ -25,10 +26,27 @@ export const DOLLAR_COLUMNS = [
 ] as const;
 export type DollarColumns = Record<(typeof DOLLAR_COLUMNS)[number], number>;
 
+const USE_ARMS = ['used', 'saved', 'would_save'] as const;
+const USE_PARTS = ['written', 'read', 'output'] as const;
+type UseArm = (typeof USE_ARMS)[number];
+
+/** Plan use before its weights. All are 0 for a call at list prices. */
+export const USE_COLUMNS = USE_ARMS.flatMap((arm) => USE_PARTS.map((part) => `${arm}_${part}` as const));
+export type UseColumns = Record<(typeof USE_COLUMNS)[number], number>;
+
+export function useIn(row: UseColumns, arm: UseArm): Unweighted {
+  return { written: row[`${arm}_written`], read: row[`${arm}_read`], output: row[`${arm}_output`] };
+}
+
+export function toUseColumns(use: Record<UseArm, Unweighted> | undefined): UseColumns {
+  const cells = USE_ARMS.flatMap((arm) => USE_PARTS.map((part) => [`${arm}_${part}`, use?.[arm][part] ?? 0]));
+  return Object.fromEntries(cells) as UseColumns;
+}
+
 type CostColumns = Record<keyof DollarColumns | 'restore_usd', number | null>;
 type PackedUsage = [number, number, number, number, number];
 
-export interface CallRow extends UsageColumns, CostColumns {
+export interface CallRow extends UsageColumns, CostColumns, UseColumns {
   id: number;
   session_id: string;
   conversation_id: string;
@@ -37,6 +55,10 @@ export interface CallRow extends UsageColumns, CostColumns {
   kind: Call['kind'];
   model: string;
   login: Call['login'];
+  currency: Call['currency'];
+  web_searches: number;
+  held_tokens: number;
+  baseline_compacted: number;
   status: number;
   extra_usage: string;
   price_factor: number;
@@ -59,7 +81,7 @@ export function wasBilled({ usage, extraUsage }: Pick<CallRecord, 'usage' | 'ext
   return promptTokens(usage) + usage.output > 0 || extraUsage.length > 0;
 }
 
-export function toRow(call: CallRecord, costs: CallCosts | null): Omit<CallRow, 'id'> {
+export function toRow(call: CallRecord, costs: CallCosts | null, use: UseColumns): Omit<CallRow, 'id'> {
   const { usage } = call;
   return {
     session_id: call.sessionId,
@@ -69,6 +91,10 @@ export function toRow(call: CallRecord, costs: CallCosts | null): Omit<CallRow, 
     kind: call.kind,
     model: call.model,
     login: call.login,
+    currency: call.currency,
+    web_searches: call.webSearches ?? 0,
+    held_tokens: call.heldTokens,
+    baseline_compacted: Number(call.baselineCompacted),
     status: call.status,
     input: usage.input,
     cache_read: usage.cacheRead,
@@ -90,6 +116,7 @@ export function toRow(call: CallRecord, costs: CallCosts | null): Omit<CallRow, 
     refetch: Number(call.refetch),
     cache_miss: Number(call.cacheMiss),
     ...toCostColumns(costs),
+    ...use,
   };
 }
 
@@ -116,6 +143,10 @@ export function toCall(row: CallRow): Call {
     kind: row.kind,
     model: row.model,
     login: row.login,
+    currency: row.currency,
+    webSearches: row.web_searches,
+    heldTokens: row.held_tokens,
+    baselineCompacted: row.baseline_compacted === 1,
     status: row.status,
     usage: toUsage(row),
     extraUsage: JSON.parse(row.extra_usage) as Call['extraUsage'],

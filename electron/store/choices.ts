@@ -50,9 +50,20 @@ export function readPolicy(db: Db, sessionId: string, project: string | null, se
   // The folder that it started in, so that neither a `cd` nor a subagent's worktree changes the strategy.
   const scoped = { ...NO_CHOICE, ...session, project: session?.project ?? project };
   const { strategy, level } = resolveInForce(scoped, defaults);
-  const { ceiling, neverFold, extendCache, checkDisk } = defaults.settings;
+  const { ceiling, neverFold, extendCache, checkDisk, checkGuardedFolders, currency } = defaults.settings;
   const pinnedFiles = readPins(db, sessionId);
-  return { strategy, level, ceiling, neverFold, extendCache, checkDisk, pinnedFiles, prices: readOwnPrices(db) };
+  return {
+    strategy,
+    level,
+    ceiling,
+    neverFold,
+    extendCache,
+    checkDisk,
+    checkGuardedFolders,
+    currency,
+    pinnedFiles,
+    prices: readOwnPrices(db),
+  };
 }
 
 export function chooseForSession(db: Db, sessionId: string, { strategy, level }: Partial<Choice>): void {

@@ -1,5 +1,6 @@
 // Deletes the ledger's rows and the forecasts. The engine's memory has an eraser of its own.
 import { eraseForecasts, eraseForecastWords, expireSeededForecasts } from './forecasts.ts';
+import { erasePlans } from './plans.ts';
 import { oweRewrite } from './rewrite.ts';
 import type { Db } from './store.ts';
 
@@ -34,6 +35,7 @@ export function eraseLedger(db: Db): void {
   for (const table of [...Object.keys(SESSION_TABLES), 'plan_meters', 'project_choices']) {
     db.prepare(`DELETE FROM ${table}`).run();
   }
+  erasePlans(db);
   eraseForecasts(db);
 }
 

@@ -1,6 +1,7 @@
 // Reports across sessions, from the sums alone.
 import type { Grouping, HistoryFilter, HistoryRow } from '../../shared/api/history.ts';
 import type { Totals } from '../../shared/api/totals.ts';
+import { readPlan } from './plans.ts';
 import type { Db } from './store.ts';
 import { addUp, readTotals, type SumsRow, TOTAL_OF_SUMS, toTotals } from './sums.ts';
 
@@ -26,7 +27,8 @@ export function readHistory(
   const { key, order } = GROUPS[by];
   const sql = `SELECT ${key} AS key, ${TOTAL_OF_SUMS} ${FILTERED_SUMS} GROUP BY key ORDER BY ${order}`;
   const groups = db.prepare<SumsRow & { key: string }>(sql).all(parametersOf(filter));
-  return { rows: groups.map((group) => ({ key: group.key, ...toTotals(group) })), totals: addUp(groups) };
+  const plan = readPlan(db);
+  return { rows: groups.map((group) => ({ key: group.key, ...toTotals(group, plan) })), totals: addUp(groups, plan) };
 }
 
 export function historyTotals(db: Db, filter: HistoryFilter): Totals {

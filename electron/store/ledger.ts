@@ -1,8 +1,18 @@
 // Writes calls to the ledger, and prices them again when a price changes.
 import { type CallCosts, type CallRecord, MAIN_CONVERSATION } from '../../shared/calls.ts';
 import type { Price } from '../../shared/usage.ts';
-import { priceCall } from '../core/cost/costs.ts';
-import { type CallRow, toCall, toCostColumns, toRow, unpackEstimates, wasBilled } from './call-rows.ts';
+import { priceCall, useOfCall } from '../core/cost/costs.ts';
+import {
+  type CallRow,
+  toCall,
+  toCostColumns,
+  toRow,
+  toUseColumns,
+  USE_COLUMNS,
+  type UseColumns,
+  unpackEstimates,
+  wasBilled,
+} from './call-rows.ts';
 import { readOwnPrices } from './prices.ts';
 import { LIVE_MS } from './sessions.ts';
 import type { Db } from './store.ts';
@@ -42,13 +52,14 @@ const SAVE_CONVERSATION = `
 const COUNT_MODEL = `
   INSERT INTO billed_models (model, session_id, calls) VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET calls = calls + 1`;
 
-const SET_COSTS = `UPDATE calls SET ${Object.keys(toCostColumns(null))
+const SET_COSTS = `UPDATE calls SET ${[...Object.keys(toCostColumns(null)), ...USE_COLUMNS]
   .map((column) => `${column} = ?`)
   .join(', ')} WHERE id = ?`;
 
 /** Retention counts from `now`. */
 export function recordCall(db: Db, call: CallRecord, now: number): void {
-  const row = toRow(call, costsOf(call, readOwnPrices(db)));
+  const ownPrices = readOwnPrices(db);
+  const row = toRow(call, costsOf(call, ownPrices), useOf(call, ownPrices));
   const callId = insertRow(db, row);
   addToSums(db, callId);
 
@@ -88,14 +99,22 @@ function costsOf(call: Parameters<typeof priceCall>[0], ownPrices: Record<string
   return wasBilled(call) ? priceCall(call, ownPrices) : NO_COSTS;
 }
 
+function useOf(
+  call: Parameters<typeof priceCall>[0] & Pick<CallRecord, 'currency'>,
+  ownPrices: Record<string, Price>,
+): UseColumns {
+  return toUseColumns(call.currency === 'plan' && wasBilled(call) ? useOfCall(call, ownPrices) : undefined);
+}
+
 /** Reprices one of the sessions that wait for it. False where none does. */
 export function repriceNextSession(db: Db): boolean {
   const session = db.prepare<{ id: string }>('SELECT id FROM sessions WHERE needs_repricing LIMIT 1').get();
   if (!session) return false;
   const ownPrices = readOwnPrices(db);
   for (const row of db.prepare<CallRow>('SELECT * FROM calls WHERE session_id = ?').all(session.id)) {
-    const costs = costsOf({ ...toCall(row), estimates: unpackEstimates(row.estimates) }, ownPrices);
-    db.prepare(SET_COSTS).run(Object.values(toCostColumns(costs)), row.id);
+    const call = { ...toCall(row), estimates: unpackEstimates(row.estimates) };
+    const cells = { ...toCostColumns(costsOf(call, ownPrices)), ...useOf(call, ownPrices) };
+    db.prepare(SET_COSTS).run(Object.values(cells), row.id);
   }
   rebuildSums(db, session.id);
   db.prepare('UPDATE sessions SET needs_repricing = 0 WHERE id = ?').run(session.id);

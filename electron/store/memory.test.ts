@@ -44,7 +44,7 @@ test('the owner is the newest writer of the first anchor that anyone wrote', () 
 
 test("a saved file is its owner's alone, is written once, and stays in the folder whatever the id", () => {
   const { memory, dataDir } = open();
-  for (const text of ['first', 'second']) memory.save('../../escape', 'report.txt', text);
+  for (const text of ['first', 'second']) memory.save('../../escape', { name: 'report.txt', text });
   const path = memory.savedPath('../../escape', 'report.txt');
   expect(dirname(dirname(path))).toBe(join(dataDir, 'saved'));
   expect([readFileSync(path, 'utf8'), statSync(path).mode & 0o777]).toEqual(['first', 0o600]);
@@ -55,7 +55,7 @@ test("forgetting a session removes its journal, notes and files, and no other's"
   for (const owner of [main, other]) {
     memory.append(owner, [entry('a')]);
     memory.writeNote(owner, 'note', 'kept');
-    memory.save(owner.sessionId, 'report.txt', 'text');
+    memory.save(owner.sessionId, { name: 'report.txt', text: 'text' });
   }
   const traces = (owner) =>
     [
@@ -74,7 +74,7 @@ test("forgetting a session removes its journal, notes and files, and no other's"
 test('a file that cannot be saved is a storage problem', () => {
   const { memory, store, dataDir } = open();
   writeFileSync(join(dataDir, 'saved'), 'in the way');
-  expect(() => memory.save('one', 'report.txt', 'text')).toThrow(StorageError);
+  expect(() => memory.save('one', { name: 'report.txt', text: 'text' })).toThrow(StorageError);
   expect(store.problem()?.message).toContain('saved');
 });
 

@@ -36,6 +36,12 @@ export function createConversationMemory(store: Store): ConversationMemory {
         for (const { anchor, kind, data } of entries) insert.run(sessionId, conversationId, anchor, kind, data);
       });
     },
+    remove({ sessionId, conversationId }, kind, anchors) {
+      const sql = 'DELETE FROM journal WHERE anchor = ? AND session_id = ? AND conversation_id = ? AND kind = ?';
+      store.writeOrDefer((db) =>
+        anchors.forEach((anchor) => db.prepare(sql).run(anchor, sessionId, conversationId, kind)),
+      );
+    },
     ownerOf: (anchors) =>
       read((db) => {
         const newest = db.prepare<ConversationRef>(
@@ -59,11 +65,12 @@ export function createConversationMemory(store: Store): ConversationMemory {
       store.write((db) => db.prepare(sql).run(sessionId, conversationId, name, data));
     },
     savedPath,
-    save(sessionId, name, text) {
+    isSaved: existsSync,
+    save(sessionId, { name, text, encoding }) {
       const path = savedPath(sessionId, name);
       // Inside a write, so that a full disk is told of once and in the store's words, whichever file meets it.
       // Not flushed, because a request waits for it.
-      if (!existsSync(path)) store.write(() => replaceFile(path, text, { flush: false }));
+      if (!existsSync(path)) store.write(() => replaceFile(path, Buffer.from(text, encoding), { flush: false }));
     },
   };
 }

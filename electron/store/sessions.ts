@@ -3,7 +3,12 @@ import type { Call, Conversation, Session } from '../../shared/api/sessions.ts';
 import { MAIN_CONVERSATION } from '../../shared/calls.ts';
 import type { Choice } from '../../shared/settings.ts';
 import type { Strategy } from '../../shared/strategies.ts';
-import { type CallRow, toCall } from './call-rows.ts';
+import { listPrices } from '../core/cost/cost-model.ts';
+import { restoreCost, resumeCosts } from '../core/cost/next-call.ts';
+import { planCosts } from '../core/cost/plan.ts';
+import { type CallRow, toCall, unpackEstimates } from './call-rows.ts';
+import { readPlan } from './plans.ts';
+import { readOwnPrices } from './prices.ts';
 import { readDefaults, resolveInForce } from './choices.ts';
 import type { Db } from './store.ts';
 import { readTotals, type SumsRow, TOTAL_OF_CALLS, TOTAL_OF_SUMS, toTotals } from './sums.ts';
@@ -27,7 +32,17 @@ export interface SessionQuery {
 
 type ShownCall = Pick<
   CallRow,
-  'model' | 'login' | 'context_tokens' | 'baseline_context_tokens' | 'restore_usd' | 'action' | 'reason' | 'detail'
+  | 'model'
+  | 'login'
+  | 'context_tokens'
+  | 'baseline_context_tokens'
+  | 'held_tokens'
+  | 'baseline_compacted'
+  | 'estimates'
+  | 'at'
+  | 'action'
+  | 'reason'
+  | 'detail'
 >;
 
 interface SessionRow extends Choice, ShownCall {
@@ -44,7 +59,8 @@ const JOIN_MAIN_THREAD = `
 
 const SELECT_SESSIONS = `
   SELECT sessions.id, project, first_prompt, started_at, last_at, sessions.strategy, sessions.level,
-    calls.model, login, context_tokens, baseline_context_tokens, restore_usd, action, reason, detail,
+    calls.model, login, context_tokens, baseline_context_tokens, held_tokens, baseline_compacted, estimates, at,
+    action, reason, detail,
     kind = 'turn' AND conversation_id = '${MAIN_CONVERSATION}' AS is_main_turn
   FROM sessions JOIN calls ON calls.id = shown_call ${JOIN_MAIN_THREAD}`;
 
@@ -112,24 +128,36 @@ export function matchSessionIds(db: Db, start: string): string[] {
 
 function toSessions(db: Db, { now, serveStrategy }: Viewpoint, rows: SessionRow[]): Session[] {
   const defaults = readDefaults(db, serveStrategy);
-  return rows.map((row) => ({
-    id: row.id,
-    project: row.project,
-    firstPrompt: row.first_prompt,
-    model: row.model,
-    login: row.login,
-    startedAt: row.started_at,
-    lastAt: row.last_at,
-    // Either way, because the clock may since have been set back.
-    live: Math.abs(now - row.last_at) < LIVE_MS,
-    ...readTotals(db, SESSION_TOTALS, row.id),
-    contextTokens: row.is_main_turn ? row.context_tokens : 0,
-    baselineContextTokens: row.is_main_turn ? row.baseline_context_tokens : 0,
-    restoreUsd: row.is_main_turn ? row.restore_usd : 0,
-    decision: row.is_main_turn ? { action: row.action, reason: row.reason, detail: row.detail } : null,
-    inForce: resolveInForce(row, defaults),
-    choice: { strategy: row.strategy, level: row.level },
-  }));
+  const plan = readPlan(db);
+  const ownPrices = readOwnPrices(db);
+  const costs = { list: listPrices(ownPrices), plan: planCosts(plan.weights, ownPrices) };
+  return rows.map((row) => {
+    const totals = readTotals(db, SESSION_TOTALS, row.id, plan);
+    const estimates = row.is_main_turn ? unpackEstimates(row.estimates) : {};
+    const lastCall = { model: row.model, at: row.at, estimates, baselineTokens: row.baseline_context_tokens };
+    return {
+      id: row.id,
+      project: row.project,
+      firstPrompt: row.first_prompt,
+      model: row.model,
+      login: row.login,
+      startedAt: row.started_at,
+      lastAt: row.last_at,
+      // Either way, because the clock may since have been set back.
+      live: Math.abs(now - row.last_at) < LIVE_MS,
+      ...totals,
+      contextTokens: row.is_main_turn ? row.context_tokens : 0,
+      baselineContextTokens: row.is_main_turn ? row.baseline_context_tokens : 0,
+      heldTokens: row.is_main_turn ? row.held_tokens : 0,
+      baselineCompacted: row.baseline_compacted === 1,
+      restoreUsd: restoreCost(lastCall, costs.list, now),
+      restoreUse: restoreCost(lastCall, costs.plan, now),
+      resume: resumeCosts(lastCall, costs[totals.currency]),
+      decision: row.is_main_turn ? { action: row.action, reason: row.reason, detail: row.detail } : null,
+      inForce: resolveInForce(row, defaults),
+      choice: { strategy: row.strategy, level: row.level },
+    };
+  });
 }
 
 export function listConversations(db: Db, sessionId: string): Conversation[] {
@@ -143,9 +171,10 @@ export function listConversations(db: Db, sessionId: string): Conversation[] {
        ORDER BY id != '${MAIN_CONVERSATION}', startedAt, conversations.rowid`,
     )
     .all({ sessionId });
+  const plan = readPlan(db);
   return rows.map((row) => {
     const { id, agentType, firstPrompt, model, startedAt, lastAt } = row;
-    return { id, agentType, firstPrompt, model, startedAt, lastAt, ...toTotals(row) };
+    return { id, agentType, firstPrompt, model, startedAt, lastAt, ...toTotals(row, plan) };
   });
 }
 

@@ -15,6 +15,7 @@ import { Prose } from '../kit/prose.tsx';
 const KIND_NAMES: Record<StoredIncident['kind'], string> = {
   'internal-error': 'Fault in Plateau',
   'checkpoint-refused': 'Checkpoint refused',
+  'checkpoint-lost': 'Checkpoints lost',
   'thinking-refused': 'Thinking refused',
   storage: 'Storage',
   upstream: 'Upstream',

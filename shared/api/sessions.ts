@@ -23,6 +23,14 @@ export const sessionSchema = totalsSchema.extend({
   baselineContextTokens: z.number(),
   /** What switching projection off would cost, once. 0 where nothing is projected, null where the model is unpriced. */
   restoreUsd: z.number().nullable(),
+  /** The same as plan use. */
+  restoreUse: z.number().nullable(),
+  /** The history that the client holds, and would send if it went direct now. */
+  heldTokens: z.number(),
+  /** The baseline is less than that, because a direct client would have compacted. */
+  baselineCompacted: z.boolean(),
+  /** When the cache expires, and what the first call after that costs in the session's currency: through Plateau, with the baseline's context, and with all that the client holds. */
+  resume: z.object({ coldAt: z.number(), cost: z.number(), directCost: z.number(), fullCost: z.number() }).nullable(),
   decision: decisionSchema.nullable(),
   /** What the next call will run under, and why. */
   inForce: inForceSchema,

@@ -7,7 +7,9 @@ import { type Message, textOf } from '../../electron/core/history/wire.ts';
 import { withoutPause } from '../../electron/core/work.ts';
 import { fitLogistic } from '../../electron/analysis/training/linear.ts';
 import { auc } from '../../electron/analysis/training/pass-rate.ts';
-import { sceneOf } from '../../electron/core/projection/head.ts';
+import { sceneOf } from '../../electron/core/projection/scene.ts';
+import { agesOf } from '../../electron/core/projection/ages.ts';
+import { blockOf } from '../../electron/core/projection/head.ts';
 import { namesOf } from '../../electron/core/projection/names.ts';
 import { nameFeatures, survey } from '../../electron/core/projection/need.ts';
 import { foldRounds } from '../../electron/core/projection/stable-head.ts';
@@ -74,16 +76,18 @@ function rowsOf(recordings: Recording[]): Record<'name' | 'quote', Row[]> {
         whole.turns.slice(0, whole.rounds[cut]!.from).map((turn) => turn.source),
       );
       world.advance(history, cut - 1);
-      const stable = foldRounds(history.rounds.slice(0, -1), RULES, READER).messages;
+      const ages = agesOf(history, Number.POSITIVE_INFINITY, cut - 1);
+      const { messages } = foldRounds({ history, from: 0, to: cut - 1, ages, rules: RULES }, READER);
+      const stable = messages.flatMap(({ pieces }) => pieces.map((piece) => blockOf(piece, history)));
       const { sources, visible, moment } = withoutPause(
-        sceneOf({ history, world, rules: RULES, reader: READER, pins: new Map() }, stable),
+        sceneOf({ history, world, ages, rules: RULES, reader: READER, pins: new Map() }, stable),
       );
       const { names, quotes } = withoutPause(survey(sources, visible, moment));
       const needs = needsAfter(whole, cut);
       for (const [name, sighting] of names) add(rows.name, nameFeatures(name, sighting, moment), needs.names.has(name));
-      for (const { source, passage, features } of quotes) {
-        const run = source.runs.findLast(({ first }) => first <= passage.from)!;
-        const lines = run.lines.slice(passage.from - run.first, passage.to - run.first);
+      for (const { source, unit, features } of quotes) {
+        const run = source.runs.findLast(({ first }) => first <= unit.from)!;
+        const lines = run.lines.slice(unit.from - run.first, unit.to - run.first);
         add(
           rows.quote,
           features,

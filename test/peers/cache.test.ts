@@ -1,4 +1,5 @@
 // A proxy that disturbs the prompt cache costs more than it saves.
+import { chmodSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { createPlaybook } from '../../electron/lab/mock/playbook.ts';
 import { ScriptedClient } from '../../electron/lab/mock/client.ts';
@@ -47,7 +48,7 @@ describe.each(MODELS)('on %s', (model) => {
     const stage = await startStage({ settings: { strategy: 'project', ceiling: 40_000 } });
     const files = sources('f', 12, 4000);
     const client = stage.client({ model, files, tools });
-    await stage.turn(client, 'Read and build.', [...readAll('/work/app', files), bash('make'), answer('Built.')]);
+    await stage.turn(client, 'Read and build.', [...readAll('/work/app', files), bash('make build'), answer('Built.')]);
     const { contextTokens } = stage.ledger.at(-1);
     expect(stage.cuts()).not.toEqual([]);
 
@@ -68,8 +69,8 @@ describe.each(MODELS)('on %s', (model) => {
   test('output compressed before the model began to think stays so, under the same tools and system prompt', async () => {
     const stage = await startStage();
     const client = stage.client({ model, tools });
-    await stage.turn(client, 'Build.', [{ calls: bash('make').calls }, { text: 'Built.' }]);
-    await stage.turn(client, 'Think, and build the rest.', [bash('make rest'), answer('Built.')]);
+    await stage.turn(client, 'Build.', [{ calls: bash('make build').calls }, { text: 'Built.' }]);
+    await stage.turn(client, 'Think, and build the rest.', [bash('make test'), answer('Built.')]);
 
     const calls = stage.api.calls();
     const preambles = calls.map(({ body }) => JSON.stringify([body.tools, body.system]));
@@ -81,7 +82,7 @@ describe.each(MODELS)('on %s', (model) => {
   test('output that went by while Plateau was off is not compressed afterwards', async () => {
     const stage = await startStage({ settings: { paused: true } });
     const client = stage.client({ model, tools, files: { 'a.txt': 'a' } });
-    await stage.turn(client, 'Build.', [bash('make'), answer('Built.')]);
+    await stage.turn(client, 'Build.', [bash('make build'), answer('Built.')]);
     await stage.configure({ paused: false });
     await stage.turn(client, 'Look.', [read('a.txt'), answer('Seen.')]);
 
@@ -90,8 +91,9 @@ describe.each(MODELS)('on %s', (model) => {
 
   test("the real client's requests, markers and all, reach the API compressed", async () => {
     const stage = await startStage();
-    const sandbox = createSandbox({ 'build.sh': `cat <<'END'\n${noisyBuild()}\nEND\n` });
-    stage.book.cue([bash('sh build.sh'), bash('true'), answer('Built.')]);
+    const sandbox = createSandbox({ '../bin/tsc': `#!/bin/sh\ncat <<'END'\n${noisyBuild()}\nEND\n` });
+    chmodSync(`${sandbox.project}/../bin/tsc`, 0o755);
+    stage.book.cue([bash('tsc --noEmit'), bash('true'), answer('Built.')]);
 
     await runClaude(sandbox, { prompt: 'Build.', baseUrl: stage.url, model });
 

@@ -32,7 +32,7 @@ describe.each(MODELS)('on %s', (model) => {
 
   test('lines dropped from a log are marked where they stood, with their count', async () => {
     const stage = await startStage();
-    await stage.turn(stage.client({ model, tools: printing(noisyBuild()) }), 'Build.', [bash('make')]);
+    await stage.turn(stage.client({ model, tools: printing(noisyBuild()) }), 'Build.', [bash('make build')]);
     expect(lastOutput(stage.last())).toMatch(
       /^Build started\nwaiting for .*\b(199|200)\b.*\nBuild finished with 1 warning/s,
     );
@@ -121,7 +121,7 @@ describe.each(MODELS)('on %s', (model) => {
     expect(unnumbered(lastOutput(stage.last()))).toBe(text);
   });
 
-  test('a checkpoint names each file that it left out, says that it is intact, and says how to see it', async () => {
+  test('a checkpoint names each file that it left out, and says how to see it', async () => {
     const stage = await startStage({ settings: { strategy: 'constant' } });
     await stage.turn(stage.client({ model, files: filler }), 'Read.', [
       ...readAll('/work/app', filler),
@@ -131,7 +131,7 @@ describe.each(MODELS)('on %s', (model) => {
     const hidden = Object.keys(filler).filter((name) => !fileAsShown(stage.last(), `/work/app/${name}`));
     expect(hidden).not.toEqual([]);
     for (const name of hidden) expect(textIn(stage.last())).toContain(name);
-    expect(textIn(stage.last())).toMatch(/file is intact; read it/i);
+    expect(textIn(stage.last())).toMatch(/read a file before you edit lines that you cannot see/);
   });
 
   test('a report, and the output of a command that changed something, are kept or saved where the agent can read them', async () => {
@@ -176,8 +176,7 @@ describe.each(MODELS)('on %s', (model) => {
 
     const copy = roundsIn(stage.last()).find(({ input }) => input.file_path === '/work/app/small.txt');
     // A copy is safe if it is left out, or comes with words of warning.
-    expect(copy?.output).not.toBe(numbered('one\n'));
+    expect(copy === undefined || copy.output.includes('may have changed')).toBe(true);
     expect(textIn(stage.last())).toContain(command);
-    expect(textIn(stage.last())).toContain('may have changed');
   });
 });

@@ -26,11 +26,11 @@ test.each(MODELS)('on %s, an upgrade in mid-session changes only what has not ye
   const stage = await startStage({ settings: { strategy: 'project', ceiling: 40_000 } });
   const files = sources('f', 12, 4000);
   const client = stage.client({ model, files, tools: { Bash: ({ command }) => ({ content: noisyBuild(command) }) } });
-  await stage.turn(client, 'Read and build.', [...readAll('/work/app', files), bash('make'), answer('Built.')]);
+  await stage.turn(client, 'Read and build.', [...readAll('/work/app', files), bash('make build'), answer('Built.')]);
   const from = stage.api.calls().length - 1;
 
   await stage.restart(() => (release.isNew = true));
-  await stage.turn(client, 'Build the rest.', [bash('make rest'), answer('Built.')]);
+  await stage.turn(client, 'Build the rest.', [bash('make test'), answer('Built.')]);
 
   expect(rewritesIn(stage.api.calls().slice(from))).toEqual([]);
   expect(textIn(stage.last()).match(/NEW R\w+/g)).toEqual(['NEW RULE']);

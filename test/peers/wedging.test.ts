@@ -19,7 +19,7 @@ describe('a history that has outgrown the window behind its projection', () => {
   const files = sources('large', 20, 18_000);
 
   async function outgrow(options = {}) {
-    const stage = await startStage(options);
+    const stage = await startStage({ settings: { ceiling: 150_000 }, ...options });
     const client = stage.client({ model, files, ...options.client });
     await stage.turn(client, 'Read them all.', [...readAll('/work/app', files), answer('Read them.')]);
     expect(stage.api.refusals()).toEqual([]);
@@ -79,7 +79,7 @@ describe('a history that has outgrown the window behind its projection', () => {
   });
 
   test('lets the real client carry on and compact after projection is switched off', async () => {
-    const stage = await startStage();
+    const stage = await startStage({ settings: { ceiling: 150_000 } });
     const sandbox = createSandbox(files);
     const say = (prompt, args = ['--continue']) => runClaude(sandbox, { prompt, baseUrl: stage.url, model, args });
     stage.book.cue([...readAll(sandbox.project, files), answer('Read them.')]);
@@ -178,7 +178,7 @@ describe('a checkpoint that the API refuses', () => {
     ).toEqual([]);
   });
 
-  test('long after it was accepted can be left by switching projection off', async () => {
+  test('long after it was accepted gives way to the full history, with an incident', async () => {
     const stage = await startStage({ settings });
     const client = stage.client({ files: filler });
     await stage.turn(client, 'One.', busywork());
@@ -186,11 +186,8 @@ describe('a checkpoint that the API refuses', () => {
     const refusal = { fault: { kind: 'status', status: 400, message: 'A new rule.' } };
     stage.book.model = (request) =>
       roundsIn(request.body).some(({ inserted }) => inserted) ? refusal : model(request);
-    await expect(stage.turn(client, 'Two.', [answer('Two.')])).rejects.toThrow('A new rule.');
-
-    await stage.choose(client.sessionId, 'off');
-
-    expect(await client.finishTurn()).toBe('Two.');
+    expect(await stage.turn(client, 'Two.', [answer('Two.')])).toBe('Two.');
+    expect(stage.incidents.map(({ kind }) => kind)).toEqual(['checkpoint-refused']);
   });
 
   test('is not blamed when the previous form is refused too, and the client sees the error', async () => {

@@ -1,7 +1,8 @@
 // Plays a recording through the real engine. Nothing is sent: the engine's model of the cache does the billing, so
 // every figure is an estimate.
 import type { Recording } from '../../clients/claude/transcripts/recording.ts';
-import { COMPACTION_RESERVE } from '../../clients/claude/wire/compaction.ts';
+import type { PlanWeights } from '../../../shared/plan.ts';
+import { COMPACTION_RESERVE, INTERACTIVE_WINDOW } from '../../clients/claude/wire/compaction.ts';
 import { PLAIN_CLIENT } from '../../core/engine/client.ts';
 import { createEngine } from '../../core/engine/engine.ts';
 import { isSentTurn, type Layout, rewritten } from '../../core/engine/layout.ts';
@@ -19,6 +20,10 @@ export interface EngineReplayOptions extends ReplayOptions {
   forecaster?: Forecaster;
   /** As in auto mode, where a safety check reads each request. A transcript does not say whether one did. */
   safeguarded?: boolean;
+  /** For a policy whose currency is a plan. The public estimate by default. */
+  weights?: PlanWeights;
+  /** The interactive client compacts sooner than the window forces it to. */
+  interactive?: boolean;
   /** Sees each request's plan. */
   onPlan?: (plan: Plan) => void;
 }
@@ -36,11 +41,12 @@ export function replayRecording(recording: Recording, policy: Policy, options: E
 function engineSender(
   { sessionId, conversationId, project }: Recording,
   policy: Policy,
-  { forecaster, safeguarded = false, onPlan }: EngineReplayOptions,
+  { forecaster, safeguarded = false, weights, interactive, onPlan }: EngineReplayOptions,
 ): Sender {
   const faults: string[] = [];
   const engine = createEngine(PLAIN_CLIENT, {
-    memory: { ...createVolatileMemory(), save() {} },
+    memory: createVolatileMemory(),
+    planOf: weights && (() => ({ weights, fiveHourLimit: null })),
     policyFor: () => policy,
     record() {},
     report: ({ kind, message }) => kind === 'internal-error' && faults.push(message),
@@ -58,7 +64,8 @@ function engineSender(
           envelope: { preambleKey: '', preambleTokens, reader, safeguarded, manualThinking: false, continues: false },
           project: () => project,
           lifetime,
-          compactsAt: (apiWindow) => apiWindow - COMPACTION_RESERVE,
+          compactsAt: (apiWindow) =>
+            Math.min(apiWindow, interactive ? INTERACTIVE_WINDOW : apiWindow) - COMPACTION_RESERVE,
           bytes: 0,
         },
       }),

@@ -9,21 +9,19 @@ const PASSES = lines(60, (index) => `--- PASS: TestCase${index} (0.00s)`);
 const NOISY = `${'\x1b[32mfetching the same thing again\x1b[0m\n'.repeat(60)}done`;
 
 describe('what goes', () => {
-  test('escapes and redraws, with the original saved and named', () => {
+  test('escapes and redraws of a build', () => {
     const output = `${lines(200, (index) => `\x1b[2K${index}%`).replaceAll('\n', '\r')}\r\nfinished`;
-    const { rewrite, saved } = compress(bash('npm install', output));
-    expect(rewrite.text).toMatch(/^199%\nfinished\n\[Plateau: .*escapes/);
-    expect([saved[0].text, rewrite.text.includes(`/saved/${saved[0].name}`)]).toEqual([output, true]);
+    expect(compress(bash('cargo build', output)).rewrite.text).toMatch(/^199%\nfinished\n\[Plateau: .*redrawn/);
   });
 
   test('a run of one line, counted in its place', () => {
-    expect(compress(bash('./job', `start\n${'waiting for the lock\n'.repeat(100)}end`)).rewrite.text).toBe(
+    expect(compress(bash('npm install', `start\n${'waiting for the lock\n'.repeat(100)}end`)).rewrite.text).toBe(
       'start\nwaiting for the lock\n[the line above, 99 more times]\nend',
     );
   });
 
   test('the passing tests of a long run', () => {
-    expect(compress(bash('go test -v ./... | tail -99', `${PASSES}\nok  pkg 1s`)).rewrite.text).toMatch(
+    expect(compress(bash('go test ./...', `${PASSES}\nok  pkg 1s`)).rewrite.text).toMatch(
       /^.*Case0 .*\n\[58 more lines of passing tests\]\n.*Case59 .*\nok {2}pkg 1s\n/,
     );
   });
@@ -33,6 +31,13 @@ describe('what goes', () => {
     expect(compress(bash('gh api x', json)).rewrite.text.split('\n')[0]).toBe(
       `[${'{"id": 12345678901234567890, "s": "  a  "},'.repeat(40)}1]`,
     );
+  });
+
+  test("the padding of an MCP tool's JSON, unless that may be a file's text", () => {
+    const json = JSON.stringify(Array.from({ length: 60 }, (_, id) => ({ id, state: 'open' })), null, 4);
+    const { text } = compress(['mcp__tracker__list_issues', { team: 'web' }, json]).rewrite;
+    expect(JSON.parse(text.split('\n')[0])).toEqual(JSON.parse(json));
+    expect(compress(['mcp__tracker__get', { path: 'issues.json' }, json])).toBeUndefined();
   });
 
   test("the path on each of a file's matches but the first, and nothing of the matches", () => {
@@ -79,6 +84,16 @@ describe('what stays exact', () => {
     'grep -n a b.txt; cat log.txt',
   ])('text that came through `%s`', (command) => expect(compress(bash(command, NOISY))).toBeUndefined());
 
+  test.each([
+    ['go test -v ./...', `${PASSES}\nok  pkg 1s`],
+    ['go test ./... | grep PASS', `${PASSES}\nok  pkg 1s`],
+    ['docker compose down -v', `${lines(60, (index) => ` ✔ Volume shop_data_${index}  Removed`)}\n60 tests`],
+    ['npm test', `1..60\n${lines(60, (index) => `ok ${index + 1} - keeps row ${index} # SKIP no database`)}`],
+    ['./print-config', NOISY],
+  ])('lines that `%s` asked for, or whose meaning no rule knows', (command, output) =>
+    expect(compress(bash(command, output))).toBeUndefined(),
+  );
+
   test('a read, an error, a failing run, a short output and an unknown tool', () => {
     const steps: Made[] = [
       ['Read', { file_path: '/a' }, lines(99, (index) => `${index + 1}\tthe same line again`)],
@@ -91,8 +106,8 @@ describe('what stays exact', () => {
   });
 
   test('output that was cut and is asked for again, but not a new run after an edit', () => {
-    const run = bash('go test -v', PASSES);
-    const slower = bash('go test -v', PASSES.replaceAll('0.00s', '0.01s'));
+    const run = bash('go test', `${PASSES}\nPASS`);
+    const slower = bash('go test', `${PASSES.replaceAll('0.00s', '0.01s')}\nPASS`);
     const write: Made = ['Write', { file_path: '/a', content: '' }, 'ok'];
     expect([compress(run, slower), compress(run, write, run)]).toEqual([undefined, undefined]);
     expect(compress(run, write, slower)).toBeDefined();

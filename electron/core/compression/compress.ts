@@ -1,6 +1,6 @@
 // Decides the form in which a round's new blocks are first sent.
 import type { Call, Entry, Round } from '../history/history.ts';
-import { outcomeOf, type SavedFile } from '../history/outcome.ts';
+import { outcomeOf } from '../history/outcome.ts';
 import { tokensIn } from '../history/tokens.ts';
 import { blocksOf, textOf } from '../history/wire.ts';
 import { REREAD_LINES, rereadLines } from './known-lines.ts';
@@ -20,7 +20,6 @@ export interface Rewrite {
 export interface Proposal {
   entry: Entry;
   rewrite: Rewrite;
-  saved: SavedFile[];
   /** It points at other text in view, so it holds only until the next checkpoint. */
   leans: boolean;
 }
@@ -32,7 +31,6 @@ export interface View {
   folded: number;
   /** Under any form, by this rule or by any. */
   wasRewritten(entry: Entry, rule?: string): boolean;
-  pathOf(name: string): string;
   exempt: readonly string[];
 }
 
@@ -40,20 +38,16 @@ export const PREVIEW_CHARACTERS = 1500;
 const REPEATED_REMINDER = 'repeated-reminder';
 const LEAST_REMINDER_CHARACTERS = 250;
 const QUOTED_OPENING_CHARACTERS = 40;
+/** How far back a call counts as asked before. It bounds the work in a long session. */
+const REMEMBERED_ROUNDS = 300;
 
 export function compressRound(round: Round, view: View, wanted: (entry: Entry) => boolean): Proposal[] {
   const proposals: Proposal[] = [];
-  const propose = (
-    entry: Entry,
-    label: string,
-    text: string,
-    rules: Rewrite['rules'],
-    saved: SavedFile[] = [],
-  ): void => {
+  const propose = (entry: Entry, label: string, text: string, rules: Rewrite['rules']): void => {
     const original = textOf(entry.block);
     if (text === original) return;
     const rewrite = { text, rules, label, before: original.slice(0, PREVIEW_CHARACTERS) };
-    proposals.push({ entry, rewrite, saved, leans: REPEATED_REMINDER in rules || REREAD_LINES in rules });
+    proposals.push({ entry, rewrite, leans: REPEATED_REMINDER in rules || REREAD_LINES in rules });
   };
 
   for (const call of round.calls) {
@@ -62,15 +56,13 @@ export function compressRound(round: Round, view: View, wanted: (entry: Entry) =
     const { output, notices, textOnly, failed } = outcomeOf(call);
     if (!textOnly || failed || view.exempt.includes(use.block.name ?? '') || view.dialect.carriesUserDecision(output))
       continue;
-    const shorter = compressOutput(
-      call,
-      (name) => view.pathOf(name),
-      () => rereadLines(earlierOnFile(call, view), (earlier) => wasShortened(earlier, view), view.dialect.listing),
+    const shorter = compressOutput(call, () =>
+      rereadLines(earlierOnFile(call, view), (earlier) => wasShortened(earlier, view), view.dialect.listing),
     );
     const compressed = shorter && !asksAgain(call, view) ? shorter : undefined;
     const after = notices.map((notice) => shortenedReminder(notice, result, view)).join('');
     const rules = { ...compressed?.rules, ...creditFor(notices.join(''), after) };
-    propose(result, view.dialect.labelOf(use.block), (compressed?.text ?? output) + after, rules, compressed?.saved);
+    propose(result, view.dialect.labelOf(use.block), (compressed?.text ?? output) + after, rules);
   }
   for (const { entry, text } of standaloneNotices(round, view.dialect).filter((notice) => wanted(notice.entry))) {
     const shortened = shortenedReminder(text, entry, view);
@@ -111,7 +103,7 @@ function asksAgain(call: Call, view: View): boolean {
   if ('path' in action) return false;
   const question = questionOf(call);
   let cutBefore = false;
-  for (const earlier of view.rounds.flatMap((round) => round.calls)) {
+  for (const earlier of view.rounds.slice(-REMEMBERED_ROUNDS).flatMap((round) => round.calls)) {
     if (earlier === call) break;
     const before = outcomeOf(earlier);
     if (before.output === output) return true;

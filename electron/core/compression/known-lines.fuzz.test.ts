@@ -30,7 +30,7 @@ describe('a file that is read again', () => {
       '[Plateau: lines 104-199 are exactly lines 103-198 of your last unshortened read of lines 1-200]',
       '200 value199',
       '201 value200',
-      '[Plateau: the file is intact; read it again to see every line here]',
+      '[Plateau: read the file again to see every line here]',
     ]);
     expect(leans).toBe(true);
   });

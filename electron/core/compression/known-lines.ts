@@ -43,7 +43,7 @@ export function editEcho(call: Call): Rule {
   const known = (action.kind === 'write' ? [action.text] : texts)
     .slice(0, MOST_SOURCES)
     .map((text) => ({ lines: text.split('\n'), place: () => 'as you wrote them in this call' }));
-  return { name: 'edit-echo', lossy: false, apply: (text) => withoutKnown(text, known, ECHO, call.dialect.listing) };
+  return { name: 'edit-echo', apply: (text) => withoutKnown(text, known, ECHO, call.dialect.listing) };
 }
 
 /** `earlier` holds the calls on the same file that are in view, oldest first. */
@@ -52,7 +52,7 @@ export function rereadLines(earlier: readonly Call[], wasShortened: (call: Call)
   // After a failed edit, or a read that was shortened, the agent is asking for the text itself.
   const asksAgain = previous && (outcomeOf(previous).failed || wasShortened(previous));
   const known = asksAgain ? [] : wholeViewsIn(earlier.filter((call) => !wasShortened(call)));
-  return { name: REREAD_LINES, lossy: false, apply: (text) => withoutKnown(text, known, REREAD, listing) };
+  return { name: REREAD_LINES, apply: (text) => withoutKnown(text, known, REREAD, listing) };
 }
 
 /** Newest first. A view that a newer one overlaps is left out, so that a pointer can mean only one. */
@@ -60,13 +60,14 @@ function wholeViewsIn(calls: readonly Call[]): Known[] {
   const views: (Known & NumberedLines)[] = [];
   for (const call of calls.toReversed()) {
     const view = viewIn(call);
-    if (!view || view.lines.length < REREAD.listing) continue;
+    // A pointer says "your last", so a view that is too short to point to still hides those that it overlaps.
+    if (!view) continue;
     const overlaps = ({ first, lines }: NumberedLines): boolean =>
       first < view.first + view.lines.length && view.first < first + lines.length;
     if (!views.some(overlaps)) views.push(view);
-    if (views.length === MOST_SOURCES) break;
+    if (views.length === MOST_SOURCES || outcomeOf(call).action.kind === 'write') break;
   }
-  return views;
+  return views.filter(({ lines }) => lines.length >= REREAD.listing);
 }
 
 function viewIn(call: Call): (Known & NumberedLines) | undefined {

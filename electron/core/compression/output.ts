@@ -1,30 +1,32 @@
 // Which rules may touch a call's output, and how the result is marked.
+import { stripVTControlCharacters } from 'node:util';
 import type { Call } from '../history/history.ts';
-import { outcomeOf, type SavedFile, savedFileOf } from '../history/outcome.ts';
+import { outcomeOf } from '../history/outcome.ts';
 import { tokensIn } from '../history/tokens.ts';
 import { editEcho, REREAD_LINES } from './known-lines.ts';
 import {
+  colours,
   jsonPadding,
   NUMBER_PADDING,
   numberPadding,
   passingTests,
   type Rule,
   repeatedLines,
+  redraws,
   searchPaths,
-  terminalNoise,
 } from './rules.ts';
 
 export interface Compressed {
   text: string;
   /** Tokens removed, by rule. */
   rules: Record<string, number>;
-  saved: SavedFile[];
 }
 
 /** Shorter output stays exact. */
 const LEAST_CHARACTERS = 1000;
 /** A rule has to win this much to be worth its mark. */
 const LEAST_GAIN_CHARACTERS = 200;
+/** An exit status is often lost in a pipe, so a failure is also told by its words. */
 const FAILURE =
   /\b(FAIL|FAILED|FAILURE|ERROR|Traceback|AssertionError)\b|\(fail\)|[✗✘✖×]|^[ \t]*(not ok |panic: |Failed |\w*[Ee]rror[:[ ])|\b[1-9]\d* (failed|failing|errors?)\b/m;
 
@@ -33,28 +35,36 @@ function rulesFor(call: Call, reread: () => Rule): Rule[] {
   if (action.kind === 'read') return action.numbered ? [numberPadding(call.dialect.listing), reread()] : [];
   if ('path' in action) return [numberPadding(call.dialect.listing), editEcho(call)];
   if (action.kind === 'search') return action.matchesLines ? [searchPaths] : [];
+  // A tool that takes a path may answer with that file's text.
+  if (action.kind === 'other') return namesFile(call) ? [] : [jsonPadding];
   if (action.kind !== 'command') return [];
-  if (action.printsFiles) return action.searchesOnly ? [searchPaths] : [];
-  // An exit status is often lost in a pipe, so a failure is also told by its words.
-  return FAILURE.test(output.replaceAll('\x1b[', ' ').replaceAll(/ [\d;]{1,20}m/g, ' '))
-    ? []
-    : [terminalNoise, passingTests, repeatedLines, jsonPadding];
+  if (action.shows === 'numbered-matches') return [searchPaths];
+  if (action.shows === 'data') return [jsonPadding];
+  // Any other program may be printing a file, or lines that the command asked for.
+  if (action.shows === 'other' || FAILURE.test(stripVTControlCharacters(output))) return [];
+  const canRunAgain = action.effect === 'check';
+  return action.shows === 'log' && canRunAgain
+    ? [colours, redraws, passingTests, repeatedLines]
+    : [colours, repeatedLines];
+}
+
+function namesFile({ use: { block } }: Call): boolean {
+  return /file|path|read|content|blob|uri|resource|\bcat\b|exec|run|shell|command/i.test(
+    [block.name, ...Object.keys(block.input ?? {})].join(' '),
+  );
 }
 
 const NOTES: Record<string, string> = {
-  [terminalNoise.name]: 'terminal escapes and redraws removed',
-  [passingTests.name]: 'passing tests counted',
+  [colours.name]: 'colours removed',
+  [redraws.name]: 'redrawn lines shown as they ended',
+  [passingTests.name]: 'passing tests counted; run the command again to list them',
   [jsonPadding.name]: 'JSON indentation removed',
-  [REREAD_LINES]: 'the file is intact; read it again to see every line here',
+  [REREAD_LINES]: 'read the file again to see every line here',
   [searchPaths.name]: 'a line that starts with ":" or "-" and a number is in the file last named',
 };
 
 /** Undefined where the output stays as it is. */
-export function compressOutput(
-  call: Call,
-  pathOf: (name: string) => string,
-  reread: () => Rule,
-): Compressed | undefined {
+export function compressOutput(call: Call, reread: () => Rule): Compressed | undefined {
   const { output, failed, textOnly } = outcomeOf(call);
   if (!call.result || failed || !textOnly || output.length < LEAST_CHARACTERS) return undefined;
   let text = output;
@@ -67,17 +77,12 @@ export function compressOutput(
   });
   if (applied.length === 0) return undefined;
 
-  const saved = applied.some(({ rule }) => rule.lossy) ? [savedFileOf(call.result)] : [];
-  const notes = [
-    ...applied.flatMap(({ rule }) => NOTES[rule.name] ?? []),
-    ...saved.map(({ name }) => `the original is in ${pathOf(name)} `),
-  ];
+  const notes = applied.flatMap(({ rule }) => NOTES[rule.name] ?? []);
   if (notes.length > 0) text += `\n[Plateau: ${notes.join('; ')}]`;
   const share = (output.length - text.length) / applied.reduce((sum, { gain }) => sum + gain, 0);
   if (share <= 0) return undefined;
   return {
     text,
-    saved,
     rules: Object.fromEntries(applied.map(({ rule, gain }) => [rule.name, tokensIn(gain * share)])),
   };
 }

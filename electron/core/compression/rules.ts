@@ -4,25 +4,29 @@ import type { Listing } from '../history/dialect.ts';
 
 export interface Rule {
   name: string;
-  /** The text cannot be rebuilt from what is left, so the original is saved. */
-  lossy: boolean;
   apply(text: string): string;
 }
 
 const LEAST_REPEATS = 4;
 const LEAST_PASSES = 8;
-const PASSING_TEST =
-  /^\s*(--- PASS: |=== (RUN|PAUSE|CONT) |[✓✔√] |\(pass\) |Passed \S|ok \d+ - |test \S+ \.\.\. ok$|\S+::\S+ PASSED\b)/;
+const PASSING_TEST = /^\s*(--- PASS: |[✓✔√] |\(pass\) |Passed \S|ok \d+ - |test \S+ \.\.\. ok$|\S+::\S+ PASSED\b)/;
+/** A line that says this is more than a pass. */
+const NOT_A_PLAIN_PASS = /\b(skip(ped)?|todo|xfail|pending|flaky|warn(ing)?|retry|retried)\b/i;
+/** A tick also marks a built chunk or a removed container, so it is a test only in a run that counts its tests. */
+const COUNTS_TESTS = /\b\d+ (pass(ed|ing)?|tests?)\b|\b(pass(ed)?|tests):? +\d|^(PASS$|ok {2}|1\.\.\d)/im;
 const SEARCH_MATCH = /^([^\s:]{1,300}?\.\w{1,10})[:-]\d+[:-]/;
 
-export const terminalNoise: Rule = {
+export const colours: Rule = {
   name: 'terminal-escapes',
-  lossy: true,
+  apply: (text) => (text.includes('\x1b') ? stripVTControlCharacters(text) : text),
+};
+
+export const redraws: Rule = {
+  name: 'redraws',
   apply(text) {
-    if (!text.includes('\x1b') && !/\r(?!\n)/.test(text)) return text;
     // A carriage return starts the line again, so only its last drawing was ever left on screen.
     const lastDrawing = (line: string): string => line.split('\r').findLast((drawing) => drawing !== '') ?? '';
-    return stripVTControlCharacters(text).split('\n').map(lastDrawing).join('\n');
+    return /\r(?!\n)/.test(text) ? text.split('\n').map(lastDrawing).join('\n') : text;
   },
 };
 
@@ -44,7 +48,6 @@ function shortenRuns(
 
 export const repeatedLines: Rule = {
   name: 'repeated-lines',
-  lossy: false,
   apply: (text) =>
     shortenRuns(
       text,
@@ -55,21 +58,21 @@ export const repeatedLines: Rule = {
 
 export const passingTests: Rule = {
   name: 'passing-tests',
-  lossy: true,
-  apply: (text) =>
-    shortenRuns(
+  apply(text) {
+    if (!COUNTS_TESTS.test(text)) return text;
+    return shortenRuns(
       text,
-      (line) => (PASSING_TEST.test(line.slice(0, 400)) ? 'pass' : undefined),
+      (line) => (PASSING_TEST.test(line.slice(0, 400)) && !NOT_A_PLAIN_PASS.test(line) ? 'pass' : undefined),
       (run) =>
         run.length < LEAST_PASSES
           ? run
           : [...run.slice(0, 1), `[${run.length - 2} more lines of passing tests]`, ...run.slice(-1)],
-    ),
+    );
+  },
 };
 
 export const searchPaths: Rule = {
   name: 'search-paths',
-  lossy: false,
   apply(text) {
     let last: Match | undefined;
     const rows = text.split('\n').map((line) => {
@@ -105,7 +108,6 @@ function inSameFile(match: Match, last: Match): boolean {
 
 export const jsonPadding: Rule = {
   name: 'json-padding',
-  lossy: false,
   apply(text) {
     if (!/^[[{]\s*\n/.test(text)) return text;
     try {
@@ -124,5 +126,5 @@ export const jsonPadding: Rule = {
 export const NUMBER_PADDING = 'line-number-padding';
 
 export function numberPadding(listing: Listing): Rule {
-  return { name: NUMBER_PADDING, lossy: false, apply: listing.unpadded };
+  return { name: NUMBER_PADDING, apply: listing.unpadded };
 }

@@ -34,19 +34,29 @@ export interface Observation {
   detour: boolean;
   /** The size at which a direct client compacts. */
   compactsAt: number;
+  /** The size from which this client has been seen to compact by itself once its cache is cold. */
+  compactsIdleFrom?: number;
 }
 
 /** About what the client's summary and the notices after it come to. */
 const COMPACTED_TOKENS = 15_000;
 
-export function estimate(seen: Observation): { estimates: Estimates; arms: Arms; cacheMiss: boolean } {
+export interface Baseline {
+  estimates: Estimates;
+  arms: Arms;
+  cacheMiss: boolean;
+  /** A direct client would have compacted on this call. */
+  compacted: boolean;
+}
+
+export function estimate(seen: Observation): Baseline {
   const { footprint, usage, last, layers } = seen;
   const continued = seen.extends && last?.footprint.form === footprint.form;
   const hit = wasHit(usage, last?.footprint);
   const cacheMiss = continued && !hit && promptTokens(usage) > usage.input;
   if (!layers.compression && !layers.lifetime && !layers.projection) {
     const arms = { direct: footprint.tokens, compressed: footprint.tokens };
-    return { estimates: { direct: usage, compressed: usage, cached: usage }, arms, cacheMiss };
+    return { estimates: { direct: usage, compressed: usage, cached: usage }, arms, cacheMiss, compacted: false };
   }
 
   const { arms, compacted } = armsAfter(seen, continued);
@@ -70,7 +80,7 @@ export function estimate(seen: Observation): { estimates: Estimates; arms: Arms;
   const cached = layers.projection ? usageOf('compressed', footprint.reach) : usage;
   const compressed = layers.lifetime ? usageOf('compressed', 'none') : cached;
   const direct = layers.compression ? usageOf('direct', 'none') : compressed;
-  return { estimates: { direct, compressed, cached }, arms, cacheMiss };
+  return { estimates: { direct, compressed, cached }, arms, cacheMiss, compacted };
 }
 
 function armsAfter(seen: Observation, continued: boolean): { arms: Arms; compacted: boolean } {
@@ -84,8 +94,11 @@ function armsAfter(seen: Observation, continued: boolean): { arms: Arms; compact
       (continued ? footprint.tokens - last.footprint.tokens : seen.added - seen.compressedAway) - seen.refetched;
     arms = { direct: last.arms.direct + growth + seen.compressedAway, compressed: last.arms.compressed + growth };
   }
-  // A real prompt above the limit shows that this client's limit is a higher one.
-  if (arms.direct <= seen.compactsAt || footprint.tokens > seen.compactsAt) return { arms, compacted: false };
+  const wasIdle = last !== undefined && !isWarm({ ...last.footprint, reach: 'none' }, { ...footprint, reach: 'none' });
+  const limit = Math.min(seen.compactsAt, (wasIdle && seen.compactsIdleFrom) || Infinity);
+  // Where the real client has not compacted at that size, neither would a direct one.
+  if (arms.direct <= limit || (footprint.tokens > limit && arms.direct <= Math.max(seen.compactsAt, footprint.tokens)))
+    return { arms, compacted: false };
   const size = footprint.preambleTokens + COMPACTED_TOKENS;
   return { arms: { direct: size, compressed: size }, compacted: true };
 }

@@ -15,11 +15,13 @@ const WARM_SHARE = 0.5;
 /** A request as the cache sees it. Sizes are real tokens from the start of the prompt. */
 export interface Footprint {
   at: number;
-  /** The model, tools, system prompt and settings: a change to any of them empties the cache. */
-  scope: string;
+  /** The model, tools, system prompt and settings: a change to any of them empties the cache. Undefined if not known. */
+  scope: string | undefined;
   /** The client's own choice. Undefined where it uses no cache. */
   lifetime: CacheLifetime | undefined;
   reach: Reach;
+  /** The longest pause after which this conversation's cache was still read, where that is past its lifetime. */
+  seenToLastMs?: number;
   /** The checkpoint in force, and the place in the client's history that the request reaches. */
   form: string;
   anchor: string;
@@ -45,10 +47,11 @@ function lifetimeOf({ lifetime, reach }: Footprint, part: 'head' | 'tail'): Cach
   return lifetime === '1h' || reach === 'all' || (reach === 'head' && part === 'head') ? '1h' : '5m';
 }
 
-function survives(last: Footprint, next: Footprint, part: 'head' | 'tail'): boolean {
-  if (!last.lifetime || !next.lifetime || last.scope !== next.scope) return false;
+export function survives(last: Footprint, next: Footprint, part: 'head' | 'tail'): boolean {
+  if (!last.lifetime || !next.lifetime || (last.scope ?? next.scope) !== next.scope) return false;
   const lifetime = lifetimeOf(last, part);
-  return next.at - last.at <= LIFETIME_MS[lifetime] && (lifetime === '1h' || lifetimeOf(next, part) === '5m');
+  const lastsMs = Math.max(LIFETIME_MS[lifetime], next.seenToLastMs ?? 0);
+  return next.at - last.at <= lastsMs && (lifetime === '1h' || lifetimeOf(next, part) === '5m');
 }
 
 export function isWarm(last: Footprint | undefined, next: Footprint): boolean {

@@ -1,8 +1,10 @@
 // All that is particular to a way of paying. Whatever decides or reports asks this what tokens cost.
+import type { Currency } from '../../../shared/plan.ts';
 import { type Price, promptTokens, type Usage } from '../../../shared/usage.ts';
 import { dollarsAt, priceOf } from './prices.ts';
 
 export interface CostModel {
+  currency: Currency;
   /** The rates for a prompt of this size. Undefined for a model with no price. */
   priceOf(model: string, prompt: number): Price | undefined;
   /** An amount in the user's terms, for a sentence. */
@@ -11,6 +13,7 @@ export interface CostModel {
 
 export function listPrices(ownPrices: Readonly<Record<string, Price>> = {}): CostModel {
   return {
+    currency: 'list',
     priceOf: (model, prompt) => priceOf(model, ownPrices, prompt),
     describe: (dollars) => `$${dollars.toFixed(2)}`,
   };

@@ -14,8 +14,9 @@ function priced(input: number, cacheRead: number): Price {
   return { input, cacheRead, cacheWrite5m: input * 1.25, cacheWrite1h: input * 2, output: input * 5 };
 }
 
-const SMALL_WINDOW = 200_000;
-const LARGE_WINDOW = 1_000_000;
+export const WEB_SEARCH_USD = 0.01;
+export const SMALL_WINDOW = 200_000;
+export const LARGE_WINDOW = 1_000_000;
 
 const FAMILIES: [ids: string[], model: ListedModel][] = [
   [['fable-5-2', 'mythos-5-2'], { price: priced(8, 0.2), window: LARGE_WINDOW }],
@@ -54,8 +55,9 @@ export function priceOf(model: string, ownPrices: Readonly<Record<string, Price>
   return listed?.longPrompt && prompt > listed.longPrompt.above ? listed.longPrompt.price : listed?.price;
 }
 
-export function windowOf(model: string): number {
-  return LISTED_MODELS.get(baseModelId(model))?.window ?? SMALL_WINDOW;
+/** Undefined for a model that is not in the list. */
+export function windowOf(model: string): number | undefined {
+  return LISTED_MODELS.get(baseModelId(model))?.window;
 }
 
 export interface CostSplit {

@@ -35,6 +35,8 @@ export interface Client<Call, Source, Body> {
   /** Undefined where the result would be what the client wrote. */
   write(source: Source, plan: Plan): Body | undefined;
   complaintIn(errorMessage: string): Complaint | undefined;
+  /** The model's window, where an error names it. */
+  windowIn?(errorMessage: string): number | undefined;
 }
 
 /** For requests with no bytes behind them, as in a replay. Its body is the plan itself. */

@@ -10,9 +10,9 @@ export function* commit({ request, files, facts, world }: Plan, conversation: Co
   if (followsConversation(request)) return;
   const { memory, ref, journal } = conversation;
   // Files first: a stored form must never name one that is not there.
-  for (const { name, text } of files) {
+  for (const file of files) {
     yield;
-    memory.save(ref.sessionId, name, text);
+    memory.save(ref.sessionId, file);
   }
   journal.commit(facts);
   journal.markForwarded(anchorAt(request.history));

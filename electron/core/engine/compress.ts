@@ -5,7 +5,6 @@ import { compressRound, followsShortenedRead, type Proposal, type View } from '.
 import type { Entry, Round } from '../history/history.ts';
 import { textOf } from '../history/wire.ts';
 import { contentFor, isStub } from '../projection/put-back.ts';
-import type { PathOf } from '../projection/record.ts';
 import { World } from '../projection/world.ts';
 import { hold, pass } from '../strategy/decide.ts';
 import { type Conversation, checkpointInForce } from './conversation.ts';
@@ -28,8 +27,7 @@ export function compress(request: Request, conversation: Conversation): Plan {
   const compressedByRule: Record<string, number> = {};
   for (const [rule, tokens] of proposals.flatMap(({ rewrite }) => Object.entries(rewrite.rules)))
     compressedByRule[rule] = (compressedByRule[rule] ?? 0) + tokens;
-  const files = proposals.flatMap(({ saved }) => saved);
-  return { ...planOf(request, state, layout, UNDECIDED, reachFor(request, state)), compressedByRule, facts, files };
+  return { ...planOf(request, state, layout, UNDECIDED, reachFor(request, state)), compressedByRule, facts };
 }
 
 /** The same with nothing new. */
@@ -44,7 +42,6 @@ function proposalsFor(
   request: Request,
   checkpoint: Checkpoint | undefined,
   rewrites: Rewrites,
-  pathOf: PathOf,
   wanted: (entry: Entry) => boolean,
 ): Proposal[] {
   const { history, policy, envelope } = request;
@@ -54,7 +51,6 @@ function proposalsFor(
     rounds: history.rounds.slice(0, round.index + 1),
     folded: foldedRounds,
     wasRewritten: (entry, rule) => rewrites.has(entry, rule),
-    pathOf,
     exempt: policy.neverFold,
   };
   // Stubs are rare, and a world of their own keeps the shared one where the next checkpoint needs it.
@@ -72,7 +68,7 @@ function proposalsFor(
       label: history.dialect.labelOf(call.use.block),
       before: textOf(call.result.block),
     };
-    return [{ entry: call.result, rewrite, saved: [], leans: true }];
+    return [{ entry: call.result, rewrite, leans: true }];
   });
   if (!compresses(policy.strategy) || !envelope.reader) return putBack;
   return [
@@ -85,7 +81,7 @@ function proposalsFor(
 function rewritesForNewBlocks(
   request: Request,
   checkpoint: Checkpoint | undefined,
-  { journal, heads: { pathOf } }: Conversation,
+  { journal }: Conversation,
 ): Proposal[] {
   const rewrites = journal.rewritesWith([]);
   const round = request.history.rounds.at(-1);
@@ -93,21 +89,21 @@ function rewritesForNewBlocks(
   const added = round.answers.flatMap((turn) => turn.entries);
   const carried = added.findLastIndex(({ anchor }) => journal.wasForwarded(anchor) || anchor === checkpoint?.anchor);
   const fresh = new Set(added.slice(carried + 1).filter((entry) => !rewrites.of(entry, checkpoint)));
-  return fresh.size > 0 ? proposalsFor(round, request, checkpoint, rewrites, pathOf, (entry) => fresh.has(entry)) : [];
+  return fresh.size > 0 ? proposalsFor(round, request, checkpoint, rewrites, (entry) => fresh.has(entry)) : [];
 }
 
 /** A new checkpoint takes away what some rewrites pointed at, and what some stubs did. */
 export function rewritesForLastAction(
   { request, facts }: Plan,
   checkpoint: Checkpoint,
-  { journal, heads: { pathOf } }: Conversation,
+  { journal }: Conversation,
 ): Proposal[] {
   const rewrites = journal.rewritesWith(facts);
   return request.history.rounds.slice(checkpoint.head?.rounds).flatMap((round) => {
     const stubs = new Set(round.calls.filter(isStub).map(({ result }) => result));
     const wanted = (entry: Entry): boolean =>
       !rewrites.of(entry, checkpoint) && (stubs.has(entry) || rewrites.has(entry));
-    return proposalsFor(round, request, checkpoint, rewrites, pathOf, wanted).map((proposal) => ({
+    return proposalsFor(round, request, checkpoint, rewrites, wanted).map((proposal) => ({
       ...proposal,
       leans: true,
     }));

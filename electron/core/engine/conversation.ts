@@ -17,6 +17,8 @@ export interface Conversation {
   readonly layouts: Layouts;
   readonly heads: HeadBuilder;
   state: State;
+  /** How often the upstream has answered this very request with the same 5xx. */
+  failures?: { anchor: string; status: number; count: number };
 }
 
 const FIRST_PROMPT_CHARACTERS = 200;
@@ -36,7 +38,10 @@ export function openConversation(
     memory,
     journal,
     layouts: new Layouts(journal),
-    heads: new HeadBuilder((name) => memory.savedPath(ref.sessionId, name)),
+    heads: new HeadBuilder(
+      (name) => memory.savedPath(ref.sessionId, name),
+      (path) => memory.isSaved(path),
+    ),
     // A fork shares its parent's cache, but not its savings.
     state: journal.parent ? { ...FIRST_STATE, last: stored.last, calibration: stored.calibration } : stored,
   };
@@ -58,8 +63,9 @@ export function checkpointInForce(conversation: Conversation, { history, kind }:
   return fits ? last : conversation.journal.checkpointFor(history);
 }
 
-/** A fork's inherited checkpoint names files of its parent's, which go when that session is deleted. */
-export function isOrphaned({ ref, memory }: Conversation, checkpoint: Checkpoint | undefined): boolean {
-  if (!checkpoint?.head || checkpoint.madeBy.sessionId === ref.sessionId) return false;
-  return memory.readNote(checkpoint.madeBy, STATE_NOTE) === undefined;
+/** The files that a checkpoint names can be deleted by hand, and a fork's go with the session that it forked from. */
+export function hasLostFiles({ ref, memory }: Conversation, checkpoint: Checkpoint | undefined): boolean {
+  if (!checkpoint?.head) return false;
+  if (checkpoint.head.notesPath) return !memory.isSaved(checkpoint.head.notesPath);
+  return checkpoint.madeBy.sessionId !== ref.sessionId && memory.readNote(checkpoint.madeBy, STATE_NOTE) === undefined;
 }

@@ -1,19 +1,24 @@
 // Whether to make a checkpoint now. This gathers the facts, and `strategy/decide.ts` holds the rule.
 import { type Decision, MAIN_CONVERSATION } from '../../../shared/calls.ts';
 import type { Usage } from '../../../shared/usage.ts';
-import { billedUsage, type Footprint, isWarm } from '../cost/cache.ts';
+import { projects } from '../../../shared/strategies.ts';
+import { billedUsage, type Footprint, isWarm, survives } from '../cost/cache.ts';
 import { type Call, tokensOf } from '../history/history.ts';
 import * as rule from '../strategy/decide.ts';
 import { PROJECT_CEILING, tuningFor } from '../strategy/tuning.ts';
-import { type Conversation, isOrphaned } from './conversation.ts';
-import { foldableRounds, isMidLoop } from './head-builder.ts';
+import { type Conversation, hasLostFiles } from './conversation.ts';
+import { type Draft, isMidLoop } from './head-builder.ts';
 import { type Plan, usageOf } from './plan.ts';
 import { followsConversation } from './request.ts';
 import { footprintOf, realTokens } from './sizes.ts';
-import type { State } from './state.ts';
+import { keepsLosingCheckpoints, type State } from './state.ts';
 
 /** The API's limit is 32 MB. */
 const LARGEST_REQUEST_BYTES = 30_000_000;
+/** The API takes 32 MB in a request, and on some models 100 images. */
+const MOST_MEDIA = { bytes: 20_000_000, count: 80 };
+/** Writing a cached stable part anew has to repay itself within so many calls. */
+const REWRITE_REPAID_CALLS = 100;
 /** Of the window, and of the size at which the client compacts: estimates need some room. */
 const SAFE_SHARE = 0.88;
 /**
@@ -26,31 +31,43 @@ const REFETCH = { written: 3000, output: 100 };
 
 /** On a guess at the checkpoint's size, which is cheap enough for every call. */
 export function decide(plan: Plan, conversation: Conversation): Plan {
-  return followsConversation(plan.request) ? plan : weighCut(plan, conversation);
+  return followsConversation(plan.request) ? plan : weighCut(plan, conversation, draftFor(plan, conversation));
+}
+
+/** Going on from the last head keeps it cached. Starting anew lets finished tasks collapse and the horizon move. */
+export function draftFor({ request, layout, sizes, state, footprint }: Plan, conversation: Conversation): Draft {
+  const { anew, continued } = conversation.heads.drafts(request, layout, sizes.scale);
+  if (!continued || hasLostFiles(conversation, layout.checkpoint)) return anew;
+  const gain = continued.stableTokens - anew.stableTokens;
+  if (!state.last || !survives(state.last.footprint, footprint, 'head')) return anew;
+  const price = request.rates.at(footprint.tokens);
+  const rewrite =
+    anew.stableTokens * (price[request.lifetime === '1h' ? 'cacheWrite1h' : 'cacheWrite5m'] - price.cacheRead);
+  return gain >= anew.stableTokens || gain * price.cacheRead * REWRITE_REPAID_CALLS >= rewrite ? anew : continued;
 }
 
 /** `built` has the estimated sizes of a checkpoint that has been made. */
 export function weighCut(
   plan: Plan,
   conversation: Conversation,
+  draft: Draft,
   built?: { headTokens: number; world: State['world'] },
 ): Plan {
   const { request, layout, state } = plan;
-  const rounds = foldableRounds(request);
-  const guess = conversation.heads.measure(request, layout, rounds);
   const openingTokens = layout.stableTokens - (layout.checkpoint?.head?.stableTokens ?? 0);
-  const stableTokens = built ? openingTokens + built.headTokens : guess.stable;
+  const stableTokens = built ? openingTokens + built.headTokens : draft.stableTokens;
   const world = built?.world ?? state.world;
-  const shape = { form: '', stableKey: '', stableTokens, tokens: stableTokens + world.tokens + guess.lastAction };
+  const shape = { form: '', stableKey: '', stableTokens, tokens: stableTokens + world.tokens + draft.lastActionTokens };
   const footprint = footprintOf(request, plan.sizes, shape, plan.footprint.reach);
-  const prospect = prospectOf(plan, { footprint, startsWith: keptByCut(plan, conversation) }, world.refetches);
-  const decision = rule.decide(situationOf(plan, conversation, rounds), prospect);
-  return { ...plan, decision, rent: Math.max(0, prospect.savingPerCall) };
+  const prospect = prospectOf(plan, { footprint, startsWith: keptByCut(plan, draft) }, world.refetches);
+  const decision = rule.decide(situationOf(plan, conversation, draft.rounds), prospect);
+  const coldTokens = Math.min(plan.footprint.tokens, request.policy.strategy === 'auto' ? footprint.tokens : Infinity);
+  return { ...plan, decision, coldTokens, rent: Math.max(0, prospect.savingPerCall) };
 }
 
 /** The start of the request that a checkpoint would leave as it is. */
-export function keptByCut({ request, layout, startsWith, sizes }: Plan, { heads }: Conversation): Plan['startsWith'] {
-  if (!layout.checkpoint?.head || heads.baseFor(request, layout)) return startsWith;
+export function keptByCut({ request, layout, startsWith, sizes }: Plan, { base }: Draft): Plan['startsWith'] {
+  if (!layout.checkpoint?.head || base) return startsWith;
   const { rounds, turns } = request.history;
   return { key: sizes.openingKey, messages: rounds[0]?.from ?? turns.length };
 }
@@ -79,9 +96,10 @@ function prospectOf(plan: Plan, cut: Pick<Plan, 'footprint' | 'startsWith'>, ref
 function situationOf(plan: Plan, conversation: Conversation, rounds: number): rule.Situation {
   const { request, layout, footprint, state, sizes } = plan;
   const { policy, windows, history } = request;
-  const tuning = tuningFor(policy.level, request.lifetime);
+  const tuning = tuningFor(policy.level, request.lifetime, request.rates.at(0));
   const fullTokens = realTokens(sizes, tokensOf(history));
-  const ceiling = policy.ceiling ?? (policy.strategy === 'project' ? PROJECT_CEILING : tuning.ceiling);
+  const ceiling = policy.ceiling ?? (policy.strategy === 'project' ? PROJECT_CEILING : undefined);
+  const defect = defectOf(plan, conversation);
   const compressed = layout.tail.some((turn) => turn.rewritten) ? 'compressed' : 'nothing';
   const lastActive = history.rounds.findLastIndex(({ calls }) => calls.length === 0 || !calls.every(onlyReads));
   const isSubagent = request.conversationId !== MAIN_CONVERSATION;
@@ -90,16 +108,16 @@ function situationOf(plan: Plan, conversation: Conversation, rounds: number): ru
     tuning,
     changed: layout.checkpoint?.head ? 'projected' : compressed,
     projectedUnder: layout.checkpoint?.strategy,
-    orphaned: isOrphaned(conversation, layout.checkpoint),
-    fullHistoryFits:
-      !(state.restoreRefused && sizes.extends) &&
-      fullTokens < windows.api * SAFE_SHARE &&
-      request.bytes < LARGEST_REQUEST_BYTES,
-    obstacle: obstacleTo(plan, rounds),
+    defect,
+    fullHistoryFits: fullHistoryFits(plan),
+    obstacle: obstacleTo(plan, rounds, defect),
     midLoop: isMidLoop(history),
     readingRounds: history.rounds.length - 1 - lastActive,
     contextTokens: footprint.tokens,
-    ceiling: Math.min(ceiling, windows.compactsAt * SAFE_SHARE),
+    ceiling: ceiling === undefined ? Infinity : Math.min(ceiling, windows.compactsAt * SAFE_SHARE),
+    compactsAt: windows.compactsAt,
+    growthPerCall: (sizes.scale * tokensOf(history)) / (history.rounds.length + 1),
+    hasCut: layout.checkpoint?.head !== undefined,
     rent: state.rent,
     spent: state.spent,
     saved: state.saved,
@@ -109,25 +127,50 @@ function situationOf(plan: Plan, conversation: Conversation, rounds: number): ru
   };
 }
 
+export function fullHistoryFits({ request, state, sizes }: Plan): boolean {
+  return (
+    !(state.restoreRefused && sizes.extends) &&
+    realTokens(sizes, tokensOf(request.history)) < request.windows.api * SAFE_SHARE &&
+    request.bytes < LARGEST_REQUEST_BYTES
+  );
+}
+
+function defectOf({ request, layout }: Plan, conversation: Conversation): rule.Defect | undefined {
+  if (conversation.heads.hidesCalls(request, layout.checkpoint?.head)) return 'auto-mode';
+  if (hasLostFiles(conversation, layout.checkpoint)) return 'files-deleted';
+  // Only what tools returned can go, and of that not the newest.
+  const media = layout.tail
+    .slice(0, -4)
+    .flatMap((sent) => (sent.blocks[0]?.entry.block.type === 'tool_result' ? sent.media : []));
+  const isLarge = media.length > MOST_MEDIA.count || media.reduce((sum, bytes) => sum + bytes, 0) > MOST_MEDIA.bytes;
+  return isLarge && (projects(request.policy.strategy) || layout.checkpoint?.head) ? 'request-size' : undefined;
+}
+
 function onlyReads({ action }: Call): boolean {
   return action.kind === 'command' ? action.effect === 'look' : ['read', 'search', 'fetch'].includes(action.kind);
 }
 
-function obstacleTo({ request, layout: { checkpoint }, footprint }: Plan, rounds: number): Decision | undefined {
+function obstacleTo(
+  { request, layout: { checkpoint }, footprint, state }: Plan,
+  rounds: number,
+  defect: rule.Defect | undefined,
+): Decision | undefined {
   const { envelope, history, policy, windows } = request;
   const { hold } = rule;
   const midLoop = isMidLoop(history);
   if (!envelope.reader)
     return hold('no-reader', 'This agent cannot read files, so it could not get back what is folded.');
-  if (checkpoint?.head && checkpoint.anchor === footprint.anchor)
+  if (keepsLosingCheckpoints(state))
+    return hold('checkpoints-lost', "This conversation's history keeps changing, so no checkpoint would last.");
+  if (!defect && checkpoint?.head && checkpoint.anchor === footprint.anchor)
     return hold('retry', 'The client repeated its request, so it went as before.');
-  if (rounds <= (checkpoint?.head?.rounds ?? 0)) return rule.NOTHING_TO_FOLD;
+  if (!defect && rounds <= (checkpoint?.head?.rounds ?? 0)) return rule.NOTHING_TO_FOLD;
   if (history.rounds.at(-1)?.answers.length === 0)
     return hold('reply-in-progress', 'The model is continuing its reply.');
   if (request.isRefused(midLoop ? 'cut-mid-loop' : 'cut-at-prompt'))
     return hold('refused-before', 'The API refused such a checkpoint for this model, so none is tried for a week.');
   const hasRoom = footprint.tokens < windows.compactsAt * SAFE_SHARE;
-  if (midLoop && envelope.manualThinking && policy.strategy === 'auto' && hasRoom) {
+  if (midLoop && envelope.manualThinking && policy.strategy === 'auto' && hasRoom && !defect) {
     const detail = 'This model stops thinking when a turn is cut, so Plateau waits for your next prompt.';
     return hold('waiting-for-prompt', detail);
   }

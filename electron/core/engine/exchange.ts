@@ -1,15 +1,15 @@
 // One request on its way upstream, and the effects of its reply.
 import type { Incident } from '../../../shared/calls.ts';
+import type { Currency } from '../../../shared/plan.ts';
 import { promptTokens, type Usage } from '../../../shared/usage.ts';
 import { digestOf } from '../history/history.ts';
 import { isThinking } from '../history/wire.ts';
-import { hold } from '../strategy/decide.ts';
 import type { Work } from '../work.ts';
 import type { Passing } from './client.ts';
-import { unchanged } from './compress.ts';
 import type { Context } from './context.ts';
 import { type Conversation, firstPromptOf } from './conversation.ts';
-import { describeRefusal, type Suspect, suspectIn, untriedIn } from './fall-back.ts';
+import { currencyOf, currencyShownBy } from './currency.ts';
+import { describeRefusal, failuresAfter, mayBeRefusal, type Retry, retriesOf, type Suspect } from './fall-back.ts';
 import { type Guard, guardFor } from './faults.ts';
 import { storeInspection } from './inspection.ts';
 import { type AsAuto, settleAsAuto } from './observe.ts';
@@ -19,9 +19,10 @@ import type { EngineOptions, Exchange, ReplySummary } from './ports.ts';
 import { progressOf } from './progress.ts';
 import { catchUp, refetchesOf } from './refetches.ts';
 import { type Account, type Circumstances, rowOf, settle } from './settle.ts';
-import { STATE_NOTE } from './state.ts';
+import { keepsLosingCheckpoints, STATE_NOTE } from './state.ts';
 
-const REFUSED = hold('refused', 'The API refused the new form, so the request went again in the one before.');
+const LOST =
+  "This session's earlier messages keep changing between calls, so its checkpoints are lost and cost more than they save. Plateau has stopped making them here. A hook or another proxy that rewrites history can cause this.";
 
 export function passingExchange(
   { caller, decision, refusal }: Passing,
@@ -31,13 +32,19 @@ export function passingExchange(
   return {
     body: undefined,
     refusal,
-    canFallBack: false,
+    mayFallBack: () => false,
     fallBack: () => false,
     *sent() {},
     finish(reply) {
       guardFor(caller, options).run(() => {
-        const { strategy, level } = options.policyFor(caller.sessionId, about.project);
-        options.record(rowOf(caller, { ...about, strategy, level, decision }, reply));
+        const policy = options.policyFor(caller.sessionId, about.project);
+        const currency = currencyOf(caller, policy, currencyShownBy(reply));
+        const row = rowOf(
+          caller,
+          { ...about, strategy: policy.strategy, level: policy.level, currency, decision },
+          reply,
+        );
+        options.record(row, reply.plan && { ...reply.plan, account: caller.account });
       });
     },
   };
@@ -45,7 +52,6 @@ export function passingExchange(
 
 export class PlannedExchange<Call, Source, Body> implements Exchange<Body> {
   body: Body | undefined;
-  canFallBack: boolean;
   readonly #source: Source;
   readonly #conversation: Conversation;
   readonly #asAuto: AsAuto | undefined;
@@ -54,10 +60,11 @@ export class PlannedExchange<Call, Source, Body> implements Exchange<Body> {
   #plan: Plan;
   /** To blame if the request is accepted without it. */
   #suspect: Suspect | undefined;
+  /** Those not yet tried, once the first form has been refused. */
+  #retries: Retry[] | undefined;
 
   constructor(prepared: Prepared<Source, Body>, asAuto: AsAuto | undefined, context: Context<Call, Source, Body>) {
     this.body = prepared.body;
-    this.canFallBack = untriedIn(prepared.plan, prepared.conversation) !== undefined;
     this.#source = prepared.reading.source;
     this.#conversation = prepared.conversation;
     this.#asAuto = asAuto;
@@ -66,22 +73,25 @@ export class PlannedExchange<Call, Source, Body> implements Exchange<Body> {
     this.#plan = prepared.plan;
   }
 
+  mayFallBack(status: number): boolean {
+    if (this.#retries) return this.#retries.length > 0 && mayBeRefusal(status, this.#plan, this.#conversation);
+    const { layout, footprint } = this.#plan;
+    const isChanged = layout.checkpoint !== undefined || footprint.reach !== 'none';
+    return isChanged && mayBeRefusal(status, this.#plan, this.#conversation);
+  }
+
   fallBack(errorMessage: string): boolean {
-    this.canFallBack = false;
-    const [refused, conversation, { client }] = [this.#plan, this.#conversation, this.#context];
-    const { checkpoint } = refused.layout;
-    const isNew = untriedIn(refused, conversation) === 'checkpoint';
-    this.#suspect = suspectIn(refused, isNew, client.complaintIn(errorMessage));
-    if (!this.#suspect) return false;
-    if (isNew && checkpoint) {
-      const { anchor, id } = checkpoint;
-      this.#guard.run(() => conversation.journal.note({ kind: 'revoked', anchor, data: { id } }));
-    }
-    this.#guard.run(() => {
-      this.#plan = { ...unchanged(refused.request, conversation, REFUSED), compressedByRule: refused.compressedByRule };
-      this.body = client.write(this.#source, this.#plan);
+    const { client } = this.#context;
+    const tried = this.#guard.run(() => {
+      this.#learnWindow(errorMessage);
+      this.#retries ??= retriesOf(this.#plan, this.#conversation, client.complaintIn(errorMessage));
+      const retry = this.#retries.shift();
+      if (!retry) return false;
+      this.body = client.write(this.#source, retry.plan);
+      [this.#plan, this.#suspect] = [retry.plan, retry.suspect];
+      return true;
     });
-    return true;
+    return tried ?? false;
   }
 
   *sent(): Work<void> {
@@ -97,19 +107,42 @@ export class PlannedExchange<Call, Source, Body> implements Exchange<Body> {
     const { usage } = reply;
     const guard = this.#guard;
     const answered = reply.status >= 200 && reply.status < 300;
-    const account = usage && promptTokens(usage) > 0 ? guard.run(() => this.#settle(usage)) : undefined;
+    const conversation = this.#conversation;
+    if (kind === 'turn') conversation.failures = failuresAfter(reply.status, this.#plan, conversation);
+    if (kind === 'compaction') guard.run(() => this.#context.limits.learnCompaction(request, conversation.state));
+    if (answered && this.#suspect) guard.run(() => this.#plan.facts.forEach((fact) => conversation.journal.note(fact)));
+    const shown = currencyShownBy(reply);
+    const account = usage && promptTokens(usage) > 0 ? guard.run(() => this.#settle(usage, shown)) : undefined;
     if (answered) guard.run(() => this.#remember(reply.signatures));
-    const firstPrompt = this.#conversation.firstPrompt ?? firstPromptOf(request.history);
-    const circumstances = { kind, project, firstPrompt, strategy: policy.strategy, level: policy.level, decision };
-    guard.run(() => this.#context.record(rowOf(request, circumstances, reply, account)));
+    const firstPrompt = conversation.firstPrompt ?? firstPromptOf(request.history);
+    const currency = currencyOf(request, policy, shown);
+    const circumstances = {
+      kind,
+      project,
+      firstPrompt,
+      strategy: policy.strategy,
+      level: policy.level,
+      currency,
+      decision,
+    };
+    const metered = reply.plan && { ...reply.plan, account: request.account };
+    guard.run(() => this.#context.record(rowOf(request, circumstances, reply, account), metered));
     guard.run(() => (answered ? this.#blame() : this.#explain(reply)));
     if (account) guard.run(() => this.#tellForecaster(account, reply));
   }
 
-  #settle(usage: Usage): Account {
+  #learnWindow(errorMessage: string): void {
+    const { client, limits } = this.#context;
+    limits.learnWindow(this.#plan.request.model, { maximum: client.windowIn?.(errorMessage) });
+  }
+
+  #settle(usage: Usage, currency: Currency | undefined): Account {
     const [plan, conversation, asAuto] = [this.#plan, this.#conversation, this.#asAuto];
-    const { state, account } = settle(conversation.state, plan, usage, refetchesOf(plan, conversation));
+    const { state, account } = settle(conversation.state, plan, { usage, currency }, refetchesOf(plan, conversation));
+    if (keepsLosingCheckpoints(state) && !keepsLosingCheckpoints(conversation.state))
+      this.#report('checkpoint-lost', LOST);
     conversation.state = state;
+    this.#guard.run(() => this.#context.limits.learnWindow(plan.request.model, { accepted: promptTokens(usage) }));
     if (!asAuto) return account;
     const auto = this.#guard.run(() => settleAsAuto(asAuto, usage));
     return { ...account, estimates: { ...account.estimates, auto } };
@@ -140,6 +173,7 @@ export class PlannedExchange<Call, Source, Body> implements Exchange<Body> {
   /** The client meets this error by itself after it compacts, which is no news to report. */
   #explain({ errorMessage }: ReplySummary): void {
     const { client } = this.#context;
+    this.#learnWindow(errorMessage ?? '');
     if (client.complaintIn(errorMessage ?? '') !== 'thinking') return;
     const { checkpoint, tail } = this.#plan.layout;
     const entries = tail.flatMap(({ blocks }) => blocks.map(({ entry }) => entry));

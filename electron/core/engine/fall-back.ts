@@ -1,29 +1,70 @@
-// What to blame when the API refuses a request and accepts it in the form before.
+// The earlier forms in which to send a request that the API has refused, and what is to blame if one is accepted.
+import { hold } from '../strategy/decide.ts';
 import type { Complaint } from './client.ts';
 import type { Conversation } from './conversation.ts';
-import type { Plan } from './plan.ts';
+import { fullHistoryFits } from './decide.ts';
+import type { Checkpoint, Fact } from './journal.ts';
+import { type Plan, planOf } from './plan.ts';
+import { restored } from './project.ts';
+import { reachInForce } from './reach.ts';
 import type { Change } from './request.ts';
 
 export type Suspect = Change | 'restore';
 
-/** What in this plan the API has not yet been seen to accept. */
-export function untriedIn(plan: Plan, { journal, state }: Conversation): 'checkpoint' | 'lifetime' | undefined {
-  if (plan.request.kind !== 'turn') return undefined;
-  if (!journal.wasAnswered(plan.layout.form)) return 'checkpoint';
-  return plan.footprint.reach !== 'none' && state.last?.footprint.reach === 'none' ? 'lifetime' : undefined;
+/** Its plan's facts are stored only if it is accepted: an outage must not undo a checkpoint. */
+export interface Retry {
+  plan: Plan;
+  suspect: Suspect;
 }
 
-/** Undefined where the form before would do no better. */
-export function suspectIn(
-  { layout: { checkpoint } }: Plan,
-  isNew: boolean,
-  complaint?: Complaint,
-): Suspect | undefined {
+const REFUSED = hold('refused', 'The API refused the new form, so the request went again in the one before.');
+/** The client's own retries come first, as most such errors pass. */
+const FAILURES_BEFORE_RETRY = 2;
+
+export function mayBeRefusal(status: number, { request, footprint }: Plan, { failures }: Conversation): boolean {
+  if (request.kind !== 'turn') return false;
+  const isRepeated = failures?.anchor === footprint.anchor && failures.status === status;
+  return status === 400 || (isRepeated && failures.count === FAILURES_BEFORE_RETRY);
+}
+
+/** An overload says nothing of the request. */
+export function failuresAfter(
+  status: number,
+  { footprint: { anchor } }: Plan,
+  { failures }: Conversation,
+): Conversation['failures'] {
+  if (status < 500 || status === 529) return undefined;
+  const before = failures?.anchor === anchor && failures.status === status ? failures.count : 0;
+  return { anchor, status, count: before + 1 };
+}
+
+/** In the order to try them. */
+export function retriesOf(refused: Plan, conversation: Conversation, complaint: Complaint | undefined): Retry[] {
+  const { request, state, layout, footprint, compressedByRule } = refused;
+  const { journal, layouts } = conversation;
+  const { checkpoint } = layout;
+  const under = (form: Checkpoint | undefined, facts: Fact[]): Plan => {
+    const earlier = layouts.of(request.history, form, journal.rewritesWith([]));
+    return { ...planOf(request, state, earlier, REFUSED, reachInForce(request, state)), compressedByRule, facts };
+  };
   // The form before a cut is longer still, and the client's own remedy, compaction, needs the shorter one.
-  if (isNew && checkpoint?.head && complaint === 'too-long') return undefined;
-  if (!isNew || complaint === 'cache-lifetime') return 'lifetime';
-  if (!checkpoint?.head) return 'restore';
-  return checkpoint.midLoop ? 'cut-mid-loop' : 'cut-at-prompt';
+  if (complaint === 'too-long' && (!checkpoint || checkpoint.head)) return [];
+
+  const retries: Retry[] = [];
+  const kind = checkpoint?.midLoop ? 'cut-mid-loop' : 'cut-at-prompt';
+  if (checkpoint && !journal.wasAnswered(layout.form) && complaint !== 'cache-lifetime') {
+    const revoked: Fact = { kind: 'revoked', anchor: checkpoint.anchor, data: { id: checkpoint.id } };
+    const plan = under(journal.checkpointFor(request.history, checkpoint), [revoked]);
+    retries.push({ plan, suspect: checkpoint.head ? kind : 'restore' });
+  } else if (footprint.reach !== 'none' && state.last?.footprint.reach === 'none')
+    retries.push({ plan: under(checkpoint, []), suspect: 'lifetime' });
+
+  // A checkpoint that was accepted at first can be refused later, and the one before it would fare no better.
+  const last = retries.at(-1)?.plan ?? under(checkpoint, []);
+  if (checkpoint?.head && last.layout.checkpoint?.head && !complaint && fullHistoryFits(refused))
+    retries.push({ plan: restored(last, conversation), suspect: kind });
+  // No form may hide from the safety check what the refused one showed.
+  return retries.filter(({ plan }) => !conversation.heads.hidesCalls(request, plan.layout.checkpoint?.head));
 }
 
 export function describeRefusal(suspect: Suspect, compactCommand: string): string {

@@ -1,6 +1,7 @@
 // Says what a checkpoint would look like now: first roughly, which is cheap enough for every call, then exactly.
 import { digestOf, type History } from '../history/history.ts';
-import { PAIR_TOKENS } from '../history/tokens.ts';
+import { type Ages, agesOf } from '../projection/ages.ts';
+import { foldedTokens } from '../projection/stable-head.ts';
 import { isThinking } from '../history/wire.ts';
 import type { Work } from '../work.ts';
 import type { Budget } from '../projection/eviction.ts';
@@ -20,6 +21,21 @@ import { promptOf } from '../history/prompts.ts';
 const LAST_ACTION = { rounds: 2, tokens: 5000 };
 /** Pinned files may fill this share of the window. */
 const PINNED_SHARE = 0.4;
+
+/** The interactive client compacts at this size, so going direct nothing older would be in view. */
+const LEAST_HORIZON_TOKENS = 367_000;
+/** Sizes are estimates, and the horizon must not fall short. */
+const HORIZON_MARGIN = 1.1;
+
+/** The shape of the checkpoint that would be made now. Sizes are estimates, the stable part's with the opening. */
+export interface Draft {
+  rounds: number;
+  ages: Ages;
+  /** The head whose stable part it continues. */
+  base: Head | undefined;
+  stableTokens: number;
+  lastActionTokens: number;
+}
 
 export function isMidLoop(history: History): boolean {
   return (history.rounds.at(-1)?.calls.length ?? 0) > 0;
@@ -41,8 +57,8 @@ function settledRounds({ history }: Request): number {
   return Math.max(0, history.rounds.length + 1 - LAST_ACTION.rounds);
 }
 
-function budgetFor({ policy, windows, lifetime }: Request): Budget {
-  const { worth, world } = tuningFor(policy.level, lifetime);
+function budgetFor({ policy, windows, lifetime, rates }: Request): Budget {
+  const { worth, world } = tuningFor(policy.level, lifetime, rates.at(0));
   const pinned = policy.worldBudget?.adaptive === false ? 0 : windows.compactsAt * PINNED_SHARE;
   if (policy.worldBudget) return { worth, pinned, least: policy.worldBudget.tokens, most: policy.worldBudget.tokens };
   const { least, most } = policy.strategy === 'auto' ? world : FIXED_WORLD;
@@ -53,12 +69,14 @@ function budgetFor({ policy, windows, lifetime }: Request): Budget {
 
 export class HeadBuilder {
   readonly pathOf: PathOf;
+  readonly #isSaved: (name: string) => boolean;
   #world: World | undefined;
   #released = false;
   #rules: (FoldRules & { source: string }) | undefined;
 
-  constructor(pathOf: PathOf) {
+  constructor(pathOf: PathOf, exists: (path: string) => boolean) {
     this.pathOf = pathOf;
+    this.#isSaved = (name) => exists(pathOf(name));
   }
 
   #rulesFor({ history: { dialect }, policy: { neverFold }, envelope: { safeguarded, reader } }: Request): FoldRules {
@@ -75,22 +93,36 @@ export class HeadBuilder {
     return this.#rules;
   }
 
-  /** The head whose stable part a new one continues. `constant` has no cache to keep, and a record in one piece is smaller. */
-  baseFor(request: Request, layout: Layout): Head | undefined {
-    const head = layout.checkpoint?.head;
-    return request.policy.strategy !== 'constant' && head?.rulesKey === this.#rulesFor(request).key ? head : undefined;
+  /** Whether this head was made with no safety check in mind, and one now reads the request. */
+  hidesCalls(request: Request, head: Head | undefined): boolean {
+    if (!head || !request.envelope.safeguarded) return false;
+    return !(head.safeguarded ?? head.rulesKey === this.#rulesFor(request).key);
   }
 
-  /** Estimated tokens of the stable part, the opening included, and of the last action. */
-  measure(request: Request, layout: Layout, rounds: number): { stable: number; lastAction: number } {
-    const { history } = request;
+  /** The checkpoint written anew and, where it can be, as a continuation of the one in force. */
+  drafts(request: Request, layout: Layout, scale: number): { anew: Draft; continued: Draft | undefined } {
+    const { history, windows, policy } = request;
     const rules = this.#rulesFor(request);
-    const base = this.baseFor(request, layout);
-    let stable = layout.stableTokens - (base ? 0 : (layout.checkpoint?.head?.stableTokens ?? 0)) + PAIR_TOKENS;
-    for (const round of history.rounds.slice(base?.rounds ?? 0, rounds)) {
-      const folded = foldRound(round, rules);
-      stable += folded.tokens + (folded.answers.length > 0 ? 2 * PAIR_TOKENS : 0);
-    }
+    const head = layout.checkpoint?.head;
+    const rounds = Math.max(foldableRounds(request), head?.rounds ?? 0);
+    const ages = agesOf(history, (Math.max(LEAST_HORIZON_TOKENS, windows.compactsAt) * HORIZON_MARGIN) / scale, rounds);
+    const lastActionTokens = this.#lastActionTokens(request, layout, rounds);
+    const draftOn = (base: Head | undefined): Draft => {
+      const kept = layout.stableTokens - (base ? 0 : (head?.stableTokens ?? 0));
+      const added = foldedTokens({ history, from: base?.rounds ?? 0, to: rounds, ages, rules });
+      return { rounds, ages, base, stableTokens: kept + added, lastActionTokens };
+    };
+    // `constant` has no cache to keep, and a head of release 0.1 was folded by other rules.
+    const continues = policy.strategy !== 'constant' && head?.rulesKey === rules.key && head.files;
+    return { anew: draftOn(undefined), continued: continues ? draftOn(head) : undefined };
+  }
+
+  /** Whether every file that a head's stable part names is still there. */
+  hasFilesOf(head: Head): boolean {
+    return head.files?.every(this.#isSaved) ?? false;
+  }
+
+  #lastActionTokens({ history }: Request, layout: Layout, rounds: number): number {
     const from = history.rounds[rounds]?.from ?? history.turns.length;
     let lastAction = 0;
     for (const { blocks, tokens } of layout.tail.slice(
@@ -98,10 +130,10 @@ export class HeadBuilder {
     )) {
       lastAction += blocks.reduce((sum, { entry }) => sum - (isThinking(entry.block) ? entry.tokens : 0), tokens);
     }
-    return { stable, lastAction };
+    return lastAction;
   }
 
-  *plan(request: Request, layout: Layout, rounds: number, reader: Reader, pins: readonly Pin[]): Work<HeadPlan> {
+  *plan(request: Request, { rounds, ages, base }: Draft, reader: Reader, pins: readonly Pin[]): Work<HeadPlan> {
     const { history, policy } = request;
     const world = this.#worldFor(request, rounds);
     // Held apart, so that nothing that runs in a pause can advance it.
@@ -110,12 +142,14 @@ export class HeadBuilder {
     const plan = yield* planHead({
       history,
       world,
-      base: this.baseFor(request, layout),
+      ages,
+      base,
+      isSaved: this.#isSaved,
       rules: this.#rulesFor(request),
       reader,
       budget: budgetFor(request),
       pins: pinsInForce(pins, policy.pinnedFiles, world, policy.strategy === 'auto' && policy.ceiling === null),
-      changedOnDisk: request.changedOnDisk,
+      compareWithDisk: request.compareWithDisk,
       refreshFile: policy.refreshFile,
     });
     this.#world = world;
@@ -130,7 +164,7 @@ export class HeadBuilder {
     const before = world.rounds;
     const isCurrent = (): boolean => this.#world === world && world.rounds <= rounds;
     yield* this.#advance(world, request, rounds, isCurrent);
-    const files = [...world.files.values()].filter(({ touched }) => touched >= before);
+    const files = [...world.files.states.values()].filter(({ touched }) => touched >= before);
     for (const each of [...files, ...[...world.outputs.values()].filter(({ round }) => round >= before)]) {
       if (!isCurrent()) return;
       if ('runs' in each) divideFile(each);

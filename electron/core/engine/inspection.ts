@@ -67,7 +67,7 @@ function partsOf({ request: { history } }: Plan, cut: HeadPlan): Inspection['par
 function foldedOf({ request: { history } }: Plan, cut: HeadPlan): InspectedItem[] {
   const leftOut = cut.sources.flatMap((source) => {
     const shown = cut.selection.shown.get(source);
-    const passages = source.paragraphs.filter(({ from, to }) => !shown?.has(from) || !shown.has(to - 1));
+    const passages = source.units.filter((unit) => !shown?.units.has(unit));
     const tokens = passages.reduce((sum, passage) => sum + passage.tokens, 0);
     return tokens > 0 ? { source, passages, tokens } : [];
   });

@@ -41,6 +41,7 @@ export type Fact =
 interface Slot {
   id: string;
   anchor: string;
+  strategy: Strategy;
   /** Heads are large, so only the newest stay in memory; a rewind reads an older one again. */
   checkpoint: Checkpoint | undefined;
 }
@@ -92,7 +93,11 @@ export class Journal {
     let entries = memory.journal(ref);
     if (entries.length === 0 && history.rounds.length > 0) {
       const ends = history.turns.slice(history.rounds[0]?.from).slice(-FORK_SEARCH_MESSAGES).reverse();
-      this.parent = memory.ownerOf(ends.flatMap(({ entries: blocks }) => blocks.at(-1)?.anchor ?? []));
+      this.parent = memory.ownerOf(
+        ends.flatMap(({ source, entries: blocks }) =>
+          source.role === 'assistant' ? [] : blocks.map(({ anchor }) => anchor).reverse(),
+        ),
+      );
       entries = this.parent ? memory.journal(this.parent).filter(({ anchor }) => holds(history, anchor)) : [];
       if (entries.length > 0) memory.append(ref, entries, { mayWait: true });
     }
@@ -103,6 +108,20 @@ export class Journal {
   commit(facts: readonly Fact[]): void {
     this.#store(facts);
     for (const fact of facts) this.#apply(fact);
+    if (facts.some(({ kind }) => kind === 'checkpoint')) this.#dropSuperseded();
+  }
+
+  /** `constant` makes a checkpoint on every call, also after a rewind, so it needs only its first and its newest. */
+  #dropSuperseded(): void {
+    const newest = new Set(
+      [...this.#slots.slice(0, 1), ...this.#slots.slice(-HELD_CHECKPOINTS)].map(({ anchor }) => anchor),
+    );
+    const old = this.#slots.flatMap(({ strategy, anchor }) =>
+      strategy === 'constant' && !newest.has(anchor) ? anchor : [],
+    );
+    if (old.length === 0) return;
+    this.#slots = this.#slots.filter(({ anchor }) => !old.includes(anchor));
+    this.#memory.remove(this.#ref, 'checkpoint', old);
   }
 
   /** For what is true whether or not it can be stored. */
@@ -122,7 +141,7 @@ export class Journal {
 
   #apply({ kind, anchor, data }: Fact): void {
     if (kind === 'checkpoint') {
-      this.#slots.push({ id: data.id, anchor, checkpoint: data });
+      this.#slots.push({ id: data.id, anchor, strategy: data.strategy, checkpoint: data });
       const old = this.#slots.at(-1 - HELD_CHECKPOINTS);
       if (old) old.checkpoint = undefined;
     } else if (kind === 'revoked') this.#slots = this.#slots.filter(({ id }) => id !== data.id);
@@ -135,9 +154,10 @@ export class Journal {
   }
 
   /** The longest match, and of those the newest. */
-  checkpointFor(history: History): Checkpoint | undefined {
+  checkpointFor(history: History, except?: Checkpoint): Checkpoint | undefined {
     let best: Slot | undefined;
     for (const slot of this.#slots) {
+      if (slot.id === except?.id) continue;
       if (holds(history, slot.anchor) && (!best || positionOf(slot.anchor) >= positionOf(best.anchor))) best = slot;
     }
     return best && this.#load(best);

@@ -1,5 +1,6 @@
 // The messages that a form makes of a history.
 import { type Entry, type History, openingOf, type Turn } from '../history/history.ts';
+import { mediaOf, partsOf } from '../history/outcome.ts';
 import { blockTokens } from '../history/tokens.ts';
 import { type Block, isThinking } from '../history/wire.ts';
 import type { HeadMessage } from '../projection/fold.ts';
@@ -12,6 +13,8 @@ export interface SentTurn {
   changed: boolean;
   rewritten: boolean;
   tokens: number;
+  /** The length of each image and document in it. */
+  media: readonly number[];
 }
 
 export type SentMessage = SentTurn | HeadMessage;
@@ -86,6 +89,16 @@ export class Layouts {
       return { entry, text };
     });
     const hasRewrite = blocks.some(({ text }) => text !== undefined);
-    return { turn, blocks, tokens, rewritten: hasRewrite, changed: hasRewrite || blocks.length < turn.entries.length };
+    const media = turn.entries.flatMap(({ block }) =>
+      partsOf(block).flatMap((part) => mediaOf(part)?.data.length ?? []),
+    );
+    return {
+      turn,
+      blocks,
+      tokens,
+      media,
+      rewritten: hasRewrite,
+      changed: hasRewrite || blocks.length < turn.entries.length,
+    };
   }
 }

@@ -1,9 +1,10 @@
 // Finds a request's conversation, in memory or in storage, and adds what Plateau knows of its caller.
-import { listPrices, ratesFor } from '../cost/cost-model.ts';
-import { windowOf } from '../cost/prices.ts';
+import { ratesFor } from '../cost/cost-model.ts';
+import { anchorAt } from '../history/history.ts';
 import type { Reading } from './client.ts';
 import type { Context } from './context.ts';
 import { type Conversation, openConversation } from './conversation.ts';
+import { costModelFor, currencyOf } from './currency.ts';
 import { progressOf } from './progress.ts';
 import type { Request } from './request.ts';
 
@@ -19,18 +20,19 @@ export function load<Call, Source, Body>(
   if (content.kind === 'turn')
     conversations.keep({ conversation, last: { source, bytes: content.bytes, release: reading.hold() } });
 
-  const { project } = conversation;
+  const { project, state } = conversation;
   const policy = context.policyFor(sessionId, project);
-  const api = windowOf(model);
+  const currency = currencyOf(caller, policy, state.last?.currency);
   const request: Request = {
     ...caller,
     ...content,
     project,
     policy,
-    windows: { api, compactsAt: content.compactsAt(api) },
-    rates: ratesFor(listPrices(policy.prices), model),
+    windows: context.limits.windowsFor(model, content, state),
+    rates: ratesFor(costModelFor(currency, caller, policy, context), model),
     compactCommand: context.client.compactCommand,
-    changedOnDisk: policy.checkDisk ? context.changedOnDisk : undefined,
+    compareWithDisk: policy.checkDisk && project ? context.diskOf?.(project, policy) : undefined,
+    followsKnownCall: conversation.journal.wasForwarded(anchorAt(content.history, content.history.rounds.at(-1)?.start)),
     isRefused: (change) => context.refusals.has(model, change, at),
     forecast(contextTokens) {
       const progress = forecaster && progressOf(request, contextTokens);

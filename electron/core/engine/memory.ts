@@ -1,3 +1,5 @@
+import type { SavedFile } from '../history/outcome.ts';
+
 export interface ConversationRef {
   sessionId: string;
   conversationId: string;
@@ -21,6 +23,8 @@ export interface ConversationMemory {
    * what holds whether or not it is stored, a failed write is made again later.
    */
   append(conversation: ConversationRef, entries: readonly JournalEntry[], options?: { mayWait: boolean }): void;
+  /** Drops the entries of this kind at these anchors. */
+  remove(conversation: ConversationRef, kind: string, anchors: readonly string[]): void;
   /** The conversation that most recently wrote the first of these anchors that any journal holds. */
   ownerOf(anchors: readonly string[]): ConversationRef | undefined;
   /** Notes are replaced whole. Those of `null` belong to no conversation and hold no content. */
@@ -29,5 +33,7 @@ export interface ConversationMemory {
   /** The absolute path at which `save` puts this name. */
   savedPath(sessionId: string, name: string): string;
   /** Writes a file that the agent can read. A name stands for its content, so an existing file is left alone. */
-  save(sessionId: string, name: string, text: string): void;
+  save(sessionId: string, file: SavedFile): void;
+  /** Whether a file that `save` wrote, for any session, is still at this path. */
+  isSaved(path: string): boolean;
 }

@@ -17,7 +17,8 @@ export type AsAuto = Pick<Prepared<undefined, Plan>, 'plan' | 'conversation'>;
 const contextOf = (options: EngineOptions) =>
   createContext(PLAIN_CLIENT, {
     ...options,
-    memory: { ...createVolatileMemory(), save() {} },
+    memory: createVolatileMemory(),
+    diskOf: undefined,
     policyFor: (...session) => ({ ...options.policyFor(...session), strategy: 'auto' }),
   });
 
@@ -39,7 +40,7 @@ export function* planAsAuto<Source, Body>(
 export function settleAsAuto({ plan, conversation }: AsAuto, real: Usage): Usage {
   const usage = plannedUsage(plan, real.output);
   const refetches = plan.cut && plan.world ? refetchUsage(plan.footprint, plan.world.refetches) : NO_USAGE;
-  const { state, account } = settle(conversation.state, plan, usage, refetchesOf(plan, conversation));
+  const { state, account } = settle(conversation.state, plan, { usage }, refetchesOf(plan, conversation));
   conversation.state = state;
   const moved = addUsage(real, addUsage(usage, refetches));
   for (const kind of Object.keys(moved) as (keyof Usage)[]) moved[kind] -= account.estimates.direct[kind];

@@ -1,11 +1,14 @@
 // What the engine takes from the rest of the service, and what it gives back.
 import type { CallRecord, Incident } from '../../../shared/calls.ts';
 import type { Inspection } from '../../../shared/inspection.ts';
+import type { PlanMeters } from '../../../shared/api/overview.ts';
+import type { PlanEstimate } from '../../../shared/plan.ts';
 import type { Usage } from '../../../shared/usage.ts';
 import type { Work } from '../work.ts';
 import type { Policy } from '../strategy/policy.ts';
 import type { ConversationMemory } from './memory.ts';
-import type { Request } from './request.ts';
+import type { Caller } from './request.ts';
+import type { CompareWithDisk } from '../projection/scene.ts';
 
 /** What the proxy read off a reply as it passed, complete or not. */
 export interface ReplySummary {
@@ -15,21 +18,24 @@ export interface ReplySummary {
   usage: Usage | null;
   extraUsage: CallRecord['extraUsage'];
   priceFactor: number;
+  webSearches?: number;
+  /** Set where the reply carried a plan's meters. Extra usage is billed at list prices. */
+  plan?: { meters: Omit<PlanMeters, 'readAt'>; isExtraUsage: boolean };
   /** Each thinking block's `signature`, and each redacted one's `data`. */
   signatures: string[];
   stopReason: string | null;
   errorMessage: string | null;
 }
 
-/** One request's trip upstream. No method throws. */
+/** One request and its reply. No method throws. */
 export interface Exchange<Body> {
   /** Undefined to send what the client wrote. */
   readonly body: Body | undefined;
   /** Set for a body past one of the engine's limits: answer 400 with these words, and send nothing. */
   readonly refusal?: string;
-  /** True while `body` holds a change that the API has not yet accepted: hold back a 400 and call `fallBack`. */
-  readonly canFallBack: boolean;
-  /** Sets `body` to the previous form, to be sent once in place of the refused one. False where that would not help. */
+  /** Whether a reply of this status may be the fault of Plateau's form: if so, hold it back and call `fallBack`. */
+  mayFallBack(status: number): boolean;
+  /** Sets `body` to an earlier form, to be sent in place of the refused one. False where that would not help. */
   fallBack(errorMessage: string): boolean;
   /** Call once the request has been written upstream: work that can wait is done here, and may outlast the reply. */
   sent(): Work<void>;
@@ -72,12 +78,17 @@ export interface Forecaster {
   observe(progress: PromptProgress, finished: boolean): void;
 }
 
+export type Metered = NonNullable<ReplySummary['plan']> & Pick<Caller, 'account'>;
+
 export interface EngineOptions {
   memory: ConversationMemory;
   /** Asked on every call, so it must be quick. */
   policyFor(sessionId: string, project: string | null): Policy;
-  record(call: CallRecord): void;
+  /** What is known of an account's plan. Without it, a plan has the public weights. */
+  planOf?(account: string | undefined): Pick<PlanEstimate, 'weights' | 'fiveHourLimit'>;
+  record(call: CallRecord, metered?: Metered): void;
   report(incident: Incident): void;
   forecaster?: Forecaster;
-  changedOnDisk?: Request['changedOnDisk'];
+  /** The disk of a session in this folder. Absent where there is none to ask, as in a replay. */
+  diskOf?(project: string, policy: Policy): CompareWithDisk;
 }

@@ -23,12 +23,13 @@ export function reachFor(request: Request, state: State): Reach {
   const premium = (tokens: number): number => (tokens * (price.cacheWrite1h - price.cacheWrite5m)) / 1e6;
   // The cache has expired whenever this is asked, so this call's rewrite is as good as spent.
   const spent = state.spent + (last.tokens * price.cacheWrite5m) / 1e6;
-  const stake = stakeOf({ saved: state.saved, spent }, tuningFor(request.policy.level, request.lifetime));
+  const stake = stakeOf({ saved: state.saved, spent }, tuningFor(request.policy.level, request.lifetime, price));
   return chooseReach(last.reach, {
     calls: state.calls,
     pauses: state.pauses + Number(isPause(gapMs)),
     gapMs,
     projecting: projects(request.policy.strategy),
+    isFree: premium(last.tokens) <= 0,
     affords: (reach) => premium(reach === 'all' ? last.tokens : last.stableTokens) <= stake,
   });
 }

@@ -4,11 +4,15 @@ import type { CacheLifetime } from '../../../shared/usage.ts';
 import type { Rates } from '../cost/cost-model.ts';
 import type { Reader } from '../history/dialect.ts';
 import type { History } from '../history/history.ts';
-import type { SceneRequest } from '../projection/head.ts';
+import type { CompareWithDisk } from '../projection/scene.ts';
 import type { Policy } from '../strategy/policy.ts';
 
 /** Whose call it is. */
-export type Caller = Pick<CallRecord, 'at' | 'sessionId' | 'conversationId' | 'agentType' | 'model' | 'login'>;
+export interface Caller
+  extends Pick<CallRecord, 'at' | 'sessionId' | 'conversationId' | 'agentType' | 'model' | 'login'> {
+  /** The plan's account, where the call names one. It is never stored. */
+  account?: string;
+}
 
 /** What a request says of itself beside its messages. */
 export interface Envelope {
@@ -23,6 +27,9 @@ export interface Envelope {
   manualThinking: boolean;
   /** It continues an earlier request, whose body it has to match. */
   continues: boolean;
+  /** Which version of the client sent it, and whether this is a compaction that the user did not ask for. */
+  clientVersion?: string;
+  unasked?: boolean;
 }
 
 export interface Windows {
@@ -30,6 +37,8 @@ export interface Windows {
   api: number;
   /** The size at which the client compacts by itself. */
   compactsAt: number;
+  /** The size from which it has been seen to do so once its cache is cold. */
+  compactsIdleFrom?: number;
 }
 
 /** What a client reads out of a request that belongs to a conversation. */
@@ -57,7 +66,9 @@ export interface Request extends Caller, Omit<Content, 'compactsAt' | 'project'>
   rates: Rates;
   /** What the user types to have the client summarise its history. */
   compactCommand: string;
-  changedOnDisk: SceneRequest['changedOnDisk'];
+  compareWithDisk: CompareWithDisk | undefined;
+  /** It goes on from some earlier call, though perhaps not the last: a session may be open in two terminals. */
+  followsKnownCall: boolean;
   isRefused: (change: Change) => boolean;
   /** The predictor's forecast of the calls left in this prompt. */
   forecast(contextTokens: number): number | undefined;

@@ -1,10 +1,11 @@
 // Turns a reply's usage into the ledger's row and the conversation's next state. Nothing here has an effect.
 import type { CallRecord } from '../../../shared/calls.ts';
 import { NO_USAGE, promptTokens, type Usage } from '../../../shared/usage.ts';
-import { estimate, type Observation, restoreUsage } from '../cost/baseline.ts';
-import { isPause } from '../cost/cache.ts';
+import type { Currency } from '../../../shared/plan.ts';
+import { type Baseline, estimate, type Observation, restoreUsage } from '../cost/baseline.ts';
+import { billedUsage, isPause, isWarm } from '../cost/cache.ts';
 import { calibrated } from '../cost/calibration.ts';
-import { tokensOf } from '../history/history.ts';
+import { holds, tokensOf } from '../history/history.ts';
 import { type Refetch, withPins } from '../projection/refetch.ts';
 import type { Plan } from './plan.ts';
 import type { ReplySummary } from './ports.ts';
@@ -15,11 +16,27 @@ import type { State } from './state.ts';
 /** The part of a row that compares a call with what it would have been. */
 export type Account = Pick<
   CallRecord,
-  'estimates' | 'contextTokens' | 'baselineContextTokens' | 'compressedByRule' | 'refetch' | 'cacheMiss'
+  | 'estimates'
+  | 'contextTokens'
+  | 'baselineContextTokens'
+  | 'heldTokens'
+  | 'baselineCompacted'
+  | 'compressedByRule'
+  | 'refetch'
+  | 'cacheMiss'
 >;
 
 /** The part that is known before the reply. */
-export type Circumstances = Pick<CallRecord, 'kind' | 'project' | 'firstPrompt' | 'strategy' | 'level' | 'decision'>;
+export type Circumstances = Pick<
+  CallRecord,
+  'kind' | 'project' | 'firstPrompt' | 'strategy' | 'level' | 'currency' | 'decision'
+>;
+
+/** A second loss this long after the first counts as a first again. */
+const LOSS_REMEMBERED_CALLS = 60;
+const REMEMBERED_REFETCHES = 20;
+/** A read of this much of the last request is a hit on its messages, and not on its preamble alone. */
+const WHOLE_READ = 0.9;
 
 /** With no account, the call is its own baseline. */
 export function rowOf(
@@ -29,10 +46,19 @@ export function rowOf(
   account?: Account,
 ): CallRecord {
   const { at, sessionId, conversationId, agentType, model, login } = caller;
-  const { status, extraUsage, priceFactor } = reply;
+  const { status, extraUsage, priceFactor, webSearches } = reply;
   const usage = reply.usage ?? NO_USAGE;
   const whose = { at, sessionId, conversationId, agentType, model, login };
-  return { ...whose, ...circumstances, status, usage, extraUsage, priceFactor, ...(account ?? asSent(usage)) };
+  return {
+    ...whose,
+    ...circumstances,
+    status,
+    usage,
+    extraUsage,
+    priceFactor,
+    webSearches,
+    ...(account ?? asSent(usage)),
+  };
 }
 
 function asSent(usage: Usage): Account {
@@ -40,6 +66,8 @@ function asSent(usage: Usage): Account {
     estimates: { direct: usage, compressed: usage, cached: usage },
     contextTokens: promptTokens(usage),
     baselineContextTokens: promptTokens(usage),
+    heldTokens: promptTokens(usage),
+    baselineCompacted: false,
     compressedByRule: {},
     refetch: false,
     cacheMiss: false,
@@ -50,22 +78,24 @@ function asSent(usage: Usage): Account {
 export function settle(
   state: State,
   plan: Plan,
-  usage: Usage,
+  { usage, currency }: { usage: Usage; currency?: Currency },
   refetches: readonly Refetch[],
 ): { state: State; account: Account } {
   const sizes = sizesOf(plan.request, state);
   const seen = observationOf(state, plan, sizes, usage, refetches);
   const baseline = estimate(seen);
   const { estimates, arms, cacheMiss } = baseline;
-  const restore = plan.layout.checkpoint?.head ? restoreUsage(seen.footprint, arms.compressed) : undefined;
+  const next =
+    plan.request.kind === 'turn'
+      ? afterTurn(state, plan, { ...seen, currency }, baseline, refetches)
+      : afterAside(state, plan, seen, cacheMiss);
   const byRule = Object.entries(plan.compressedByRule);
   return {
-    state:
-      plan.request.kind === 'turn'
-        ? afterTurn(state, plan, seen, baseline, refetches)
-        : afterAside(state, plan, seen, cacheMiss),
+    state: next,
     account: {
-      estimates: { ...estimates, restore },
+      estimates: { ...estimates, ...nextCallOf(next, plan, seen, sizes.scale) },
+      heldTokens: Math.round(seen.footprint.tokens + seen.hidden),
+      baselineCompacted: next.last?.baselineCompacted ?? false,
       contextTokens: seen.footprint.tokens,
       baselineContextTokens: Math.round(arms.direct),
       compressedByRule: Object.fromEntries(byRule.map(([rule, tokens]) => [rule, Math.round(tokens * sizes.scale)])),
@@ -75,23 +105,90 @@ export function settle(
   };
 }
 
+/** What the next call would be billed on a cold cache, and with projection switched off. */
+function nextCallOf(
+  { thinkingAtFirstCut = 0 }: State,
+  plan: Plan,
+  { footprint, hidden }: Observation,
+  scale: number,
+): Pick<CallRecord['estimates'], 'restore' | 'resume' | 'resumeFull'> {
+  const isProjected = plan.layout.checkpoint?.head !== undefined;
+  const thinking = plan.request.history.turns.at(-1)?.thinkingSoFar ?? 0;
+  const full = footprint.tokens + hidden - (isProjected ? scale * (thinking - thinkingAtFirstCut) : 0);
+  const cold = (tokens: number): Usage => billedUsage({ ...footprint, tokens, stableTokens: 0 }, 0, 0);
+  return {
+    restore: isProjected ? restoreUsage(footprint, full) : undefined,
+    resume: cold((footprint.tokens * plan.coldTokens) / plan.footprint.tokens),
+    resumeFull: cold(Math.max(full, footprint.tokens)),
+  };
+}
+
+/** Reported reads count for more than the model of the cache, which may take a harmless change for a fatal one. */
+function cacheAfter(
+  { cache, last }: State,
+  { footprint, usage, extends: goesOn }: Observation,
+  model: string,
+): State['cache'] {
+  if (!last || !goesOn || last.model !== model || isWarm(last.footprint, footprint)) return cache;
+  const { tokens, stableTokens, scope, at } = last.footprint;
+  if (usage.cacheRead < tokens * WHOLE_READ || stableTokens >= tokens * WHOLE_READ) return cache;
+  return scope === footprint.scope
+    ? { ...cache, seenToLastMs: footprint.at - at }
+    : { ...cache, ignoresPreamble: true };
+}
+
+/** A rewind or a compaction shortens the history. One that grows and no longer holds its checkpoint has been altered. */
+function lostAfter({ last, lost, calls }: State, { history, followsKnownCall }: Plan['request']): State['lost'] {
+  if (followsKnownCall) return lost;
+  if (!last?.checkpointAnchor || holds(history, last.checkpointAnchor) || history.rounds.length <= (last.rounds ?? 0))
+    return lost;
+  return { count: calls - lost.call > LOSS_REMEMBERED_CALLS ? 1 : lost.count + 1, call: calls };
+}
+
+function refetchedAfter(
+  { refetched }: State,
+  { request, sizes }: Plan,
+  seen: Observation,
+  refetches: readonly Refetch[],
+): State['refetched'] {
+  const { rates, at, history } = request;
+  const added = refetches.map(({ call: { use, result } }) => {
+    const tokens = Math.round(sizes.scale * (use.tokens + (result?.tokens ?? 0)));
+    // A round that did nothing else is all the refetch's doing.
+    const cost = seen.detour
+      ? rates.costOf(seen.usage) * (tokens / seen.refetched)
+      : rates.costOf(billedUsage({ ...seen.footprint, tokens, stableTokens: 0 }, 0, 0), seen.footprint.tokens);
+    return { at, label: history.dialect.labelOf(use.block), tokens, cost: rates.describe(cost) };
+  });
+  return [...refetched, ...added].slice(-REMEMBERED_REFETCHES);
+}
+
 function afterTurn(
   state: State,
-  { request, layout, rent }: Plan,
-  seen: Observation,
-  { estimates, arms }: ReturnType<typeof estimate>,
+  plan: Plan,
+  seen: Observation & { currency: Currency | undefined },
+  { estimates, arms, compacted }: Baseline,
   refetches: readonly Refetch[],
 ): State {
   const { last } = state;
+  const { request, layout, rent } = plan;
   const { footprint, usage, layers } = seen;
+  const head = layout.checkpoint?.head;
+  const cache = cacheAfter(state, seen, request.model);
+  const thinking = request.history.turns.at(-1)?.thinkingSoFar;
   const before = seen.extends && last?.footprint.form === layout.form ? last : undefined;
   const cost = request.rates.costOf(usage);
   return {
     ...state,
     calibration:
-      before?.footprint.scope === footprint.scope
+      before && before.footprint.scope === footprint.scope
         ? calibrated(state.calibration, footprint.tokens - before.footprint.tokens, layout.tokens - before.sentEstimate)
         : state.calibration,
+    cache,
+    peakTokens: Math.max(state.peakTokens, before ? before.footprint.tokens : 0),
+    thinkingAtFirstCut: (seen.extends ? state.thinkingAtFirstCut : undefined) ?? (head && thinking),
+    lost: lostAfter(state, request),
+    refetched: refetchedAfter(state, plan, seen, refetches),
     calls: state.calls + 1,
     pauses: state.pauses + Number(last !== undefined && isPause(request.at - last.footprint.at)),
     rent: before ? state.rent + rent : 0,
@@ -102,7 +199,11 @@ function afterTurn(
     restoreRefused: state.restoreRefused && seen.extends,
     last: {
       model: request.model,
-      footprint,
+      footprint: cache.ignoresPreamble ? { ...footprint, scope: request.model } : footprint,
+      rounds: request.history.rounds.length,
+      checkpointAnchor: head && layout.checkpoint?.anchor,
+      currency: seen.currency,
+      baselineCompacted: compacted || (seen.extends && last?.baselineCompacted),
       arms,
       layers,
       output: usage.output,
@@ -151,6 +252,8 @@ function observationOf(
     compressedAway: scale * Object.values(compressedByRule).reduce((sum, each) => sum + each, 0),
     refetched: scale * refetches.reduce((sum, { call }) => sum + call.use.tokens + (call.result?.tokens ?? 0), 0),
     detour: refetches.length > 0 && refetches.length === newest?.calls.length,
-    compactsAt: request.windows.compactsAt,
+    // A prompt past the client's limit that is not a compaction shows that the limit is the API's.
+    compactsAt: tokens > request.windows.compactsAt * 1.1 ? request.windows.api : request.windows.compactsAt,
+    compactsIdleFrom: request.windows.compactsIdleFrom,
   };
 }

@@ -1,7 +1,7 @@
 // Turns a request's estimated sizes into real tokens.
 import type { Footprint, Reach } from '../cost/cache.ts';
 import { scaleOf } from '../cost/calibration.ts';
-import { anchorAt, holds, openingOf } from '../history/history.ts';
+import { anchorAt, holds, lastingAnchor, openingOf } from '../history/history.ts';
 import { initialScale } from '../history/tokens.ts';
 import type { Request } from './request.ts';
 import type { State } from './state.ts';
@@ -13,9 +13,11 @@ export interface Sizes {
   /** The history passes through the end of the last answered request. */
   extends: boolean;
   openingKey: string;
+  /** As far as the reported cache reads bear the model of the cache out. */
+  cache: Pick<Footprint, 'scope' | 'seenToLastMs'>;
 }
 
-export function sizesOf({ model, envelope, history }: Request, { last, calibration }: State): Sizes {
+export function sizesOf({ model, envelope, history }: Request, { last, calibration, cache }: State): Sizes {
   const scale = scaleOf(calibration, initialScale(model));
   const before = last && holds(history, last.footprint.anchor) ? last : undefined;
   return {
@@ -26,6 +28,7 @@ export function sizesOf({ model, envelope, history }: Request, { last, calibrati
       : scale * envelope.preambleTokens,
     extends: before !== undefined,
     openingKey: anchorAt(history, openingOf(history).at(-1)?.end),
+    cache: { scope: cache.ignoresPreamble ? model : model + envelope.preambleKey, seenToLastMs: cache.seenToLastMs },
   };
 }
 
@@ -35,18 +38,18 @@ export function realTokens({ preambleTokens, scale }: Sizes, estimate: number): 
 }
 
 export function footprintOf(
-  { at, model, envelope, history, lifetime }: Request,
+  { at, history, lifetime }: Request,
   sizes: Sizes,
   { form, stableKey, stableTokens, tokens }: Pick<Footprint, 'form' | 'stableKey' | 'stableTokens' | 'tokens'>,
   reach: Reach,
 ): Footprint {
   return {
     at,
-    scope: model + envelope.preambleKey,
+    ...sizes.cache,
     lifetime,
     reach,
     form,
-    anchor: anchorAt(history),
+    anchor: lastingAnchor(history),
     stableKey,
     preambleTokens: sizes.preambleTokens,
     stableTokens: realTokens(sizes, stableTokens),

@@ -1,4 +1,5 @@
 // The running figures of one conversation, stored after every call so that a restart decides as before.
+import type { Currency } from '../../../shared/plan.ts';
 import type { Observation, Settled } from '../cost/baseline.ts';
 import type { Calibration } from '../cost/calibration.ts';
 import type { Pin } from '../projection/refetch.ts';
@@ -11,7 +12,24 @@ export interface State {
     sentEstimate: number;
     clientEstimate: number;
     layers: Observation['layers'];
+    rounds?: number;
+    /** Of the checkpoint in force, where it folded something. */
+    checkpointAnchor?: string;
+    /** What the reply showed to have paid for it. */
+    currency?: Currency;
+    /** Going direct, the client would have compacted this history by now. */
+    baselineCompacted?: boolean;
   };
+  /** Where reported reads have shown the cache to outlast a changed preamble, or its lifetime. */
+  cache: { ignoresPreamble?: boolean; seenToLastMs?: number };
+  /** The largest prompt that the client has let pass without compacting. */
+  peakTokens: number;
+  /** The estimate of the thinking that the history held at its first checkpoint. A restore resends none after that. */
+  thinkingAtFirstCut?: number;
+  /** Checkpoints that the client's history ceased to match, one soon after the other, and the call of the last. */
+  lost: { count: number; call: number };
+  /** The latest things that the agent fetched again, with what each cost by the cost model. */
+  refetched: { at: number; label: string; tokens: number; cost: string }[];
   calibration: Calibration;
   calls: number;
   pauses: number;
@@ -30,6 +48,10 @@ export const STATE_NOTE = 'tally';
 
 export const FIRST_STATE: Readonly<State> = {
   calibration: { reported: 0, estimated: 0 },
+  cache: {},
+  peakTokens: 0,
+  lost: { count: 0, call: 0 },
+  refetched: [],
   calls: 0,
   pauses: 0,
   rent: 0,
@@ -41,5 +63,13 @@ export const FIRST_STATE: Readonly<State> = {
 };
 
 export function parseState(note: string | undefined): State {
-  return { ...FIRST_STATE, ...(note === undefined ? {} : (JSON.parse(note) as Partial<State>)) };
+  const stored = note === undefined ? {} : (JSON.parse(note) as Partial<State>);
+  // Release 0.1 named the cache's scope another way, which must not pass for a changed preamble.
+  if (stored.last && !stored.cache) stored.last.footprint.scope = undefined;
+  return { ...FIRST_STATE, ...stored };
+}
+
+/** Each loss costs a rewrite of the whole history. */
+export function keepsLosingCheckpoints({ lost }: State): boolean {
+  return lost.count >= 2;
 }

@@ -16,12 +16,12 @@ export type Action =
   /** Changes nothing, and can be asked again. With `matchesLines`, it answers in `path:line:text` rows. */
   | { kind: 'search'; matchesLines: boolean }
   /** Changes nothing, but may not give the same answer twice. */
-  | { kind: 'fetch' }
+  | { kind: 'fetch'; address: string | undefined }
   | { kind: 'subagent' }
   | { kind: 'tasks' }
   /** Carries the user's words or standing instructions, so it is never folded. */
-  | { kind: 'instruction' }
-  | { kind: 'other' };
+  | { kind: 'instruction'; mayRunCommands: boolean }
+  | { kind: 'other'; fetchesBrief: boolean };
 
 interface Use {
   use: { block: Block };
@@ -33,6 +33,15 @@ export function isRepeatable(action: Action): boolean {
   return (
     action.kind === 'read' || action.kind === 'search' || (action.kind === 'command' && action.effect !== 'change')
   );
+}
+
+/** Programs that look things up on another machine, and so tell it something too. */
+const REMOTE = /(^|\/)(gh|glab|npm|pnpm|yarn|bun|pip3?)$/;
+
+/** A read-only look at this machine: the one kind of call that a safety check does not read. */
+export function isLookup(action: Action): boolean {
+  if (action.kind !== 'command') return action.kind === 'read' || action.kind === 'search';
+  return action.effect === 'look' && !action.programs.some((program) => REMOTE.test(program));
 }
 
 /** The same for two calls that ask the same thing. */

@@ -49,8 +49,12 @@ export interface Tools {
 export interface Results {
   /** A result's own output, and the notices after it. Joined, they are the text again. */
   splitResult(text: string): { output: string; notices: string[] };
-  /** Whether a result passes on the user's own decision. */
-  carriesUserDecision(result: string): boolean;
+  /** Whether a result passes on the user's own decision, or is a refusal in words that may. */
+  carriesUserDecision(result: string, failed?: boolean): boolean;
+  /** What a command printed. Undefined where the client has cut it, or put words of its own in its place. */
+  printedTextIn(output: string): string | undefined;
+  /** Where the client has put the shell back after a command. */
+  shellResetIn(output: string): string | undefined;
   /** The client's answer to a repeated read, which holds no content. */
   isUnchangedStub(result: string): boolean;
   /** A subagent has been started, and its report will come later. */
@@ -73,6 +77,14 @@ export interface Notices {
   unwrapped(text: string): string;
   /** Whether a notice speaks only of one moment, or of something that the world shows. */
   isPassing(notice: string): boolean;
+  /** Whether a text in the user's role stays in force however old it is, as instructions and skills do. */
+  isStanding(text: string): boolean;
+  /** The reads that the client made for files that the user mentioned, among one message's texts. */
+  mentionsIn(texts: readonly string[]): { call: Block; output: string }[];
+  /** Names work that a notice reports and no call made: a background task's, or a command of the user's own. */
+  outsideWorkIn(text: string): string | undefined;
+  /** Whether the agent keeps its notes between sessions in this file. */
+  isMemoryFile(path: string): boolean;
   holdsTypedText(text: string): boolean;
   /** The prompt in a user's text block, or undefined where the client wrote the block. */
   promptIn(text: string): string | undefined;

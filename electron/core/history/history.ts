@@ -32,6 +32,7 @@ export interface Turn {
   end: number;
   /** Of the history up to its end. */
   tokensSoFar: number;
+  thinkingSoFar: number;
 }
 
 export class Call {
@@ -121,7 +122,9 @@ function turnOf(source: Message, earlier: readonly Turn[], positioned: Entry[], 
     positioned.push(entry);
     return entry;
   });
-  return { index: message, source, entries, start, end: positioned.length, tokensSoFar };
+  const thinking = entries.reduce((sum, { block, tokens }) => sum + (isThinking(block) ? tokens : 0), 0);
+  const thinkingSoFar = (earlier.at(-1)?.thinkingSoFar ?? 0) + thinking;
+  return { index: message, source, entries, start, end: positioned.length, tokensSoFar, thinkingSoFar };
 }
 
 /** It does not look into lists or objects, so it may say no where hashing would say yes. */
@@ -177,6 +180,15 @@ export function holds(history: History, anchor: string): boolean {
 
 export function anchorAt(history: History, position = history.entries.length): string {
   return history.entries[position - 1]?.anchor ?? '';
+}
+
+/** The end of the history less the notices that close it: the client may leave those out of its next request. */
+export function lastingAnchor({ entries, turns, dialect }: History): string {
+  const lasts = ({ block, message }: Entry): boolean =>
+    block.type !== 'text' || !(turns[message]?.source.role === 'system' || dialect.isReminder(block.text ?? ''));
+  const last = entries.findLast(lasts);
+  // What follows an answer has to count, or two requests after the same one could not be told apart.
+  return (last && turns[last.message]?.source.role === 'user' ? last : entries.at(-1))?.anchor ?? '';
 }
 
 /** The messages before the first reply: the first prompt and the client's standing notices. */

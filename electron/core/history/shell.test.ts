@@ -16,6 +16,13 @@ test.each([
   ['gh api repos/a/b/issues -f title=x', 'change'],
   ['npx eslint --fix .', 'change'],
   ['./unknown', 'change'],
+  ['make build deploy', 'change'],
+  ['npm run build:deploy', 'change'],
+  ['./gradlew build publish', 'change'],
+  ['timeout 5 env A=1 rm x', 'change'],
+  ['git -c alias.st=push st', 'change'],
+  ['cat a | tee b', 'change'],
+  ['ls "unclosed', 'change'],
   ["# don't keep it\nrm a.ts # that's all", 'change'],
   ["# what's here?\nls", 'look'],
 ])('%s is a %s', (command, effect) => {
@@ -35,7 +42,10 @@ test.each([
 });
 
 test.each([
-  ['git add a.ts && git commit -m "format a.ts"', 'none'],
+  ['git add a.ts', 'none'],
+  // A hook may format what is committed.
+  ['git commit -m "format a.ts"', 'any'],
+  ['npm install', 'any'],
   ['echo x >> a.ts', 'named'],
   ['git checkout main', 'any'],
   ['gofmt -w .', 'any'],

@@ -1,40 +1,42 @@
 // Writes a source as the result of a call, with every gap and every doubt marked.
-import { type Doubt, endOf, type FileState, type Run } from './file-state.ts';
 import type { Listing } from '../history/dialect.ts';
+import { endOf, type FileState, type Run } from './file-state.ts';
+import type { Unit } from './units.ts';
 
-const GAP = '⋮';
+/** The lines of these units, and of the headers that they stand under. */
+export function linesOf(units: Iterable<Unit>): Set<number> {
+  const lines = new Set<number>();
+  for (const chosen of units) {
+    for (let unit: Unit | undefined = chosen; unit; unit = unit.header)
+      for (let line = unit.from; line < unit.to; line++) lines.add(line);
+  }
+  return lines;
+}
 
-const DOUBTS: Record<Doubt, string> = {
-  'changed-on-disk': 'The file has changed on disk since this was seen',
-  shell: 'A later command may have changed this file',
-  'unplaced-edit': 'A later edit may be missing here, and line numbers may have moved',
-};
-
-/** `shown` undefined shows every known line. */
 export function excerptOf(
   runs: readonly Run[],
-  shown: ReadonlySet<number> | undefined,
+  shown: ReadonlySet<number>,
   listing: Listing | undefined,
   sawEnd = true,
 ): { text: string; whole: boolean } {
   const rows: string[] = [];
   let next = 1;
   let whole = true;
-  const gap = (): void => {
-    rows.push(GAP);
+  const gap = (lines: string): void => {
+    rows.push(`[${lines} left out]`);
     whole = false;
   };
   for (const run of runs) {
     run.lines.forEach(({ text }, index) => {
       const number = run.first + index;
-      if (shown && !shown.has(number)) return;
-      if (number !== next) gap();
+      if (!shown.has(number)) return;
+      if (number !== next) gap(`lines ${next}-${number - 1}`);
       rows.push(listing ? listing.line(number, text) : text);
       next = number + 1;
     });
   }
   const last = runs.at(-1);
-  if (!sawEnd || !last || next !== endOf(last)) gap();
+  if (!sawEnd || !last || next !== endOf(last)) gap(next === 1 ? 'text' : `any lines from ${next} on`);
   return { text: rows.join('\n'), whole };
 }
 
@@ -45,16 +47,14 @@ export function withNotes(text: string, notes: readonly (string | false | undefi
 
 export function fileText(
   state: FileState,
-  shown: ReadonlySet<number> | undefined,
+  shown: ReadonlySet<number>,
   listing: Listing | undefined,
+  outline: readonly string[] = [],
 ): string {
   const { text, whole } = excerptOf(state.runs, shown, listing, state.sawEnd);
-  return withNotes(text, [
-    !whole && `${GAP} marks lines left out. The file is intact; read it for the rest.`,
-    state.doubt && `${DOUBTS[state.doubt]}; read it again before you rely on it.`,
+  const noted = withNotes(text, [
+    state.doubt && `It may have changed: ${state.doubt.cause}.`,
+    !whole && `Read the file for what is left out${outline.length > 0 ? ', which holds:' : '.'}`,
   ]);
-}
-
-export function gapNote(remedy: string): string {
-  return `${GAP} marks lines left out; ${remedy}.`;
+  return [noted, ...outline].join('\n');
 }

@@ -54,8 +54,8 @@ test('a file in the world is one entry, and equals the result of its edits unles
     });
     const world = new World('/p');
     world.advance(historyOf(...calls), calls.length);
-    expect([...world.files.keys()].filter((path) => path !== '/p/src/a.ts')).toEqual([]);
-    const state = world.files.get('/p/src/a.ts');
+    expect([...world.files.states.keys()].filter((path) => path !== '/p/src/a.ts')).toEqual([]);
+    const state = world.files.states.get('/p/src/a.ts');
     if (!state || state.doubt) return;
     certain++;
     for (const run of state.runs)

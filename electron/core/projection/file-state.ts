@@ -14,7 +14,14 @@ export interface Run {
   lines: readonly Line[];
 }
 
-export type Doubt = 'changed-on-disk' | 'shell' | 'unplaced-edit';
+export interface Doubt {
+  /** The file has most likely changed, so its text is shown only if the disk says otherwise. */
+  grave: boolean;
+  /** A clause that says what happened. */
+  cause: string;
+}
+
+const UNPLACED_EDIT = 'an edit of yours lies outside these lines';
 
 export interface FileState {
   /** In order, and never touching. */
@@ -22,11 +29,13 @@ export interface FileState {
   /** The last run ends where the file does. */
   sawEnd: boolean;
   doubt: Doubt | undefined;
+  /** The position in the history at which its oldest lines were seen. Whatever ran later may have changed them. */
+  seenAt: number;
   touched: number;
   edits: number;
 }
 
-const UNSEEN: FileState = { runs: [], sawEnd: false, doubt: undefined, touched: 0, edits: 0 };
+const UNSEEN: FileState = { runs: [], sawEnd: false, doubt: undefined, seenAt: 0, touched: 0, edits: 0 };
 
 export function endOf(run: Run): number {
   return run.first + run.lines.length;
@@ -46,63 +55,44 @@ export interface View {
   reachesEnd: boolean;
 }
 
-export function afterRead(before: FileState | undefined, view: View, round: number): FileState {
+export function afterRead(before: FileState | undefined, view: View, round: number, position = 0): FileState {
   const state = before ?? UNSEEN;
   const seen: Run = { first: view.first, lines: view.lines.map((text) => ({ text, round, written: false })) };
   const agrees = (run: Run): boolean =>
-    overlapOf([run], view).differing === 0 && !(view.reachesEnd && endOf(run) > endOf(seen));
-  // One line that differs shows that the file has changed. Older lines then stay only if it has mostly just moved.
-  const changed = !state.runs.every(agrees);
-  const older = changed ? realigned(state.runs, view) : state.runs;
+    !(view.reachesEnd && endOf(run) > endOf(seen)) &&
+    within(run, seen.first, endOf(seen)).every(({ first, lines }) =>
+      lines.every(({ text }, index) => view.lines[first + index - view.first] === text),
+    );
+  // One line that differs shows that the file has changed, and nothing then vouches for the older ones.
+  const older = !state.doubt?.grave && state.runs.every(agrees) ? state.runs : [];
   const above = older.flatMap((run) => within(run, 1, seen.first));
-  const below = (view.reachesEnd ? [] : older).flatMap((run) => within(run, endOf(seen), Number.POSITIVE_INFINITY));
+  const below = older.flatMap((run) => within(run, endOf(seen), Number.POSITIVE_INFINITY));
+  const keepsOlder = above.length + below.length > 0;
   return {
     ...state,
     runs: merged([...above, seen, ...below]),
-    sawEnd: view.reachesEnd || (older.length > 0 && state.sawEnd && older.some((run) => endOf(run) >= endOf(seen))),
-    doubt: above.length + below.length > 0 ? (state.doubt ?? (changed ? 'changed-on-disk' : undefined)) : undefined,
+    sawEnd: view.reachesEnd || (state.sawEnd && older.some((run) => endOf(run) >= endOf(seen))),
+    doubt: keepsOlder ? state.doubt : undefined,
+    seenAt: keepsOlder ? state.seenAt : position,
     touched: round,
   };
 }
 
-function overlapOf(runs: readonly Run[], view: View): { same: number; differing: number } {
-  const overlap = { same: 0, differing: 0 };
-  for (const { first, lines } of runs.flatMap((run) => within(run, view.first, view.first + view.lines.length))) {
-    lines.forEach(
-      ({ text }, index) => overlap[view.lines[first + index - view.first] === text ? 'same' : 'differing']++,
-    );
-  }
-  return overlap;
-}
-
-const LANDMARK_CHARACTERS = 20;
-const LEAST_SAME_LINES = 4;
-
-/** The runs, renumbered to meet the view where the two share text. None where they share too little. */
-function realigned(runs: readonly Run[], view: View): Run[] {
-  const numbers = new Map(
-    runs.flatMap((run) => run.lines.map(({ text }, index) => [text, run.first + index] as const)),
-  );
-  const votes = new Map<number, number>();
-  view.lines.forEach((text, index) => {
-    const was = text.length >= LANDMARK_CHARACTERS ? numbers.get(text) : undefined;
-    if (was !== undefined) votes.set(view.first + index - was, (votes.get(view.first + index - was) ?? 0) + 1);
-  });
-  const [shift = 0] = [...votes].sort(([, a], [, b]) => b - a)[0] ?? [];
-  const moved = runs.map(({ first, lines }) => ({ first: first + shift, lines }));
-  const { same, differing } = overlapOf(moved, view);
-  return same >= LEAST_SAME_LINES && same >= differing ? moved : [];
-}
-
-export function afterWrite(before: FileState | undefined, text: string, round: number): FileState {
+export function afterWrite(before: FileState | undefined, text: string, round: number, position = 0): FileState {
   const lines = text.split('\n').map((line) => ({ text: line, round, written: true }));
   return {
     runs: [{ first: 1, lines }],
     sawEnd: true,
     doubt: undefined,
+    seenAt: position,
     touched: round,
     edits: (before?.edits ?? 0) + 1,
   };
+}
+
+/** A grave doubt gives way to none. */
+export function withDoubt(state: FileState, doubt: Doubt): FileState {
+  return state.doubt?.grave ? state : { ...state, doubt };
 }
 
 /** For an edit that the client reported as done. Undefined where the known lines do not show where it went. */
@@ -110,8 +100,9 @@ export function afterReplacement(
   before: FileState | undefined,
   asked: Replacement,
   round: number,
+  position = 0,
 ): FileState | undefined {
-  if (asked.from === '') return afterWrite(before, asked.to, round);
+  if (asked.from === '') return afterWrite(before, asked.to, round, position);
   if (!before) return undefined;
   // The client deletes the line end along with text that stands before one.
   const deletes = asked.to === '' && !asked.from.endsWith('\n');
@@ -137,7 +128,7 @@ export function afterReplacement(
     pieces.some(
       (parts, index) => parts.length > 1 && parts.at(-1) === '' && !(before.sawEnd && index === pieces.length - 1),
     );
-  const doubt = before.doubt ?? (unseenMatches || lineEndUnseen ? 'unplaced-edit' : undefined);
+  const doubt = before.doubt ?? (unseenMatches || lineEndUnseen ? { grave: false, cause: UNPLACED_EDIT } : undefined);
   return { ...before, runs, doubt, touched: round, edits: before.edits + 1 };
 }
 
@@ -169,7 +160,15 @@ function replacedLines(run: Run, parts: readonly string[], edit: Replacement, ro
 
 export function afterUnplacedEdit(before: FileState | undefined, round: number): FileState {
   const state = before ?? UNSEEN;
-  return { ...state, doubt: 'unplaced-edit', touched: round, edits: state.edits + 1 };
+  // Had the whole file been as it was last seen, the edit would have had a place in it.
+  const doubt = isWhole(state)
+    ? { grave: true, cause: 'an edit of yours found other text there' }
+    : { grave: false, cause: UNPLACED_EDIT };
+  return { ...withDoubt(state, doubt), touched: round, edits: state.edits + 1 };
+}
+
+export function lacksEdit({ doubt }: FileState): boolean {
+  return doubt?.cause === UNPLACED_EDIT;
 }
 
 export function within(run: Run, from: number, to: number): Run[] {

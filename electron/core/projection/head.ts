@@ -1,21 +1,17 @@
 // A head stands in for the rounds between a conversation's opening and its last action.
-import { anchorAt, digestOf, type Entry, type History, openingOf, type Round } from '../history/history.ts';
+import { anchorAt, digestOf, type Entry, type History } from '../history/history.ts';
+import { mediaOf, partsOf, type SavedFile } from '../history/outcome.ts';
 import { blockTokens } from '../history/tokens.ts';
 import type { Block } from '../history/wire.ts';
-import { type Budget, type Selection, selectWorld } from './eviction.ts';
-import { afterWrite, type FileState } from './file-state.ts';
-import { type FoldRules, type HeadMessage, type Piece, staysVerbatim } from './fold.ts';
-import { type Name, namesOf } from './names.ts';
-import type { Moment } from './need.ts';
-import { outcomeOf, type SavedFile } from '../history/outcome.ts';
 import type { Work } from '../work.ts';
-import { fileSource, outputSource, type Source } from './sources.ts';
+import { archiveFiles } from './archive.ts';
+import { type Budget, type Selection, selectWorld } from './eviction.ts';
+import { linesOf } from './excerpt.ts';
+import type { HeadMessage, Piece } from './fold.ts';
+import { type SceneRequest, sceneOf } from './scene.ts';
+import type { Source } from './sources.ts';
 import { foldRounds } from './stable-head.ts';
-import { viewWorld, type WorldView } from './world-view.ts';
-import type { World } from './world.ts';
-import type { Reader } from '../history/dialect.ts';
-import { questionOf } from '../history/action.ts';
-import { promptOf } from '../history/prompts.ts';
+import { MEDIA_OF, viewWorld, type WorldView } from './world-view.ts';
 
 /** Stored with its checkpoint: a change to this shape needs a reader for the old one. */
 export interface Head {
@@ -31,26 +27,20 @@ export interface Head {
   worldTokens: number;
   /** The ranges of known lines that it does not show, by path. */
   leftOut: Record<string, [from: number, to: number][]>;
-}
-
-/** What decides which sources compete for the world. */
-export interface SceneRequest {
-  history: History;
-  /** Advanced to the first round that stays verbatim. */
-  world: World;
-  rules: FoldRules;
-  reader: Reader;
-  /** The round since which each file, or each call's output, is pinned. */
-  pins: ReadonlyMap<string, number>;
-  /** Says whether the disk no longer matches. Absent unless the user allows the look. */
-  changedOnDisk?: (path: string, state: FileState) => boolean;
-  refreshFile?: (path: string) => string | undefined;
+  /** Release 0.1 stored none of what follows. */
+  safeguarded?: boolean;
+  /** The names of the files that its stable part needs, and the path of one of its own. */
+  files?: string[];
+  notesPath?: string;
+  /** The pinned files that it has no room for. */
+  unfitPins?: string[];
 }
 
 export interface HeadRequest extends SceneRequest {
   /** A head whose stable part the new one continues. */
   base: Head | undefined;
   budget: Budget;
+  isSaved(this: void, name: string): boolean;
 }
 
 export interface HeadPlan {
@@ -61,11 +51,6 @@ export interface HeadPlan {
   view: WorldView;
 }
 
-/** What has not been used for this many rounds no longer competes, which bounds the work. */
-const FORGOTTEN_AFTER_ROUNDS = 120;
-/** The names that the agent wrote in this many rounds are what it is working on. */
-const HOT_ROUNDS = 12;
-
 export function entryAt(position: number, history: History): Entry {
   const entry = history.entries[position];
   if (!entry) throw new Error('a checkpoint names a block that the history does not hold');
@@ -73,115 +58,61 @@ export function entryAt(position: number, history: History): Entry {
 }
 
 export function blockOf(piece: Piece, history: History): Block {
-  return typeof piece === 'number' ? entryAt(piece, history).block : piece;
+  if (typeof piece === 'number') return entryAt(piece, history).block;
+  if (piece.type !== MEDIA_OF) return piece;
+  const content = partsOf(entryAt(Number(piece.position), history).block).filter((part) => mediaOf(part));
+  return { type: 'tool_result', tool_use_id: piece.tool_use_id, content: content.slice(-1) };
 }
 
 function tokensOfMessages(messages: readonly HeadMessage[], history: History): number {
-  const pieces = messages.flatMap((message) => message.pieces);
-  return pieces.reduce<number>(
-    (sum, piece) => sum + (typeof piece === 'number' ? (history.entries[piece]?.tokens ?? 0) : blockTokens(piece)),
-    0,
-  );
+  const tokensOf = (piece: Piece): number =>
+    typeof piece === 'number' ? entryAt(piece, history).tokens : blockTokens(blockOf(piece, history));
+  return messages.flatMap((message) => message.pieces).reduce<number>((sum, piece) => sum + tokensOf(piece), 0);
 }
 
 export function* planHead(request: HeadRequest): Work<HeadPlan> {
-  const { history, world, base, rules, reader } = request;
-  const added = foldRounds(history.rounds.slice(base?.rounds ?? 0, world.rounds), rules, reader);
+  const { history, world, base, rules, reader, ages } = request;
+  const saved: SavedFile[] = [];
+  for (const files of archiveFiles(history, ages.archived, rules, request.isSaved)) {
+    saved.push(...files);
+    yield;
+  }
+  const added = foldRounds({ history, from: base?.rounds ?? 0, to: world.rounds, ages, rules }, reader);
   const stable = [...(base?.stable ?? []), ...added.messages];
-  const { sources, visible, moment } = yield* sceneOf(request, stable);
-  const selection = yield* selectWorld(sources, visible, moment, request.budget);
-  const view = viewWorld(world, selection.shown, rules, reader);
+  const scene = yield* sceneOf(
+    request,
+    stable.flatMap(({ pieces }) => pieces.map((piece) => blockOf(piece, history))),
+  );
+  const selection = yield* selectWorld(scene.sources, scene.visible, scene.moment, request.budget);
+  const view = viewWorld(request, scene, selection);
   const boundary = anchorAt(history, history.rounds[world.rounds]?.start);
   const head: Head = {
     boundary,
     rounds: world.rounds,
     rulesKey: rules.key,
     stable,
-    stableKey: digestOf(`${base?.stableKey}${boundary}${rules.key}`),
+    stableKey: digestOf(`${base?.stableKey}${boundary}${rules.key}${ages.archived}:${ages.finished}`),
     stableTokens: (base?.stableTokens ?? 0) + tokensOfMessages(added.messages, history),
     world: view.messages,
     worldTokens: tokensOfMessages(view.messages, history),
-    leftOut: leftOutOf(world, selection),
+    leftOut: leftOutOf(request, selection),
+    files: [...new Set([...(base?.files ?? []), ...added.saved.map(({ name }) => name)])],
+    notesPath: view.notesPath,
+    safeguarded: rules.safeguarded,
+    unfitPins: selection.unfit.flatMap((source) => (source.kind === 'file' ? source.path : [])),
   };
-  return { head, saved: [...added.saved, ...view.saved], sources, selection, view };
+  return { head, saved: [...saved, ...added.saved, ...view.saved], sources: scene.sources, selection, view };
 }
 
-/** What could be shown, what is in view without it, and the moment at which the choice is made. */
-export function* sceneOf(
-  request: SceneRequest,
-  stable: readonly HeadMessage[],
-): Work<{ sources: Source[]; visible: Set<Name>; moment: Moment }> {
-  const { history, world } = request;
-  const lastAction = history.rounds.slice(world.rounds);
-  const hot = new Set(
-    history.rounds.slice(-HOT_ROUNDS).flatMap((round) => round.reply.flatMap(({ block }) => namesOf(block))),
-  );
-  const visible = new Set<Name>();
-  const verbatim = [...openingOf(history), ...history.turns.slice(lastAction[0]?.from)].flatMap((turn) => turn.entries);
-  const blocks = [
-    ...verbatim.map(({ block }) => block),
-    ...stable.flatMap(({ pieces }) => pieces.map((piece) => blockOf(piece, history))),
-  ];
-  for (const block of blocks) {
-    for (const name of namesOf(block)) visible.add(name);
-    yield;
-  }
-  const newPrompt = promptOf(lastAction.at(-1)?.answers ?? [], history.dialect) !== undefined;
-  const moment = { round: history.rounds.length, newPrompt, names: world.names, hot };
-  return { sources: yield* sourcesOf(request, lastAction), visible, moment };
-}
-
-function* sourcesOf(request: SceneRequest, lastAction: readonly Round[]): Work<Source[]> {
-  const { world, pins, reader, rules } = request;
-  const inUse = new Map<string, number>();
-  const superseded = new Set<string>();
-  for (const { calls, index } of lastAction) {
-    for (const call of calls) {
-      const { action, failed, output } = outcomeOf(call);
-      if (!('path' in action)) superseded.add(questionOf(call));
-      else {
-        const path = world.pathOf(action.path);
-        inUse.set(path, index);
-        const readWhole =
-          action.kind === 'read' &&
-          !action.offset &&
-          !action.limit &&
-          (!action.numbered || call.dialect.listing.parse(output.split('\n', 1).join())?.first === 1);
-        if (!failed && (readWhole || action.kind === 'write')) superseded.add(path);
-      }
-    }
-  }
-  const competes = (key: string, touched: number): boolean =>
-    !superseded.has(key) && (pins.has(key) || world.rounds - touched <= FORGOTTEN_AFTER_ROUNDS);
-
-  const sources: Source[] = [];
-  for (const [path, known] of world.files) {
-    const touched = inUse.get(path) ?? known.touched;
-    if (known.runs.length === 0 || !competes(path, touched)) continue;
-    // The disk already has the last action's edits, which the world must not have yet.
-    const state = inUse.has(path) ? known : checkedAgainstDisk(path, known, request);
-    sources.push(fileSource(path, { ...state, touched }, reader.numbered, pins.get(path)));
-    yield;
-  }
-  for (const [key, output] of world.outputs) {
-    if (competes(key, output.round) && !(output.call && staysVerbatim(output.call, rules)))
-      sources.push(outputSource(output, pins.get(key)));
-    yield;
-  }
-  return sources;
-}
-
-function checkedAgainstDisk(path: string, state: FileState, { refreshFile, changedOnDisk }: SceneRequest): FileState {
-  const current = refreshFile?.(path);
-  if (current !== undefined) return { ...afterWrite(state, current, state.touched), edits: state.edits };
-  return changedOnDisk?.(path, state) ? { ...state, doubt: 'changed-on-disk' } : state;
-}
-
-function leftOutOf(world: World, { shown }: Selection): Head['leftOut'] {
+/** Only of files within the horizon: going direct, the agent would have had to read an older one again too. */
+function leftOutOf({ world, ages }: SceneRequest, { shown }: Selection): Head['leftOut'] {
   const shownByPath = new Map(
-    [...shown].flatMap(([source, lines]) => (source.kind === 'file' ? [[source.path, lines] as const] : [])),
+    [...shown].flatMap(([source, { units }]) =>
+      source.kind === 'file' ? [[source.path, linesOf(units)] as const] : [],
+    ),
   );
-  const entries = [...world.files].map(([path, { runs }]): [string, [number, number][]] => {
+  const recent = [...world.files.states].filter(([, { touched }]) => touched >= ages.archived);
+  const entries = recent.map(([path, { runs }]): [string, [number, number][]] => {
     const lines = shownByPath.get(path);
     if (!lines) return [path, runs.map((run) => [run.first, run.first + run.lines.length])];
     const ranges: [number, number][] = [];

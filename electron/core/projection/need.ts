@@ -1,9 +1,9 @@
 // The chance that the agent will need something before the next checkpoint: two logistic models, one for writing a
-// name and one for quoting a passage in an edit. test/bench/learn-need.ts fits their weights.
+// name and one for quoting a unit in an edit. test/bench/learn-need.ts fits their weights.
 import type { Work } from '../work.ts';
 import { hasDigit, type Name } from './names.ts';
 import weights from './need-weights.json' with { type: 'json' };
-import type { Passage } from './passages.ts';
+import type { Unit } from './units.ts';
 import type { Source } from './sources.ts';
 import type { NameUse } from './world.ts';
 
@@ -22,11 +22,11 @@ export interface Sighting {
   /** The most recently used source that holds it. */
   source: Source;
   sources: number;
-  passages: number;
+  units: number;
   declared: boolean;
-  /** The most that any passage holding it has in common with what the agent is working on. */
+  /** The most that any unit holding it has in common with what the agent is working on. */
   heat: number;
-  /** Whether the agent wrote a passage that holds it, and the least age of such passages, as a logarithm. */
+  /** Whether the agent wrote a unit that holds it, and the least age of such units, as a logarithm. */
   written: number;
   age: number;
 }
@@ -34,10 +34,10 @@ export interface Sighting {
 const flag = Number;
 const age = (moment: Moment, round: number): number => Math.log1p(Math.max(0, moment.round - round));
 
-function heatOf(passage: Passage, moment: Moment): number {
+function heatOf(unit: Unit, moment: Moment): number {
   let hot = 0;
-  for (const name of passage.names) if (moment.hot.has(name)) hot++;
-  return hot / (passage.names.length + 1);
+  for (const name of unit.names) if (moment.hot.has(name)) hot++;
+  return hot / (unit.names.length + 1);
 }
 
 export function nameFeatures(name: Name, sighting: Sighting, moment: Moment): number[] {
@@ -51,7 +51,7 @@ export function nameFeatures(name: Name, sighting: Sighting, moment: Moment): nu
     age(moment, source.touched),
     Math.log(source.tokens / 1000),
     Math.log(sighting.sources),
-    Math.log(sighting.passages),
+    Math.log(sighting.units),
     flag(sighting.declared),
     sighting.heat,
     flag(source.kind === 'file' && source.state.edits > 0),
@@ -67,22 +67,22 @@ export function nameFeatures(name: Name, sighting: Sighting, moment: Moment): nu
   ];
 }
 
-/** `distance` counts the passages between this one and the nearest that the agent has written. */
-function quoteFeatures(passage: Passage, source: Source, distance: number, heat: number, moment: Moment): number[] {
+/** `distance` counts the units between this one and the nearest that the agent has written. */
+function quoteFeatures(unit: Unit, source: Source, distance: number, heat: number, moment: Moment): number[] {
   const edits = source.kind === 'file' ? source.state.edits : 0;
   return [
     1,
     age(moment, source.touched),
-    age(moment, passage.round),
+    age(moment, unit.round),
     flag(edits > 0),
     Math.log1p(edits),
-    flag(passage.written >= 0),
-    passage.written >= 0 ? age(moment, passage.written) : 0,
+    flag(unit.written >= 0),
+    unit.written >= 0 ? age(moment, unit.written) : 0,
     1 / (1 + distance),
-    Math.log(source.paragraphs.length),
-    Math.log(passage.tokens / 100),
+    Math.log(source.units.length),
+    Math.log(unit.tokens / 100),
     heat,
-    flag(passage.from === 1),
+    flag(unit.from === 1),
     flag(moment.newPrompt),
   ];
 }
@@ -104,20 +104,20 @@ export function chanceOfQuote(features: readonly number[]): number {
 /** What the models are asked about one set of sources. Names in `visible` are in view already. */
 export interface Survey {
   names: Map<Name, Sighting>;
-  quotes: { source: Source; passage: Passage; features: number[] }[];
+  quotes: { source: Source; unit: Unit; features: number[] }[];
 }
 
 export function* survey(sources: readonly Source[], visible: ReadonlySet<Name>, moment: Moment): Work<Survey> {
   const names = new Map<Name, Sighting & { last: Source }>();
   const quotes: Survey['quotes'] = [];
   for (const source of sources.toSorted((a, b) => b.touched - a.touched)) {
-    const distances = distancesToWritten(source.paragraphs);
-    source.paragraphs.forEach((passage, index) => {
-      const heat = heatOf(passage, moment);
-      const [written, passageAge] = [flag(passage.written >= 0), age(moment, passage.round)];
+    const distances = distancesToWritten(source.units);
+    source.units.forEach((unit, index) => {
+      const heat = heatOf(unit, moment);
+      const [written, unitAge] = [flag(unit.written >= 0), age(moment, unit.round)];
       if (source.kind === 'file')
-        quotes.push({ source, passage, features: quoteFeatures(passage, source, distances[index] ?? 0, heat, moment) });
-      for (const name of passage.names) {
+        quotes.push({ source, unit, features: quoteFeatures(unit, source, distances[index] ?? 0, heat, moment) });
+      for (const name of unit.names) {
         if (visible.has(name)) continue;
         const sighting = names.get(name);
         if (!sighting)
@@ -125,24 +125,24 @@ export function* survey(sources: readonly Source[], visible: ReadonlySet<Name>, 
             source,
             last: source,
             sources: 1,
-            passages: 1,
+            units: 1,
             declared: false,
             heat,
             written,
-            age: passageAge,
+            age: unitAge,
           });
         else {
           if (sighting.last !== source) sighting.sources++;
           sighting.last = source;
-          sighting.passages++;
+          sighting.units++;
           sighting.heat = Math.max(sighting.heat, heat);
           sighting.written = Math.max(sighting.written, written);
-          sighting.age = Math.min(sighting.age, passageAge);
+          sighting.age = Math.min(sighting.age, unitAge);
         }
       }
     });
-    for (const line of source.outline) {
-      const sighting = names.get(line.names[0] ?? -1);
+    for (const name of source.outline.names) {
+      const sighting = names.get(name);
       if (sighting) sighting.declared = true;
     }
     yield;
@@ -150,8 +150,8 @@ export function* survey(sources: readonly Source[], visible: ReadonlySet<Name>, 
   return { names, quotes };
 }
 
-function distancesToWritten(passages: readonly Passage[]): number[] {
-  const distances = passages.map((passage) => (passage.written >= 0 ? 0 : Number.POSITIVE_INFINITY));
+function distancesToWritten(units: readonly Unit[]): number[] {
+  const distances = units.map((unit) => (unit.written >= 0 ? 0 : Number.POSITIVE_INFINITY));
   const relax = (index: number, neighbour: number): void => {
     distances[index] = Math.min(distances[index] ?? 0, (distances[neighbour] ?? 0) + 1);
   };

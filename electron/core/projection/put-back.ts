@@ -3,7 +3,7 @@ import type { Call } from '../history/history.ts';
 import { outcomeOf } from '../history/outcome.ts';
 import { textOf } from '../history/wire.ts';
 import { fileText } from './excerpt.ts';
-import { endOf } from './file-state.ts';
+import { endOf, lacksEdit } from './file-state.ts';
 import type { World } from './world.ts';
 
 export function isStub(call: Call): boolean {
@@ -15,7 +15,7 @@ export function isStub(call: Call): boolean {
 export function contentFor(stub: Call, world: World, foldedRounds: number): string | undefined {
   const { action, notices } = outcomeOf(stub);
   if (action.kind !== 'read') return undefined;
-  const state = world.files.get(world.pathOf(action.path));
+  const state = world.files.states.get(world.files.pathOf(action.path));
   const first = action.offset || 1;
   const end = first + (action.limit ?? Number.POSITIVE_INFINITY);
   const asked = new Set<number>();
@@ -28,7 +28,7 @@ export function contentFor(stub: Call, world: World, foldedRounds: number): stri
   }
   if (!state || !folded) return undefined;
   // The client has just vouched for the file, which settles any doubt but that of a misplaced edit.
-  const vouched = state.doubt === 'unplaced-edit' ? state : { ...state, doubt: undefined };
+  const vouched = lacksEdit(state) || state.doubt?.grave ? state : { ...state, doubt: undefined };
   return (
     fileText(vouched, asked, action.numbered ? stub.dialect.listing : undefined) +
     notices.filter((notice) => stub.dialect.holdsTypedText(notice) || !stub.dialect.isUnchangedStub(notice)).join('')

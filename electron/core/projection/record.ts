@@ -1,13 +1,15 @@
 // The record: what the agent did in the calls that are folded, and how each ended.
 import type { Call } from '../history/history.ts';
-import { lastLineOf } from './lessons.ts';
-import { outcomeOf, QUOTED_CHARACTERS, type SavedFile, savedFileOf } from '../history/outcome.ts';
-import { isRepeatable } from '../history/action.ts';
+import { isLookup, isRepeatable } from '../history/action.ts';
+import { outcomeOf, QUOTED_CHARACTERS, type SavedFile, savedFileOf, savedMediaOf } from '../history/outcome.ts';
+import { verdictOf } from './verdict.ts';
 
 export interface RecordLine {
   text: string;
   /** The file that the line is about. */
   path?: string;
+  /** What a finished task's summary takes from it: a file that was changed, or a command that changed something. */
+  change?: 'file' | 'command';
 }
 
 export type PathOf = (name: string) => string;
@@ -28,14 +30,18 @@ export function endingOf(call: Call, pathOf: PathOf): { text: string; saved: Sav
       };
     return { text: call.dialect.isUnchangedStub(output) ? 'unchanged' : '', saved: [] };
   }
-  if (output.length <= QUOTED_CHARACTERS) return { text: status + (output || 'no output'), saved: [] };
+  const images = call.result ? savedMediaOf(call.result) : [];
+  const pictured = images.map(({ name }) => ` (an image, saved in ${pathOf(name)} )`).join('');
+  if (output.length <= QUOTED_CHARACTERS)
+    return { text: status + ((output + pictured).trim() || 'no output'), saved: images };
   const lines = output.trimEnd().split('\n').length;
-  const size = lines === 1 ? 'one long line' : `${lines} lines`;
-  const conclusive = failed || (action.kind === 'command' && action.effect !== 'look');
-  const summary = conclusive ? `${status}${size}, ending: ${lastLineOf(output)}` : size;
-  if (isRepeatable(action) || !call.result) return { text: summary, saved: [] };
+  const size = lines === 1 ? `${output.length} characters` : `${lines} lines`;
+  const conclusive = failed || (action.kind === 'command' && action.effect !== 'look' && !action.printsFiles);
+  const summary = conclusive ? `${status}${size}, with: ${verdictOf(output, failed)}` : size;
+  const canBeHadAgain = isLookup(action) || (action.kind === 'command' && action.effect === 'check');
+  if (canBeHadAgain || !call.result) return { text: summary, saved: [] };
   const file = savedFileOf(call.result);
-  return { text: `${summary} (saved in ${pathOf(file.name)} )`, saved: [file] };
+  return { text: `${summary} (saved in ${pathOf(file.name)} )${pictured}`, saved: [file, ...images] };
 }
 
 export function recordLineOf(call: Call, pathOf: PathOf): { line: RecordLine; saved: SavedFile[] } {
@@ -49,7 +55,8 @@ export function recordLineOf(call: Call, pathOf: PathOf): { line: RecordLine; sa
   if ('path' in action) {
     const ranged = action.kind === 'read' && (action.offset !== undefined || action.limit !== undefined);
     const range = ranged ? ` from line ${action.offset || 1}` : '';
-    return { line: { text: `${name} ${action.path}${range}${then}`, path: action.path }, saved };
+    const change = action.kind === 'read' || failed ? undefined : 'file';
+    return { line: { text: `${name} ${action.path}${range}${then}`, path: action.path, change }, saved };
   }
 
   let what = action.kind === 'command' ? `$ ${action.command}` : `${name} ${JSON.stringify(input)}`;
@@ -59,7 +66,9 @@ export function recordLineOf(call: Call, pathOf: PathOf): { line: RecordLine; sa
     saved.push(brief);
     what = `${name}: ${described ?? 'a subtask'} (brief saved in ${pathOf(brief.name)} )`;
   } else if (what.length > NAMED_CHARACTERS && isRepeatable(action) && described) what = `${name}: ${described}`;
-  return { line: { text: what + then, path: typeof input.path === 'string' ? input.path : undefined }, saved };
+  const change =
+    action.kind === 'other' || (action.kind === 'command' && !isRepeatable(action)) ? 'command' : undefined;
+  return { line: { text: what + then, path: typeof input.path === 'string' ? input.path : undefined, change }, saved };
 }
 
 /** Repeated lines are counted, and the folder that most paths share is named once. */
@@ -74,6 +83,26 @@ export function recordText(lines: readonly RecordLine[]): string {
   }
   const heading = `Record of your folded calls, oldest first.${folder ? ` Relative file paths are under ${folder}` : ''}`;
   return [heading, ...counted.map(({ text, count }) => (count > 1 ? `${text} (${count} times)` : text))].join('\n');
+}
+
+const SUMMARY = { files: 12, commands: 4, commandCharacters: 140 };
+
+/** What a finished task changed. The rest of it is in the file at `path`. */
+export function summaryText(lines: readonly RecordLine[], path: string): string {
+  const files = [...new Set(lines.flatMap((line) => (line.change === 'file' && line.path) || []))];
+  const folder = commonFolder(files);
+  const names = files
+    .slice(0, SUMMARY.files)
+    .map((file) => (file.startsWith(folder) ? file.slice(folder.length) : file));
+  const more = files.length > names.length ? ` and ${files.length - names.length} more` : '';
+  const commands = lines
+    .filter(({ change, text }) => change === 'command' && text.length <= SUMMARY.commandCharacters)
+    .slice(-SUMMARY.commands);
+  return [
+    `Earlier work, folded. All your calls and words here are in ${path} .`,
+    ...(files.length > 0 ? [`You changed${folder && `, under ${folder}`}: ${names.join(', ')}${more}`] : []),
+    ...(commands.length > 0 ? ['Among your commands:', ...commands.map(({ text }) => text)] : []),
+  ].join('\n');
 }
 
 function commonFolder(paths: readonly string[]): string {

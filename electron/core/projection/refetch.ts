@@ -5,7 +5,8 @@ import { outcomeOf, QUOTED_CHARACTERS } from '../history/outcome.ts';
 import { within } from './file-state.ts';
 import type { Head } from './head.ts';
 import { isStub } from './put-back.ts';
-import { viewOf, type World } from './world.ts';
+import { viewOf } from './files.ts';
+import type { World } from './world.ts';
 import { isRepeatable, questionOf } from '../history/action.ts';
 
 export interface Refetch {
@@ -43,7 +44,7 @@ export function refetchesIn(
     const { action, output, failed } = outcomeOf(call);
     if (failed || !isRepeatable(action)) return [];
     if (action.kind === 'read' && !action.path.startsWith(savedFolder) && !namesLeftOutFile(call, head)) return [];
-    const key = action.kind === 'read' ? world().pathOf(action.path) : questionOf(call);
+    const key = action.kind === 'read' ? world().files.pathOf(action.path) : questionOf(call);
     if (key.includes(savedFolder) || (action.kind === 'read' && action.path.startsWith(savedFolder)))
       return [{ call, key }];
     if (!head) return [];
@@ -77,7 +78,7 @@ function printsLeftOutLines(command: string, output: string, head: Head, world: 
   const printed = new Set(output.split('\n').filter((line) => line.length >= TELLING.characters));
   return Object.entries(head.leftOut).some(([path, ranges]) => {
     if (!command.includes(posix.basename(path))) return false;
-    const runs = world().files.get(path)?.runs ?? [];
+    const runs = world().files.states.get(path)?.runs ?? [];
     const lines = ranges
       .flatMap(([from, to]) => runs.flatMap((run) => within(run, from, to)))
       .flatMap((run) => run.lines);
@@ -105,11 +106,11 @@ export function pinsInForce(
   lapse: boolean,
 ): Map<string, number> {
   const live = pins.filter(({ key, patience }) => {
-    const used = world.files.get(key)?.touched ?? world.outputs.get(key)?.round;
+    const used = world.files.states.get(key)?.touched ?? world.outputs.get(key)?.round;
     return used !== undefined && (!lapse || world.rounds - used <= patience);
   });
   return new Map([
     ...live.map(({ key, since }) => [key, since] as const),
-    ...pinnedFiles.map((path) => [world.pathOf(path), 0] as const),
+    ...pinnedFiles.map((path) => [world.files.pathOf(path), 0] as const),
   ]);
 }

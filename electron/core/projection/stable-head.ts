@@ -1,14 +1,19 @@
 // The part of a checkpoint that never changes once written: the goal and the record, in the order in which things
-// happened. The next checkpoint only appends to it, so it stays in the cache.
-import { digestOf, type Round } from '../history/history.ts';
-import type { Block } from '../history/wire.ts';
-import { type FoldRules, foldRound, type HeadMessage } from './fold.ts';
-import type { SavedFile } from '../history/outcome.ts';
-import { type RecordLine, recordText } from './record.ts';
+// happened. The next checkpoint mostly only appends to it, so it stays in the cache.
 import type { Reader } from '../history/dialect.ts';
+import { digestOf, type History, openingOf } from '../history/history.ts';
+import type { SavedFile } from '../history/outcome.ts';
+import { PAIR_TOKENS } from '../history/tokens.ts';
+import type { Block } from '../history/wire.ts';
+import { type Ages, ageOf } from './ages.ts';
+import { archivePointer } from './archive.ts';
+import { type Age, type FoldRules, foldRound, type HeadMessage } from './fold.ts';
+import { type RecordLine, recordText, summaryText } from './record.ts';
 
 /** A full page never changes, so a record that is written anew on every call saves only its last page. */
 const PAGE_LINES = 150;
+/** What a page costs beside the lines of a recent record. */
+const PAGE_TOKENS: Record<Age, number> = { recent: 2 * PAIR_TOKENS, finished: 4 * PAIR_TOKENS, archived: 0 };
 const INSERTED_ID = 'toolu_plateau_';
 
 export function isInserted(block: Block): boolean {
@@ -43,32 +48,67 @@ export function insertedPage(
   return { file, pair: insertedCall(kind + seed, reader.tool, reader.input(rules.pathOf(file.name)), text) };
 }
 
+/** The rounds from `from` up to `to`, and how each is to be folded. */
+export interface Stretch {
+  history: History;
+  from: number;
+  to: number;
+  ages: Ages;
+  rules: FoldRules;
+}
+
+/** About what `foldRounds` would give, at a small part of the work. */
+export function foldedTokens({ history, from, to, ages, rules }: Stretch): number {
+  let tokens = PAGE_TOKENS.recent;
+  for (const round of history.rounds.slice(from, to)) {
+    const age = ageOf(round.index, ages);
+    const folded = foldRound(round, rules, age);
+    tokens += folded.tokens + (folded.endsPage ? PAGE_TOKENS[age] : 0);
+  }
+  return tokens;
+}
+
 export function foldRounds(
-  rounds: readonly Round[],
-  rules: FoldRules,
+  { history, from, to, ages, rules }: Stretch,
   reader: Reader,
 ): { messages: HeadMessage[]; saved: SavedFile[] } {
   const messages: HeadMessage[] = [];
   const saved: SavedFile[] = [];
   let lines: RecordLine[] = [];
-  const writeRecord = (round: Round, place: string): void => {
-    if (lines.length === 0) return;
-    const { pair, file } = insertedPage('record', recordText(lines), `${round.start}${place}`, rules, reader);
+  let age = ageOf(from, ages);
+
+  function pageText(): string {
+    if (age === 'archived') return archivePointer(history, ages.archived, rules);
+    const text = recordText(lines);
+    if (age === 'recent') return text;
+    const whole = { name: `task-${digestOf(text).slice(0, 10)}.txt`, text };
+    saved.push(whole);
+    const summary = summaryText(lines, rules.pathOf(whole.name));
+    return summary.length < text.length ? summary : text;
+  }
+  function writePage(): void {
+    const { pair, file } = insertedPage('record', pageText(), `${from}:${messages.length}`, rules, reader);
     messages.push({ role: 'assistant', pieces: [pair[0]] }, { role: 'user', pieces: [pair[1]] });
     saved.push(file);
     lines = [];
-  };
+  }
 
-  for (const round of rounds) {
-    const folded = foldRound(round, rules);
-    saved.push(...folded.saved);
+  // A head that is continued may end in either role, so it is taken to end in the one that allows less.
+  const roleBefore = from === 0 ? openingOf(history).at(-1)?.source.role : 'system';
+  for (const round of history.rounds.slice(from, to)) {
+    if (ageOf(round.index, ages) !== age && lines.length > 0) writePage();
+    age = ageOf(round.index, ages);
+    const folded = foldRound(round, rules, age);
+    const isKept = folded.reply.length + folded.answers.length > 0;
+    if (age !== 'archived' || isKept) saved.push(...folded.saved);
     lines.push(...folded.lines);
-    if (folded.reply.length === 0 && folded.answers.length === 0 && lines.length < PAGE_LINES) continue;
-    writeRecord(round, 'before');
+    // A system message has to be followed by the agent's.
+    const followsSystem = (messages.at(-1)?.role ?? roleBefore) === 'system' && isKept && folded.reply.length === 0;
+    const isFull = age === 'recent' && lines.length >= PAGE_LINES;
+    if (followsSystem || isFull || (folded.endsPage && lines.length > 0)) writePage();
     if (folded.reply.length > 0) messages.push({ role: 'assistant', pieces: folded.reply });
     messages.push(...folded.answers);
   }
-  const last = rounds.at(-1);
-  if (last) writeRecord(last, 'after');
+  if (lines.length > 0) writePage();
   return { messages, saved };
 }

@@ -1,34 +1,34 @@
 // Everything that the rounds so far have shown of the world. It takes each round once, in order, so the work of a
 // checkpoint does not grow with the history.
 import { posix } from 'node:path';
-import { anchorAt, type Call, type History, holds, openingOf, type Round } from '../history/history.ts';
-import { foldersMovedBy } from '../history/shell.ts';
-import { textOf } from '../history/wire.ts';
+import { type Action, isLookup, isRepeatable, questionOf } from '../history/action.ts';
+import type { Dialect, Task } from '../history/dialect.ts';
+import { anchorAt, type Call, type History, holds, openingOf, type Round, type Turn } from '../history/history.ts';
 import {
-  afterRead,
-  afterReplacement,
-  afterUnplacedEdit,
-  afterWrite,
-  type Doubt,
-  type FileState,
-  type View,
-} from './file-state.ts';
+  outcomeOf,
+  QUOTED_CHARACTERS,
+  type SavedFile,
+  savedFileOf,
+  savedMediaOf,
+  shortened,
+} from '../history/outcome.ts';
+import { promptOf, workingDirectoryOf } from '../history/prompts.ts';
+import { textOf } from '../history/wire.ts';
+import { type Event, Files, viewOf } from './files.ts';
 import { Lessons } from './lessons.ts';
 import { type Name, namesOf } from './names.ts';
-import { outcomeOf, QUOTED_CHARACTERS, type SavedFile, savedFileOf } from '../history/outcome.ts';
-import { type Action, isRepeatable, questionOf } from '../history/action.ts';
-import type { Dialect, Listing, Task } from '../history/dialect.ts';
-import { workingDirectoryOf } from '../history/prompts.ts';
 
 export interface Output {
-  kind: 'search' | 'check' | 'report' | 'effect' | 'edit';
+  /** A `brief` is what the user pointed at: an issue, a review, a page. An `edit` is text with no place in a file. */
+  kind: 'search' | 'check' | 'report' | 'effect' | 'edit' | 'brief';
   /** Undefined for a report that came as a notification. */
   call: Call | undefined;
-  /** The file that holds it, where the call cannot be made again. */
+  /** The file that holds it. A lookup has none, as it can be shown as the call that it was. */
   saved: SavedFile | undefined;
   text: string;
   failed: boolean;
   round: number;
+  position: number;
 }
 
 export interface NameUse {
@@ -37,21 +37,31 @@ export interface NameUse {
   lastSaid: number;
 }
 
+const CAUSE_CHARACTERS = 70;
+const DOCUMENT = /\.(md|mdx|txt|rst|adoc)$/i;
+
 export class World {
-  readonly files = new Map<string, FileState>();
+  readonly files: Files;
   /** The newest of each repeatable call, and all that cannot be repeated. */
   readonly outputs = new Map<string, Output>();
   readonly names = new Map<Name, NameUse>();
   readonly lessons = new Lessons();
+  /** Files that the agent was asked to follow, with the round in which it read them. */
+  readonly briefFiles = new Map<string, number>();
+  /** Files whose text stands in a notice that stays, with the round of that notice. */
+  readonly mentioned = new Map<string, number>();
   tasks: ReadonlyMap<string, Task> = new Map();
-  /** The last round in which a file was written or edited. */
-  lastEdit = -1;
-  #directory: string;
+  /** The last thing after which an output may no longer hold. */
+  lastChange: Event | undefined;
+  /** The newest call whose result held an image that cannot be read again. */
+  screenshot: Call | undefined;
+  /** The prompt that the agent is answering. */
+  #prompt = '';
   #rounds = 0;
   #anchor = '';
 
   constructor(directory: string | null) {
-    this.#directory = directory ?? '';
+    this.files = new Files(directory ?? undefined);
   }
 
   get rounds(): number {
@@ -64,8 +74,7 @@ export class World {
   }
 
   advance(history: History, toRound: number): void {
-    if (this.#rounds === 0)
-      this.#directory = workingDirectoryOf(openingOf(history), history.dialect) ?? this.#directory;
+    if (this.#rounds === 0) this.#absorbMessages(openingOf(history), 0, history.dialect);
     for (const round of history.rounds.slice(this.#rounds, toRound)) {
       this.#absorb(round, history.dialect);
       this.#rounds++;
@@ -73,158 +82,115 @@ export class World {
     }
   }
 
-  /** One name for a file however its path is spelt. macOS reaches /tmp, /var and /etc through /private too. */
-  pathOf(spelt: string): string {
-    const path = posix.isAbsolute(spelt) ? posix.normalize(spelt) : posix.join(this.#directory, spelt);
-    return path.replace(/^\/private(?=\/(tmp|var|etc)\/)/, '');
-  }
-
   #absorb(round: Round, dialect: Dialect): void {
     const texts = round.answers.flatMap((turn) => turn.entries).filter(({ block }) => block.type === 'text');
-    const notices = [
-      ...texts.map(({ block }) => textOf(block)),
-      ...round.calls.flatMap((call) => outcomeOf(call).notices),
-    ];
-    const cutShort = new Set(notices.flatMap(dialect.partlyShownFilesIn).map((path) => this.pathOf(path)));
+    const inResults = round.calls.flatMap((call) => outcomeOf(call).notices);
+    const notices = [...texts.map(({ block }) => textOf(block)), ...inResults];
+    const cutShort = notices.flatMap((notice) => dialect.partlyShownFilesIn(notice));
 
-    for (const call of round.calls) this.#absorbCall(call, round.index, cutShort);
-    for (const path of notices.flatMap(dialect.changedFilesIn)) this.#doubt(this.pathOf(path), 'changed-on-disk');
+    const partial = new Set(cutShort.map((path) => this.files.pathOf(path)));
+    for (const call of round.calls) this.#absorbCall(call, round.index, partial);
+    for (const path of notices.flatMap((notice) => dialect.changedFilesIn(notice))) this.files.markChanged(path);
+    const end = round.answers.at(-1)?.end ?? round.start;
+    for (const cause of notices.flatMap((notice) => dialect.outsideWorkIn(notice) ?? []))
+      this.files.suspect((this.lastChange = { position: end - 1, cause }));
     for (const entry of texts.filter(({ block }) => dialect.reportSpanIn(textOf(block)))) {
-      this.outputs.set(entry.anchor, {
-        kind: 'report',
-        call: undefined,
-        saved: savedFileOf(entry),
-        text: textOf(entry.block),
-        failed: false,
-        round: round.index,
-      });
+      const saved = savedFileOf(entry);
+      const report = { call: undefined, saved, text: saved.text, failed: false, round: round.index };
+      this.outputs.set(entry.anchor, { ...report, kind: 'report', position: entry.position });
     }
-    this.#directory =
-      workingDirectoryOf(round.answers, dialect) ?? directoryInResults(round, dialect) ?? this.#directory;
-    this.#countNames(round);
+    // Older models get the notice inside a result, where any output could forge it: it counts only after a move.
+    this.files.directory ??= inResults.flatMap((notice) => dialect.workingDirectoryIn(notice) ?? []).at(-1);
+    this.#absorbMessages(round.answers, round.index, dialect);
+    for (const name of new Set(round.reply.flatMap(({ block }) => namesOf(block))))
+      this.names.set(name, { said: (this.names.get(name)?.said ?? 0) + 1, lastSaid: round.index });
+  }
+
+  #absorbMessages(turns: readonly Turn[], round: number, dialect: Dialect): void {
+    this.files.directory = workingDirectoryOf(turns, dialect) ?? this.files.directory;
+    this.#prompt = promptOf(turns, dialect) ?? this.#prompt;
+    for (const { entries, end } of turns) {
+      for (const { call, output } of dialect.mentionsIn(entries.map(({ block }) => (block.type === 'text' ? textOf(block) : '')))) {
+        const action = dialect.actionOf(call);
+        const view = action.kind === 'read' && viewOf(action, output, false, dialect.listing);
+        if (!view) continue;
+        const path = this.files.pathOf(action.path);
+        this.files.see(path, view, round, end - 1);
+        this.mentioned.set(path, round);
+      }
+    }
   }
 
   #absorbCall(call: Call, round: number, cutShort: ReadonlySet<string>): void {
     const outcome = outcomeOf(call);
     const { action, output, failed } = outcome;
+    const event = { position: call.use.position, cause: causeOf(call) };
+    if (mayChange(action) && !(failed && 'path' in action)) this.lastChange = event;
     this.lessons.learn(outcome);
     if (action.kind === 'tasks') {
       if (!failed) this.tasks = call.dialect.tasksAfter(this.tasks, call.use.block, output);
-    } else if ('path' in action) {
-      const path = this.pathOf(action.path);
-      if (failed) this.#absorbFailure(path, call);
-      else if (action.kind === 'read')
-        this.#absorbRead(path, viewOf(action, output, cutShort.has(path), call.dialect.listing), round);
-      else this.#absorbChange(path, action, call, round);
+    } else if ('path' in action) this.#absorbFileCall(action, call, round, cutShort);
+    else if (action.kind === 'command') {
+      if (!this.files.absorbCommand(action, call, round, event)) this.#keepOutput(call, round);
     } else {
-      if (action.kind === 'command') this.#absorbCommand(action, call.dialect.modifiedFilesIn(output));
+      if (mayChange(action)) this.files.suspect(event);
       this.#keepOutput(call, round);
     }
   }
 
-  #absorbRead(path: string, view: View | undefined, round: number): void {
-    const before = this.files.get(path);
-    if (view) this.files.set(path, afterRead(before, view, round));
-    else if (before) this.files.set(path, { ...before, touched: round });
-  }
-
-  #absorbFailure(path: string, call: Call): void {
-    const { action, output } = outcomeOf(call);
-    const fault = call.dialect.fileFaultIn(output);
-    if (fault === 'missing') this.files.delete(path);
-    else if (fault === 'changed') this.#doubt(path, 'changed-on-disk');
-    else if (action.kind === 'edit' && fault === 'no-match') {
-      // The text is here but not there, so the copy here is wrong.
-      const state = this.files.get(path);
-      const [first] = action.replacements;
-      if (first && action.replacements.length === 1 && afterReplacement(state, first, 0))
-        this.#doubt(path, 'changed-on-disk');
+  #absorbFileCall(
+    action: Extract<Action, { path: string }>,
+    call: Call,
+    round: number,
+    cutShort: ReadonlySet<string>,
+  ): void {
+    const path = this.files.pathOf(action.path);
+    if (outcomeOf(call).failed) return this.files.absorbFailure(action, call);
+    if (action.kind === 'read') {
+      const isNamed = DOCUMENT.test(path) && this.#prompt.includes(posix.basename(path));
+      if (isNamed || call.dialect.isMemoryFile(path)) this.briefFiles.set(path, round);
+      return this.files.absorbRead(action, call, round, cutShort);
     }
-  }
-
-  #absorbChange(path: string, action: Extract<Action, { kind: 'write' | 'edit' }>, call: Call, round: number): void {
-    const { output } = outcomeOf(call);
-    this.lastEdit = round;
-    if (action.kind === 'write') this.files.set(path, afterWrite(this.files.get(path), action.text, round));
-    else {
-      const unplaced = action.replacements.filter((replacement) => {
-        const before = this.files.get(path);
-        const after = afterReplacement(before, replacement, round);
-        this.files.set(path, after ?? afterUnplacedEdit(before, round));
-        return !after;
-      });
-      // The agent's new text has no place in what is known of the file, but it may well return to it.
-      const text = unplaced.map(({ to }) => `Text that you put into ${path}, as you wrote it:\n${to}`).join('\n');
-      const saved = { name: `edit-${call.use.digest.slice(0, 10)}.txt`, text };
-      if (text) this.outputs.set(call.use.anchor, { kind: 'edit', call, saved, text, failed: false, round });
-    }
-    if (call.dialect.reportsOtherChanges(output)) this.#doubt(path, 'changed-on-disk');
-  }
-
-  #absorbCommand({ command, rewrites }: Extract<Action, { kind: 'command' }>, reported: string): void {
-    if (rewrites === 'none' && reported === '') return;
-    const folders = foldersMovedBy(command).map((folder) => `${this.pathOf(folder).replace(/\/$/, '')}/`);
-    for (const path of this.files.keys()) {
-      const name = posix.basename(path);
-      const named = command.includes(name) || folders.some((folder) => path.startsWith(folder));
-      if (reported.includes(name)) this.#doubt(path, 'changed-on-disk');
-      else if (rewrites === 'any' || (rewrites === 'named' && named)) this.#doubt(path, 'shell');
-    }
+    this.mentioned.delete(path);
+    // The agent may well return to its own text, though the file around it is not known.
+    const unplaced = this.files.absorbChange(action, call, round);
+    const text = unplaced.map((each) => `Text that you put into ${path}, as you wrote it then:\n${each}`).join('\n');
+    const { anchor, digest, position } = call.use;
+    const saved = { name: `edit-${digest.slice(0, 10)}.txt`, text };
+    if (text) this.outputs.set(anchor, { kind: 'edit', call, saved, text, failed: false, round, position });
   }
 
   #keepOutput(call: Call, round: number): void {
     const { action, output, failed } = outcomeOf(call);
     if (!call.result || action.kind === 'instruction') return;
-    const repeatable = isRepeatable(action);
-    const key = repeatable ? questionOf(call) : call.result.anchor;
+    if (savedMediaOf(call.result).length > 0) this.screenshot = call;
+    const key = isRepeatable(action) ? questionOf(call) : call.result.anchor;
     this.outputs.delete(key);
     if (output.length <= QUOTED_CHARACTERS) return;
-    let kind: Output['kind'] =
-      action.kind === 'subagent' && !call.dialect.isLaunchReceipt(output) ? 'report' : 'effect';
-    if (repeatable) kind = action.kind === 'command' && action.effect === 'check' ? 'check' : 'search';
-    this.outputs.set(key, {
-      kind,
-      call,
-      saved: repeatable ? undefined : savedFileOf(call.result),
-      text: output,
-      failed,
-      round,
-    });
+    const saved = isLookup(action) ? undefined : savedFileOf(call.result);
+    const { position } = call.use;
+    this.outputs.set(key, { kind: this.#kindOf(call), call, saved, text: output, failed, round, position });
   }
 
-  #doubt(path: string, doubt: Doubt): void {
-    const state = this.files.get(path);
-    if (state && state.doubt !== doubt && state.doubt !== 'changed-on-disk') this.files.set(path, { ...state, doubt });
-  }
-
-  #countNames({ reply, index }: Round): void {
-    for (const name of new Set(reply.flatMap(({ block }) => namesOf(block)))) {
-      this.names.set(name, { said: (this.names.get(name)?.said ?? 0) + 1, lastSaid: index });
-    }
+  #kindOf(call: Call): Output['kind'] {
+    const { action, output, failed } = outcomeOf(call);
+    const wasNamed = action.kind === 'fetch' && action.address !== undefined && this.#prompt.includes(action.address);
+    if (!failed && (wasNamed || ('fetchesBrief' in action && action.fetchesBrief))) return 'brief';
+    if (action.kind === 'subagent' && !call.dialect.isLaunchReceipt(output)) return 'report';
+    if (!isRepeatable(action)) return 'effect';
+    return action.kind === 'command' && action.effect === 'check' ? 'check' : 'search';
   }
 }
 
-/** Older models get the notice inside a result, where any output could forge it: it counts only after a `cd`. */
-function directoryInResults({ calls }: Round, dialect: Dialect): string | undefined {
-  const outcomes = calls.map(outcomeOf);
-  if (!outcomes.some(({ action }) => action.kind === 'command' && /\b(cd|pushd|popd)\b/.test(action.command)))
-    return undefined;
-  return outcomes
-    .flatMap(({ notices }) => notices.flatMap((notice) => dialect.workingDirectoryIn(notice) ?? []))
-    .at(-1);
+function mayChange(action: Action): boolean {
+  if (action.kind === 'command') return action.effect === 'change' || action.movesTo !== '.';
+  if (action.kind === 'instruction') return action.mayRunCommands;
+  return ['write', 'edit', 'subagent', 'other'].includes(action.kind);
 }
 
-/** Undefined for a result that is not a file's text: an image, a notebook, a warning, "unchanged". */
-export function viewOf(
-  read: Extract<Action, { kind: 'read' }>,
-  output: string,
-  cutShort: boolean,
-  listing: Listing,
-): View | undefined {
-  if (!read.numbered) return { first: 1, lines: output.split('\n'), reachesEnd: true };
-  const parsed = listing.parse(output);
-  if (!parsed) return undefined;
-  const stoppedEarly =
-    read.limit === undefined ? parsed.lines.length === listing.pageLines : parsed.lines.length >= read.limit;
-  return { ...parsed, reachesEnd: !cutShort && !stoppedEarly };
+function causeOf({ action, use }: Call): string {
+  if ('path' in action) return `you changed ${posix.basename(action.path)} after this`;
+  if (action.kind === 'subagent') return 'a subagent ran after this';
+  const what = action.kind === 'command' ? action.command.replaceAll(/\s+/g, ' ') : String(use.block.name);
+  return `\`${shortened(what, CAUSE_CHARACTERS)}\` ran after this`;
 }

@@ -3,6 +3,13 @@ import type { Decision } from '../../../shared/calls.ts';
 import { projects, type Strategy } from '../../../shared/strategies.ts';
 import type { Tuning } from './tuning.ts';
 
+const DEFECTS = {
+  'files-deleted': 'Files that the last checkpoint named had been deleted, so they were saved again.',
+  'auto-mode': "Auto mode's safety check reads the agent's calls, so those that had been folded were brought back.",
+  'request-size': 'The images in the request were close to what the API takes, so the older ones were saved to files.',
+};
+export type Defect = keyof typeof DEFECTS;
+
 export interface Situation {
   strategy: Strategy;
   tuning: Tuning;
@@ -10,8 +17,8 @@ export interface Situation {
   changed: 'nothing' | 'compressed' | 'projected';
   /** The strategy under which the checkpoint in force was made. */
   projectedUnder: Strategy | undefined;
-  /** The files that the checkpoint in force names have been deleted. */
-  orphaned: boolean;
+  /** Why the form in force cannot go on, whatever a new one costs. */
+  defect: Defect | undefined;
   /** The API would take the client's whole history. */
   fullHistoryFits: boolean;
   /** Why no checkpoint can be made now. */
@@ -20,7 +27,12 @@ export interface Situation {
   /** For how many rounds now the agent has only read, with no edit, check or answer. */
   readingRounds: number;
   contextTokens: number;
+  /** Infinite unless the user or the strategy has set one. */
   ceiling: number;
+  /** The size at which the client compacts by itself, and how fast the context grows with each call. */
+  compactsAt: number;
+  growthPerCall: number;
+  hasCut: boolean;
   /** By the cost model: what carrying removable tokens has cost since the last cut, the conversation so far, and its saving. */
   rent: number;
   spent: number;
@@ -62,7 +74,12 @@ export const NOTHING_TO_FOLD = hold('little-to-fold', 'Nothing new is worth fold
 
 export function decide(situation: Situation, prospect: Prospect): Decision {
   const { strategy, changed } = situation;
-  if (projects(strategy)) return situation.obstacle ?? decideToProject(situation, prospect);
+  if (projects(strategy)) {
+    // The safety check's sight cannot wait until a checkpoint is possible.
+    if (situation.obstacle && situation.defect === 'auto-mode' && situation.fullHistoryFits)
+      return { action: 'restore', reason: 'auto-mode', detail: DEFECTS['auto-mode'] };
+    return situation.obstacle ?? decideToProject(situation, prospect);
+  }
   if (changed === 'nothing' || (changed === 'compressed' && strategy === 'compress')) {
     return strategy === 'compress'
       ? pass('compress-only', 'Projection is off; new output is compressed.')
@@ -74,7 +91,7 @@ export function decide(situation: Situation, prospect: Prospect): Decision {
       reason: 'switched-off',
       detail: 'Projection was switched off, so the full history was sent again.',
     };
-  const forced = situation.obstacle ? undefined : cutAtCeiling(situation, prospect);
+  const forced = situation.obstacle ? undefined : forcedCut(situation, prospect);
   return (
     forced ??
     hold(
@@ -86,15 +103,10 @@ export function decide(situation: Situation, prospect: Prospect): Decision {
 
 function decideToProject(situation: Situation, prospect: Prospect): Decision {
   const { strategy, contextTokens, ceiling } = situation;
-  if (situation.orphaned)
-    return cut(
-      'parent-deleted',
-      'The session that this one forked from was deleted, so what it had saved was saved again.',
-    );
   if (strategy === 'constant') return cut('constant', 'This strategy projects on every call.');
   if (strategy === 'project' && situation.projectedUnder !== 'project')
     return cut('asked', 'A checkpoint was made at once, as asked.');
-  const forced = cutAtCeiling(situation, prospect);
+  const forced = forcedCut(situation, prospect);
   if (forced) return forced;
   if (strategy === 'auto') return weigh(situation, prospect);
   return contextTokens > ceiling
@@ -102,7 +114,8 @@ function decideToProject(situation: Situation, prospect: Prospect): Decision {
     : hold('under-ceiling', `The context is under the ceiling of ${thousands(ceiling)} tokens.`);
 }
 
-function cutAtCeiling({ contextTokens, ceiling }: Situation, { removedTokens }: Prospect): Decision | undefined {
+function forcedCut({ defect, contextTokens, ceiling }: Situation, { removedTokens }: Prospect): Decision | undefined {
+  if (defect) return cut(defect, DEFECTS[defect]);
   if (contextTokens <= ceiling || removedTokens < ceiling * LEAST_SHARE_OF_CEILING) return undefined;
   return cut(
     'ceiling',
@@ -121,13 +134,33 @@ export function stakeOf({ saved, spent }: Pick<Situation, 'saved' | 'spent'>, tu
   return saved + tuning.stake * spent;
 }
 
+/**
+ * A cut puts off the client's compaction, which would have left less. Left alone, the context runs from small to
+ * `compactsAt` and so averages half of it. Cuts win in the long run only if what they leave, with their own cost, is less.
+ */
+function outlastsCompaction(situation: Situation, { removedTokens, upfront, savingPerCall }: Prospect): boolean {
+  const { contextTokens, compactsAt, growthPerCall, tuning } = situation;
+  if (savingPerCall <= 0) return false;
+  const callsToRepay = Math.max(0, upfront / savingPerCall);
+  // At the best spacing of cuts, carrying and cutting cost the same, and together as much as this many more tokens.
+  const average = contextTokens - removedTokens + Math.sqrt(2 * growthPerCall * callsToRepay * removedTokens);
+  const repaysFirst = callsToRepay * tuning.margin * growthPerCall < (compactsAt - contextTokens) / 2;
+  return upfront > 0 && average > compactsAt * (globalThis.K?.out ?? 0.55) && !repaysFirst;
+}
+
 function weigh(situation: Situation, prospect: Prospect): Decision {
   const { tuning, describe } = situation;
   const { upfront, savingPerCall, cacheIsCold } = prospect;
   const size = `${thousands(prospect.removedTokens)} tokens`;
   if (prospect.removedTokens < LEAST_REMOVED_TOKENS) return tooLittle(prospect);
+  if (outlastsCompaction(situation, prospect)) {
+    const detail = `${size} could be folded, but so much would stay that the client's own compaction is the cheaper cut.`;
+    return hold('client-compacts', detail);
+  }
   if (upfront <= 0 && cacheIsCold)
     return cut('cold-cache', `The cache had gone cold, so folding ${size} cost nothing.`);
+  if (situation.hasCut && situation.saved < 0)
+    return hold('losing', `${size} could be folded, but this conversation's checkpoints have not paid so far.`);
   if (situation.midLoop && !tuning.cutsMidLoop)
     return hold('waiting-for-prompt', `${size} could be folded; this level waits for your next prompt.`);
   if (situation.readingRounds >= STILL_READING.least && situation.readingRounds <= STILL_READING.most) {

@@ -12,14 +12,18 @@ export interface Rhythm {
   pauses: number;
   gapMs: number;
   projecting: boolean;
+  /** The longer lifetime costs no more, as on a plan. */
+  isFree: boolean;
   /** Whether the dearer write could be lost, should no pause follow, without the conversation losing much. */
   affords: (reach: Reach) => boolean;
 }
 
-export function chooseReach(current: Reach, { calls, pauses, gapMs, projecting, affords }: Rhythm): Reach {
+export function chooseReach(current: Reach, { calls, pauses, gapMs, projecting, isFree, affords }: Rhythm): Reach {
   if (pauses === 0) return 'none';
   const wanted =
-    pauses / (calls + QUIET_PRIOR_CALLS) >= BUSY_PAUSE_RATE[projecting ? 'projecting' : 'otherwise'] ? 'all' : 'head';
+    isFree || pauses / (calls + QUIET_PRIOR_CALLS) >= BUSY_PAUSE_RATE[projecting ? 'projecting' : 'otherwise']
+      ? 'all'
+      : 'head';
   // A five-minute entry is no base for a longer one, so reaching further is free only once it has expired.
   const reachesFurther = current === 'none' || (current === 'head' && wanted === 'all');
   if (!reachesFurther) return wanted;

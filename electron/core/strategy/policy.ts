@@ -1,3 +1,4 @@
+import type { Currency } from '../../../shared/plan.ts';
 import type { Level, Strategy } from '../../../shared/strategies.ts';
 import type { Price } from '../../../shared/usage.ts';
 
@@ -14,6 +15,9 @@ export interface Policy {
   extendCache: boolean;
   /** Whether a checkpoint compares files with the disk, only to learn that they have changed. */
   checkDisk: boolean;
+  checkGuardedFolders: boolean;
+  /** `auto` tells by each call's login and reply. */
+  currency: Currency | 'auto';
   /** The user's own prices, by exact model id. */
   prices: Readonly<Record<string, Price>>;
   /** For the experiment: the world's budget, and whether refetches may widen it. */
@@ -30,5 +34,7 @@ export const DEFAULT_POLICY: Readonly<Policy> = {
   pinnedFiles: [],
   extendCache: true,
   checkDisk: false,
+  checkGuardedFolders: false,
+  currency: 'auto',
   prices: {},
 };

@@ -1,6 +1,6 @@
 // The numbers behind each level. docs/benchmarks.md says how they were chosen and what they give.
 import type { Level } from '../../../shared/strategies.ts';
-import type { CacheLifetime } from '../../../shared/usage.ts';
+import type { CacheLifetime, Price } from '../../../shared/usage.ts';
 
 export interface Tuning {
   cutsMidLoop: boolean;
@@ -13,7 +13,6 @@ export interface Tuning {
   /** Needs met for each thousand tokens, below which a passage is not worth its place. */
   worth: number;
   world: { least: number; most: number };
-  ceiling: number;
 }
 
 export const TUNINGS: Record<Level, Tuning> = {
@@ -24,7 +23,6 @@ export const TUNINGS: Record<Level, Tuning> = {
     stake: 0.06,
     worth: 0.25,
     world: { least: 8000, most: 32_000 },
-    ceiling: 200_000,
   },
   balanced: {
     cutsMidLoop: true,
@@ -33,7 +31,6 @@ export const TUNINGS: Record<Level, Tuning> = {
     stake: 0.09,
     worth: 1.1,
     world: { least: 4000, most: 20_000 },
-    ceiling: 200_000,
   },
   aggressive: {
     cutsMidLoop: true,
@@ -42,14 +39,19 @@ export const TUNINGS: Record<Level, Tuning> = {
     stake: 0.2,
     worth: 2,
     world: { least: 2000, most: 10_000 },
-    ceiling: 150_000,
   },
 };
 
+/** The share of a rewrite that each call wins back at list prices. Where it is less, as on a plan, less is staked. */
+const USUAL_REPAYMENT = 0.025;
+
 /** On the five-minute cache a write is cheaper, so more is worth keeping, and the next pause may bring a cut for free. */
-export function tuningFor(level: Level, lifetime: CacheLifetime | undefined): Tuning {
-  const tuning = TUNINGS[level];
-  return lifetime === '1h' ? tuning : { ...tuning, worth: tuning.worth * 0.35, patience: tuning.patience * 1.9 };
+export function tuningFor(level: Level, lifetime: CacheLifetime | undefined, price: Price): Tuning {
+  const tuning = { ...TUNINGS[level], ...globalThis.K };
+  tuning.world = { least: globalThis.K?.least ?? tuning.world.least, most: globalThis.K?.most ?? tuning.world.most };
+  const repayment = price.cacheRead / price[lifetime === '1h' ? 'cacheWrite1h' : 'cacheWrite5m'];
+  const stake = tuning.stake * Math.min(1, repayment / USUAL_REPAYMENT);
+  return lifetime === '1h' ? { ...tuning, stake } : { ...tuning, stake, worth: tuning.worth * 0.35, patience: tuning.patience * 1.9 };
 }
 
 /** `project` and `constant` cut whether or not it pays, so they fill a world of a fixed size. */

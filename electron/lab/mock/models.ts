@@ -1,4 +1,4 @@
-import { windowOf } from '../../core/cost/prices.ts';
+import { SMALL_WINDOW, windowOf } from '../../core/cost/prices.ts';
 
 export interface ModelTraits {
   window: number;
@@ -18,7 +18,7 @@ export function traitsOf(model: string): ModelTraits {
   const version = Number(`${major}.${minor}`);
   const isSonnet5 = family === 'sonnet' && version === 5;
   return {
-    window: windowOf(model),
+    window: windowOf(model) ?? SMALL_WINDOW,
     charactersPerToken: version >= 4.7 ? 2.5 : 3.4,
     cacheMinimum: cacheMinimum(family, version),
     takesSystemMessages: version >= 4.8 && !isSonnet5,

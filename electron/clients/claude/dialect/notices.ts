@@ -1,6 +1,9 @@
 // Claude Code's own words among the user's. They come as reminder blocks, as `system` messages, or appended to a tool
 // result. A notice that is not recognised here is kept.
 
+import { parse } from 'jsonc-parser';
+import { type Block, isRecord } from '../../../core/history/wire.ts';
+
 const OPEN = '<system-reminder>';
 const CLOSE = '</system-reminder>';
 const TYPED_MID_TURN = 'The user sent a new message while you were working:';
@@ -45,6 +48,35 @@ export function holdsTypedText(text: string): boolean {
   return text.includes(TYPED_MID_TURN);
 }
 
+/** Notices that tell of something that happened, and set no rule. */
+const EVENT = /^(Called the Read tool with|Result of calling the Read tool|\[SYSTEM NOTIFICATION|<task-notification>)/;
+
+export function isStanding(text: string): boolean {
+  if (text.startsWith('Base directory for this skill')) return true;
+  return isReminder(text) && !holdsTypedText(text) && !EVENT.test(unwrapped(text));
+}
+
+const MENTION =
+  /Called the Read tool with the following input: (\{.*\})\s+Result of calling the Read tool:\s*?\n((?: *\d+(?:[→\t].*)?(?:\n|$))+)/g;
+
+export function mentionsIn(texts: readonly string[]): { call: Block; output: string }[] {
+  if (!texts.some((text) => text.includes('Called the Read tool with'))) return [];
+  const joined = texts.map(unwrapped).join('\n');
+  return [...joined.matchAll(MENTION)].flatMap(([, input = '', output = '']) => {
+    const parsed: unknown = parse(input);
+    return isRecord(parsed) ? { call: { type: 'tool_use', name: 'Read', input: parsed }, output } : [];
+  });
+}
+
+export function outsideWorkIn(text: string): string | undefined {
+  if (text.startsWith('<bash-input>')) return 'the user ran a command after this';
+  return /<task-notification>|<agent-message from=/.test(text) ? 'a background task ran after this' : undefined;
+}
+
+export function isMemoryFile(path: string): boolean {
+  return /\/\.claude\/(.*\/)?(agent-)?memory\/.*\.md$|\/MEMORY\.md$/.test(path);
+}
+
 /** True only where every line belongs to a passing notice: several can be joined in one string. */
 export function isPassing(notice: string): boolean {
   const text = unwrapped(notice);
@@ -77,7 +109,16 @@ export function workingDirectoryIn(notice: string): string | undefined {
     .trim();
 }
 
+const HAND_BACK = /^Another Claude session sent a message:\s*<agent-message [^>\n]*>\s*\[Subagent hand-back\]/;
+
 export function reportSpanIn(text: string): { start: number; end: number } | undefined {
+  const handBack = HAND_BACK.exec(unwrapped(text))?.[0];
+  if (!handBack) return notifiedReportIn(text);
+  const [start, end] = [text.indexOf(handBack) + handBack.length, text.indexOf('</agent-message>')];
+  return end > start + SHORT_REPORT_CHARACTERS ? { start, end } : undefined;
+}
+
+function notifiedReportIn(text: string): { start: number; end: number } | undefined {
   const notification = text.indexOf('<task-notification>');
   const before = unwrapped(text).split('<task-notification>', 1)[0] ?? '';
   const fromClient = ['', TYPED_MID_TURN].includes(before.trim()) || before.startsWith('[SYSTEM NOTIFICATION');
@@ -96,6 +137,6 @@ export function promptIn(text: string): string | undefined {
     return field('args') ? `${field('name')} ${field('args')}` : undefined;
   }
   const byClient =
-    /^(<(system-reminder|local-command|task-notification|bash-|ide_)|\[Request interrupted|\[SYSTEM NOTIFICATION|Base directory for this skill)/;
+    /^(<(system-reminder|local-command|task-notification|bash-|ide_)|\[Request interrupted|\[SYSTEM NOTIFICATION|Base directory for this skill|Another Claude session sent)/;
   return trimmed === '' || byClient.test(trimmed) ? undefined : trimmed;
 }

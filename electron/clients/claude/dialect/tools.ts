@@ -4,14 +4,25 @@ import { type Block, isRecord } from '../../../core/history/wire.ts';
 import type { Action, Replacement } from '../../../core/history/action.ts';
 import type { Reader } from '../../../core/history/dialect.ts';
 
-const PLAIN_KINDS = new Map<string, 'fetch' | 'subagent' | 'tasks' | 'instruction'>([
-  ...['WebFetch', 'WebSearch'].map((name) => [name, 'fetch'] as const),
-  ...['Agent', 'Task', 'TaskOutput'].map((name) => [name, 'subagent'] as const),
-  ...['TodoWrite', 'TaskCreate', 'TaskUpdate'].map((name) => [name, 'tasks'] as const),
-  ...['AskUserQuestion', 'EnterPlanMode', 'ExitPlanMode', 'exit_plan_mode', 'Skill', 'SlashCommand', 'ToolSearch'].map(
-    (name) => [name, 'instruction'] as const,
-  ),
+function each(names: string, action: Action): [string, Action][] {
+  return names.split(' ').map((name) => [name, action]);
+}
+
+const PLAIN_ACTIONS = new Map([
+  ...each('WebSearch TaskList TaskGet ListAgents BashOutput LSP', { kind: 'fetch', address: undefined }),
+  ...each('Agent Task TaskOutput', { kind: 'subagent' }),
+  ...each('TodoWrite TaskCreate TaskUpdate', { kind: 'tasks' }),
+  ...each('AskUserQuestion EnterPlanMode ExitPlanMode exit_plan_mode ToolSearch', {
+    kind: 'instruction',
+    mayRunCommands: false,
+  }),
+  ...each('Skill SlashCommand', { kind: 'instruction', mayRunCommands: true }),
+  ...each('Glob LS', { kind: 'search', matchesLines: false }),
+  ...each('Grep', { kind: 'search', matchesLines: true }),
 ]);
+
+/** An MCP tool that fetches one issue, ticket or review. */
+const FETCHES_BRIEF = /^mcp__(?=.*(get|read|view|fetch))(?=.*(issue|ticket|pull_?request|merge_?request|review))/i;
 
 const READERS: readonly Reader[] = [
   { tool: 'Read', numbered: true, input: (path) => ({ file_path: path }) },
@@ -57,11 +68,11 @@ function interpret(name: string, input: Record<string, unknown>): Action {
       kind: 'command',
       command: input.command,
       ...traits,
-      effect: input.run_in_background ? 'change' : traits.effect,
+      ...(input.run_in_background ? { effect: 'change', prints: undefined, shows: 'other' } : {}),
     };
   }
-  if (['Grep', 'Glob', 'LS'].includes(name)) return { kind: 'search', matchesLines: name === 'Grep' };
-  return { kind: PLAIN_KINDS.get(name) ?? 'other' };
+  if (name === 'WebFetch') return { kind: 'fetch', address: typeof input.url === 'string' ? input.url : undefined };
+  return PLAIN_ACTIONS.get(name) ?? { kind: 'other', fetchesBrief: FETCHES_BRIEF.test(name) };
 }
 
 /** Claude Code shows a file, and matches edits in it, with no byte order mark and no carriage returns. */

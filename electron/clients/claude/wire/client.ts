@@ -10,6 +10,7 @@ import { pass } from '../../../core/strategy/decide.ts';
 import { claudeDialect } from '../dialect/index.ts';
 import { compactionSize } from './compaction.ts';
 import {
+  accountOf,
   envelopeOf,
   type Headers,
   headerOf,
@@ -53,6 +54,7 @@ export const claudeClient: Client<ApiCall, Source, ApiBody> = {
   read,
   write,
   complaintIn,
+  windowIn: (errorMessage) => Number(/\d+ tokens > (\d+) maximum/.exec(errorMessage)?.[1]) || undefined,
 };
 
 export function sessionIn(headers: Headers): string | undefined {
@@ -80,7 +82,7 @@ function* read(call: ApiCall, lastOf: (ref: ConversationRef) => Source | undefin
     const refusal = error instanceof NestingError ? error.message : undefined;
     return { caller: byHeaders, decision: NOT_UNDERSTOOD, refusal };
   }
-  const caller = { ...byHeaders, ...identityOf(headers, parsed), model: modelOf(parsed) };
+  const caller = { ...byHeaders, ...identityOf(headers, parsed), model: modelOf(parsed), account: accountOf(parsed) };
   if (isSideCall(parsed)) return { caller, decision: SIDE_CALL };
 
   const history = yield* extendingHistory(lastOf(caller)?.history ?? emptyHistory(claudeDialect), parsed.messages);
@@ -94,7 +96,7 @@ function* read(call: ApiCall, lastOf: (ref: ConversationRef) => Source | undefin
     content: {
       kind: counting ? 'side-question' : kindOf(headers, history),
       history,
-      envelope: envelopeOf(parsed),
+      envelope: envelopeOf(parsed, headers),
       project: () => projectOf(parsed, history),
       lifetime: clientLifetime(parsed, history),
       compactsAt: (apiWindow) => compactionSize(caller.model, apiWindow, headers),

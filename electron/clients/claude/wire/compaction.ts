@@ -2,7 +2,7 @@
 import { type Headers, headerOf } from './envelope.ts';
 
 const SMALL_WINDOW = 200_000;
-const INTERACTIVE_WINDOW = 400_000;
+export const INTERACTIVE_WINDOW = 400_000;
 export const COMPACTION_RESERVE = 33_000;
 
 /** The client uses the large window of a 4.6 model only when asked to, and less than all of it with a person present. */

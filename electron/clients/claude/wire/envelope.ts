@@ -16,10 +16,15 @@ export function headerOf(headers: Headers, name: string): string | undefined {
   return typeof value === 'string' && value !== '' ? value : undefined;
 }
 
-/** The SDK can send an API key as a bearer token too. */
+/** A gateway's own token comes as a bearer token too. Only a plan's login comes with the OAuth beta. */
 export function loginOf(headers: Headers): CallRecord['login'] {
-  const bearer = headerOf(headers, 'authorization');
-  return bearer && !bearer.includes('sk-ant-api') && !headerOf(headers, 'x-api-key') ? 'subscription' : 'api-key';
+  const isOauth = /(^|,)\s*oauth-/.test(headerOf(headers, 'anthropic-beta') ?? '');
+  return isOauth && /^Bearer /i.test(headerOf(headers, 'authorization') ?? '') ? 'subscription' : 'api-key';
+}
+
+export function accountOf(request: ParsedRequest): string | undefined {
+  const metadata = request.fields.get('metadata')?.value;
+  return isRecord(metadata) ? /account_(?:uuid":")?([0-9a-f-]{36})/i.exec(String(metadata.user_id))?.[1] : undefined;
 }
 
 function blocksIn(request: ParsedRequest, field: 'system' | 'tools'): Block[] {
@@ -45,15 +50,18 @@ function measure(request: ParsedRequest, field: 'system' | 'tools'): { digest: s
   const value = request.fields.get(field)?.value;
   const known = Array.isArray(value) ? measured.get(value) : undefined;
   if (known) return known;
-  // A deferred tool is not in the prompt until a reference loads it.
-  const loaded = blocksIn(request, field).filter((block) => !block.defer_loading);
+  // A deferred tool is not in the prompt until a reference loads it. The billing line never is, and may change each time.
+  const loaded = blocksIn(request, field).filter(
+    ({ defer_loading, text }) =>
+      !defer_loading && !(typeof text === 'string' && text.startsWith('x-anthropic-billing-header:')),
+  );
   const text = JSON.stringify(loaded.map(({ cache_control: _marker, ...block }) => block));
   const result = { digest: digestOf(text), tokens: tokensIn(text.length) };
   if (Array.isArray(value)) measured.set(value, result);
   return result;
 }
 
-export function envelopeOf(request: ParsedRequest): Envelope {
+export function envelopeOf(request: ParsedRequest, headers: Headers): Envelope {
   const field = (name: string): unknown => request.fields.get(name)?.value;
   const [tools, system] = [measure(request, 'tools'), measure(request, 'system')];
   const thinking = field('thinking');
@@ -65,6 +73,8 @@ export function envelopeOf(request: ParsedRequest): Envelope {
     safeguarded: request.fields.has('safeguards'),
     manualThinking: isRecord(thinking) && thinking.type === 'enabled',
     continues: request.fields.has('fallback_credit_token'),
+    clientVersion: /^claude-cli\/([\d.]{1,20})/.exec(headerOf(headers, 'user-agent') ?? '')?.[1],
+    unasked: !['manual', 'reactive'].includes(headerOf(headers, 'x-claude-code-compaction') ?? 'manual'),
   };
 }
 

@@ -3,7 +3,7 @@ import type { Entry, History } from '../../../core/history/history.ts';
 import { elementsOf, joined, membersOf, OPEN_ARRAY, type Span, toJson, withMember } from './json-spans.ts';
 import type { ParsedRequest } from './request.ts';
 import { isRecord } from '../../../core/history/wire.ts';
-import { entryAt } from '../../../core/projection/head.ts';
+import { blockOf, entryAt } from '../../../core/projection/head.ts';
 import { isSentTurn, type Layout, type SentMessage } from '../../../core/engine/layout.ts';
 import type { Marker } from './markers.ts';
 
@@ -82,7 +82,7 @@ function writeMessage(
     return withMember(bytesOfMessage(request, message.turn.index), 'content', marked(blocks, markers));
   }
   const blocks = message.pieces.map((piece) => {
-    if (typeof piece !== 'number') return toJson(piece);
+    if (typeof piece !== 'number') return toJson(blockOf(piece, history));
     const entry = entryAt(piece, history);
     return entry.block.cache_control ? withMember(bytesOf(entry), 'cache_control', undefined) : bytesOf(entry);
   });

@@ -1,0 +1,54 @@
+// What the API and the client have shown of their limits, where no table has them.
+import { LARGE_WINDOW, SMALL_WINDOW, windowOf } from '../cost/prices.ts';
+import type { ConversationMemory } from './memory.ts';
+import type { Content, Request, Windows } from './request.ts';
+import type { State } from './state.ts';
+
+const NOTE = 'limits';
+/** Compaction below this share of the usual size, after a pause, is of the kind that a client makes when idle. */
+const IDLE = { share: 0.85, leastTokens: 100_000, leastPauseMs: 300_000 };
+
+export class Limits {
+  readonly #memory: ConversationMemory;
+  #sizes: Record<string, number> | undefined;
+
+  constructor(memory: ConversationMemory) {
+    this.#memory = memory;
+  }
+
+  #all(): Record<string, number> {
+    this.#sizes ??= JSON.parse(this.#memory.readNote(null, NOTE) ?? '{}') as Record<string, number>;
+    return this.#sizes;
+  }
+
+  #set(key: string, tokens: number): void {
+    if (this.#all()[key] === tokens) return;
+    this.#all()[key] = tokens;
+    this.#memory.writeNote(null, NOTE, JSON.stringify(this.#all()));
+  }
+
+  /** An unknown model may be tried with any size, but its client counts on the small window until more was accepted. */
+  windowsFor(model: string, content: Content, { peakTokens }: State): Windows {
+    const known = windowOf(model) ?? this.#all()[`window ${model}`];
+    const api = known ?? LARGE_WINDOW;
+    const usual = content.compactsAt(known ?? SMALL_WINDOW);
+    // A prompt well past that size shows a client that does not compact there.
+    const compactsAt = peakTokens > usual * 1.1 ? Math.max(usual, api * 0.97) : usual;
+    return { api, compactsAt, compactsIdleFrom: this.#all()[`idle ${content.envelope.clientVersion}`] };
+  }
+
+  /** `maximum` is the window that a refusal named. */
+  learnWindow(model: string, { accepted = 0, maximum }: { accepted?: number; maximum?: number }): void {
+    if (windowOf(model) !== undefined) return;
+    const key = `window ${model}`;
+    if (maximum) this.#set(key, maximum);
+    else if (accepted > (this.#all()[key] ?? SMALL_WINDOW)) this.#set(key, Math.max(accepted, LARGE_WINDOW));
+  }
+
+  learnCompaction({ envelope, windows, at }: Request, { last }: State): void {
+    if (!envelope.unasked || !last || at - last.footprint.at < IDLE.leastPauseMs) return;
+    const { tokens } = last.footprint;
+    if (tokens >= IDLE.leastTokens && tokens < windows.compactsAt * IDLE.share)
+      this.#set(`idle ${envelope.clientVersion}`, Math.min(tokens, windows.compactsIdleFrom ?? tokens));
+  }
+}
