@@ -6,8 +6,9 @@ import { readRoute } from '../clients/claude/settings/route.ts';
 import { isLoopbackPort } from '../base/loopback.ts';
 import {
   BASE_URL,
-  configuredGateway,
   type ClientContext,
+  isAnthropic,
+  ownBaseUrl,
   sessionSettings,
 } from '../clients/claude/settings/routing.ts';
 import { variablesOf } from '../clients/claude/settings/file.ts';
@@ -20,7 +21,7 @@ import { checkUpstream } from '../service/upstream-choice.ts';
 import { messageOf } from '../base/user-error.ts';
 import { readSession } from '../store/sessions.ts';
 import { runClient } from './support/client-process.ts';
-import { mergeSettings, takeSettings } from '../clients/claude/settings/flag.ts';
+import { mergeSettings, settingSources, takeSettings } from '../clients/claude/settings/flag.ts';
 import { pickForRun } from './support/forecast.ts';
 import { dataDirOption, jsonOption, portOption } from './support/options.ts';
 
@@ -52,7 +53,8 @@ async function run(args: string[], options: RunOptions): Promise<void> {
   const { dataDir, port } = options;
   const client = takeSettings(options.pick ? await pickForRun(args, dataDir) : args);
   const theirVariables = variablesOf(client.settings.env);
-  const context = { dataDir, cwd: process.cwd(), env: { ...process.env, ...theirVariables } };
+  const env = { ...process.env, ...theirVariables };
+  const context = { dataDir, cwd: process.cwd(), env, sources: settingSources(client.others) };
   const named = options.upstream ?? theirVariables[BASE_URL] ?? gatewayOfSession(context);
   if (named) checkUpstream(named);
 
@@ -71,8 +73,9 @@ async function run(args: string[], options: RunOptions): Promise<void> {
 
 /** The gateway that `connect` displaced is left to the service, where the user's upstream setting outranks it. */
 function gatewayOfSession(context: ClientContext): string | undefined {
-  const gateway = configuredGateway(context);
-  return gateway === readRoute(context.dataDir)?.gateway ? undefined : gateway;
+  const url = ownBaseUrl(context);
+  const displaced = readRoute(context.dataDir)?.gateway;
+  return url && (displaced ? url === displaced : isAnthropic(url)) ? undefined : url;
 }
 
 /** The base URL may name this very service, as in a run started from inside another. */

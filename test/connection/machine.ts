@@ -96,9 +96,14 @@ export function pause(step) {
   };
 }
 
-/** Another program's server on the port, until the test ends. */
+/** Another program's server on the port, until the test ends. Gives the keys that it has been sent. */
 export async function occupy(port) {
-  const server = createServer((_, response) => response.end('Somebody else'));
+  const keys = [];
+  const server = createServer(({ headers }, response) => {
+    keys.push(...[headers['x-api-key'], headers.authorization].filter(Boolean));
+    response.end('Somebody else');
+  });
   await once(server.listen(port, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
+  return keys;
 }

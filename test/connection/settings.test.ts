@@ -37,7 +37,10 @@ describe('connecting and disconnecting', () => {
         CLAUDE_CODE_ENABLE_FINE_GRAINED_TOOL_STREAMING: '1',
       },
       permissions: { allow: ['Bash(ls)', `Read(/${where.dataDir}/saved/**)`] },
-      hooks: { SessionStart: [...OWN.hooks.SessionStart, { hooks: [expect.objectContaining({ type: 'command' })] }] },
+      hooks: {
+        SessionStart: [...OWN.hooks.SessionStart, { hooks: [expect.objectContaining({ type: 'command' })] }],
+        UserPromptSubmit: [{ hooks: [expect.objectContaining({ type: 'command' })] }],
+      },
     });
     expect(fs.readFileSync(files.backup, 'utf8')).toBe(PRETTY);
     expect(fs.statSync(files.backup).mode & 0o777).toBe(0o600);

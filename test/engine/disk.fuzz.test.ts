@@ -47,7 +47,11 @@ function perform(folder, { kind, file, other }, index) {
   const path = join(folder, file);
   if (COMMANDS.includes(kind)) {
     const command = kind.replaceAll('FILE', file).replaceAll('OTHER', other);
-    const ran = spawnSync('/bin/sh', ['-c', command], { cwd: folder, env: { PATH: '/usr/bin:/bin' }, encoding: 'utf8' });
+    const ran = spawnSync('/bin/sh', ['-c', command], {
+      cwd: folder,
+      env: { PATH: '/usr/bin:/bin' },
+      encoding: 'utf8',
+    });
     return [bash(command, (ran.stdout + ran.stderr).trimEnd(), ran.status === 0 ? {} : FAILED)];
   }
   if (!existsSync(path)) return [];
@@ -73,12 +77,16 @@ test('a file is shown as the disk holds it or not at all, and an unchanged one w
     for (const each of NAMES) {
       const path = join(folder, each).replace(/^\/private/, '');
       const actual = existsSync(path) ? readFileSync(path, 'utf8') : undefined;
-      const rows = shown(path)?.split('\n').filter((row) => /^\d+\t./.test(row));
+      const rows = shown(path)
+        ?.split('\n')
+        .filter((row) => /^\d+\t./.test(row));
       if (actual === START[each] && !calls.some(([, input]) => input.command?.includes(each))) {
         seen.unchanged++;
         expect(shown(path)).toBe(numbered(actual));
       } else if (rows) {
-        const onDisk = numbered(actual).split('\n').filter((row) => /^\d+\t./.test(row));
+        const onDisk = numbered(actual)
+          .split('\n')
+          .filter((row) => /^\d+\t./.test(row));
         expect(shown(path).includes('left out') ? onDisk.filter((row) => rows.includes(row)) : onDisk).toEqual(rows);
       } else {
         seen.leftOut++;

@@ -23,7 +23,9 @@ const releasedRow = z.object({
     auto: usage.optional(),
     restore: usage.optional(),
   }),
-  compressedByRule: z.record(z.string(), z.number()).transform((rules) => Object.entries(rules).sort()),
+  compressedByRule: z
+    .record(z.string(), z.number())
+    .transform((rules) => Object.entries(rules).sort(([a], [b]) => (a < b ? -1 : 1))),
   decision: z.object(fields('action reason detail')),
 });
 const releasedCosts = z.object({
@@ -85,7 +87,7 @@ export function digestsOf({ requests, saved, rows, incidents }: Trace): string {
     ...saved.map((text, index) => `saved ${index} ${digest(text)} ${text.length} characters`),
     ...rows.map((row, index) => {
       const { kind, decision, contextTokens } = row;
-      return `row ${index} ${digest(JSON.stringify(row))} ${kind} ${decision.action} ${decision.reason} ${contextTokens} tokens`;
+      return `row ${index} ${digest(JSON.stringify(row))} ${kind} ${String(decision.action)} ${String(decision.reason)} ${contextTokens} tokens`;
     }),
     ...incidents.map((kind) => `incident ${kind}`),
     '',

@@ -34,7 +34,11 @@ describe('what goes', () => {
   });
 
   test("the padding of an MCP tool's JSON, unless that may be a file's text", () => {
-    const json = JSON.stringify(Array.from({ length: 60 }, (_, id) => ({ id, state: 'open' })), null, 4);
+    const json = JSON.stringify(
+      Array.from({ length: 60 }, (_, id) => ({ id, state: 'open' })),
+      null,
+      4,
+    );
     const { text } = compress(['mcp__tracker__list_issues', { team: 'web' }, json]).rewrite;
     expect(JSON.parse(text.split('\n')[0])).toEqual(JSON.parse(json));
     expect(compress(['mcp__tracker__get', { path: 'issues.json' }, json])).toBeUndefined();

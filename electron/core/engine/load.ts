@@ -32,7 +32,9 @@ export function load<Call, Source, Body>(
     rates: ratesFor(costModelFor(currency, caller, policy, context), model),
     compactCommand: context.client.compactCommand,
     compareWithDisk: policy.checkDisk && project ? context.diskOf?.(project, policy) : undefined,
-    followsKnownCall: conversation.journal.wasForwarded(anchorAt(content.history, content.history.rounds.at(-1)?.start)),
+    followsKnownCall: conversation.journal.wasForwarded(
+      anchorAt(content.history, content.history.rounds.at(-1)?.start),
+    ),
     isRefused: (change) => context.refusals.has(model, change, at),
     forecast(contextTokens) {
       const progress = forecaster && progressOf(request, contextTokens);

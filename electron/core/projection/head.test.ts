@@ -64,7 +64,8 @@ describe('the world', () => {
   test("shows a hunk only under its own file's header", () => {
     const file = (name) =>
       `diff --git a/${name} b/${name}\n--- a/${name}\n+++ b/${name}\n${[1, 50, 90].map((at) => `@@ -${at},9 +${at},9 @@\n${`+  ${name}_line(${at});\n`.repeat(25)}`).join('')}`;
-    const [{ preview }] = project([bash('git diff', ['alpha', 'beta', 'gamma'].map(file).join(''))], { budget: 900 }).view.items;
+    const [{ preview }] = project([bash('git diff', ['alpha', 'beta', 'gamma'].map(file).join(''))], { budget: 900 })
+      .view.items;
     const sections = preview.split('diff --git a/').slice(1);
     expect(preview).toMatch(/left out[^]*_line|_line[^]*left out/);
     for (const section of sections)
@@ -85,7 +86,9 @@ describe('the world', () => {
 
   test('marks what a partial view never showed', () => {
     const notice = { role: 'system', content: '[Truncated: PARTIAL view — /p/a.js: showing lines 1-2 of 900 total' };
-    expect(project([read('/p/a.js', 'one\ntwo'), notice]).shown('/p/a.js')).toMatch(/^1\tone\n2\ttwo\n\[any lines from 3 on left out\]/);
+    expect(project([read('/p/a.js', 'one\ntwo'), notice]).shown('/p/a.js')).toMatch(
+      /^1\tone\n2\ttwo\n\[any lines from 3 on left out\]/,
+    );
   });
 
   test('keeps the part of a large file that is being edited, within its budget', () => {
@@ -125,7 +128,9 @@ describe('the world', () => {
       bash('npm test', 'Exit code 1\n' + 'new run\n'.repeat(100), FAILED),
       edit('/p/a.js', 'a', 'b'),
     ]);
-    expect(notes).toMatch(/new run\n.*\n\[Plateau: It may be out of date: you changed a.js after this.*The call failed/);
+    expect(notes).toMatch(
+      /new run\n.*\n\[Plateau: It may be out of date: you changed a.js after this.*The call failed/,
+    );
     expect(notes).not.toContain('old run');
   });
 });

@@ -110,7 +110,9 @@ export class World {
     this.files.directory = workingDirectoryOf(turns, dialect) ?? this.files.directory;
     this.#prompt = promptOf(turns, dialect) ?? this.#prompt;
     for (const { entries, end } of turns) {
-      for (const { call, output } of dialect.mentionsIn(entries.map(({ block }) => (block.type === 'text' ? textOf(block) : '')))) {
+      for (const { call, output } of dialect.mentionsIn(
+        entries.map(({ block }) => (block.type === 'text' ? textOf(block) : '')),
+      )) {
         const action = dialect.actionOf(call);
         const view = action.kind === 'read' && viewOf(action, output, false, dialect.listing);
         if (!view) continue;

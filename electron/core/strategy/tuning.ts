@@ -51,7 +51,9 @@ export function tuningFor(level: Level, lifetime: CacheLifetime | undefined, pri
   tuning.world = { least: globalThis.K?.least ?? tuning.world.least, most: globalThis.K?.most ?? tuning.world.most };
   const repayment = price.cacheRead / price[lifetime === '1h' ? 'cacheWrite1h' : 'cacheWrite5m'];
   const stake = tuning.stake * Math.min(1, repayment / USUAL_REPAYMENT);
-  return lifetime === '1h' ? { ...tuning, stake } : { ...tuning, stake, worth: tuning.worth * 0.35, patience: tuning.patience * 1.9 };
+  return lifetime === '1h'
+    ? { ...tuning, stake }
+    : { ...tuning, stake, worth: tuning.worth * 0.35, patience: tuning.patience * 1.9 };
 }
 
 /** `project` and `constant` cut whether or not it pays, so they fill a world of a fixed size. */

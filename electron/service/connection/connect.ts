@@ -2,6 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { ensureService, startDetached } from '../instance/detached.ts';
 import { findService, type ServiceInfo } from '../instance/discovery.ts';
 import { codeOf, messageOf, UserError } from '../../base/user-error.ts';
+import { loopbackUrl } from '../../base/loopback.ts';
+import { DEFAULT_UPSTREAM } from '../../install/addresses.ts';
+import { checkOpenSessions } from '../../clients/claude/settings/open-sessions.ts';
 import { watchRunningClients } from '../../clients/claude/hook/running-clients.ts';
 import { releaseService } from './disconnect.ts';
 import { claudeConfigDir } from '../../clients/claude/locations.ts';
@@ -24,9 +27,10 @@ export async function connect(context: ClientContext, options: ConnectOptions = 
     // The service comes first: running clients take up a new URL within seconds.
     const { service, gateway } = await prepareService(context, first);
     // Read afresh, and written in the same turn: starting the service took a while.
-    const { current, original, previous, text, edit, changes, wasDirect } = propose(context, port, options);
+    const { current, original, previous, text, edit, changes, wasDirect, overridden } = propose(context, port, options);
+    if (!previous) checkOpenSessions(original, [gateway ?? DEFAULT_UPSTREAM, overridden, loopbackUrl(port)]);
     const connectedAt = (changes.length === 0 && previous?.connectedAt) || Date.now();
-    const record = { version: 1, dataDir, port, gateway, wasDirect, connectedAt, edit } as const;
+    const record = { version: 1, dataDir, port, gateway, wasDirect, overridden, connectedAt, edit } as const;
     applyUpdate(configDir, { current, original, text, record });
     if (previous && previous.dataDir !== dataDir) leaveRoute(previous.dataDir, configDir);
     await watchRunningClients(configDir, service.pid);

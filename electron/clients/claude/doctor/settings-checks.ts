@@ -5,9 +5,9 @@ import { DEFAULT_UPSTREAM } from '../../../install/addresses.ts';
 import { messageOf } from '../../../base/user-error.ts';
 import { hasEntry } from '../settings/entries.ts';
 import { hookLauncher } from '../hook/script.ts';
-import { nodeAt, valueOf } from '../settings/json-text.ts';
-import { claudeConfigDir, connectionFiles, settingsLevels } from '../locations.ts';
-import { hookEntry } from '../settings/plan.ts';
+import { levelText, readLevel, type SettingsLevel, settingsLevels } from '../settings/levels.ts';
+import { claudeConfigDir, connectionFiles } from '../locations.ts';
+import { guardEntry, hookEntry } from '../settings/plan.ts';
 import { readRoute } from '../settings/route.ts';
 import {
   BASE_URL,
@@ -42,13 +42,13 @@ export function checkSettings({ state, problem, settingsPath, proxyUrl }: Connec
 export function checkOverrides(context: ClientContext, { proxyUrl, state }: ConnectionStatus): Verdict[] {
   const sources = variableSources(context);
   const strongest = (name: string): VariableSource | undefined => sources.find(({ variables }) => variables[name]);
-  const verdicts = settingsLevels(context.env, context.cwd)
+  const verdicts = settingsLevels(context)
     .filter(({ name }) => name !== 'user')
-    .flatMap(({ file }) => checkReadable(file));
+    .flatMap(checkReadable);
 
   const winner = strongest(BASE_URL);
   const url = winner?.variables[BASE_URL];
-  if (winner && url && url !== proxyUrl && winner.name !== 'user' && winner.name !== 'environment') {
+  if (winner && url && url !== proxyUrl && ['managed', 'local', 'project'].includes(winner.name)) {
     const fix = winner.name === 'managed' ? 'Ask your administrator.' : 'Remove it there, or use `plateau run`.';
     verdicts.push(failed(`${winner.file} sets ${BASE_URL} to ${shownUrl(url)}, which outranks Plateau's.`, fix));
   }
@@ -56,7 +56,7 @@ export function checkOverrides(context: ClientContext, { proxyUrl, state }: Conn
   const forwardedTo = readRoute(context.dataDir)?.gateway ?? DEFAULT_UPSTREAM;
   if (state === 'connected' && inShell && ![proxyUrl, shownUrl(forwardedTo)].includes(shownUrl(inShell))) {
     const finding = `Your shell sets ${BASE_URL} to ${shownUrl(inShell)}, but calls do not go there.`;
-    verdicts.push(warning(finding, 'Run `plateau connect --upstream URL` to forward them there.'));
+    verdicts.push(warning(finding, 'Use `plateau run` here, or `plateau connect --upstream URL` for every session.'));
   }
   for (const name of OTHER_PROVIDERS) {
     const source = strongest(name);
@@ -84,28 +84,23 @@ export function checkHook({ env, cwd }: ClientContext, { state, settingsPath }: 
     return [failed(`The hook starts ${launcher ?? 'a copy of Plateau'}, which is no longer there.`, CONNECT)];
   }
   for (const key of ['disableAllHooks', 'allowManagedHooksOnly']) {
-    const level = settingsLevels(env, cwd).find(({ file }) => settingAt(file, key) !== undefined);
-    if (!level || settingAt(level.file, key) !== true) continue;
+    const level = settingsLevels({ env, cwd }).find((each) => key in readLevel(each));
+    if (!level || readLevel(level)[key] !== true) continue;
     const fix = 'Remove that setting, or keep the app or `plateau serve` running.';
     return [warning(`${level.file} sets ${key}, so nothing starts Plateau when it is down.`, fix)];
+  }
+  if (!hasEntry(readSettingsFile(settingsPath).text, guardEntry(configDir))) {
+    return [warning('No hook stops a prompt whose key would reach the wrong host.', CONNECT)];
   }
   return [ok(`It starts ${launcher} when Plateau is down.`)];
 }
 
-function checkReadable(file: string): Verdict[] {
+function checkReadable(level: SettingsLevel): Verdict[] {
   try {
-    readSettingsFile(file);
+    levelText(level);
     return [];
   } catch (error) {
     return [warning(messageOf(error), 'Claude Code ignores that file until it is corrected.')];
-  }
-}
-
-function settingAt(file: string, key: string): unknown {
-  try {
-    return valueOf(nodeAt(readSettingsFile(file).text, [key]));
-  } catch {
-    return undefined;
   }
 }
 

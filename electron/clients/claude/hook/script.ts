@@ -1,4 +1,4 @@
-// The SessionStart hook. It is plain sh, so that it costs a session milliseconds and still runs once Plateau is gone.
+// The hooks' script. It is plain sh, so that it costs a session milliseconds and still runs once Plateau is gone.
 import { OWN_PREFIX } from '../../../install/addresses.ts';
 import { dataPaths } from '../../../install/data-folder.ts';
 import { connectionFiles, userSettingsFile } from '../locations.ts';
@@ -12,6 +12,10 @@ export interface HookOptions {
   proxyUrl: string;
   /** Where the client goes without Plateau. */
   directUrl: string;
+  /** A base URL that the user chose to replace. */
+  overridden?: string;
+  /** Without Plateau, a client would use the base URL in its environment. */
+  heedsLaunch: boolean;
   /** Runs `plateau`. Its last word is a file that goes when Plateau does. */
   command: readonly [string, ...string[]];
 }
@@ -23,11 +27,28 @@ export function hookCommand(configDir: string): string {
   return `${runScript(configDir)} start "$PPID" 2>/dev/null || echo ${notice(missing)}`;
 }
 
+/** A SessionStart hook cannot stop a session, so each prompt is checked before it leaves. */
+export function guardCommand(configDir: string): string {
+  return `${runScript(configDir)} prompt "$PPID" 2>/dev/null || true`;
+}
+
+/** A function that prints the base URL that a process was started with. Hooks inherit only the one from the settings. */
+export const LAUNCH_URL = `launch_url() {
+  if [ -r "/proc/$1/environ" ]; then LC_ALL=C tr '\\000' '\\n' <"/proc/$1/environ"
+  else
+    words=$(ps -ww -o command= -p "$1")
+    all=$(ps -Eww -o command= -p "$1")
+    printf '%s\\n' "\${all#"$words"}" | LC_ALL=C tr ' ' '\\n'
+  fi | LC_ALL=C sed -n 's/^ANTHROPIC_BASE_URL=//p' | LC_ALL=C sed 's|/*$||;q'
+}`;
+
 export function statusLineCommand(configDir: string): string {
   return `${runScript(configDir)} status-line`;
 }
 
-export function hookScript({ configDir, dataDir, proxyUrl, directUrl, command }: HookOptions): string {
+export function hookScript(options: HookOptions): string {
+  const { configDir, dataDir, proxyUrl, directUrl, overridden = directUrl, heedsLaunch, command } = options;
+  const expected = [...new Set([proxyUrl, directUrl, overridden])].map((url) => quote(url.replace(/\/+$/, '')));
   const files = connectionFiles(configDir);
   const settings = userSettingsFile(configDir);
   const [program, ...words] = command;
@@ -36,9 +57,13 @@ export function hookScript({ configDir, dataDir, proxyUrl, directUrl, command }:
   const leftovers = `Plateau has been removed, and Claude Code no longer goes through it. To finish, delete the hook, status line and permission that name Plateau from ${settings}, and then the folder ${files.folder}.`;
   const broken = 'Plateau could not be started. Run plateau doctor to see why, or plateau disconnect to go without it.';
 
+  const elsewhere =
+    'This session was started with its own ANTHROPIC_BASE_URL, but Plateau forwards to another host, which would get its key. Exit, and start it with `plateau run` in place of `claude`: that keeps its URL.';
+  const stranger = `Another program answers at ${proxyUrl} in place of Plateau, and would get your key. End it, or run \`plateau connect --port NUMBER\` with a free port, or \`plateau disconnect\`.`;
+
   return `#!/bin/sh
 # Written by "plateau connect" and removed by "plateau disconnect". Changes to it are lost.
-# Whatever a SessionStart hook prints goes to the model, so this prints only JSON notices, which go to the user.
+# Whatever a hook prints goes to the model, so this prints only JSON notices, which go to the user.
 exec 2>/dev/null
 PATH=$PATH:/usr/bin:/bin
 url=${quote(proxyUrl)}
@@ -46,6 +71,7 @@ config=${quote(configDir)}
 data=${quote(dataDir)}
 route=${quote(dataPaths(dataDir).routeFile)}
 announcement=${quote(dataPaths(dataDir).serviceFile)}
+upstream=${quote(dataPaths(dataDir).upstreamFile)}
 settings=${quote(settings)}
 folder=${quote(files.folder)}
 script=${quote(files.hook)}
@@ -66,11 +92,32 @@ routed() {
   [ -z "$ANTHROPIC_BASE_URL" ] && LC_ALL=C tr -d '\\000' <"$settings" | LC_ALL=C grep -qF "\\"$url\\""
 }
 
+${LAUNCH_URL}
+
+meant_elsewhere() {
+  ${heedsLaunch} || return
+  launched=$(launch_url "$client")
+  case $launched in '' | "$url"/* | ${expected.join(' | ')}) return 1 ;; esac
+  ! grep -qF -e "\\"$launched\\"" -e "\\"$launched/\\"" "$upstream"
+}
+
+health() { curl -q -fs -m 3 --noproxy '*' "$url${OWN_PREFIX}health"; }
+
+pid_in() { sed -n 's/.*"pid": *\\([0-9]*\\).*/\\1/p'; }
+
+# Something has the port. It is neither this folder's service, however busy, nor one that has lost its folder.
+stranger() {
+  answer=$(health)
+  case $? in 7 | 127) return 1 ;; esac
+  case $answer in *'"orphaned":true'*) kill -0 "$(printf '%s' "$answer" | pid_in)" && return 1 ;; esac
+  ! { grep -q "\\"port\\": *\${url##*:}," "$announcement" && kill -0 "$(pid_in <"$announcement")"; }
+}
+
 # Prints the service's process id, starting it if need be. On failure, prints a notice.
 ensure_service() {
-  pid=$(curl -q -fs -m 3 --noproxy '*' "$url${OWN_PREFIX}health" | sed -n 's/.*"pid":\\([0-9]*\\).*/\\1/p')
+  pid=$(health | pid_in)
   # It must be this data folder's service, and know its upstream. Anything less is for Plateau to look into.
-  [ -f "$route" ] && grep -q "\\"pid\\": *$pid," "$announcement" && echo "$pid" && return
+  [ -f "$route" ] && grep -q "\\"pid\\": *$pid," "$announcement" && kill -0 "$pid" && echo "$pid" && return
   # The service outlives this session, and must hold neither its folder nor its keys.
   cd / && unset ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN ANTHROPIC_CUSTOM_HEADERS CLAUDE_CODE_OAUTH_TOKEN
   installed && CLAUDE_CONFIG_DIR=$config plateau connect --revive --data-dir "$data" </dev/null
@@ -127,7 +174,9 @@ service=$3
 case $1 in
   start)
     if ! installed; then leave
-    elif routed; then
+    elif ! routed; then :
+    elif meant_elsewhere; then printf '%s\\n' ${notice(elsewhere)}
+    else
       if ! service=$(ensure_service); then
         case $service in
           '{'*) printf '%s\\n' "$service" ;;
@@ -135,6 +184,11 @@ case $1 in
         esac
       fi
       start_watching
+    fi ;;
+  prompt)
+    if ! routed; then :
+    elif meant_elsewhere; then printf '%s\\n' ${refusal(elsewhere)}
+    elif ! (ensure_service) >/dev/null && stranger; then printf '%s\\n' ${refusal(stranger)}
     fi ;;
   watch) start_watching ;;
   check)
@@ -160,6 +214,10 @@ function quote(text: string): string {
 
 function notice(message: string): string {
   return quote(noticeJson(message));
+}
+
+function refusal(reason: string): string {
+  return quote(JSON.stringify({ decision: 'block', reason }));
 }
 
 function runScript(configDir: string): string {

@@ -1,5 +1,6 @@
 // Claude Code heeds only its last `--settings`, so `run` must fold the user's own into the one that it passes.
 import { readFileSync } from 'node:fs';
+import { parseArgs } from 'node:util';
 import { decodeSettings, variablesOf } from './file.ts';
 import { isRecord } from '../../../core/history/wire.ts';
 import { messageOf, misuse } from '../../../base/user-error.ts';
@@ -27,6 +28,13 @@ export function takeSettings(args: readonly string[]): ClientArguments {
   if (value === undefined) return { others, settings: {}, isPrivate: false };
   const isInline = value.trimStart().startsWith('{');
   return { others, settings: readSettings(value, isInline), isPrivate: !isInline };
+}
+
+/** The levels of settings that `--setting-sources` limits the client to. */
+export function settingSources(args: string[]): string[] | undefined {
+  const options = { 'setting-sources': { type: 'string' } } as const;
+  const value = parseArgs({ args, options, strict: false }).values['setting-sources'];
+  return typeof value === 'string' ? value.split(',').map((name) => name.trim()) : undefined;
 }
 
 export function mergeSettings(

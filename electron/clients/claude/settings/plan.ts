@@ -1,7 +1,7 @@
 // Decides which entries connecting adds, and says why.
 import type { SettingsChange } from '../../../../shared/api/connection.ts';
 import type { Edit, Entry } from './entries.ts';
-import { hookCommand, statusLineCommand } from '../hook/script.ts';
+import { guardCommand, hookCommand, statusLineCommand } from '../hook/script.ts';
 import type { Environment } from '../locations.ts';
 import { BASE_URL, routingVariables, savedReadRule, shownUrl } from './routing.ts';
 
@@ -23,7 +23,7 @@ export type PlannedEntry = Entry & { shown: string; reason: string };
 
 export function planEntries({ configDir, dataDir, proxyUrl, wasDirect, chosen, statusLine }: Plan): PlannedEntry[] {
   const variables = routingVariables(wasDirect, chosen).map(({ name, value, reason }) => variable(name, value, reason));
-  const entries = [urlEntry(proxyUrl), ...variables, readEntry(dataDir), hookEntry(configDir)];
+  const entries = [urlEntry(proxyUrl), ...variables, readEntry(dataDir), hookEntry(configDir), guardEntry(configDir)];
   return statusLine ? [...entries, statusLineEntry(configDir)] : entries;
 }
 
@@ -55,6 +55,16 @@ export function hookEntry(configDir: string): PlannedEntry {
     value: { hooks: [{ type: 'command', command: hookCommand(configDir), timeout: HOOK_TIMEOUT }] },
     shown: 'plateau/hook.sh',
     reason: 'Starts Plateau if it is down, and restarts it after a crash',
+  };
+}
+
+export function guardEntry(configDir: string): PlannedEntry {
+  return {
+    kind: 'item',
+    path: ['hooks', 'UserPromptSubmit'],
+    value: { hooks: [{ type: 'command', command: guardCommand(configDir), timeout: HOOK_TIMEOUT }] },
+    shown: 'plateau/hook.sh',
+    reason: 'Stops a prompt whose key would reach the wrong host',
   };
 }
 

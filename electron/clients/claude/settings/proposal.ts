@@ -9,7 +9,7 @@ import { claudeConfigDir, userSettingsFile } from '../locations.ts';
 import { describeChanges, planEntries } from './plan.ts';
 import { type ConnectionRecord, findRecord, withoutPlateau } from './record.ts';
 import { otherConfigDirs, readRoute } from './route.ts';
-import { BASE_URL, isAnthropic, type ClientContext, valueBefore } from './routing.ts';
+import { BASE_URL, isAnthropic, type ClientContext, shownUrl, valueBefore, variableSources } from './routing.ts';
 import { readSettingsFile, type SettingsFile, variablesIn, withPlace } from './file.ts';
 
 export interface ConnectOptions {
@@ -25,6 +25,7 @@ export interface Proposal {
   port: number;
   gateway: string | undefined;
   wasDirect: boolean;
+  overridden: string | undefined;
   current: SettingsFile;
   /** The settings with none of our entries. */
   original: SettingsFile;
@@ -35,7 +36,7 @@ export interface Proposal {
 }
 
 /** Throws a UserError where the settings cannot be edited. */
-export function propose({ env, dataDir }: ClientContext, port: number, options: ConnectOptions = {}): Proposal {
+export function propose({ env, cwd, dataDir }: ClientContext, port: number, options: ConnectOptions = {}): Proposal {
   const configDir = claudeConfigDir(env);
   const current = readSettingsFile(userSettingsFile(configDir));
   const previous = findRecord(configDir, current, dataDir);
@@ -44,7 +45,10 @@ export function propose({ env, dataDir }: ClientContext, port: number, options: 
 
   // Inside a connected session, the environment holds our own URL.
   const isOurs = (url: string): boolean => [port, previous?.port].some((each) => each && isLoopbackPort(url, each));
-  const displaced = [own[BASE_URL], env[BASE_URL]].find((url) => url && !isOurs(url));
+  const weaker = variableSources({ env, cwd }).filter(({ name }) => name === 'global' || name === 'environment');
+  const named = [own, ...weaker.map(({ variables }) => variables)].map((variables) => variables[BASE_URL]);
+  const displaced = named.find((url) => url && !isOurs(url));
+  const overridden = options.upstream && displaced ? shownUrl(displaced) : previous?.overridden;
   const wasDirect = displaced ? isAnthropic(displaced) : (previous?.wasDirect ?? true);
   const url = options.upstream ?? displaced ?? previous?.gateway;
   const gateway = url && !isAnthropic(url) ? url : undefined;
@@ -67,7 +71,7 @@ export function propose({ env, dataDir }: ClientContext, port: number, options: 
   const { text, edit } = withPlace(current.path, () => addEntries(original.text, planned));
   const missing = planned.filter((entry) => !hasEntry(current.text, entry));
   const changes = describeChanges(missing, edit);
-  return { configDir, port, gateway, wasDirect, current, original, previous, text, edit, changes };
+  return { configDir, port, gateway, wasDirect, overridden, current, original, previous, text, edit, changes };
 }
 
 function checkGateway(url: string, source: string): void {

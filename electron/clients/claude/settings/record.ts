@@ -8,7 +8,8 @@ import { DEFAULT_PORT, DEFAULT_UPSTREAM } from '../../../install/addresses.ts';
 import { editSchema, hasEntry, removeEntries } from './entries.ts';
 import { hookScript } from '../hook/script.ts';
 import { connectionFiles } from '../locations.ts';
-import { hookEntry, readEntry, statusLineEntry, urlEntry } from './plan.ts';
+import { displacedSetting } from './routing.ts';
+import { guardEntry, hookEntry, readEntry, statusLineEntry, urlEntry } from './plan.ts';
 import { readRoute } from './route.ts';
 import { decodeSettings, readBytes, type SettingsFile, sameBytes, writeSettingsFile } from './file.ts';
 
@@ -19,6 +20,8 @@ const recordSchema = z.object({
   gateway: z.string().nullable(),
   /** False if the client was behind a gateway already. */
   wasDirect: z.boolean(),
+  /** The base URL of the shell that connected, which the user chose to replace with `--upstream`. */
+  overridden: z.string().optional(),
   connectedAt: z.number().nullable(),
   edit: editSchema,
 });
@@ -34,8 +37,9 @@ export function findRecord(configDir: string, settings: SettingsFile, dataDir: s
   if (stored || !hasEntry(settings.text, hookEntry(configDir))) return stored;
   const { port = DEFAULT_PORT, gateway = null } = readRoute(dataDir) ?? {};
   const url = { ...urlEntry(loopbackUrl(port)), replaced: gateway ? JSON.stringify(gateway) : undefined };
-  const entries = [url, readEntry(dataDir), hookEntry(configDir), statusLineEntry(configDir)];
-  const created = [['env'], ['permissions'], ['permissions', 'allow'], ['hooks'], ['hooks', 'SessionStart']];
+  const entries = [url, readEntry(dataDir), hookEntry(configDir), guardEntry(configDir), statusLineEntry(configDir)];
+  const hooks = [['hooks'], ['hooks', 'SessionStart'], ['hooks', 'UserPromptSubmit']];
+  const created = [['env'], ['permissions'], ['permissions', 'allow'], ...hooks];
   return { version: 1, dataDir, port, gateway, wasDirect: !gateway, connectedAt: null, edit: { entries, created } };
 }
 
@@ -90,9 +94,11 @@ export function refreshHooks(dataDir: string): void {
   }
 }
 
-function writeHook(configDir: string, { dataDir, port, gateway }: ConnectionRecord): void {
-  const urls = { proxyUrl: loopbackUrl(port), directUrl: gateway ?? DEFAULT_UPSTREAM };
-  replaceFile(connectionFiles(configDir).hook, hookScript({ configDir, dataDir, ...urls, command: cliCommand() }));
+function writeHook(configDir: string, { dataDir, port, gateway, overridden }: ConnectionRecord): void {
+  const urls = { proxyUrl: loopbackUrl(port), directUrl: gateway ?? DEFAULT_UPSTREAM, overridden };
+  const heedsLaunch = !displacedSetting(configDir);
+  const script = hookScript({ configDir, dataDir, ...urls, heedsLaunch, command: cliCommand() });
+  replaceFile(connectionFiles(configDir).hook, script);
 }
 
 function keep(file: string, bytes: Buffer | undefined): void {

@@ -2,10 +2,11 @@
 import path from 'node:path';
 import { dataPaths } from '../../../install/data-folder.ts';
 import { DEFAULT_UPSTREAM } from '../../../install/addresses.ts';
-import { type Environment, type SettingsLevel, settingsLevels } from '../locations.ts';
+import { claudeConfigDir, connectionFiles, type Environment } from '../locations.ts';
+import { type Launch, readLevel, type SettingsLevel, settingsLevels } from './levels.ts';
 import { readRoute } from './route.ts';
-import { isLoopbackPort } from '../../../base/loopback.ts';
-import { readVariables } from './file.ts';
+import { loopbackUrl } from '../../../base/loopback.ts';
+import { readVariables, variablesOf } from './file.ts';
 
 export const BASE_URL = 'ANTHROPIC_BASE_URL';
 const NO_PROXY = ['NO_PROXY', 'no_proxy'];
@@ -75,9 +76,7 @@ export function savedReadRule(dataDir: string): string {
 }
 
 /** Where a client would start, and the Plateau that it would use. */
-export interface ClientContext {
-  env: Environment;
-  cwd: string;
+export interface ClientContext extends Launch {
   dataDir: string;
 }
 
@@ -95,10 +94,27 @@ export function sessionSettings(
 
 /** The base URL that a client started here would use without Plateau, unless that is Anthropic's own. */
 export function configuredGateway(context: ClientContext): string | undefined {
-  const url = variableSources(context).find(({ variables }) => variables[BASE_URL])?.variables[BASE_URL];
-  const route = readRoute(context.dataDir);
-  if (url && route && isLoopbackPort(url, route.port)) return route.gateway ?? undefined;
+  const url = ownBaseUrl(context) ?? readRoute(context.dataDir)?.gateway;
   return url && !isAnthropic(url) ? url : undefined;
+}
+
+/** Where this launch is meant to go, looking past Plateau's entry. Undefined if it names no place of its own. */
+export function ownBaseUrl(context: ClientContext): string | undefined {
+  const route = readRoute(context.dataDir);
+  const named = variableSources(context).flatMap(({ variables }) => variables[BASE_URL] ?? []);
+  const isPlateau = (url: string): boolean =>
+    route !== undefined && URL.parse(url)?.href === `${loopbackUrl(route.port)}/`;
+  const [strongest] = named;
+  // An empty value hides the weaker ones.
+  if (strongest === undefined || !isPlateau(strongest)) return strongest === '' ? DEFAULT_UPSTREAM : strongest;
+  // The URL that Plateau's entry replaced outranked the weaker ones too.
+  if (displacedSetting(claudeConfigDir(context.env))) return undefined;
+  return named.find((url) => url && !isPlateau(url));
+}
+
+/** The base URL in the user's settings before connecting. */
+export function displacedSetting(configDir: string): string | undefined {
+  return readVariables(connectionFiles(configDir).backup)[BASE_URL] || undefined;
 }
 
 export interface VariableSource {
@@ -108,9 +124,9 @@ export interface VariableSource {
 }
 
 /** Each place where a client's variables are set, strongest first. */
-export function variableSources({ env, cwd }: Pick<ClientContext, 'env' | 'cwd'>): VariableSource[] {
-  const files = settingsLevels(env, cwd).map((level) => ({ ...level, variables: readVariables(level.file) }));
-  return [...files, { name: 'environment', file: undefined, variables: env }];
+export function variableSources(launch: Launch): VariableSource[] {
+  const files = settingsLevels(launch).map((level) => ({ ...level, variables: variablesOf(readLevel(level).env) }));
+  return [...files, { name: 'environment', file: undefined, variables: launch.env }];
 }
 
 /** The variables as a client started here would have them. */
