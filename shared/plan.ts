@@ -44,6 +44,6 @@ export function formatPoints(use: number, limit: number): string {
 /** An amount of plan use, in the meter's points once the limit's size is known. */
 export function formatUse(use: number, fiveHourLimit: number | null): string {
   return fiveHourLimit
-    ? `${formatPoints(use, fiveHourLimit)} of the five-hour limit`
+    ? `${formatPoints(use, fiveHourLimit)} of the 5-hour limit`
     : `$${Math.abs(use).toFixed(2)} at plan weights`;
 }

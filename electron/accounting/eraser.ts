@@ -2,12 +2,14 @@
 import { ApiError } from '../../shared/api/route.ts';
 import {
   adoptUnrecorded,
+  deleteSession,
   eraseLedger,
   eraseSession,
   eraseSessionContent,
   expireSeeded,
   sessionsIdleSince,
 } from '../store/erase.ts';
+import { expireDeleted } from '../store/deleted-sessions.ts';
 import { forgetConversations } from '../store/memory.ts';
 import { isRewriteQuick, oweRewrite, rewriteIfOwed } from '../store/rewrite.ts';
 import { countSessions } from '../store/sessions.ts';
@@ -71,7 +73,7 @@ export function createEraser(context: AccountingContext, forget: (sessionIds?: r
   return {
     async deleteSession(sessionId) {
       const before = store.read(countSessions);
-      erase([sessionId], (db) => eraseSession(db, sessionId));
+      erase([sessionId], (db) => deleteSession(db, sessionId));
       const deleted = before - store.read(countSessions);
       await finish();
       return deleted;
@@ -81,7 +83,7 @@ export function createEraser(context: AccountingContext, forget: (sessionIds?: r
       const sessions = store.read(countSessions);
       // First, as on a full disk this may be what makes room for the rest.
       await removeDamagedDatabases(store.dataDir);
-      await expire(idleSince(Infinity), eraseSession);
+      await expire(idleSince(Infinity), deleteSession);
       erase(undefined, eraseLedger);
       await finish();
       return sessions;
@@ -92,7 +94,10 @@ export function createEraser(context: AccountingContext, forget: (sessionIds?: r
       const cutoff = (days: number | null): number => now() - (days ?? Infinity) * DAY_MS;
       const figuresCutoff = cutoff(historyDays);
       const contentCutoff = Math.max(cutoff(retentionDays), figuresCutoff);
-      store.write((db) => adoptUnrecorded(db, now()));
+      store.write((db) => {
+        adoptUnrecorded(db, now());
+        expireDeleted(db, now());
+      });
       await expire(idleSince(figuresCutoff), eraseSession, isInUse);
       await expire(idleSince(contentCutoff, 'with-content'), eraseSessionContent, isInUse);
       if (store.write((db) => expireSeeded(db, figuresCutoff, contentCutoff))) forget([]);

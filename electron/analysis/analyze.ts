@@ -4,7 +4,7 @@ import { type Analysis, type AnalysisProgress, ESTIMATE_NOTE, type FileNote } fr
 import { findTranscripts } from '../clients/claude/transcripts/find.ts';
 import type { PastPrompt } from '../accounting/forecasts/learning.ts';
 import { UserError } from '../base/user-error.ts';
-import type { Method } from './measure.ts';
+import type { Method } from './method.ts';
 import { measureInOrder } from './pool.ts';
 import { RunningTotals } from './totals.ts';
 
@@ -54,7 +54,17 @@ export async function analyze(
 
   const totals = running.totals();
   if (totals.total.calls === 0) throw nothingFound(paths, skipped);
-  const analysis = { note: ESTIMATE_NOTE, strategies: [...method.strategies], filesRead, ...totals, skipped, warnings };
+  const { fiveHourLimit, weeklyLimit } = method.plan;
+  const unit = { currency: method.policy.currency, fiveHourLimit, weeklyLimit };
+  const analysis = {
+    note: ESTIMATE_NOTE,
+    ...unit,
+    strategies: [...method.strategies],
+    filesRead,
+    ...totals,
+    skipped,
+    warnings,
+  };
   return { analysis, prompts: running.newestPrompts() };
 }
 

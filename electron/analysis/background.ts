@@ -1,55 +1,77 @@
-// The service's one analysis at a time. Its result is kept in memory only.
-import type { AnalysisRun } from '../../shared/api/analysis.ts';
+// The service's one analysis at a time.
+import type { AnalysisRun, Report } from '../../shared/api/analysis.ts';
 import type { PastPrompt } from '../accounting/forecasts/learning.ts';
 import { messageOf } from '../base/user-error.ts';
 import { analyze } from './analyze.ts';
-import type { Method } from './measure.ts';
+import type { Method } from './method.ts';
+
+export interface AnalysisHost {
+  now(): number;
+  onChange(): void;
+  /** For a finished one, to keep. */
+  onReport(report: Report, method: Method): void;
+}
 
 export class BackgroundAnalysis {
   run: AnalysisRun = { state: 'idle' };
-  readonly #onChange: () => void;
+  readonly #host: AnalysisHost;
   #stop = new AbortController();
-  #prompts: PastPrompt[] = [];
+  /** The last finished one, with its prompts, which are kept in memory only. */
+  #finished: { report: Report; prompts: PastPrompt[] } | undefined;
 
-  constructor(onChange: () => void) {
-    this.#onChange = onChange;
+  constructor(host: AnalysisHost) {
+    this.#host = host;
+  }
+
+  get report(): Report | undefined {
+    return this.#finished?.report;
   }
 
   /** It takes the place of one that is under way. */
-  start(paths: readonly string[], method: Method): void {
-    this.reset();
+  start(folder: string, method: Method): void {
+    this.cancel();
     const { signal } = this.#stop;
-    const update = (run: AnalysisRun, prompts: PastPrompt[] = []): void => {
-      if (!signal.aborted) this.#set(run, prompts);
+    const update = (run: AnalysisRun): void => {
+      if (!signal.aborted) this.#set(run);
     };
     update({ state: 'running', progress: { files: 0, totalFiles: 0, share: 0 } });
-    analyze(paths, method, {
+    analyze([folder], method, {
       signal,
       spareCores: 1,
       onProgress: (progress) => update({ state: 'running', progress }),
-    }).then(
-      ({ analysis, prompts }) => update({ state: 'done', analysis, prompts: prompts.length, seeded: null }, prompts),
-      (error: unknown) => update({ state: 'failed', message: messageOf(error) }),
-    );
+    })
+      .then(({ analysis, prompts }) => {
+        signal.throwIfAborted();
+        const report = { analysis, prompts: prompts.length, seeded: null, folder, madeAt: this.#host.now() };
+        this.#finished = { report, prompts };
+        this.#host.onReport(report, method);
+        update({ state: 'done', ...report });
+      })
+      .catch((error: unknown) => update({ state: 'failed', message: messageOf(error) }));
   }
 
-  /** Ends the work, and forgets its result. */
-  reset(): void {
+  cancel(): void {
     this.#stop.abort();
     this.#stop = new AbortController();
-    this.#set({ state: 'idle' }, []);
+    this.#set({ state: 'idle' });
+  }
+
+  forget(): void {
+    this.#finished = undefined;
+    this.cancel();
   }
 
   /** False where there is no result to seed from. `store` answers with how many prompts it took. */
   seed(store: (prompts: readonly PastPrompt[]) => number): boolean {
-    if (this.run.state !== 'done') return false;
-    this.#set({ ...this.run, seeded: store(this.#prompts) }, this.#prompts);
+    if (!this.#finished) return false;
+    const report = { ...this.#finished.report, seeded: store(this.#finished.prompts) };
+    this.#finished.report = report;
+    this.#set(this.run.state === 'done' ? { state: 'done', ...report } : this.run);
     return true;
   }
 
-  #set(run: AnalysisRun, prompts: PastPrompt[]): void {
+  #set(run: AnalysisRun): void {
     this.run = run;
-    this.#prompts = prompts;
-    this.#onChange();
+    this.#host.onChange();
   }
 }

@@ -1,33 +1,34 @@
 // The heavy part of an analysis, for one file: read it, price its calls, and replay it under each strategy.
 import type { AnalyzedStrategy, Figures } from '../../shared/api/analysis.ts';
 import { MAIN_CONVERSATION } from '../../shared/calls.ts';
-import type { Strategy } from '../../shared/strategies.ts';
 import { promptTokens } from '../../shared/usage.ts';
 import { TranscriptError } from '../clients/claude/transcripts/lines.ts';
 import { finishedPrompts } from '../clients/claude/transcripts/prompts.ts';
 import { readTranscript, type TranscriptRecording } from '../clients/claude/transcripts/read.ts';
-import { dollarsFor, priceOf } from '../core/cost/prices.ts';
+import { dollarsAt, dollarsFor, priceOf } from '../core/cost/prices.ts';
 import { textFeatures } from '../core/predictor/features.ts';
 import type { PastPrompt } from '../accounting/forecasts/learning.ts';
 import { createReplayForecaster } from './replay/replay-forecaster.ts';
 import { replayRecording } from './replay/replay.ts';
 import { messageOf } from '../base/user-error.ts';
-import type { Policy } from '../core/strategy/policy.ts';
+import { costModelOf, type Method } from './method.ts';
 import { figuresOfCall } from './figures.ts';
 
-/** Plain data, as is all that crosses between threads. */
-export interface Method {
-  strategies: readonly AnalyzedStrategy[];
-  /** The user's defaults. Its own strategy is not used. */
-  policy: Policy;
+/** A way of sending a conversation: direct, under a strategy, or under `auto` through the mod. */
+export type Arm = AnalyzedStrategy | 'off' | 'mod';
+
+/** At list prices, and in the method's currency. */
+export interface Replayed {
+  usd: number;
+  amount: number;
 }
 
 export interface MeasuredCall {
   id: string;
   at: number;
   recorded: Figures;
-  /** Under `off` and each strategy of the method. Empty where the replay failed. */
-  replayedUsd: Partial<Record<Strategy, number>>;
+  /** Empty where the replay failed. */
+  replayed: Partial<Record<Arm, Replayed>>;
   unpricedModels: string[];
   /** The start of the prompt that it is the first to answer. */
   prompt: string | null;
@@ -66,12 +67,11 @@ function measure(
   const { prices } = method.policy;
   const isMain = conversationId === MAIN_CONVERSATION;
   const lessons = isMain ? lessonsIn(recording) : undefined;
-  let replays: [Strategy, number[]][] = [];
+  const costModel = costModelOf(method);
+  const arms: Arm[] = ['off', ...method.strategies, ...(method.strategies.includes('auto') ? ['mod' as const] : [])];
+  let replays: [Arm, Replayed[]][] = [];
   try {
-    replays = ['off' as const, ...method.strategies].map((strategy) => [
-      strategy,
-      replayedUsd(recording, { ...method.policy, strategy }),
-    ]);
+    replays = arms.map((arm) => [arm, replay(recording, arm, method)]);
   } catch (error) {
     // As in the proxy, a fault in the engine costs the saving and nothing more.
     warn(`a conversation could not be replayed, so it shows no saving (${messageOf(error)})`);
@@ -83,8 +83,8 @@ function measure(
     calls: calls.map((call, index) => ({
       id: call.id,
       at: call.at,
-      recorded: figuresOfCall(call, calls[index - 1], prices),
-      replayedUsd: Object.fromEntries(replays.map(([strategy, dollars]) => [strategy, dollars[index]])),
+      recorded: figuresOfCall(call, calls[index - 1], prices, costModel),
+      replayed: Object.fromEntries(replays.map(([arm, costs]) => [arm, costs[index]])),
       unpricedModels: [call, ...call.extraUsage].map(({ model }) => model).filter((model) => !priceOf(model, prices)),
       prompt: call.prompt?.slice(0, PROMPT_CHARACTERS).toWellFormed() ?? null,
       lesson: lessons?.get(index),
@@ -92,10 +92,19 @@ function measure(
   };
 }
 
-function replayedUsd(recording: TranscriptRecording, policy: Policy): number[] {
-  // Today's disk says nothing of the files as they were then.
-  const played = replayRecording(recording, { ...policy, checkDisk: false }, { forecaster: createReplayForecaster() });
-  return played.map(({ model, usage }) => dollarsFor(model, usage, policy.prices) ?? 0);
+function replay(recording: TranscriptRecording, arm: Arm, method: Method): Replayed[] {
+  const policy = { ...method.policy, strategy: arm === 'mod' ? 'auto' : arm };
+  const options = {
+    forecaster: createReplayForecaster(),
+    safeguarded: true,
+    weights: method.plan.weights,
+    viaMod: arm === 'mod',
+  };
+  const costModel = costModelOf(method);
+  return replayRecording(recording, policy, options).map(({ model, usage }) => {
+    const price = costModel.priceOf(model, promptTokens(usage));
+    return { usd: dollarsFor(model, usage, policy.prices) ?? 0, amount: price ? dollarsAt(usage, price) : 0 };
+  });
 }
 
 /** By the index of each prompt's first call. */

@@ -2,7 +2,8 @@
 import { Tinypool } from 'tinypool';
 import { workerPath } from '../install/installation.ts';
 import { codeOf } from '../base/user-error.ts';
-import type { MeasuredFile, Method } from './measure.ts';
+import type { MeasuredFile } from './measure.ts';
+import type { Method } from './method.ts';
 
 /** How far other threads may run ahead of a slow file. It bounds the results that wait in memory. */
 const MOST_FILES_AHEAD = 32;

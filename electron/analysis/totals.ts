@@ -1,10 +1,9 @@
 // Adds conversations up into sessions and projects, and keeps nothing else of them.
 import { hash } from 'node:crypto';
 import type { Analysis, AnalyzedStrategy, Figures } from '../../shared/api/analysis.ts';
-import type { Strategy } from '../../shared/strategies.ts';
 import { type PastPrompt, REMEMBERED_PROMPTS } from '../accounting/forecasts/learning.ts';
 import { addFigures, NO_FIGURES } from './figures.ts';
-import type { MeasuredCall, MeasuredConversation } from './measure.ts';
+import type { Arm, MeasuredCall, MeasuredConversation, Replayed } from './measure.ts';
 
 type Session = Analysis['sessions'][number];
 
@@ -33,7 +32,7 @@ export class RunningTotals {
       project: isMain ? (project ?? known?.project ?? null) : (known?.project ?? project),
       firstPrompt: known?.firstPrompt ?? ((isMain && own.find(({ prompt }) => prompt)?.prompt) || null),
       startedAt: Math.min(known?.startedAt ?? Infinity, first.at),
-      ...addFigures(known ?? NO_FIGURES, { ...figures, subagentUsd: isMain ? 0 : figures.costUsd }),
+      ...addFigures(known ?? NO_FIGURES, isMain ? figures : asSubagent(figures)),
     });
     for (const { unpricedModels, lesson } of own) {
       for (const model of unpricedModels) this.#unpricedModels.add(model);
@@ -43,7 +42,7 @@ export class RunningTotals {
   }
 
   totals(): Pick<Analysis, 'total' | 'projects' | 'sessions' | 'unpricedModels'> {
-    const dearestFirst = (a: Figures, b: Figures): number => b.costUsd - a.costUsd;
+    const dearestFirst = (a: Figures, b: Figures): number => b.amounts.cost - a.amounts.cost;
     const sessions = [...this.#sessions.values()].sort(dearestFirst);
     const projects = [...Map.groupBy(sessions, ({ project }) => project)]
       .map(([project, rows]) => ({ project, sessions: rows.length, ...sum(rows) }))
@@ -68,14 +67,19 @@ export class RunningTotals {
  */
 function figuresOf(calls: readonly MeasuredCall[], strategies: readonly AnalyzedStrategy[]): Figures {
   const recorded = sum(calls.map((call) => call.recorded));
-  const replayed = (strategy: Strategy): number =>
-    calls.reduce((usd, call) => usd + (call.replayedUsd[strategy] ?? 0), 0);
-  const direct = replayed('off');
-  const saved = strategies.map((strategy) => [
-    strategy,
-    direct > 0 ? (1 - replayed(strategy) / direct) * recorded.costUsd : 0,
-  ]);
-  return { ...recorded, savedUsd: Object.fromEntries(saved) };
+  const savedUnder = (arm: Arm, unit: keyof Replayed): number => {
+    const total = (each: Arm): number => calls.reduce((cost, { replayed }) => cost + (replayed[each]?.[unit] ?? 0), 0);
+    const paid = unit === 'usd' ? recorded.costUsd : recorded.amounts.cost;
+    return total(arm) > 0 ? (1 - total(arm) / total('off')) * paid : 0;
+  };
+  const savings = (unit: keyof Replayed): Figures['savedUsd'] =>
+    Object.fromEntries(strategies.map((strategy) => [strategy, savedUnder(strategy, unit)]));
+  const amounts = { ...recorded.amounts, saved: savings('amount'), savedViaMod: savedUnder('mod', 'amount') };
+  return { ...recorded, savedUsd: savings('usd'), amounts };
+}
+
+function asSubagent(figures: Figures): Figures {
+  return { ...figures, subagentUsd: figures.costUsd, amounts: { ...figures.amounts, subagents: figures.amounts.cost } };
 }
 
 function sum(rows: readonly Figures[]): Figures {

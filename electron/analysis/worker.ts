@@ -1,5 +1,6 @@
 // What each thread of the pool runs.
-import { type MeasuredFile, type Method, measureFile } from './measure.ts';
+import { type MeasuredFile, measureFile } from './measure.ts';
+import type { Method } from './method.ts';
 
 export default function measure({ path, method }: { path: string; method: Method }): Promise<MeasuredFile> {
   return measureFile(path, method);

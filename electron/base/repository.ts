@@ -15,6 +15,12 @@ export function checkoutOf(folder: string): Checkout | undefined {
   return parent === folder ? undefined : checkoutOf(parent);
 }
 
+/** The same folder in the repository's main working tree, where it lies in a linked one. */
+export function inMainCheckout(folder: string): string {
+  const checkout = path.isAbsolute(folder) ? checkoutOf(folder) : undefined;
+  return checkout ? path.join(checkout.main, path.relative(checkout.root, folder)) : folder;
+}
+
 function mainCheckout(root: string): string | undefined {
   const pointer = (folder: string, name: string): string => {
     const text = fs.readFileSync(path.join(folder, name), 'utf8');

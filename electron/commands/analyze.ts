@@ -1,9 +1,12 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { describePoints, formatAmount, shareSaved } from '../../shared/bill.ts';
+import type { Currency } from '../../shared/plan.ts';
 import {
   ANALYZED_STRATEGIES,
   type Analysis,
   type AnalysisProgress,
   type AnalyzedStrategy,
+  billUnder,
   type Figures,
   SPENDING_LABELS,
   USUAL_STRATEGIES,
@@ -14,15 +17,16 @@ import { analyze } from '../analysis/analyze.ts';
 import { ownTranscripts } from '../clients/claude/transcripts/find.ts';
 import { readOnce } from '../store/reader.ts';
 import { seedPrompts } from '../accounting/forecasts/learning.ts';
-import { readPolicy } from '../store/choices.ts';
+import { readMethod } from '../analysis/method.ts';
 import { withStore } from '../store/store.ts';
-import { dataDirOption, jsonOption, printJson, wholeNumber } from './support/options.ts';
+import { currencyOption, dataDirOption, jsonOption, printJson, wholeNumber } from './support/options.ts';
 import { type Column, formatTable, plainText } from './support/table.ts';
 
 interface Options {
   dataDir: string;
   strategies: AnalyzedStrategy[];
   limit: number;
+  currency?: Currency;
   seed?: boolean;
   json?: boolean;
 }
@@ -40,6 +44,7 @@ export function register(program: Command): void {
     ])
     .option('--limit <number>', 'how many projects and sessions to list; JSON has all', wholeNumber(1, 1_000_000), 10)
     .option('--seed', "teach the predictor these sessions' prompts")
+    .addOption(currencyOption())
     .addOption(jsonOption())
     .addOption(dataDirOption())
     .action(run);
@@ -53,12 +58,10 @@ function strategyList(text: string): AnalyzedStrategy[] {
   return known;
 }
 
-async function run(named: string[], { dataDir, strategies, limit, seed, json }: Options): Promise<void> {
+async function run(named: string[], { dataDir, strategies, limit, seed, json, currency }: Options): Promise<void> {
   const paths = named.length > 0 ? named : [ownTranscripts(process.env)];
-  const policy = await readOnce(dataDir, (db) => readPolicy(db, '', null, null));
-  const { analysis, prompts } = await analyze(paths, { strategies, policy }, { onProgress: drawProgress }).finally(
-    clearProgress,
-  );
+  const method = await readOnce(dataDir, (db) => readMethod(db, strategies, currency));
+  const { analysis, prompts } = await analyze(paths, method, { onProgress: drawProgress }).finally(clearProgress);
 
   for (const { path, reason } of analysis.skipped) console.error(plainText(`Skipped ${path}: ${reason}.`));
   for (const { path, reason } of analysis.warnings) console.error(plainText(`In ${path}, ${reason}.`));
@@ -81,14 +84,30 @@ function clearProgress(): void {
 
 function describe(analysis: Analysis, limit: number): string {
   const { total, sessions, projects, strategies, unpricedModels } = analysis;
-  const subagents = total.subagentUsd > 0 ? ` Subagents spent ${formatUsd(total.subagentUsd)} of that.` : '';
+  const onPlan = analysis.currency === 'plan';
+  const { amounts } = total;
+  const shareOf = (amount: number): string => formatPercent(amounts.cost > 0 ? amount / amounts.cost : 0);
+  const points = onPlan && describePoints(amounts.cost, analysis);
+  const cost = onPlan ? `${points ? `${points}, or ` : ''}${formatCost(total)} at list prices` : formatCost(total);
+  const spent = onPlan ? `${shareOf(amounts.subagents)} of the plan use` : `${formatUsd(total.subagentUsd)} of that`;
+  const subagents = total.subagentUsd > 0 ? ` Subagents spent ${spent}.` : '';
+  /** An amount, where its unit is known, and its share of the whole. */
+  const partOf = <Row>(title: string, amount: (row: Row) => number): Column<Row>[] => [
+    ...(onPlan && !points
+      ? []
+      : [{ title, cell: (row: Row) => formatAmount(amount(row), analysis) ?? '', align: 'right' as const }]),
+    { title: onPlan ? 'OF PLAN USE' : 'SHARE', cell: (row) => shareOf(amount(row)), align: 'right' },
+  ];
   const figures: Column<Figures>[] = [
     { title: 'CALLS', cell: ({ calls }) => formatCount(calls), align: 'right' },
-    { title: 'COST', cell: formatCost, align: 'right' },
+    { title: onPlan ? 'AT LIST PRICES' : 'COST', cell: formatCost, align: 'right' },
     ...strategies.map(
       (strategy): Column<Figures> => ({
         title: strategy.toUpperCase(),
-        cell: ({ savedUsd }) => formatUsd(savedUsd[strategy] ?? 0),
+        cell: (row) =>
+          onPlan
+            ? formatPercent(shareSaved(billUnder(strategy, row, analysis)))
+            : formatUsd(row.savedUsd[strategy] ?? 0),
         align: 'right',
       }),
     ),
@@ -99,16 +118,19 @@ function describe(analysis: Analysis, limit: number): string {
     return `Cost and estimated saving for ${which}:\n${formatTable(rows.slice(0, limit), [...names, ...figures])}`;
   };
   return [
-    `${formatCount(sessions.length, 'session')} with ${formatCount(total.calls, 'call')} cost ${formatCost(total)}.${subagents}`,
+    `${formatCount(sessions.length, 'session')} with ${formatCount(total.calls, 'call')} cost ${cost}.${subagents}`,
     formatTable(SPENDING_LABELS, [
-      { title: 'WHERE THE MONEY WENT', cell: ([, label]) => label },
-      ...partOf(total, 'COST', ([part]: (typeof SPENDING_LABELS)[number]) => total.spending[part]),
+      { title: onPlan ? 'WHERE THE PLAN WENT' : 'WHERE THE MONEY WENT', cell: ([, label]) => label },
+      ...partOf('COST', ([part]: (typeof SPENDING_LABELS)[number]) => amounts.spending[part]),
     ]),
     formatTable(strategies, [
-      { title: 'STRATEGY', cell: (strategy) => strategy },
-      ...partOf(total, 'WOULD SAVE', (strategy: AnalyzedStrategy) => total.savedUsd[strategy] ?? 0),
+      { title: onPlan ? 'WOULD SAVE UNDER' : 'STRATEGY', cell: (strategy) => strategy },
+      ...partOf('WOULD SAVE', (strategy: AnalyzedStrategy) => amounts.saved[strategy] ?? 0),
       { title: '', cell: (strategy) => STRATEGY_DESCRIPTIONS[strategy] },
     ]),
+    strategies.includes('auto') &&
+      `Those are through the proxy. Through the mod, auto would save ${shareOf(amounts.savedViaMod)}.`,
+    `These figures are for ${onPlan ? 'a Pro or Max plan. For an API key, add --currency list' : 'an API key. For a Pro or Max plan, add --currency plan'}.`,
     !strategies.includes('constant') &&
       'To replay constant too, which is for servers with no prompt cache, add --strategies all.',
     ranking('project', projects, [{ title: 'PROJECT', cell: ({ project }) => plainText(formatProject(project), 32) }]),
@@ -122,12 +144,4 @@ function describe(analysis: Analysis, limit: number): string {
   ]
     .filter(Boolean)
     .join('\n\n');
-}
-
-/** Dollars, and their share of the whole cost. */
-function partOf<Row>({ costUsd }: Figures, title: string, usd: (row: Row) => number): Column<Row>[] {
-  return [
-    { title, cell: (row) => formatUsd(usd(row)), align: 'right' },
-    { title: 'SHARE', cell: (row) => formatPercent(costUsd > 0 ? usd(row) / costUsd : 0), align: 'right' },
-  ];
 }

@@ -1,7 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import type { Command } from 'commander';
 import type { Session } from '../../shared/api/sessions.ts';
-import { formatCost, formatCount, formatSaving, formatUsd, isUnpriced } from '../../shared/format.ts';
+import { billOf, billsOf, describeSaving } from '../../shared/bill.ts';
+import { formatCost, formatCount, formatTokens, formatUsd, isUnpriced } from '../../shared/format.ts';
+import { describeRestoreCost, isProjected } from '../../shared/leaving.ts';
+import { resumeCommand } from '../clients/claude/settings/resume.ts';
+import { resolveDataDir } from '../install/data-folder.ts';
+import { cliCommand, typedCommand } from '../install/installation.ts';
 import { readRoute } from '../clients/claude/settings/route.ts';
 import { isLoopbackPort } from '../base/loopback.ts';
 import {
@@ -60,7 +65,7 @@ async function run(args: string[], options: RunOptions): Promise<void> {
 
   const service = await ensureService({ dataDir, port, anyPortIfBusy: port === undefined });
   const thisRun = { id: randomBytes(6).toString('base64url'), gateway: named && seeThrough(named, service) };
-  const ours = sessionSettings(service.proxyUrl + runPrefix(service.token, thisRun), context);
+  const ours = sessionSettings(service.proxyUrl + runPrefix(service.token, thisRun), context, cliCommand());
   const hold = await holdService(service, thisRun.id, { dataDir });
   let sessionIds: string[];
   try {
@@ -84,12 +89,18 @@ function seeThrough(gateway: string, { port, token }: ServiceInfo): string | und
 }
 
 /** In words it goes to standard error, which leaves the client's own output fit for a pipe. */
-async function summarize(sessionIds: string[], { dataDir, json }: RunOptions): Promise<void> {
+async function summarize(sessionIds: string[], options: RunOptions): Promise<void> {
+  const { dataDir, json } = options;
   try {
     const view = { now: Date.now(), serveStrategy: null };
     const sessions = await readOnce(dataDir, (db) => sessionIds.flatMap((id) => readSession(db, view, id) ?? []));
     if (json) return console.log(JSON.stringify(sessions));
-    console.error(sessions.map(describe).join('\n') || 'Plateau recorded no call in this run.');
+    const last = sessions.toSorted((a, b) => a.lastAt - b.lastAt).at(-1);
+    console.error(
+      last
+        ? [...sessions.map(describe), howToResume(last, options)].join('\n')
+        : 'Plateau recorded no call in this run.',
+    );
   } catch (error) {
     console.error(`Plateau cannot tell what the session cost. ${messageOf(error)}`);
   }
@@ -98,6 +109,17 @@ async function summarize(sessionIds: string[], { dataDir, json }: RunOptions): P
 function describe(session: Session): string {
   const start = `Plateau: session ${session.id.slice(0, 8)}, ${formatCount(session.calls, 'call')}`;
   if (isUnpriced(session)) return `${start}, unpriced. Give the model a price with \`plateau price\`.`;
-  const cost = `${formatCost(session)}${session.subscriptionCalls > 0 ? ' at list prices' : ''}`;
-  return `${start}, cost ${cost}; ${formatSaving(session)} against an estimated ${formatUsd(session.baselineUsd)}.`;
+  if (session.plan.calls > 0) {
+    const savings = billsOf(session).map((bill) => describeSaving(bill));
+    return `${start}; ${savings.join(' and ')}. At list prices it cost ${formatCost(session)}.`;
+  }
+  return `${start}, cost ${formatCost(session)}; ${describeSaving(billOf(session))} against an estimated ${formatUsd(session.baselineUsd)}.`;
+}
+
+function howToResume(session: Session, { dataDir, upstream }: RunOptions): string {
+  const folder = dataDir === resolveDataDir() ? [] : ['--data-dir', dataDir];
+  const words = [...typedCommand(process.env), 'run', ...folder, ...(upstream ? ['--upstream', upstream] : [])];
+  const cost = describeRestoreCost(session);
+  const direct = `Plain \`claude --resume\` would resend all ${formatTokens(session.heldTokens)} tokens${cost ? `, for about ${cost} more` : ''}. `;
+  return `${isProjected(session) ? direct : ''}Resume through Plateau with:\n  ${resumeCommand(words, session.id)}`;
 }

@@ -1,17 +1,28 @@
 import type { Command } from 'commander';
 import type { Session } from '../../shared/api/sessions.ts';
 import {
+  addBills,
+  type Bill,
+  billOf,
+  billsOf,
+  describeSaving,
+  describeWouldSave,
+  formatAmount,
+  formatBillCost,
+  lacksPrice,
+  shareSaved,
+} from '../../shared/bill.ts';
+import {
   formatAgo,
   formatCost,
   formatCount,
   formatModel,
   formatPercent,
   formatProject,
-  formatSaving,
   formatUsd,
   isUnpriced,
-  savedShare,
 } from '../../shared/format.ts';
+import { CURRENCIES } from '../../shared/plan.ts';
 import { askServeStrategy } from './support/steering.ts';
 import { readOnce } from '../store/reader.ts';
 import { unpricedModels } from '../store/prices.ts';
@@ -45,7 +56,7 @@ export function register(program: Command): void {
     .description('list sessions, most recent first, with what each cost and saved')
     .option('--live', 'only those with a call in the last hour')
     .option('--project <folder>', 'only those started in this folder', projectFolder)
-    .option('--search <text>', 'only those with this text in their first prompt, folder or id')
+    .option('--search <text>', 'only those with all these words in their first prompt, folder or id')
     .option('--limit <count>', 'only the most recent so many', wholeNumber(1, 1_000_000))
     .addOption(jsonOption())
     .addOption(dataDirOption())
@@ -75,8 +86,6 @@ function tableOf(sessions: Session[], now: number): string {
     const start = id.slice(0, SHORT_ID);
     return startCounts.get(start)?.length === 1 ? start : id;
   };
-  const saved = (session: Session): string =>
-    isUnpriced(session) ? '' : `${formatUsd(session.savedUsd)} (${formatPercent(savedShare(session))})`;
   return formatTable(sessions, [
     { title: 'SESSION', cell: shortId },
     { title: 'LAST CALL', cell: (session) => formatAgo(session.lastAt, now) },
@@ -84,22 +93,39 @@ function tableOf(sessions: Session[], now: number): string {
     { title: 'MODEL', cell: (session) => plainText(formatModel(session.model), 24) },
     { title: 'STRATEGY', cell: ({ inForce }) => (inForce.source === 'paused' ? 'paused' : inForce.strategy) },
     { title: 'CALLS', cell: (session) => formatCount(session.calls), align: 'right' },
-    { title: 'COST', cell: formatCost, align: 'right' },
-    { title: 'SAVED', cell: saved, align: 'right' },
+    { title: 'COST', cell: formatBillCost, align: 'right' },
+    { title: 'SAVED', cell: (session) => billsOf(session).map(savedCell).join(' + '), align: 'right' },
     { title: 'FIRST PROMPT', cell: (session) => plainText(session.firstPrompt ?? '', 36) },
   ]);
 }
 
+function savedCell(bill: Bill): string {
+  if (lacksPrice(bill)) return '';
+  const [amount, share] = [formatAmount(bill.baseline - bill.cost, bill), formatPercent(shareSaved(bill))];
+  return bill.currency === 'list' ? `${amount} (${share})` : `${share} of plan use${amount ? ` (${amount})` : ''}`;
+}
+
 function notesOn(sessions: Session[], unpriced: string[]): string[] {
-  const sum = (field: keyof Session & `${string}${'Usd' | 'Calls'}`): number =>
-    sessions.reduce((total, session) => total + (session[field] ?? 0), 0);
-  const bill = { costUsd: sum('costUsd'), baselineUsd: sum('baselineUsd'), unpricedCalls: sum('unpricedCalls') };
-  const saving = isUnpriced(bill) ? '' : `, ${formatSaving(bill)}. Savings are estimates`;
-  const notes = [`${formatCount(sessions.length, 'session')}: ${formatCost(bill)}${saving}.`];
-  if (sum('wouldSaveUsd') !== 0)
-    notes.push(`Where it only observed, auto would have saved ${formatUsd(sum('wouldSaveUsd'))}.`);
-  if (sum('subscriptionCalls') > 0) notes.push('On a subscription, dollars are list-price equivalents.');
-  if (bill.unpricedCalls > 0 && unpriced.length > 0) {
+  const sum = (of: (session: Session) => number): number => sessions.reduce((total, each) => total + of(each), 0);
+  const atList = { costUsd: sum(({ costUsd }) => costUsd), unpricedCalls: sum(({ unpricedCalls }) => unpricedCalls) };
+  const bills = CURRENCIES.toReversed()
+    .map((currency) => sessions.map((session) => billOf(session, currency)).reduce(addBills))
+    .filter(({ baseline }) => baseline > 0);
+  const count = formatCount(sessions.length, 'session');
+  const onPlan = bills.some(({ currency }) => currency === 'plan');
+  const describe = (bill: Bill): string =>
+    bill.currency === 'plan'
+      ? describeSaving(bill)
+      : `${onPlan ? `${formatUsd(bill.cost)} billed in dollars` : formatCost(atList)}, ${describeSaving(bill)}`;
+  const notes = [
+    bills.length > 0
+      ? `${count}: ${bills.map(describe).join('; ')}. Savings are estimates.`
+      : `${count}: ${formatCost(atList)}.`,
+  ];
+  const observed = bills.find(({ wouldSave }) => wouldSave !== 0);
+  if (observed) notes.push(`Where it only observed, auto ${describeWouldSave(observed)}.`);
+  if (onPlan) notes.push(`At list prices all of it would be ${formatCost(atList)}. Points are of the 5-hour limit.`);
+  if (atList.unpricedCalls > 0 && unpriced.length > 0) {
     notes.push(`No price for ${plainText(unpriced.join(', '))}. Add one with \`plateau price\`.`);
   }
   return notes;

@@ -1,7 +1,11 @@
 import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import type { Session } from '../../shared/api/sessions.ts';
-import { formatSaving, formatTokens, formatUsd, isUnpriced } from '../../shared/format.ts';
+import type { PlanMeters } from '../../shared/api/overview.ts';
+import { isUnpriced } from '../../shared/format.ts';
+import { currentMeters } from '../accounting/meters.ts';
+import { readStoredMeters } from '../store/meters.ts';
+import { describeStatus } from '../../shared/status-line.ts';
 import { readOnce } from '../store/reader.ts';
 import { UserError } from '../base/user-error.ts';
 import { StorageError } from '../store/problems.ts';
@@ -27,11 +31,12 @@ async function printStatus({ dataDir, json }: { dataDir: string; json?: boolean 
   const sessionId = sessionIdIn(process.stdin.isTTY ? '' : await text(process.stdin));
   const view = { now: Date.now(), serveStrategy: null };
   try {
-    const session = await readOnce(dataDir, (db) =>
-      sessionId ? readSession(db, view, sessionId) : listSessions(db, view, { limit: 1 })[0],
-    );
-    if (json) printJson(session ? figuresOf(session) : null);
-    else console.log(`Plateau: ${session ? describe(session) : 'no calls yet'}`);
+    const { session, meters } = await readOnce(dataDir, (db) => ({
+      session: sessionId ? readSession(db, view, sessionId) : listSessions(db, view, { limit: 1 })[0],
+      meters: currentMeters(readStoredMeters(db), view.now).meters,
+    }));
+    if (json) printJson(session ? figuresOf(session, meters) : null);
+    else console.log(`Plateau: ${session ? describeStatus(session, meters, view.now) : 'no calls yet'}`);
   } catch (error) {
     if (json || !(error instanceof StorageError)) throw error;
     // Claude Code shows nothing for a command that fails.
@@ -50,27 +55,24 @@ function sessionIdIn(input: string): string | undefined {
   throw new UserError('Standard input must be the JSON that Claude Code gives a status line, with its session_id.');
 }
 
-function describe(session: Session): string {
-  const { contextTokens: sent, baselineContextTokens: whole } = session;
-  const parts = [describeSaving(session)];
-  if (sent > 0) parts.push(`context ${formatTokens(sent)}${whole > sent * 1.01 ? ` of ${formatTokens(whole)}` : ''}`);
-  if (session.inForce.source === 'paused') parts.push('paused');
-  return parts.join(' · ');
-}
-
-function describeSaving(session: Session): string {
-  if (isUnpriced(session)) return 'unpriced model';
-  const onlyObserved = session.wouldSaveUsd !== 0 && Math.abs(session.savedUsd) < 0.0005;
-  return onlyObserved ? `auto would have saved ${formatUsd(session.wouldSaveUsd)}` : formatSaving(session);
-}
-
-function figuresOf(session: Session): Record<string, unknown> {
-  const { id, calls, unpricedCalls, contextTokens, baselineContextTokens } = session;
+function figuresOf(session: Session, meters: PlanMeters | null): Record<string, unknown> {
+  const { id, calls, unpricedCalls, contextTokens, baselineContextTokens, currency, savedShare, heldTokens } = session;
   const usd = (amount: number): number | null => (isUnpriced(session) ? null : amount);
   const dollars = {
     costUsd: usd(session.costUsd),
     baselineUsd: usd(session.baselineUsd),
     savedUsd: usd(session.savedUsd),
   };
-  return { id, calls, unpricedCalls, ...dollars, contextTokens, baselineContextTokens };
+  return {
+    id,
+    calls,
+    unpricedCalls,
+    ...dollars,
+    contextTokens,
+    baselineContextTokens,
+    currency,
+    savedShare,
+    heldTokens,
+    meters,
+  };
 }

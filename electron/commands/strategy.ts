@@ -2,7 +2,8 @@ import { type Command, Option } from 'commander';
 import type { Caller } from '../../shared/api/client.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
 import { projectsApi, settingsApi } from '../../shared/api/settings.ts';
-import { formatUsd } from '../../shared/format.ts';
+import { CHEAP_WAY_OUT, describeLeaving } from '../../shared/leaving.ts';
+import { warnOfLeaving } from './support/leaving.ts';
 import { type Choice, DEFAULT_SETTINGS, SOURCE_DESCRIPTIONS } from '../../shared/settings.ts';
 import { type Level, LEVELS, projects, STRATEGIES, STRATEGY_DESCRIPTIONS } from '../../shared/strategies.ts';
 import { askServeStrategy, withSteering } from './support/steering.ts';
@@ -59,6 +60,7 @@ export function register(program: Command): void {
       const { data, lines } = await withSteering(options.dataDir, plan(words, options));
       if (options.json) printJson(data);
       else console.log(lines.map((line) => plainText(line)).join('\n'));
+      if (options.pause) await warnOfLeaving(options.dataDir, { staying: true });
     });
 }
 
@@ -90,8 +92,8 @@ async function steerSession(api: Caller, sessionId: string, choice: Partial<Choi
   const { strategy, level, source } = session.inForce;
   const lines = [`${sessionId} runs as ${strategy} (${level}) from its next call: ${SOURCE_DESCRIPTIONS[source]}.`];
   if (source === 'paused') lines.push('`plateau strategy --resume` ends the pause.');
-  if (!projects(strategy) && session.restoreUsd) {
-    lines.push(`That call resends the full history once, for about ${formatUsd(session.restoreUsd)}.`);
+  const leaving = projects(strategy) ? [] : describeLeaving([session], true);
+  if (leaving.length > 0) lines.push(...leaving, CHEAP_WAY_OUT);.`);
   }
   return { data: { id: sessionId, ...session.inForce, choice: session.choice }, lines };
 }

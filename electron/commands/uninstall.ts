@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { describeDisconnection } from '../../shared/api/connection.ts';
 import { uninstall } from '../service/connection/uninstall.ts';
 import { confirm, yesOption } from './support/confirm.ts';
+import { warnOfLeaving } from './support/leaving.ts';
 import { dataDirOption, jsonOption, printJson } from './support/options.ts';
 import { clientContext } from './support/process.ts';
 
@@ -13,6 +14,7 @@ export function register(program: Command): void {
     .addOption(dataDirOption())
     .addOption(jsonOption())
     .action(async ({ dataDir, yes, json }: { dataDir: string; yes?: boolean; json?: boolean }) => {
+      await warnOfLeaving(dataDir);
       if (!yes) await confirm(`Restore Claude Code's settings, and delete Plateau's data in ${dataDir} for good?`);
       const result = await uninstall(clientContext(dataDir));
       if (json) return printJson(result);

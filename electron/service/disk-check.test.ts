@@ -2,7 +2,8 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { throwawayFolder, writeFiles } from '../../test/support/folders.ts';
-import { diskOf, guardedFolders } from './disk-check.ts';
+import { guardedFolders } from '../base/guarded-folders.ts';
+import { diskOf } from './disk-check.ts';
 
 const known = (path) => ({ path, sawEnd: true, runs: [{ first: 1, lines: [{ text: 'one' }, { text: 'two' }] }] });
 
@@ -19,7 +20,7 @@ test('a folder that macOS guards is not looked into, also through a link, until 
   symlinkSync(join(HOME, 'Documents/a'), join(HOME, 'code/link'));
   const files = ['Documents/a', 'code/link', 'code/b'].map((name) => known(join(HOME, name)));
   const asked = async (checkGuardedFolders) =>
-    (await diskOf(join(HOME, 'code'), guardedFolders({ checkGuardedFolders }, { HOME }, 'darwin'))(files)).size;
+    (await diskOf(join(HOME, 'code'), checkGuardedFolders ? [] : guardedFolders({ HOME }, 'darwin'))(files)).size;
   expect([await asked(false), await asked(true)]).toEqual([1, 3]);
 });
 

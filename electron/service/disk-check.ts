@@ -1,28 +1,14 @@
 // Compares what a conversation has shown of its files with the disk. Only the answer leaves here: no text from the
 // disk is ever sent.
 import { lstat, readFile, readlink } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isWithin } from '../base/files.ts';
+import { isGuarded } from '../base/guarded-folders.ts';
 import { codeOf } from '../base/user-error.ts';
 import type { CompareWithDisk, KnownFile } from '../core/projection/scene.ts';
-import type { Policy } from '../core/strategy/policy.ts';
 
 /** A request waits for the check, so a slow disk is given up on. */
 const BOUNDS = { ms: 1000, files: 200, bytes: 2 * 1024 * 1024, links: 16 };
-const GUARDED_AT_HOME = ['Desktop', 'Documents', 'Downloads', 'Library/Mobile Documents', 'Library/CloudStorage'];
-
-/** Looking into one of these would have macOS ask the user on Plateau's behalf. */
-export function guardedFolders(
-  { checkGuardedFolders }: Pick<Policy, 'checkGuardedFolders'>,
-  env: NodeJS.ProcessEnv,
-  platform = process.platform,
-): string[] {
-  if (checkGuardedFolders || platform !== 'darwin') return [];
-  return ['/Volumes', ...GUARDED_AT_HOME.map((folder) => path.join(env.HOME ?? homedir(), folder))];
-}
-
 export function diskOf(project: string, guarded: readonly string[]): CompareWithDisk {
   return async (files) => {
     const verdicts = new Map<string, 'same' | 'changed'>();
@@ -49,8 +35,7 @@ async function realPathOf(file: string, guarded: readonly string[]): Promise<str
   let real: string = path.sep;
   for (let links = 0; rest.length > 0; ) {
     const next = path.join(real, rest.shift() ?? '');
-    if (links > BOUNDS.links || guarded.some((folder) => isWithin(folder.toLowerCase(), next.toLowerCase())))
-      return undefined;
+    if (links > BOUNDS.links || isGuarded(next, guarded)) return undefined;
     if (!(await lstat(next)).isSymbolicLink()) real = next;
     else {
       links++;

@@ -1,5 +1,6 @@
 import type { Overview } from '../../shared/api/overview.ts';
-import { formatCost, formatSaving, formatTokens, formatUsd, isUnpriced } from '../../shared/format.ts';
+import { billOf, billsOf, describeSaving } from '../../shared/bill.ts';
+import { formatCost, formatPercent, formatTokens, formatUsd, isUnpriced } from '../../shared/format.ts';
 import type { Snapshot } from './snapshot.ts';
 
 export type TrayState = 'idle' | 'working' | 'paused' | 'trouble';
@@ -30,7 +31,10 @@ function titleOf({ overview: { today, live }, settings }: Snapshot): string {
     case 'none':
       return '';
     case 'saving':
-      return today.calls > 0 && !isUnpriced(today) ? formatUsd(today.savedUsd) : '';
+      if (today.calls === 0 || isUnpriced(today)) return '';
+      return today.currency === 'plan'
+        ? formatPercent(today.savedShare)
+        : formatUsd(today.list.baselineUsd - today.list.costUsd);
     case 'context': {
       const latest = live.toSorted((a, b) => b.lastAt - a.lastAt)[0];
       return latest ? formatTokens(latest.contextTokens) : '';
@@ -38,11 +42,14 @@ function titleOf({ overview: { today, live }, settings }: Snapshot): string {
   }
 }
 
-function summaryOf(state: TrayState, { today }: Overview): string {
+function summaryOf(state: TrayState, { today, meters }: Overview): string {
   if (state === 'trouble') return 'Plateau needs attention';
   if (state === 'paused') return 'Plateau is paused';
   if (today.calls === 0) return 'No calls today';
   if (isUnpriced(today)) return 'Today’s calls are unpriced';
-  const basis = today.subscriptionCalls > 0 ? ' at list prices' : '';
-  return `Today: ${formatCost(today)}${basis}, ${formatSaving(today)}`;
+  if (today.plan.calls === 0) return `Today: ${formatCost(today)}, ${describeSaving(billOf(today))}`;
+  const used = meters?.fiveHour ? `. 5-hour limit at ${formatPercent(meters.fiveHour.utilization)}` : '';
+  return `Today: ${billsOf(today)
+    .map((bill) => describeSaving(bill, 'short'))
+    .join(' and ')}${used}`;
 }

@@ -1,8 +1,13 @@
 // What the user has chosen for a session or a project, and what is in force as a result.
+import { LRUCache } from 'lru-cache';
+import type { Session } from '../../shared/api/sessions.ts';
 import type { Project } from '../../shared/api/settings.ts';
 import type { Choice, InForce, Settings } from '../../shared/settings.ts';
-import type { Strategy } from '../../shared/strategies.ts';
+import { projects as isProjecting, type Strategy } from '../../shared/strategies.ts';
 import type { Policy } from '../core/strategy/policy.ts';
+import { guardedFolders, isGuarded } from '../base/guarded-folders.ts';
+import { inMainCheckout } from '../base/repository.ts';
+import { choiceOfDeleted } from './deleted-sessions.ts';
 import { readOwnPrices } from './prices.ts';
 import { readSettings } from './settings.ts';
 import type { Db } from './store.ts';
@@ -32,8 +37,19 @@ function projectChoices(db: Db): Defaults['projects'] {
     .all();
 }
 
-export function resolveInForce(session: ScopedChoice, { settings, serveStrategy, projects }: Defaults): InForce {
-  const enclosing = projects.filter(({ project }) => session.project !== null && isWithin(project, session.project));
+const mainCheckouts = new LRUCache<string, string>({ max: 1000, memoMethod: (folder) => inMainCheckout(folder) });
+
+/** A worktree takes its own choices first, then those of the checkout that it belongs to. */
+function choicesOver(folder: string | null, { settings, projects }: Defaults): Choice[] {
+  if (folder === null || projects.length === 0) return [];
+  const mayLook = settings.checkGuardedFolders || !isGuarded(folder, guardedFolders(process.env));
+  const places = mayLook ? [folder, mainCheckouts.memo(folder)] : [folder];
+  return places.flatMap((place) => projects.filter(({ project }) => isWithin(project, place)));
+}
+
+export function resolveInForce(session: ScopedChoice, defaults: Defaults): InForce {
+  const { settings, serveStrategy } = defaults;
+  const enclosing = choicesOver(session.project, defaults);
   const level = [session, ...enclosing].find((choice) => choice.level)?.level ?? settings.level;
   const byProject = enclosing.find((choice) => choice.strategy)?.strategy;
   if (settings.paused) return { strategy: 'off', level, source: 'paused' };
@@ -48,7 +64,7 @@ export function readPolicy(db: Db, sessionId: string, project: string | null, se
   const defaults = readDefaults(db, serveStrategy);
   const session = db.prepare<ScopedChoice>('SELECT project, strategy, level FROM sessions WHERE id = ?').get(sessionId);
   // The folder that it started in, so that neither a `cd` nor a subagent's worktree changes the strategy.
-  const scoped = { ...NO_CHOICE, ...session, project: session?.project ?? project };
+  const scoped = { ...NO_CHOICE, ...(session ?? choiceOfDeleted(db, sessionId)), project: session?.project ?? project };
   const { strategy, level } = resolveInForce(scoped, defaults);
   const { ceiling, neverFold, extendCache, checkDisk, checkGuardedFolders, currency } = defaults.settings;
   const pinnedFiles = readPins(db, sessionId);
@@ -67,8 +83,22 @@ export function readPolicy(db: Db, sessionId: string, project: string | null, se
 }
 
 export function chooseForSession(db: Db, sessionId: string, { strategy, level }: Partial<Choice>): void {
-  if (strategy !== undefined) db.prepare('UPDATE sessions SET strategy = ? WHERE id = ?').run(strategy, sessionId);
+  if (strategy !== undefined)
+    db.prepare('UPDATE sessions SET strategy = ?, switched_from = NULL WHERE id = ?').run(strategy, sessionId);
   if (level !== undefined) db.prepare('UPDATE sessions SET level = ? WHERE id = ?').run(level, sessionId);
+}
+
+export function switchProjection(db: Db, { id, choice, inherited }: Session, on: boolean): void {
+  const suits = (strategy: Strategy | null): boolean => isProjecting(strategy ?? inherited.strategy) === on;
+  if (suits(choice.strategy)) return;
+  const sql = 'SELECT switched_from AS before FROM sessions WHERE id = ?';
+  const before = db.prepare<{ before: Strategy | 'inherit' | null }>(sql).get(id)?.before ?? 'inherit';
+  const wanted = [before === 'inherit' ? null : before, null, on ? 'auto' : 'compress'] as const;
+  db.prepare('UPDATE sessions SET strategy = ?, switched_from = ? WHERE id = ?').run(
+    wanted.find(suits),
+    choice.strategy ?? 'inherit',
+    id,
+  );
 }
 
 export function chooseForProject(db: Db, folder: string, change: Partial<Choice>): Choice {
@@ -81,13 +111,13 @@ export function chooseForProject(db: Db, folder: string, change: Partial<Choice>
   return { strategy, level };
 }
 
-/** Those with sessions, most recent first, then those with only a choice. */
+/** By name, so that a row stays in its place while calls arrive and choices change. */
 export function listProjects(db: Db): Project[] {
   const rows = db
     .prepare<Choice & { project: string; sessions: number }>(
       `SELECT project, count(id) AS sessions, project_choices.strategy, project_choices.level
        FROM sessions FULL JOIN project_choices USING (project)
-       WHERE project IS NOT NULL GROUP BY project ORDER BY max(last_at) DESC, project`,
+       WHERE project IS NOT NULL GROUP BY project ORDER BY project`,
     )
     .all();
   return rows.map(({ project, sessions, ...choice }) => ({ project, sessions, choice }));

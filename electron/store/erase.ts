@@ -1,6 +1,8 @@
 // Deletes the ledger's rows and the forecasts. The engine's memory has an eraser of its own.
+import { rememberDeleted } from './deleted-sessions.ts';
 import { eraseForecasts, eraseForecastWords, expireSeededForecasts } from './forecasts.ts';
 import { erasePlans } from './plans.ts';
+import { eraseReport } from './reports.ts';
 import { oweRewrite } from './rewrite.ts';
 import type { Db } from './store.ts';
 
@@ -22,6 +24,12 @@ export function eraseSession(db: Db, sessionId: string): void {
   eraseForecasts(db, sessionId);
 }
 
+/** At the user's wish, and so perhaps while it is open. */
+export function deleteSession(db: Db, sessionId: string): void {
+  rememberDeleted(db, sessionId);
+  eraseSession(db, sessionId);
+}
+
 /** Leaves the figures. */
 export function eraseSessionContent(db: Db, sessionId: string): void {
   db.prepare('UPDATE conversations SET first_prompt = NULL WHERE session_id = ?').run(sessionId);
@@ -30,19 +38,21 @@ export function eraseSessionContent(db: Db, sessionId: string): void {
   db.prepare('UPDATE sessions SET has_content = 0 WHERE id = ?').run(sessionId);
 }
 
-/** Project choices go too, because they name the user's folders. */
 export function eraseLedger(db: Db): void {
-  for (const table of [...Object.keys(SESSION_TABLES), 'plan_meters', 'project_choices']) {
+  for (const table of [...Object.keys(SESSION_TABLES), 'plan_meters']) {
     db.prepare(`DELETE FROM ${table}`).run();
   }
   erasePlans(db);
+  eraseReport(db);
   eraseForecasts(db);
 }
 
-/** For prompts taken from transcripts, which belong to no session. False where none was old enough. */
+/** For what was taken from transcripts, and so belongs to no session. False where none was old enough. */
 export function expireSeeded(db: Db, figuresCutoff: number, contentCutoff: number): boolean {
   const changed =
-    expireSeededForecasts(db, figuresCutoff, 'all') + expireSeededForecasts(db, contentCutoff, 'with-content');
+    expireSeededForecasts(db, figuresCutoff, 'all') +
+    expireSeededForecasts(db, contentCutoff, 'with-content') +
+    Number(eraseReport(db, contentCutoff));
   if (changed > 0) oweRewrite(db);
   return changed > 0;
 }

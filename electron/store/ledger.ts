@@ -13,6 +13,7 @@ import {
   unpackEstimates,
   wasBilled,
 } from './call-rows.ts';
+import { choiceOfDeleted } from './deleted-sessions.ts';
 import { readOwnPrices } from './prices.ts';
 import { LIVE_MS } from './sessions.ts';
 import type { Db } from './store.ts';
@@ -31,8 +32,8 @@ const NO_COSTS: CallCosts = {
 
 // Calls that overlap finish out of order, but one that is hours earlier than the last means that the clock was set back.
 const SAVE_SESSION = `
-  INSERT INTO sessions (id, project, started_at, last_at, touched_at, shown_call)
-  VALUES (:id, :project, :at, :at, :now, :callId)
+  INSERT INTO sessions (id, project, started_at, last_at, touched_at, shown_call, strategy, level)
+  VALUES (:id, :project, :at, :at, :now, :callId, :strategy, :level)
   ON CONFLICT DO UPDATE SET
     project = coalesce(project, :project),
     started_at = iif(shown_call IS NULL, :at, min(started_at, :at)),
@@ -64,7 +65,9 @@ export function recordCall(db: Db, call: CallRecord, now: number): void {
   addToSums(db, callId);
 
   const answeredTurn = call.kind === 'turn' && wasBilled(call);
+  const deleted = choiceOfDeleted(db, call.sessionId);
   db.prepare(SAVE_SESSION).run({
+    ...(deleted ?? { strategy: null, level: null }),
     id: call.sessionId,
     project: call.project,
     at: row.at,
@@ -77,7 +80,8 @@ export function recordCall(db: Db, call: CallRecord, now: number): void {
     id: call.conversationId,
     agentType: call.agentType,
     // A side call's prompt is the client's, and not the user's.
-    firstPrompt: call.kind === 'side' ? null : call.firstPrompt?.slice(0, PROMPT_LENGTH).toWellFormed() || null,
+    firstPrompt:
+      call.kind === 'side' || deleted ? null : call.firstPrompt?.slice(0, PROMPT_LENGTH).toWellFormed() || null,
     model: call.model,
     answeredTurn: Number(answeredTurn),
   });

@@ -1,11 +1,13 @@
 // Reports on sessions.
 import type { Call, Conversation, Session } from '../../shared/api/sessions.ts';
 import { MAIN_CONVERSATION } from '../../shared/calls.ts';
+import { LARGE_SESSION_TOKENS } from '../../shared/leaving.ts';
 import type { Choice } from '../../shared/settings.ts';
 import type { Strategy } from '../../shared/strategies.ts';
 import { listPrices } from '../core/cost/cost-model.ts';
 import { restoreCost, resumeCosts } from '../core/cost/next-call.ts';
 import { planCosts } from '../core/cost/plan.ts';
+import { windowOf } from '../core/cost/prices.ts';
 import { type CallRow, toCall, unpackEstimates } from './call-rows.ts';
 import { readPlan } from './plans.ts';
 import { readOwnPrices } from './prices.ts';
@@ -15,6 +17,7 @@ import { readTotals, type SumsRow, TOTAL_OF_CALLS, TOTAL_OF_SUMS, toTotals } fro
 
 export const LIVE_MS = 60 * 60_000;
 const MOST_LIVE = 50;
+const RESTING = { ms: 72 * LIVE_MS, most: 8 };
 
 /** What a report needs from outside the database. */
 export interface Viewpoint {
@@ -86,15 +89,15 @@ export function countSessions(db: Db, query: SessionQuery = {}): number {
 function matchingIds(db: Db, { project, search = '' }: SessionQuery): string[] {
   // SQLite folds the case of ASCII letters only.
   const fold = (text: string): string => text.normalize().toLowerCase();
-  const wanted = fold(search.trim());
+  const words = fold(search).split(/\s+/).filter(Boolean);
   return db
     .prepare<{ id: string; text: string }>(
       `SELECT sessions.id, iif(:searching, concat_ws(char(10), first_prompt, project, sessions.id), '') AS text
        FROM sessions ${JOIN_MAIN_THREAD}
        WHERE shown_call IS NOT NULL AND (:project IS NULL OR project = :project) ORDER BY last_at DESC`,
     )
-    .all({ searching: Number(wanted !== ''), project: project ?? null })
-    .filter(({ text }) => fold(text).includes(wanted))
+    .all({ searching: Number(words.length > 0), project: project ?? null })
+    .filter(({ text }) => words.every((word) => fold(text).includes(word)))
     .map(({ id }) => id);
 }
 
@@ -113,6 +116,20 @@ export function liveSessions(db: Db, view: Viewpoint): { sessions: Session[]; un
   };
 }
 
+export function restingSessions(db: Db, view: Viewpoint): Session[] {
+  const rows = db
+    .prepare<SessionRow>(
+      `${SELECT_SESSIONS} WHERE last_at BETWEEN ? AND ? AND held_tokens >= ? ORDER BY last_at DESC LIMIT ?`,
+    )
+    .all(view.now - RESTING.ms, view.now - LIVE_MS, LARGE_SESSION_TOKENS, RESTING.most);
+  return toSessions(db, view, rows);
+}
+
+/** Those that may well make another call. */
+export function openSessions(db: Db, view: Viewpoint): Session[] {
+  return [...liveSessions(db, view).sessions, ...restingSessions(db, view)];
+}
+
 export function lastCallAt(db: Db): number | null {
   return db.prepare<{ at: number }>('SELECT at FROM calls ORDER BY id DESC LIMIT 1').get()?.at ?? null;
 }
@@ -128,6 +145,7 @@ export function matchSessionIds(db: Db, start: string): string[] {
 
 function toSessions(db: Db, { now, serveStrategy }: Viewpoint, rows: SessionRow[]): Session[] {
   const defaults = readDefaults(db, serveStrategy);
+  const unpaused = { ...defaults, settings: { ...defaults.settings, paused: false } };
   const plan = readPlan(db);
   const ownPrices = readOwnPrices(db);
   const costs = { list: listPrices(ownPrices), plan: planCosts(plan.weights, ownPrices) };
@@ -149,6 +167,7 @@ function toSessions(db: Db, { now, serveStrategy }: Viewpoint, rows: SessionRow[
       contextTokens: row.is_main_turn ? row.context_tokens : 0,
       baselineContextTokens: row.is_main_turn ? row.baseline_context_tokens : 0,
       heldTokens: row.is_main_turn ? row.held_tokens : 0,
+      windowTokens: windowOf(row.model) ?? null,
       baselineCompacted: row.baseline_compacted === 1,
       restoreUsd: restoreCost(lastCall, costs.list, now),
       restoreUse: restoreCost(lastCall, costs.plan, now),
@@ -156,6 +175,7 @@ function toSessions(db: Db, { now, serveStrategy }: Viewpoint, rows: SessionRow[
       decision: row.is_main_turn ? { action: row.action, reason: row.reason, detail: row.detail } : null,
       inForce: resolveInForce(row, defaults),
       choice: { strategy: row.strategy, level: row.level },
+      inherited: resolveInForce({ project: row.project, strategy: null, level: null }, unpaused),
     };
   });
 }

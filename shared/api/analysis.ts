@@ -1,5 +1,7 @@
 // What past sessions cost, from their transcripts, and what each strategy would have saved on them.
 import { z } from 'zod';
+import type { Bill, Unit } from '../bill.ts';
+import { currencySchema } from '../plan.ts';
 import { usageSchema } from '../usage.ts';
 import { route } from './route.ts';
 
@@ -13,7 +15,7 @@ export const USUAL_STRATEGIES: readonly AnalyzedStrategy[] = ['auto', 'compress'
 export const ESTIMATE_NOTE =
   'Savings are estimates. Each session is replayed through Plateau as it happened, with rounds added where the agent ' +
   'would have had to fetch something again. A replay cannot show whether the agent would have worked differently. ' +
-  'Dollars are at list prices, also for a subscription.';
+  'It takes each session to be in auto mode. Dollars are at list prices, also for a subscription.';
 
 /** Sums to `costUsd`. */
 const spendingSchema = z.object({
@@ -31,6 +33,19 @@ export const SPENDING_LABELS: readonly (readonly [keyof Spending, string])[] = [
   ['output', 'Output'],
 ];
 
+/** An estimate for each strategy that was replayed. A loss is negative. */
+const savingsSchema = z.partialRecord(z.enum(ANALYZED_STRATEGIES), z.number());
+
+/** Some calls' amounts in one currency. `savedViaMod` is what `auto` would save through the mod. */
+const amountsSchema = z.object({
+  cost: z.number(),
+  subagents: z.number(),
+  spending: spendingSchema,
+  saved: savingsSchema,
+  savedViaMod: z.number(),
+});
+export type Amounts = z.infer<typeof amountsSchema>;
+
 const figuresSchema = z.object({
   calls: z.number(),
   /** Made by a model with no price. Their tokens count, and they add nothing to any sum of dollars. */
@@ -41,8 +56,9 @@ const figuresSchema = z.object({
   /** The part of it that subagents spent. */
   subagentUsd: z.number(),
   spending: spendingSchema,
-  /** An estimate for each strategy that was replayed. A loss is negative. */
-  savedUsd: z.partialRecord(z.enum(ANALYZED_STRATEGIES), z.number()),
+  savedUsd: savingsSchema,
+  /** The same in the analysis's currency: for a plan, as its limits weigh them. */
+  amounts: amountsSchema,
 });
 export type Figures = z.infer<typeof figuresSchema>;
 
@@ -53,6 +69,10 @@ const project = z.string().nullable();
 
 export const analysisSchema = z.object({
   note: z.string(),
+  /** What the replay decided by, and the size of a plan's limits where that has been learnt. */
+  currency: currencySchema,
+  fiveHourLimit: z.number().nullable(),
+  weeklyLimit: z.number().nullable(),
   strategies: z.array(z.enum(ANALYZED_STRATEGIES)),
   filesRead: z.number(),
   total: figuresSchema,
@@ -69,6 +89,21 @@ export const analysisSchema = z.object({
 });
 export type Analysis = z.infer<typeof analysisSchema>;
 
+/** What the sessions really cost is the baseline here. */
+export function billUnder(way: AnalyzedStrategy | 'mod', { amounts, unpricedCalls }: Figures, unit: Unit): Bill {
+  const { currency, fiveHourLimit, weeklyLimit } = unit;
+  const saved = way === 'mod' ? amounts.savedViaMod : (amounts.saved[way] ?? 0);
+  return {
+    currency,
+    fiveHourLimit,
+    weeklyLimit,
+    baseline: amounts.cost,
+    cost: amounts.cost - saved,
+    wouldSave: 0,
+    unpricedCalls,
+  };
+}
+
 const analysisProgressSchema = z.object({
   files: z.number(),
   totalFiles: z.number(),
@@ -77,22 +112,31 @@ const analysisProgressSchema = z.object({
 });
 export type AnalysisProgress = z.infer<typeof analysisProgressSchema>;
 
+export const reportSchema = z.object({
+  analysis: analysisSchema,
+  /** Finished prompts that the predictor could still be taught, and how many it has taken. */
+  prompts: z.number(),
+  seeded: z.number().nullable(),
+  folder: z.string(),
+  madeAt: z.number(),
+});
+export type Report = z.infer<typeof reportSchema>;
+
 const analysisRunSchema = z.discriminatedUnion('state', [
   z.object({ state: z.literal('idle') }),
   z.object({ state: z.literal('running'), progress: analysisProgressSchema }),
   z.object({ state: z.literal('failed'), message: z.string() }),
-  z.object({
-    state: z.literal('done'),
-    analysis: analysisSchema,
-    /** Finished prompts that the predictor could learn from, and how many it has taken. */
-    prompts: z.number(),
-    seeded: z.number().nullable(),
-  }),
+  reportSchema.extend({ state: z.literal('done') }),
 ]);
 export type AnalysisRun = z.infer<typeof analysisRunSchema>;
 
 /** `folder` is the one last analysed, or else where Claude Code keeps its transcripts. */
-const analysisStatusSchema = z.object({ folder: z.string(), run: analysisRunSchema });
+const analysisStatusSchema = z.object({
+  folder: z.string(),
+  run: analysisRunSchema,
+  /** The last finished one, which outlasts a restart and a run that fails. It is stale once a level or price has changed. */
+  report: reportSchema.extend({ isStale: z.boolean() }).nullable(),
+});
 export type AnalysisStatus = z.infer<typeof analysisStatusSchema>;
 
 export const analysisApi = {
@@ -100,7 +144,11 @@ export const analysisApi = {
   /** Answers at once. Progress and the result come as changes to the topic `analysis`. */
   start: route(
     'analysis.start',
-    z.object({ folder: z.string().trim().min(1).max(4096).optional(), withConstant: z.boolean().optional() }),
+    z.object({
+      folder: z.string().trim().min(1).max(4096).optional(),
+      withConstant: z.boolean().optional(),
+      currency: currencySchema.optional(),
+    }),
     z.void(),
   ),
   cancel: route('analysis.cancel', z.void(), z.void()),

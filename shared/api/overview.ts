@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { incidentSchema } from '../calls.ts';
+import { currencySchema } from '../plan.ts';
 import { STRATEGIES } from '../strategies.ts';
 import { route } from './route.ts';
 import { sessionSchema } from './sessions.ts';
@@ -54,6 +55,10 @@ const overviewSchema = z.object({
   meters: planMetersSchema.nullable(),
   /** Newest start first, so that rows keep their places while calls arrive. The 50 most recently active at most. */
   live: z.array(sessionSchema),
+  /** Large sessions of the last three days that are no longer live, and may be returned to. Most recent first. */
+  resting: z.array(sessionSchema),
+  /** What paid for the latest call, unless the user has chosen. */
+  currency: currencySchema,
   /** Null until the first call arrives. */
   lastCallAt: z.number().nullable(),
   /** Those not yet dismissed, latest first. */

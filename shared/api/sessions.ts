@@ -27,6 +27,8 @@ export const sessionSchema = totalsSchema.extend({
   restoreUse: z.number().nullable(),
   /** The history that the client holds, and would send if it went direct now. */
   heldTokens: z.number(),
+  /** The most that the API takes for its model, where that is known. */
+  windowTokens: z.number().nullable(),
   /** The baseline is less than that, because a direct client would have compacted. */
   baselineCompacted: z.boolean(),
   /** When the cache expires, and what the first call after that costs in the session's currency: through Plateau, with the baseline's context, and with all that the client holds. */
@@ -35,6 +37,8 @@ export const sessionSchema = totalsSchema.extend({
   /** What the next call will run under, and why. */
   inForce: inForceSchema,
   choice: choiceSchema,
+  /** What would hold with no choice of its own, and no pause. */
+  inherited: inForceSchema,
 });
 export type Session = z.infer<typeof sessionSchema>;
 
@@ -72,7 +76,7 @@ export const pathSchema = z.string().min(1).max(4096);
 const oneSession = z.strictObject({ sessionId: sessionIdSchema });
 
 export const sessionsApi = {
-  /** Most recent first. `search` looks in the first prompt, the project and the id. `total` counts all that match. */
+  /** Most recent first. Each word of `search` is looked for in the first prompt, the project and the id. `total` counts all that match. */
   list: route(
     'sessions.list',
     z.strictObject({
@@ -98,6 +102,8 @@ export const sessionsApi = {
   ),
   /** Takes effect on the session's next call. A field left out stays as it is. */
   choose: route('sessions.choose', oneSession.extend(choiceSchema.partial().shape), sessionSchema),
+  /** The projection switch. Moving it back returns to the choice from before, the session's own or inherited. */
+  switch: route('sessions.switch', oneSession.extend({ on: z.boolean() }), sessionSchema),
   /** Answers with the session's pins. */
   pin: route('sessions.pin', oneSession.extend({ path: pathSchema, pinned: z.boolean() }), z.array(z.string())),
 };

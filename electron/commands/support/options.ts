@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { CURRENCIES } from '../../../shared/plan.ts';
 import { STRATEGIES } from '../../../shared/strategies.ts';
 import { resolveDataDir } from '../../install/data-folder.ts';
 import { parseWholeNumber } from '../../base/text.ts';
@@ -16,6 +17,11 @@ export function dataDirOption(): Option {
 
 export function jsonOption(): Option {
   return new Option('--json', 'print JSON');
+}
+
+export function currencyOption(): Option {
+  const description = "a plan's limits, or list prices (default: what paid for your last call)";
+  return new Option('--currency <name>', description).choices(CURRENCIES);
 }
 
 export function portOption(description: string): Option {

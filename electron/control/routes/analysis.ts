@@ -1,21 +1,46 @@
 import { isAbsolute, join } from 'node:path';
-import { ANALYZED_STRATEGIES, analysisApi, USUAL_STRATEGIES } from '../../../shared/api/analysis.ts';
+import {
+  ANALYZED_STRATEGIES,
+  type AnalysisStatus,
+  analysisApi,
+  USUAL_STRATEGIES,
+} from '../../../shared/api/analysis.ts';
 import { ApiError } from '../../../shared/api/route.ts';
 import { BackgroundAnalysis } from '../../analysis/background.ts';
 import { ownTranscripts } from '../../clients/claude/transcripts/find.ts';
 import { seedPrompts } from '../../accounting/forecasts/learning.ts';
-import { readPolicy } from '../../store/choices.ts';
+import { type Method, readMethod } from '../../analysis/method.ts';
+import { readReport, storeReport } from '../../store/reports.ts';
+import type { Db } from '../../store/store.ts';
 import type { ControlContext } from '../context.ts';
 import { type Handler, handle } from '../handler.ts';
 
-export function analysisRoutes({ store, events, env, now, stopping, onErase }: ControlContext): Handler[] {
-  const analysis = new BackgroundAnalysis(() => events.publish('analysis'));
-  let folder = ownTranscripts(env);
+/** The limits' sizes move a little with each window, and change no decision. */
+function basisOf({ policy, plan }: Method): string {
+  return JSON.stringify([policy, policy.currency === 'plan' && plan.weights]);
+}
 
-  stopping.addEventListener('abort', () => analysis.reset());
-  onErase((sessionIds) => {
-    if (!sessionIds) analysis.reset();
+export function analysisRoutes({ store, events, env, now, stopping, onErase }: ControlContext): Handler[] {
+  const analysis = new BackgroundAnalysis({
+    now,
+    onChange: () => events.publish('analysis'),
+    // Its prompts are not stored, so after a restart there is nothing to teach the predictor.
+    onReport: (report, method) =>
+      store.writeOrDefer((db) => storeReport(db, { report: { ...report, prompts: 0 }, basis: basisOf(method) })),
   });
+  let folder: string | undefined;
+
+  stopping.addEventListener('abort', () => analysis.cancel());
+  onErase((sessionIds) => {
+    if (!sessionIds) analysis.forget();
+  });
+
+  function lastReport(db: Db): AnalysisStatus['report'] {
+    const stored = readReport(db);
+    if (!stored) return null;
+    const isStale = stored.basis !== basisOf(readMethod(db, [], stored.report.analysis.currency));
+    return { ...(analysis.report ?? stored.report), isStale };
+  }
 
   function fullPath(typed: string): string {
     const path = env.HOME && /^~(\/|$)/.test(typed) ? join(env.HOME, typed.slice(1)) : typed;
@@ -24,13 +49,19 @@ export function analysisRoutes({ store, events, env, now, stopping, onErase }: C
   }
 
   return [
-    handle(analysisApi.status, () => ({ folder, run: analysis.run })),
+    handle(analysisApi.status, () => {
+      const report = store.read(lastReport);
+      return { folder: folder ?? report?.folder ?? ownTranscripts(env), run: analysis.run, report };
+    }),
     handle(analysisApi.start, (input) => {
       folder = input.folder === undefined ? ownTranscripts(env) : fullPath(input.folder);
-      const policy = store.read((db) => readPolicy(db, '', null, null));
-      analysis.start([folder], { strategies: input.withConstant ? ANALYZED_STRATEGIES : USUAL_STRATEGIES, policy });
+      const strategies = input.withConstant ? ANALYZED_STRATEGIES : USUAL_STRATEGIES;
+      analysis.start(
+        folder,
+        store.read((db) => readMethod(db, strategies, input.currency)),
+      );
     }),
-    handle(analysisApi.cancel, () => analysis.reset()),
+    handle(analysisApi.cancel, () => analysis.cancel()),
     handle(analysisApi.seed, () => {
       if (!analysis.seed((prompts) => store.write((db) => seedPrompts(db, prompts, now())))) {
         throw new ApiError(409, 'There is no finished analysis to learn from. Run one first.');

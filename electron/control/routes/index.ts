@@ -7,6 +7,7 @@ import { connectionRoutes } from './connection.ts';
 import { dataRoutes } from './data.ts';
 import { experimentRoutes } from './experiment.ts';
 import { overviewRoutes } from './overview.ts';
+import { planRoutes } from './plan.ts';
 import { predictionRoutes } from './prediction.ts';
 import { inspectorRoutes, sessionRoutes } from './sessions.ts';
 import { settingsRoutes } from './settings.ts';
@@ -21,6 +22,7 @@ export function allRoutes(
     ...sessionRoutes(context),
     ...inspectorRoutes(context),
     ...settingsRoutes(context),
+    ...planRoutes(context),
     ...dataRoutes(context, eraser),
     ...connectionRoutes(context),
     ...experimentRoutes(context),

@@ -6,7 +6,8 @@ import { historyTotals, readHistory } from '../../store/history.ts';
 import { dismissIncidents, listIncidents } from '../../store/incidents.ts';
 import { readStoredMeters } from '../../store/meters.ts';
 import { unpricedModels } from '../../store/prices.ts';
-import { lastCallAt, liveSessions } from '../../store/sessions.ts';
+import { readCurrency } from '../../store/plans.ts';
+import { lastCallAt, liveSessions, restingSessions } from '../../store/sessions.ts';
 import { readSettings } from '../../store/settings.ts';
 import type { Db } from '../../store/store.ts';
 import type { ControlContext } from '../context.ts';
@@ -31,7 +32,8 @@ function readOverview(db: Db, context: ControlContext): Overview {
   const now = context.now();
   const day = localDay(now);
   const status = context.status();
-  const live = liveSessions(db, { now, serveStrategy: status.serveStrategy });
+  const view = { now, serveStrategy: status.serveStrategy };
+  const live = liveSessions(db, view);
   const plan = currentMeters(readStoredMeters(db), now);
   // The one timer that spares every reader from polling.
   context.events.publishAfter(Math.min(startOfDay(now, 1), live.until, plan.until) - now, 'calls');
@@ -42,6 +44,8 @@ function readOverview(db: Db, context: ControlContext): Overview {
     today: historyTotals(db, { from: day, to: day }),
     meters: plan.meters,
     live: live.sessions,
+    resting: restingSessions(db, view),
+    currency: readCurrency(db),
     lastCallAt: lastCallAt(db),
     incidents: listIncidents(db).filter((incident) => !incident.dismissed),
     unpricedModels: unpricedModels(db),

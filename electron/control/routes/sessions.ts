@@ -1,7 +1,7 @@
 import { ApiError } from '../../../shared/api/route.ts';
 import type { Session } from '../../../shared/api/sessions.ts';
 import { sessionsApi } from '../../../shared/api/sessions.ts';
-import { chooseForSession, readPins, setPin } from '../../store/choices.ts';
+import { chooseForSession, readPins, setPin, switchProjection } from '../../store/choices.ts';
 import type { Viewpoint } from '../../store/sessions.ts';
 import { countSessions, listCalls, listConversations, listSessions, readSession } from '../../store/sessions.ts';
 import type { Db } from '../../store/store.ts';
@@ -45,6 +45,12 @@ export function sessionRoutes({ store, events, now, serve }: SteeringContext): H
     handle(sessionsApi.choose, ({ sessionId, ...choice }) =>
       change(sessionId, (db) => {
         chooseForSession(db, sessionId, choice);
+        return requireSession(db, sessionId);
+      }),
+    ),
+    handle(sessionsApi.switch, ({ sessionId, on }) =>
+      change(sessionId, (db) => {
+        switchProjection(db, requireSession(db, sessionId), on);
         return requireSession(db, sessionId);
       }),
     ),

@@ -21,6 +21,7 @@ export function settingsRoutes(context: SteeringContext): Handler[] {
     handle(settingsApi.update, async (changes) => {
       const settings = change((db) => updateSettings(db, changes));
       if (changes.strategy) serve.strategy = null;
+      if (changes.planWeights !== undefined) events.publish('calls');
       if (changes.retentionDays || changes.historyDays) await context.retentionChanged();
       return settings;
     }),

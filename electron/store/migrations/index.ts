@@ -2,6 +2,13 @@ import { FORECAST_TABLES } from './forecasts.ts';
 import { LEDGER_TABLES } from './ledger.ts';
 import { MEMORY_TABLES } from './memory.ts';
 import { PLAN_TABLES } from './plans.ts';
+import { STEERING_TABLES } from './steering.ts';
 
 /** SQL, oldest first. The database's `user_version` counts those applied, so a released entry never changes or moves. */
-export const MIGRATIONS: readonly string[] = [MEMORY_TABLES, LEDGER_TABLES, FORECAST_TABLES, PLAN_TABLES];
+export const MIGRATIONS: readonly string[] = [
+  MEMORY_TABLES,
+  LEDGER_TABLES,
+  FORECAST_TABLES,
+  PLAN_TABLES,
+  STEERING_TABLES,
+];

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { decodeSettings, variablesOf } from './file.ts';
+import type { SessionSettings } from './routing.ts';
 import { isRecord } from '../../../core/history/wire.ts';
 import { messageOf, misuse } from '../../../base/user-error.ts';
 
@@ -37,16 +38,17 @@ export function settingSources(args: string[]): string[] | undefined {
   return typeof value === 'string' ? value.split(',').map((name) => name.trim()) : undefined;
 }
 
-export function mergeSettings(
-  theirs: Settings,
-  ours: { env: Record<string, string>; permissions: { allow: string[] } },
-): Settings {
+export function mergeSettings(theirs: Settings, ours: SessionSettings): Settings {
   const permissions = isRecord(theirs.permissions) ? theirs.permissions : {};
-  const allow: unknown[] = Array.isArray(permissions.allow) ? permissions.allow : [];
+  const lists = Object.entries(ours.permissions).map(([name, added]) => {
+    const own: unknown[] = Array.isArray(permissions[name]) ? permissions[name] : [];
+    return [name, [...own, ...added]] as const;
+  });
   return {
+    ...ours,
     ...theirs,
     env: { ...variablesOf(theirs.env), ...ours.env },
-    permissions: { ...permissions, allow: [...allow, ...ours.permissions.allow] },
+    permissions: { ...permissions, ...Object.fromEntries(lists) },
   };
 }
 

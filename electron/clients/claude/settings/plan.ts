@@ -3,7 +3,14 @@ import type { SettingsChange } from '../../../../shared/api/connection.ts';
 import type { Edit, Entry } from './entries.ts';
 import { guardCommand, hookCommand, statusLineCommand } from '../hook/script.ts';
 import type { Environment } from '../locations.ts';
-import { BASE_URL, routingVariables, savedReadRule, shownUrl } from './routing.ts';
+import {
+  BASE_URL,
+  routingVariables,
+  STATUS_REFRESH_SECONDS,
+  savedPermissions,
+  savedReadRule,
+  shownUrl,
+} from './routing.ts';
 
 /** In seconds. A cold start, with a database to migrate, takes a few. */
 const HOOK_TIMEOUT = 60;
@@ -23,7 +30,14 @@ export type PlannedEntry = Entry & { shown: string; reason: string };
 
 export function planEntries({ configDir, dataDir, proxyUrl, wasDirect, chosen, statusLine }: Plan): PlannedEntry[] {
   const variables = routingVariables(wasDirect, chosen).map(({ name, value, reason }) => variable(name, value, reason));
-  const entries = [urlEntry(proxyUrl), ...variables, readEntry(dataDir), hookEntry(configDir), guardEntry(configDir)];
+  const entries = [
+    urlEntry(proxyUrl),
+    ...variables,
+    readEntry(dataDir),
+    folderEntry(dataDir),
+    hookEntry(configDir),
+    guardEntry(configDir),
+  ];
   return statusLine ? [...entries, statusLineEntry(configDir)] : entries;
 }
 
@@ -46,6 +60,12 @@ export function readEntry(dataDir: string): PlannedEntry {
   const rule = savedReadRule(dataDir);
   const reason = 'Lets the agent read the outputs that Plateau moves out of its context';
   return { kind: 'item', path: ['permissions', 'allow'], value: rule, shown: rule, reason };
+}
+
+export function folderEntry(dataDir: string): PlannedEntry {
+  const [folder = ''] = savedPermissions(dataDir).additionalDirectories;
+  const reason = 'Keeps them readable where reads outside the project are blocked';
+  return { kind: 'item', path: ['permissions', 'additionalDirectories'], value: folder, shown: folder, reason };
 }
 
 export function hookEntry(configDir: string): PlannedEntry {
@@ -72,7 +92,7 @@ export function statusLineEntry(configDir: string): PlannedEntry {
   return {
     kind: 'value',
     path: ['statusLine'],
-    value: { type: 'command', command: statusLineCommand(configDir) },
+    value: { type: 'command', command: statusLineCommand(configDir), refreshInterval: STATUS_REFRESH_SECONDS },
     shown: 'plateau statusline',
     reason: "Shows the session's saving under the prompt",
   };

@@ -9,7 +9,7 @@ import { editSchema, hasEntry, removeEntries } from './entries.ts';
 import { hookScript } from '../hook/script.ts';
 import { connectionFiles } from '../locations.ts';
 import { displacedSetting } from './routing.ts';
-import { guardEntry, hookEntry, readEntry, statusLineEntry, urlEntry } from './plan.ts';
+import { folderEntry, guardEntry, hookEntry, readEntry, statusLineEntry, urlEntry } from './plan.ts';
 import { readRoute } from './route.ts';
 import { decodeSettings, readBytes, type SettingsFile, sameBytes, writeSettingsFile } from './file.ts';
 
@@ -37,9 +37,22 @@ export function findRecord(configDir: string, settings: SettingsFile, dataDir: s
   if (stored || !hasEntry(settings.text, hookEntry(configDir))) return stored;
   const { port = DEFAULT_PORT, gateway = null } = readRoute(dataDir) ?? {};
   const url = { ...urlEntry(loopbackUrl(port)), replaced: gateway ? JSON.stringify(gateway) : undefined };
-  const entries = [url, readEntry(dataDir), hookEntry(configDir), guardEntry(configDir), statusLineEntry(configDir)];
+  const entries = [
+    url,
+    readEntry(dataDir),
+    folderEntry(dataDir),
+    hookEntry(configDir),
+    guardEntry(configDir),
+    statusLineEntry(configDir),
+  ];
   const hooks = [['hooks'], ['hooks', 'SessionStart'], ['hooks', 'UserPromptSubmit']];
-  const created = [['env'], ['permissions'], ['permissions', 'allow'], ...hooks];
+  const created = [
+    ['env'],
+    ['permissions'],
+    ['permissions', 'allow'],
+    ['permissions', 'additionalDirectories'],
+    ...hooks,
+  ];
   return { version: 1, dataDir, port, gateway, wasDirect: !gateway, connectedAt: null, edit: { entries, created } };
 }
 

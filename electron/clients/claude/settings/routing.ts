@@ -1,5 +1,6 @@
 // The settings that send a Claude Code client through Plateau, and the base URL that they displace.
 import path from 'node:path';
+import { quote } from 'shell-quote';
 import { dataPaths } from '../../../install/data-folder.ts';
 import { DEFAULT_UPSTREAM } from '../../../install/addresses.ts';
 import { claudeConfigDir, connectionFiles, type Environment } from '../locations.ts';
@@ -80,15 +81,36 @@ export interface ClientContext extends Launch {
   dataDir: string;
 }
 
-/** The value for the client's `--settings`, which outranks the user's files, as the environment does not. */
+/** Meters move, and a cache expires, while a session is idle. */
+export const STATUS_REFRESH_SECONDS = 60;
+
+export interface SessionSettings {
+  env: Record<string, string>;
+  permissions: { allow: string[]; additionalDirectories: string[] };
+  statusLine?: { type: 'command'; command: string; refreshInterval: number };
+}
+
+/** The rule alone is not enough where the user blocks reads outside the working directories. */
+export function savedPermissions(dataDir: string): SessionSettings['permissions'] {
+  return { allow: [savedReadRule(dataDir)], additionalDirectories: [dataPaths(path.resolve(dataDir)).saved] };
+}
+
+/**
+ * The value for the client's `--settings`, which outranks the user's files, as the environment does not. With the
+ * command that runs Plateau, a user who has no status line gets Plateau's.
+ */
 export function sessionSettings(
   proxyUrl: string,
   context: ClientContext,
-): { env: Record<string, string>; permissions: { allow: string[] } } {
+  plateau?: readonly string[],
+): SessionSettings {
   const variables = routingVariables(!configuredGateway(context), clientVariables(context));
+  const hasStatusLine = settingsLevels(context).some((level) => readLevel(level).statusLine);
+  const command = plateau && !hasStatusLine && quote([...plateau, 'statusline', '--data-dir', context.dataDir]);
   return {
     env: { [BASE_URL]: proxyUrl, ...Object.fromEntries(variables.map(({ name, value }) => [name, value])) },
-    permissions: { allow: [savedReadRule(context.dataDir)] },
+    permissions: savedPermissions(context.dataDir),
+    ...(command && { statusLine: { type: 'command', command, refreshInterval: STATUS_REFRESH_SECONDS } }),
   };
 }
 
