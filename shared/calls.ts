@@ -50,6 +50,10 @@ export const callRecordSchema = z.object({
   currency: currencySchema,
   /** The HTTP status, or 0 where no reply came. */
   status: z.number(),
+  /** Set where the reply did not reach its end: the upstream broke it off, or the client left. */
+  ending: z.enum(['cut-short', 'interrupted']).optional(),
+  /** Absent for the proxy. */
+  via: z.literal('mod').optional(),
   usage: usageSchema,
   /** Server-side work billed beside the message itself: compaction, advisor and fallback iterations. */
   extraUsage: z.array(z.object({ model: z.string(), usage: usageSchema })),
@@ -100,6 +104,7 @@ export const incidentSchema = z.object({
     'storage',
     'upstream',
     'limit',
+    'mod',
   ]),
   sessionId: z.string().nullable(),
   /** What happened and what the user can do, in plain words. Never a credential or request content. */

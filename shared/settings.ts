@@ -28,6 +28,10 @@ export const settingsSchema = z.strictObject({
   currency: z.enum(['auto', ...CURRENCIES]),
   /** Null leaves them to be learnt. */
   planWeights: weightsSchema.nullable(),
+  /** Withholds a random share of the checkpoints, to show what they do to the user's own work. */
+  trial: z.boolean(),
+  /** The mod answers the client's own auto-compaction with a checkpoint, in place of a summary. */
+  modAnswersCompaction: z.boolean(),
   /** Days after a session's last call at which its content goes and only its figures stay. Null keeps it. */
   retentionDays: days.nullable(),
   /** Days after a session's last call at which its figures go too. Null keeps them. */
@@ -55,6 +59,8 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   checkGuardedFolders: false,
   currency: 'auto',
   planWeights: null,
+  trial: false,
+  modAnswersCompaction: false,
   retentionDays: 30,
   historyDays: null,
   upstream: null,

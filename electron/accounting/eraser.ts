@@ -11,6 +11,7 @@ import {
 } from '../store/erase.ts';
 import { expireDeleted } from '../store/deleted-sessions.ts';
 import { forgetConversations } from '../store/memory.ts';
+import { sessionsNamedByTranscripts } from '../store/mod-notes.ts';
 import { isRewriteQuick, oweRewrite, rewriteIfOwed } from '../store/rewrite.ts';
 import { countSessions } from '../store/sessions.ts';
 import { readSettings } from '../store/settings.ts';
@@ -98,8 +99,10 @@ export function createEraser(context: AccountingContext, forget: (sessionIds?: r
         adoptUnrecorded(db, now());
         expireDeleted(db, now());
       });
-      await expire(idleSince(figuresCutoff), eraseSession, isInUse);
-      await expire(idleSince(contentCutoff, 'with-content'), eraseSessionContent, isInUse);
+      const named = store.read(sessionsNamedByTranscripts);
+      const isNeeded = (sessionId: string): boolean => isInUse(sessionId) || named.has(sessionId);
+      await expire(idleSince(figuresCutoff), eraseSession, isNeeded);
+      await expire(idleSince(contentCutoff, 'with-content'), eraseSessionContent, isNeeded);
       if (store.write((db) => expireSeeded(db, figuresCutoff, contentCutoff))) forget([]);
       await removeOwnerlessSaved(store.dataDir, idleSince(Infinity, 'with-content'), contentCutoff);
     },

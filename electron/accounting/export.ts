@@ -5,6 +5,7 @@ import type { CallCosts } from '../../shared/calls.ts';
 import { isUnpriced } from '../../shared/format.ts';
 import type { Usage } from '../../shared/usage.ts';
 import type { Currency, PlanEstimate, PlanWeights } from '../../shared/plan.ts';
+import { inertJson } from '../base/text.ts';
 import { weighted } from '../core/cost/plan.ts';
 import { type CallRow, toCall, useIn } from '../store/call-rows.ts';
 import { readPlan } from '../store/plans.ts';
@@ -35,7 +36,7 @@ export function* exportLedger(store: Reader, { by, format, ...filter }: ExportRe
   }
   let rows = 0;
   yield '[';
-  for (const page of pages) yield page.map((row) => `${rows++ === 0 ? '' : ','}\n  ${JSON.stringify(row)}`).join('');
+  for (const page of pages) yield page.map((row) => `${rows++ === 0 ? '' : ','}\n  ${inertJson(row)}`).join('');
   yield rows === 0 ? ']\n' : '\n]\n';
 }
 

@@ -1,7 +1,12 @@
 // What each thread of the pool runs.
+import { type FileUse, readUse } from './advice/transcript-use.ts';
 import { type MeasuredFile, measureFile } from './measure.ts';
 import type { Method } from './method.ts';
 
-export default function measure({ path, method }: { path: string; method: Method }): Promise<MeasuredFile> {
+export function measure({ path, method }: { path: string; method: Method }): Promise<MeasuredFile> {
   return measureFile(path, method);
+}
+
+export function survey({ path }: { path: string }): Promise<FileUse> {
+  return readUse(path);
 }

@@ -10,3 +10,9 @@ export function parseWholeNumber(text: string, least: number, most: number): num
   const value = Number(text);
   return /^\d+$/.test(text) && value >= least && value <= most ? value : undefined;
 }
+
+/** JSON escapes only some of the codes that steer a terminal. This escapes the others too, and reads back the same. */
+export function inertJson(value: unknown, indent?: number): string {
+  const escaped = (code: string): string => `\\u${code.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value, null, indent).replace(/[\u007F-\u009F\p{Bidi_Control}]/gu, escaped);
+}

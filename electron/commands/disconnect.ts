@@ -4,6 +4,7 @@ import { disconnect } from '../service/connection/disconnect.ts';
 import { confirm, yesOption } from './support/confirm.ts';
 import { warnOfLeaving } from './support/leaving.ts';
 import { dataDirOption, jsonOption, printJson } from './support/options.ts';
+import { announceConnection } from './support/steering.ts';
 import { clientContext } from './support/process.ts';
 
 export function register(program: Command): void {
@@ -18,6 +19,7 @@ export function register(program: Command): void {
       const asks = !yes && !json && process.stdin.isTTY && process.stderr.isTTY;
       if ((await warnOfLeaving(dataDir)) && asks) await confirm('Disconnect now?');
       const disconnection = await disconnect(clientContext(dataDir));
+      await announceConnection(dataDir);
       if (json) printJson(disconnection);
       else console.log(describeDisconnection(disconnection));
     });

@@ -23,6 +23,7 @@ import { holdService } from '../service/instance/run-hold.ts';
 import { readRunPath, runPrefix } from '../service/instance/run-link.ts';
 import type { ServiceInfo } from '../service/instance/discovery.ts';
 import { checkUpstream } from '../service/upstream-choice.ts';
+import { inertJson } from '../base/text.ts';
 import { messageOf } from '../base/user-error.ts';
 import { readSession } from '../store/sessions.ts';
 import { runClient } from './support/client-process.ts';
@@ -94,7 +95,7 @@ async function summarize(sessionIds: string[], options: RunOptions): Promise<voi
   try {
     const view = { now: Date.now(), serveStrategy: null };
     const sessions = await readOnce(dataDir, (db) => sessionIds.flatMap((id) => readSession(db, view, id) ?? []));
-    if (json) return console.log(JSON.stringify(sessions));
+    if (json) return console.log(inertJson(sessions));
     const last = sessions.toSorted((a, b) => a.lastAt - b.lastAt).at(-1);
     console.error(
       last

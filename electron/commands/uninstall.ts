@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { describeDisconnection } from '../../shared/api/connection.ts';
 import { uninstall } from '../service/connection/uninstall.ts';
 import { confirm, yesOption } from './support/confirm.ts';
-import { warnOfLeaving } from './support/leaving.ts';
+import { warnOfLeaving, warnOfModFiles } from './support/leaving.ts';
 import { dataDirOption, jsonOption, printJson } from './support/options.ts';
 import { clientContext } from './support/process.ts';
 
@@ -15,10 +15,12 @@ export function register(program: Command): void {
     .addOption(jsonOption())
     .action(async ({ dataDir, yes, json }: { dataDir: string; yes?: boolean; json?: boolean }) => {
       await warnOfLeaving(dataDir);
+      await warnOfModFiles(dataDir);
       if (!yes) await confirm(`Restore Claude Code's settings, and delete Plateau's data in ${dataDir} for good?`);
       const result = await uninstall(clientContext(dataDir));
       if (json) return printJson(result);
       for (const disconnection of result.disconnections) console.log(describeDisconnection(disconnection));
+      for (const file of result.adviceUndone) console.log(`Took the applied advice out of ${file}`);
       for (const file of result.removed) console.log(`Deleted ${file}`);
       for (const file of result.kept) console.log(`Kept ${file}, which is not Plateau's`);
       console.log('Only the program is left: move the app to the Trash, or run `npm uninstall -g plateau`.');

@@ -1,10 +1,10 @@
 import type { ConnectionStatus, Diagnosis, Disconnection, Uninstallation } from '../../shared/api/connection.ts';
-import type { ConnectOptions } from '../clients/claude/settings/proposal.ts';
+import type { WayIn } from '../../shared/ways-in.ts';
 
-/** Connecting starts and stops services, which the control API knows nothing of, so the service hands it these. */
+/** What the connection's routes ask of the service, which is the only part that can start or stop one. */
 export interface Connection {
-  status(): Promise<ConnectionStatus>;
-  connect(options?: ConnectOptions): Promise<ConnectionStatus>;
+  status(options?: { via?: WayIn }): Promise<ConnectionStatus>;
+  connect(options?: { statusLine?: boolean; via?: WayIn }): Promise<ConnectionStatus>;
   disconnect(): Promise<Disconnection>;
   diagnose(): Promise<Diagnosis>;
   uninstall(): Promise<Uninstallation>;

@@ -9,7 +9,7 @@ import type { Connection } from './connection.ts';
 export interface ControlContext extends AccountingContext {
   events: Events;
   status(this: void): ServiceStatus;
-  engine: Pick<Engine, 'inspect'>;
+  engine: Pick<Engine, 'inspect' | 'textOf'>;
   connection: Connection;
   env: NodeJS.ProcessEnv;
 }

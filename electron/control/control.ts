@@ -12,6 +12,10 @@ import { startHousekeeping } from '../accounting/housekeeping.ts';
 import { createListener } from './http.ts';
 import { createPolicies, type Policies } from './policies.ts';
 import { createRecorder, type Recorder } from '../accounting/recorder.ts';
+import { createTraitsKeeper, type TraitsKeeper } from '../accounting/traits.ts';
+import { resolveDataDir } from '../install/data-folder.ts';
+import { typedCommand } from '../install/installation.ts';
+import type { Handler } from './handler.ts';
 import { allRoutes } from './routes/index.ts';
 import type { Connection } from './connection.ts';
 
@@ -27,14 +31,17 @@ export interface ControlOptions {
   /** False where `clock` is a replay's. A later service then counts these calls' age from when they were replayed. */
   retention: boolean;
   /** Not used before `createControl` has returned, nor is `status`. */
-  engine: Pick<Engine, 'inspect' | 'forget'>;
-  status: () => Omit<ServiceStatus, 'dataDir' | 'serveStrategy' | 'trouble'>;
+  engine: Pick<Engine, 'inspect' | 'textOf' | 'forget'>;
+  /** Routes that the service adds. */
+  moreRoutes?: readonly Handler[];
+  status: () => Omit<ServiceStatus, 'dataDir' | 'serveStrategy' | 'trouble' | 'command'>;
 }
 
 export interface Control extends Recorder, Pick<Policies, 'policyFor'> {
   listener: RequestListener;
   events: Events;
   forecaster: Forecaster;
+  keepTraits: TraitsKeeper;
   /** The `strategy` option, or null once the user has chosen another default. */
   serveStrategy(): Strategy | null;
   /** Ends event streams and background work. Calls that finish later are still recorded. */
@@ -46,6 +53,8 @@ export function createControl(options: ControlOptions): Control {
   const events = createEvents();
   const stop = new AbortController();
   const serve = { strategy: options.strategy ?? null };
+  const isUsualFolder = store.dataDir === resolveDataDir(undefined, { HOME: options.env.HOME });
+  const command = { program: typedCommand(options.env), options: isUsualFolder ? [] : ['--data-dir', store.dataDir] };
   const forgetters: ((sessionIds?: readonly string[]) => void)[] = [(sessionIds) => engine.forget(sessionIds)];
   const context: ControlContext & SteeringContext = {
     store,
@@ -59,6 +68,7 @@ export function createControl(options: ControlOptions): Control {
     status: () => ({
       ...options.status(),
       dataDir: store.dataDir,
+      command,
       serveStrategy: serve.strategy,
       trouble: store.problem()?.message ?? null,
     }),
@@ -84,9 +94,10 @@ export function createControl(options: ControlOptions): Control {
     ...recorder,
     events,
     forecaster,
+    keepTraits: createTraitsKeeper(context),
     serveStrategy: () => serve.strategy,
     policyFor: policies.policyFor,
-    listener: createListener({ token, uiDir, context, handlers: allRoutes(context, eraser, forecaster) }),
+    listener: createListener({ token, uiDir, context, handlers: [...allRoutes(context, eraser, forecaster), ...(options.moreRoutes ?? [])] }),
     close: () => stop.abort(),
   };
 }

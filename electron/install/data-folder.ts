@@ -22,6 +22,8 @@ export interface DataPaths {
   log: string;
   /** The app's browser profile. Chromium fills it, so its name must be none that a user would give a folder. */
   profile: string;
+  /** The copy of the mod that Claude Code loads. */
+  mod: string;
 }
 
 export function resolveDataDir(chosen?: string, env: NodeJS.ProcessEnv = process.env): string {
@@ -39,6 +41,7 @@ export function dataPaths(dataDir: string): DataPaths {
     lock: join(dataDir, 'service.lock'),
     log: join(dataDir, 'service.log'),
     profile: join(dataDir, 'plateau-profile'),
+    mod: join(dataDir, 'plateau-mod'),
   };
 }
 

@@ -1,4 +1,5 @@
 // Where this copy of Plateau lives: a checkout run from source, a build, an npm install or the packaged app.
+import fs from 'node:fs';
 import path from 'node:path';
 
 // Every bundle sits one folder below the package's root, and this source two.
@@ -16,7 +17,7 @@ export const WORKERS = {
 } as const;
 
 /** Folders that ship beside the bundles: the name under dist/, and the source that the build copies. */
-export const COPIED_FOLDERS = { tasks: 'experiment-tasks', tray: 'build/icons/tray' } as const;
+export const COPIED_FOLDERS = { tasks: 'experiment-tasks', tray: 'build/icons/tray', mod: 'electron/clients/claude/mod/plugin' } as const;
 
 /** A product of the build, such as `renderer`. */
 export function builtPath(...parts: string[]): string {
@@ -43,4 +44,14 @@ export function nodeCommand(): [string, ...string[]] {
 export function cliCommand(): [string, ...string[]] {
   if (isPackagedApp) return [path.join(path.dirname(root), 'bin', 'plateau')];
   return [...nodeCommand(), isBundled ? builtPath('cli.js') : path.join(root, 'electron', 'cli.ts')];
+}
+
+/** What a user types to start this copy: its bare name only where that is what their PATH finds. */
+export function typedCommand(env: NodeJS.ProcessEnv): string[] {
+  const entry = isPackagedApp ? cliCommand()[0] : path.join(root, 'build', 'plateau.js');
+  // npm adds folders to the PATH of its scripts, which a terminal will not have.
+  const folders = (env.PATH ?? '').split(path.delimiter).filter((folder) => !folder.includes('node_modules/.bin'));
+  const found = folders.map((folder) => path.join(folder, 'plateau')).find((file) => fs.existsSync(file));
+  if (found && fs.existsSync(entry) && fs.realpathSync(found) === fs.realpathSync(entry)) return ['plateau'];
+  return isPackagedApp ? [entry] : ['node', entry];
 }

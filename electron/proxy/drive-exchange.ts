@@ -7,7 +7,7 @@ import { MB } from './limits.ts';
 import { feed, relay, relayHeld } from './relay.ts';
 import { ReplyReader } from './reply-reader.ts';
 import { ReplyTap } from './reply-tap.ts';
-import type { Trip } from './trip.ts';
+import type { Forwarding } from './forwarding.ts';
 
 const MAX_HELD_ERROR_BYTES = MB;
 
@@ -21,9 +21,9 @@ export interface Driving {
 }
 
 /** Sends what the engine prepared, tries earlier forms where that is refused, and tells it how the call ended. */
-export function driveExchange(trip: Trip, exchange: Exchange<ApiBody>, driving: Driving): void {
+export function driveExchange(forwarding: Forwarding, exchange: Exchange<ApiBody>, driving: Driving): void {
   const { clientBytes, isBilled, ownKey, onFault, inBackground } = driving;
-  const { request, response } = trip;
+  const { request, response } = forwarding;
   let tap: ReplyTap | undefined;
   let isSent = false;
   let isFinished = false;
@@ -59,11 +59,13 @@ export function driveExchange(trip: Trip, exchange: Exchange<ApiBody>, driving: 
     isFinished = true;
     markSent();
     if (!isBilled) return;
-    tell(() => exchange.finish({ ...summary, errorMessage: summary.errorMessage && redacted(summary.errorMessage) }));
+    // An upstream that breaks off is heard of before the client's side closes.
+    const ending = forwarding.hasClosed && (summary.ending || summary.status === 0) ? 'interrupted' : summary.ending;
+    tell(() => exchange.finish({ ...summary, ending, errorMessage: summary.errorMessage && redacted(summary.errorMessage) }));
   }
 
   function send(mayHold = true): void {
-    trip.send({
+    forwarding.send({
       body: { pieces: exchange.body ?? [clientBytes], isRewritten: exchange.body !== undefined },
       onSent: markSent,
       onFailure: finish,
@@ -86,7 +88,7 @@ export function driveExchange(trip: Trip, exchange: Exchange<ApiBody>, driving: 
         if (bytes > MAX_HELD_ERROR_BYTES) refused.destroy();
       })
       .once('end', () => {
-        if (trip.hasClosed) return;
+        if (forwarding.hasClosed) return;
         markSent();
         const hasOtherForm = tell(() => exchange.fallBack(redacted(summary.errorMessage ?? '')));
         // A refusal that was cut short cannot be passed on as it came, so it is asked for again.

@@ -13,7 +13,7 @@ export function isEncoded(contentEncoding: string | undefined): contentEncoding 
   return contentEncoding !== undefined && !/^(identity)?$/i.test(contentEncoding);
 }
 
-/** Undefined for an encoding that Plateau cannot read. Each `chunkSize` of output costs a trip to another thread. */
+/** Undefined for an encoding that Plateau cannot read. Each `chunkSize` of output costs a forwarding to another thread. */
 export function createDecoder(contentEncoding: string, chunkSize?: number): Transform | undefined {
   return DECODERS.get(contentEncoding.toLowerCase())?.({ chunkSize });
 }

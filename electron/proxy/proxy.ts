@@ -12,7 +12,7 @@ import { Pacer } from './pacer.ts';
 import { Refusal, refuse } from './refusal.ts';
 import { relay } from './relay.ts';
 import { BodyBudget, decodeBody, readBody } from './request-body.ts';
-import { type Destination, Trip, type TripContext } from './trip.ts';
+import { type Destination, Forwarding, type ForwardingContext } from './forwarding.ts';
 import type { Upstreams } from './upstream.ts';
 
 export interface ProxyOptions {
@@ -37,27 +37,27 @@ export function createProxy(options: ProxyOptions): Forward {
   const [preparing, background] = [new Pacer(), new Pacer()];
   const report = (kind: Incident['kind'], message: string, request: IncomingMessage): void =>
     options.report({ kind, message, sessionId: sessionOf(request) });
-  const context: TripContext = {
+  const context: ForwardingContext = {
     upstreams: options.upstreams,
     apiKey: options.apiKey,
     onUnreachable: (message, request) => report('upstream', message, request),
   };
 
-  function passUnread(trip: Trip, body?: Buffer): void {
-    trip.send({
+  function passUnread(forwarding: Forwarding, body?: Buffer): void {
+    forwarding.send({
       body: body && { pieces: [body], isRewritten: false },
-      onReply: (reply) => relay(reply, trip.response),
+      onReply: (reply) => relay(reply, forwarding.response),
     });
   }
 
-  function refuseAtLimit({ request, response }: Trip, refusal: Refusal): void {
+  function refuseAtLimit({ request, response }: Forwarding, refusal: Refusal): void {
     report('limit', refusal.message, request);
     refuse(response, refusal);
   }
 
-  function* throughEngine(trip: Trip, route: ApiCall['route'], clientBytes: Buffer, body: Body): Work<void> {
-    if (trip.hasClosed) return;
-    const { request } = trip;
+  function* throughEngine(forwarding: Forwarding, route: ApiCall['route'], clientBytes: Buffer, body: Body): Work<void> {
+    if (forwarding.hasClosed) return;
+    const { request } = forwarding;
     const onFault = (error: unknown): void =>
       report('internal-error', `A call went through despite a fault in Plateau: ${messageOf(error)}`, request);
     let exchange: Exchange<ApiBody>;
@@ -71,11 +71,11 @@ export function createProxy(options: ProxyOptions): Forward {
       });
     } catch (error) {
       onFault(error);
-      return passUnread(trip, clientBytes);
+      return passUnread(forwarding, clientBytes);
     }
-    if (trip.hasClosed) return;
-    if (exchange.refusal) return refuseAtLimit(trip, new Refusal(400, exchange.refusal));
-    driveExchange(trip, exchange, {
+    if (forwarding.hasClosed) return;
+    if (exchange.refusal) return refuseAtLimit(forwarding, new Refusal(400, exchange.refusal));
+    driveExchange(forwarding, exchange, {
       clientBytes,
       isBilled: route === 'messages',
       ownKey: options.apiKey,
@@ -85,24 +85,24 @@ export function createProxy(options: ProxyOptions): Forward {
   }
 
   return (request, response, destination) => {
-    const trip = new Trip(request, response, destination, context);
+    const forwarding = new Forwarding(request, response, destination, context);
     const route = request.method === 'POST' && routeOf(destination.path);
-    if (!route) return passUnread(trip);
+    if (!route) return passUnread(forwarding);
     const allowance = budget.open();
     response.once('close', allowance.release);
     readBody(request, allowance, pool, (sent) => {
-      if (sent instanceof Refusal) return refuseAtLimit(trip, sent);
-      trip.whenDoneWithBody(sent.hold());
+      if (sent instanceof Refusal) return refuseAtLimit(forwarding, sent);
+      forwarding.whenDoneWithBody(sent.hold());
       const pass = (body: Body): void =>
-        preparing.run(sessionOf(request) ?? '', whileHeld(body.hold(), throughEngine(trip, route, sent.bytes, body)));
+        preparing.run(sessionOf(request) ?? '', whileHeld(body.hold(), throughEngine(forwarding, route, sent.bytes, body)));
       const encoding = request.headers['content-encoding'];
       if (!isEncoded(encoding)) return pass(sent);
       // Never released: a decoder that is cut short may still be reading, on another thread.
       sent.hold();
       decodeBody(sent.bytes, encoding, allowance, (decoded) => {
-        if (trip.hasClosed) return allowance.release();
-        if (decoded instanceof Refusal) return refuseAtLimit(trip, decoded);
-        return decoded ? pass(unpooled(decoded)) : passUnread(trip, sent.bytes);
+        if (forwarding.hasClosed) return allowance.release();
+        if (decoded instanceof Refusal) return refuseAtLimit(forwarding, decoded);
+        return decoded ? pass(unpooled(decoded)) : passUnread(forwarding, sent.bytes);
       });
     });
   };

@@ -52,7 +52,12 @@ export class ReplyReader {
       signatures: [...this.#signatures.values()],
       stopReason: this.#stopReason,
       errorMessage: this.#errorMessage,
+      ...(this.#isUnfinished() && { ending: 'cut-short' }),
     };
+  }
+
+  #isUnfinished(): boolean {
+    return this.#events !== undefined && this.#status === 200 && !this.hasGivenUp && this.#stopReason === null;
   }
 
   #readEvent(event: Record<string, unknown>): void {

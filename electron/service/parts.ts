@@ -2,10 +2,15 @@
 import { existsSync } from 'node:fs';
 import type { Incident } from '../../shared/calls.ts';
 import { type Control, type ControlOptions, createControl } from '../control/control.ts';
-import { type ApiBody, type ApiCall, claudeClient } from '../clients/claude/wire/client.ts';
-import { diskOf, guardedFolders } from './disk-check.ts';
+import { guardedFolders } from '../base/guarded-folders.ts';
+import { watchedClient } from '../clients/claude/watched.ts';
+import type { ApiBody, ApiCall } from '../clients/claude/wire/client.ts';
+import { diskOf } from './disk-check.ts';
+import { createModHost } from './mod/host.ts';
+import { modRoute } from './mod/uploads.ts';
+import type { Who } from '../clients/claude/mod/plugin/hooks/protocol.ts';
 import { createEngine } from '../core/engine/engine.ts';
-import type { Engine } from '../core/engine/ports.ts';
+import type { Engine, EngineOptions } from '../core/engine/ports.ts';
 import { createConversationMemory } from '../store/memory.ts';
 import type { StorageProblem } from '../store/problems.ts';
 import { openStore, type Store } from '../store/store.ts';
@@ -27,7 +32,7 @@ export interface Parts {
 export function createParts(
   options: ServiceOptions,
   handover: Handover,
-  { token, clock, status }: Pick<ControlOptions, 'token' | 'clock' | 'status'>,
+  { token, clock, status, onModEvent }: Pick<ControlOptions, 'token' | 'clock' | 'status'> & { onModEvent(this: void, who: Who): void },
 ): Parts {
   const { dataDir, uiDir, env = process.env } = options;
   const hadDatabase = existsSync(dataPaths(dataDir).database);
@@ -49,7 +54,17 @@ export function createParts(
     strategy: options.strategy ?? handover.strategy,
     // Replayed dates lie months apart, and all in the past.
     retention: !options.replayClock,
-    engine: { inspect: (...ids) => engine.inspect(...ids), forget: (ids) => engine.forget(ids) },
+    engine: {
+      inspect: (sessionId, conversationId) => mod.inspect(sessionId, conversationId, true) ?? engine.inspect(sessionId, conversationId),
+      textOf: (...ids) => mod.textOf(...ids) ?? engine.textOf(...ids),
+      forget: (ids) => [engine, mod].forEach((each) => each.forget(ids)),
+    },
+    moreRoutes: [
+      modRoute((event) => {
+        onModEvent(event.who);
+        return mod.answer(event);
+      }),
+    ],
   });
 
   function record(incident: Incident): void {
@@ -67,9 +82,11 @@ export function createParts(
     return options.policyOverrides ? { ...policy, ...options.policyOverrides(sessionId) } : policy;
   }
 
-  const engine: Engine<ApiCall, ApiBody> = createEngine(claudeClient, {
+  const engineOptions: EngineOptions = {
     // A replay's files are not those on this disk.
-    diskOf: options.replayClock ? undefined : (project, policy) => diskOf(project, guardedFolders(policy, env)),
+    diskOf: options.replayClock ? undefined : (project, policy) => diskOf(project, policy.checkGuardedFolders ? [] : guardedFolders(env)),
+    keepsSizes: true,
+    recordTrial: control.recordTrial,
     planOf: control.planOf,
     memory: createConversationMemory(store),
     policyFor,
@@ -79,11 +96,15 @@ export function createParts(
       control.record(call, metered);
       options.onCall?.(call);
     },
-  });
+  };
+  const engine: Engine<ApiCall, ApiBody> = createEngine(watchedClient(control.keepTraits), engineOptions);
+  const mod = createModHost(store, clock, engineOptions);
 
   function onProblem({ kind, message }: StorageProblem): void {
     if (kind === 'damaged' || kind === 'deleted') upstream.restore();
-    report({ kind: 'storage', sessionId: null, message: `${message} Calls still go through.` });
+    const isReset = kind === 'damaged' || kind === 'deleted';
+    const lost = isReset ? ' Your settings, choices and prices are back at their defaults, but for the upstream.' : '';
+    report({ kind: 'storage', sessionId: null, message: `${message}${lost} Calls still go through.` });
   }
 
   if (!hadDatabase) upstream.restore();

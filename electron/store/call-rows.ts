@@ -60,6 +60,8 @@ export interface CallRow extends UsageColumns, CostColumns, UseColumns {
   held_tokens: number;
   baseline_compacted: number;
   status: number;
+  ending: NonNullable<Call['ending']> | null;
+  via: 'mod' | null;
   extra_usage: string;
   price_factor: number;
   estimates: string;
@@ -96,6 +98,8 @@ export function toRow(call: CallRecord, costs: CallCosts | null, use: UseColumns
     held_tokens: call.heldTokens,
     baseline_compacted: Number(call.baselineCompacted),
     status: call.status,
+    ending: call.ending ?? null,
+    via: call.via ?? null,
     input: usage.input,
     cache_read: usage.cacheRead,
     cache_write_5m: usage.cacheWrite5m,
@@ -148,6 +152,8 @@ export function toCall(row: CallRow): Call {
     heldTokens: row.held_tokens,
     baselineCompacted: row.baseline_compacted === 1,
     status: row.status,
+    ending: row.ending ?? undefined,
+    via: row.via ?? undefined,
     usage: toUsage(row),
     extraUsage: JSON.parse(row.extra_usage) as Call['extraUsage'],
     priceFactor: row.price_factor,

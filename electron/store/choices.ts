@@ -66,7 +66,7 @@ export function readPolicy(db: Db, sessionId: string, project: string | null, se
   // The folder that it started in, so that neither a `cd` nor a subagent's worktree changes the strategy.
   const scoped = { ...NO_CHOICE, ...(session ?? choiceOfDeleted(db, sessionId)), project: session?.project ?? project };
   const { strategy, level } = resolveInForce(scoped, defaults);
-  const { ceiling, neverFold, extendCache, checkDisk, checkGuardedFolders, currency } = defaults.settings;
+  const { ceiling, neverFold, extendCache, checkDisk, checkGuardedFolders, currency, trial } = defaults.settings;
   const pinnedFiles = readPins(db, sessionId);
   return {
     strategy,
@@ -77,6 +77,7 @@ export function readPolicy(db: Db, sessionId: string, project: string | null, se
     checkDisk,
     checkGuardedFolders,
     currency,
+    trial,
     pinnedFiles,
     prices: readOwnPrices(db),
   };

@@ -13,6 +13,7 @@ const SESSION_TABLES = {
   billed_models: 'session_id',
   conversations: 'session_id',
   pins: 'session_id',
+  trial_prompts: 'session_id',
   incidents: 'session_id',
   sessions: 'id',
 };

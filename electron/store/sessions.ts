@@ -1,6 +1,7 @@
 // Reports on sessions.
 import type { Call, Conversation, Session } from '../../shared/api/sessions.ts';
 import { MAIN_CONVERSATION } from '../../shared/calls.ts';
+import { describeFailure } from '../../shared/failures.ts';
 import { LARGE_SESSION_TOKENS } from '../../shared/leaving.ts';
 import type { Choice } from '../../shared/settings.ts';
 import type { Strategy } from '../../shared/strategies.ts';
@@ -37,6 +38,7 @@ type ShownCall = Pick<
   CallRow,
   | 'model'
   | 'login'
+  | 'via'
   | 'context_tokens'
   | 'baseline_context_tokens'
   | 'held_tokens'
@@ -62,7 +64,7 @@ const JOIN_MAIN_THREAD = `
 
 const SELECT_SESSIONS = `
   SELECT sessions.id, project, first_prompt, started_at, last_at, sessions.strategy, sessions.level,
-    calls.model, login, context_tokens, baseline_context_tokens, held_tokens, baseline_compacted, estimates, at,
+    calls.model, login, via, context_tokens, baseline_context_tokens, held_tokens, baseline_compacted, estimates, at,
     action, reason, detail,
     kind = 'turn' AND conversation_id = '${MAIN_CONVERSATION}' AS is_main_turn
   FROM sessions JOIN calls ON calls.id = shown_call ${JOIN_MAIN_THREAD}`;
@@ -134,6 +136,17 @@ export function lastCallAt(db: Db): number | null {
   return db.prepare<{ at: number }>('SELECT at FROM calls ORDER BY id DESC LIMIT 1').get()?.at ?? null;
 }
 
+/** Of the latest call, in one session or in any. A side call's failure is of no account, unless its key was refused. */
+export function lastFailure(db: Db, sessionId?: string): string | null {
+  const scope = sessionId === undefined ? '' : 'session_id = ? AND';
+  const row = db
+    .prepare<Pick<CallRow, 'status' | 'ending' | 'login'>>(
+      `SELECT status, ending, login FROM calls WHERE ${scope} (kind != 'side' OR status IN (0, 401)) ORDER BY id DESC LIMIT 1`,
+    )
+    .get(...(sessionId === undefined ? [] : [sessionId]));
+  return (row && describeFailure({ ...row, ending: row.ending ?? undefined })) ?? null;
+}
+
 /** The session of exactly this id, or else those whose ids start with it. */
 export function matchSessionIds(db: Db, start: string): string[] {
   const ids = db
@@ -159,6 +172,8 @@ function toSessions(db: Db, { now, serveStrategy }: Viewpoint, rows: SessionRow[
       firstPrompt: row.first_prompt,
       model: row.model,
       login: row.login,
+      via: row.via ?? 'proxy',
+      failure: lastFailure(db, row.id),
       startedAt: row.started_at,
       lastAt: row.last_at,
       // Either way, because the clock may since have been set back.

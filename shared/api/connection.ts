@@ -1,6 +1,9 @@
 // Whether Claude Code goes through Plateau, and the actions that change that.
 import { z } from 'zod';
+import { WAYS_IN } from '../ways-in.ts';
 import { route } from './route.ts';
+
+const waySchema = z.enum(WAYS_IN);
 
 /** One entry that connecting adds to, or replaces in, Claude Code's settings. */
 const settingsChangeSchema = z.object({
@@ -19,6 +22,11 @@ const connectionStatusSchema = z.object({
   /** `incomplete`: only some of our entries are there, or they are out of date. `unreadable`: see `problem`. */
   state: z.enum(['connected', 'disconnected', 'incomplete', 'unreadable']),
   problem: z.string().nullable(),
+  /** The way in that is connected, and the one that suits this user's login. */
+  via: waySchema.nullable(),
+  recommended: waySchema,
+  /** Why the mod would stay idle here. */
+  modObstacle: z.string().nullable(),
   settingsPath: z.string(),
   backupPath: z.string(),
   proxyUrl: z.string(),
@@ -52,6 +60,8 @@ export function describeDisconnection({ settingsPath, outcome, runningClients }:
 
 const uninstallationSchema = z.object({
   disconnections: z.array(disconnectionSchema),
+  /** The settings files that applied advice was taken out of. */
+  adviceUndone: z.array(z.string()),
   removed: z.array(z.string()),
   /** Files in the data folder that Plateau did not write. */
   kept: z.array(z.string()),
@@ -59,7 +69,7 @@ const uninstallationSchema = z.object({
 export type Uninstallation = z.infer<typeof uninstallationSchema>;
 
 const checkSchema = z.object({
-  id: z.enum(['port', 'settings', 'overrides', 'hook', 'upstream', 'database', 'client']),
+  id: z.enum(['port', 'settings', 'overrides', 'hook', 'upstream', 'database', 'client', 'mod']),
   status: z.enum(['ok', 'warning', 'failed']),
   finding: z.string(),
   fix: z.string().nullable(),
@@ -70,10 +80,13 @@ const diagnosisSchema = z.object({ healthy: z.boolean(), checks: z.array(checkSc
 export type Diagnosis = z.infer<typeof diagnosisSchema>;
 
 export const connectionApi = {
-  status: route('connection.status', z.void(), connectionStatusSchema),
-  connect: route('connection.connect', z.object({ statusLine: z.boolean() }).optional(), connectionStatusSchema),
+  /** `changes` and `caveats` are those of the way that is named, or else of the one that is connected. */
+  status: route('connection.status', z.object({ via: waySchema.optional() }).optional(), connectionStatusSchema),
+  connect: route('connection.connect', z.object({ statusLine: z.boolean().optional(), via: waySchema.optional() }).optional(), connectionStatusSchema),
   /** Takes some seconds while sessions are running, to hand them back. */
   disconnect: route('connection.disconnect', z.void(), disconnectionSchema),
+  /** Tells open windows that a command has changed Claude Code's settings. */
+  changed: route('connection.changed', z.void(), z.void()),
   doctor: route('connection.doctor', z.void(), diagnosisSchema),
   /** The service's last answer. */
   uninstall: route('connection.uninstall', z.void(), uninstallationSchema),

@@ -11,6 +11,8 @@ export const TOPICS = [
   'connection',
   'forecasts',
   'analysis',
+  'advice',
+  'trial',
   'experiment',
 ] as const;
 export type Topic = (typeof TOPICS)[number];

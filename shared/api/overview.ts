@@ -10,6 +10,10 @@ const serviceStatusSchema = z.object({
   version: z.string(),
   proxyUrl: z.string(),
   upstream: z.string(),
+  /** It was given by `--upstream`, so the setting has no effect. */
+  isUpstreamFixed: z.boolean().optional(),
+  /** The words that start this copy of Plateau in a terminal, and the options that name its data folder. */
+  command: z.object({ program: z.array(z.string()), options: z.array(z.string()) }),
   dataDir: z.string(),
   /** The figures come from the sample session, and must be labelled so. */
   demo: z.boolean(),
@@ -42,6 +46,8 @@ const storedIncidentSchema = incidentSchema.extend({
   /** How often it has happened since the user last dismissed it. `at` is the latest time. */
   count: z.number(),
   dismissed: z.boolean(),
+  /** It ended by itself, and so counts as dismissed. */
+  cleared: z.boolean(),
 });
 export type StoredIncident = z.infer<typeof storedIncidentSchema>;
 
@@ -61,6 +67,8 @@ const overviewSchema = z.object({
   currency: currencySchema,
   /** Null until the first call arrives. */
   lastCallAt: z.number().nullable(),
+  /** Why that call failed, if it did. */
+  lastFailure: z.string().nullable(),
   /** Those not yet dismissed, latest first. */
   incidents: z.array(storedIncidentSchema),
   unpricedModels: z.array(z.string()),

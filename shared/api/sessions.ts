@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { callCostsSchema, callRecordSchema, decisionSchema, MAIN_CONVERSATION } from '../calls.ts';
-import { inspectionSchema } from '../inspection.ts';
+import { inspectionSchema, itemTextSchema } from '../inspection.ts';
+import { WAYS_IN } from '../ways-in.ts';
 import { choiceSchema, inForceSchema } from '../settings.ts';
 import { route } from './route.ts';
 import { totalsSchema } from './totals.ts';
@@ -13,6 +14,9 @@ export const sessionSchema = totalsSchema.extend({
   /** Of the main thread's latest call, as are the context sizes, `restoreUsd` and `decision`. */
   model: z.string(),
   login: callRecordSchema.shape.login,
+  via: z.enum(WAYS_IN),
+  /** Why its latest call failed, if it did. */
+  failure: z.string().nullable(),
   startedAt: z.number(),
   lastAt: z.number(),
   /** It made a call within the last hour. */
@@ -100,6 +104,8 @@ export const sessionsApi = {
     oneSession.extend({ conversationId: sessionIdSchema.default(MAIN_CONVERSATION) }),
     inspectionSchema.nullable(),
   ),
+  /** One item of that request. Null once the request is no longer in memory. */
+  text: route('sessions.text', oneSession.extend({ conversationId: sessionIdSchema, id: z.string().max(2000) }), itemTextSchema.nullable()),
   /** Takes effect on the session's next call. A field left out stays as it is. */
   choose: route('sessions.choose', oneSession.extend(choiceSchema.partial().shape), sessionSchema),
   /** The projection switch. Moving it back returns to the choice from before, the session's own or inherited. */

@@ -51,8 +51,9 @@ export const pricesApi = {
 const erasedSchema = z.object({ sessions: z.number() });
 
 export const dataApi = {
-  summary: route('data.summary', z.void(), z.object({ sessions: z.number(), calls: z.number(), bytes: z.number() })),
+  /** `modSessions` have a checkpoint in the client's own history, which names files that are stored here. */
+  summary: route('data.summary', z.void(), z.object({ sessions: z.number(), calls: z.number(), bytes: z.number(), modSessions: z.number() })),
   deleteSession: route('data.deleteSession', z.strictObject({ sessionId: sessionIdSchema }), erasedSchema),
-  /** "Delete my data": all that sessions left behind. Settings and prices stay. */
+  /** "Delete my data": all that sessions left behind. Settings, projects' choices and prices stay. */
   deleteAll: route('data.deleteAll', z.strictObject({ confirm: z.literal(true) }), erasedSchema),
 };

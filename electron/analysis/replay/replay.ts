@@ -7,14 +7,18 @@ import { PLAIN_CLIENT } from '../../core/engine/client.ts';
 import { createEngine } from '../../core/engine/engine.ts';
 import { isSentTurn, type Layout, rewritten } from '../../core/engine/layout.ts';
 import { type Plan, plannedUsage } from '../../core/engine/plan.ts';
-import type { Forecaster } from '../../core/engine/ports.ts';
+import type { EngineOptions, Exchange, Forecaster } from '../../core/engine/ports.ts';
 import { createVolatileMemory } from '../../core/engine/volatile-memory.ts';
 import type { History } from '../../core/history/history.ts';
-import type { Block } from '../../core/history/wire.ts';
+import { type Block, blocksOf } from '../../core/history/wire.ts';
 import { blockOf } from '../../core/projection/head.ts';
 import type { Policy } from '../../core/strategy/policy.ts';
 import { withoutPause } from '../../core/work.ts';
-import { type PlayedCall, play, type ReplayOptions, type Sender } from './play.ts';
+import { MAIN_CONVERSATION } from '../../../shared/calls.ts';
+import type { Usage } from '../../../shared/usage.ts';
+import { modClient } from '../../clients/claude/mod/client.ts';
+import { type PlayedCall, type PlayedRequest, play, type ReplayOptions, type Sending } from './play.ts';
+import { OwnHistory } from './via-mod.ts';
 
 export interface EngineReplayOptions extends ReplayOptions {
   forecaster?: Forecaster;
@@ -24,6 +28,7 @@ export interface EngineReplayOptions extends ReplayOptions {
   weights?: PlanWeights;
   /** The interactive client compacts sooner than the window forces it to. */
   interactive?: boolean;
+  viaMod?: boolean;
   /** Sees each request's plan. */
   onPlan?: (plan: Plan) => void;
 }
@@ -35,24 +40,62 @@ const ANSWERED = { status: 200, extraUsage: [], priceFactor: 1, signatures: [], 
  * between two replays, never between a replay and the recorded usage.
  */
 export function replayRecording(recording: Recording, policy: Policy, options: EngineReplayOptions = {}): PlayedCall[] {
-  return play(recording, engineSender(recording, policy, options), options);
-}
-
-function engineSender(
-  { sessionId, conversationId, project }: Recording,
-  policy: Policy,
-  { forecaster, safeguarded = false, weights, interactive, onPlan }: EngineReplayOptions,
-): Sender {
+  const { forecaster, weights, viaMod } = options;
   const faults: string[] = [];
-  const engine = createEngine(PLAIN_CLIENT, {
+  const engineOptions: EngineOptions = {
     memory: createVolatileMemory(),
     planOf: weights && (() => ({ weights, fiveHourLimit: null })),
     policyFor: () => policy,
     record() {},
     report: ({ kind, message }) => kind === 'internal-error' && faults.push(message),
     forecaster,
-  });
+  };
+  const send = (viaMod ? modSender : proxySender)(recording, engineOptions, options);
+  return play(
+    recording,
+    (request) => {
+      const { exchange, view, rewrote } = send(request);
+      const plan = exchange.body;
+      // A live call must go through whatever happens, but a figure must not rest on a fault.
+      if (!plan || faults.length > 0) throw new Error(`The engine failed: ${faults[0]}`);
+      options.onPlan?.(plan);
+      function bill(output: number, finished: boolean): Usage {
+        const usage = plannedUsage(plan as Plan, output);
+        exchange.finish({ ...ANSWERED, usage, stopReason: finished ? 'end_turn' : 'tool_use' });
+        return usage;
+      }
+      return { view, rewrote, bill };
+    },
+    options,
+  );
+}
 
+type EngineSender = (request: PlayedRequest) => Omit<Sending, 'bill'> & { exchange: Exchange<Plan> };
+
+function modSender({ sessionId, conversationId }: Recording, options: EngineOptions): EngineSender {
+  const engine = createEngine(modClient, options);
+  const own = new OwnHistory();
+  const { neverFold } = options.policyFor(sessionId, null);
+  return (request) => {
+    const caller = { at: request.at, sessionId, conversationId, agentType: null, model: request.model, login: 'api-key' } as const;
+    let rewrote = false;
+    const call = own.next(request, caller, INTERACTIVE_WINDOW, neverFold, (offer) => {
+      // A subagent has no turns to cut between.
+      const plan = conversationId === MAIN_CONVERSATION ? withoutPause(engine.prepare(offer)).body : undefined;
+      rewrote = plan?.cut !== undefined;
+      return plan;
+    });
+    const view = own.hasCut ? own.messages.flatMap(({ content }) => blocksOf(content)) : undefined;
+    return { exchange: withoutPause(engine.prepare(call)), view, rewrote };
+  };
+}
+
+function proxySender(
+  { sessionId, conversationId, project }: Recording,
+  options: EngineOptions,
+  { safeguarded = false, interactive }: EngineReplayOptions,
+): EngineSender {
+  const engine = createEngine(PLAIN_CLIENT, options);
   return ({ at, model, lifetime, history, preambleTokens }) => {
     const reader = history.dialect.readerAmong(['Read']);
     const exchange = withoutPause(
@@ -71,18 +114,7 @@ function engineSender(
       }),
     );
     const plan = exchange.body;
-    // A live call must go through whatever happens, but a figure must not rest on a fault.
-    if (!plan || faults.length > 0) throw new Error(`The engine failed: ${faults[0]}`);
-    onPlan?.(plan);
-    return {
-      view: plan.layout.checkpoint?.head && viewOf(plan.layout, history),
-      rewrote: plan.cut !== undefined,
-      bill(output, finished) {
-        const usage = plannedUsage(plan, output);
-        exchange.finish({ ...ANSWERED, usage, stopReason: finished ? 'end_turn' : 'tool_use' });
-        return usage;
-      },
-    };
+    return { exchange, view: plan?.layout.checkpoint?.head && viewOf(plan.layout, history), rewrote: plan?.cut !== undefined };
   };
 }
 

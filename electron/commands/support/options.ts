@@ -1,8 +1,9 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { CURRENCIES } from '../../../shared/plan.ts';
 import { STRATEGIES } from '../../../shared/strategies.ts';
+import { WAYS_IN } from '../../../shared/ways-in.ts';
 import { resolveDataDir } from '../../install/data-folder.ts';
-import { parseWholeNumber } from '../../base/text.ts';
+import { inertJson, parseWholeNumber } from '../../base/text.ts';
 
 /** Gives `options.dataDir`, always an absolute path. */
 export function dataDirOption(): Option {
@@ -24,6 +25,10 @@ export function currencyOption(): Option {
   return new Option('--currency <name>', description).choices(CURRENCIES);
 }
 
+export function viaOption(): Option {
+  return new Option('--via <way>', 'the local proxy, or a mod inside Claude Code').choices(WAYS_IN).default('proxy');
+}
+
 export function portOption(description: string): Option {
   return new Option('--port <number>', description).argParser(wholeNumber(0, 65_535));
 }
@@ -42,5 +47,5 @@ export function wholeNumber(least: number, most: number): (text: string) => numb
 }
 
 export function printJson(value: unknown): void {
-  console.log(JSON.stringify(value, null, 2));
+  console.log(inertJson(value, 2));
 }

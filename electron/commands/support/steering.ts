@@ -7,6 +7,7 @@ import { controlAddress, findService } from '../../service/instance/discovery.ts
 import { EXIT_CODES, UserError } from '../../base/user-error.ts';
 import { type Store, withStore } from '../../store/store.ts';
 import type { SteeringContext } from '../../control/context.ts';
+import { connectionApi } from '../../../shared/api/connection.ts';
 import { createEvents } from '../../control/events.ts';
 import { sessionRoutes } from '../../control/routes/sessions.ts';
 import { settingsRoutes } from '../../control/routes/settings.ts';
@@ -27,6 +28,11 @@ export async function askServeStrategy(dataDir: string): Promise<Strategy | null
   const api = await serviceApi(dataDir);
   const status = await api?.call(overviewApi.status).catch(() => undefined);
   return status?.serveStrategy ?? null;
+}
+
+/** So that open windows show what a command did to Claude Code's settings. */
+export async function announceConnection(dataDir: string): Promise<void> {
+  await (await serviceApi(dataDir))?.call(connectionApi.changed).catch(() => {});
 }
 
 async function serviceApi(dataDir: string): Promise<Caller | undefined> {

@@ -15,7 +15,8 @@ export function connectionRoutes({ connection, events, status, store }: ControlC
   }
 
   return [
-    handle(connectionApi.status, () => connection.status()),
+    handle(connectionApi.status, (options) => connection.status(options)),
+    handle(connectionApi.changed, () => events.publish('connection')),
     handle(connectionApi.connect, (options) => change(() => connection.connect(options))),
     handle(connectionApi.disconnect, () => change(() => connection.disconnect())),
     // Its own connection would wait for a rewrite's lock on this thread.

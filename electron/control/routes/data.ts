@@ -1,5 +1,6 @@
 import { dataApi } from '../../../shared/api/settings.ts';
 import { historyTotals } from '../../store/history.ts';
+import { sessionsNamedByTranscripts } from '../../store/mod-notes.ts';
 import { countSessions } from '../../store/sessions.ts';
 import type { ControlContext } from '../context.ts';
 import { storedBytes } from '../../accounting/data-folder.ts';
@@ -9,7 +10,7 @@ import { type Handler, handle } from '../handler.ts';
 export function dataRoutes({ store }: ControlContext, eraser: Eraser): Handler[] {
   return [
     handle(dataApi.summary, async () => ({
-      ...store.read((db) => ({ sessions: countSessions(db), calls: historyTotals(db, {}).calls })),
+      ...store.read((db) => ({ sessions: countSessions(db), calls: historyTotals(db, {}).calls, modSessions: sessionsNamedByTranscripts(db).size })),
       bytes: await storedBytes(store.dataDir),
     })),
     handle(dataApi.deleteSession, async ({ sessionId }) => ({ sessions: await eraser.deleteSession(sessionId) })),

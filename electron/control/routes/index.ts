@@ -2,6 +2,7 @@ import type { LearningForecaster } from '../../accounting/forecasts/forecaster.t
 import type { ControlContext, SteeringContext } from '../context.ts';
 import type { Eraser } from '../../accounting/eraser.ts';
 import type { Handler } from '../handler.ts';
+import { adviceRoutes } from './advice.ts';
 import { analysisRoutes } from './analysis.ts';
 import { connectionRoutes } from './connection.ts';
 import { dataRoutes } from './data.ts';
@@ -28,5 +29,6 @@ export function allRoutes(
     ...experimentRoutes(context),
     ...predictionRoutes(context, forecaster),
     ...analysisRoutes(context),
+    ...adviceRoutes(context),
   ];
 }

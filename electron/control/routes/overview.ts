@@ -7,7 +7,7 @@ import { dismissIncidents, listIncidents } from '../../store/incidents.ts';
 import { readStoredMeters } from '../../store/meters.ts';
 import { unpricedModels } from '../../store/prices.ts';
 import { readCurrency } from '../../store/plans.ts';
-import { lastCallAt, liveSessions, restingSessions } from '../../store/sessions.ts';
+import { lastCallAt, lastFailure, liveSessions, restingSessions } from '../../store/sessions.ts';
 import { readSettings } from '../../store/settings.ts';
 import type { Db } from '../../store/store.ts';
 import type { ControlContext } from '../context.ts';
@@ -47,6 +47,7 @@ function readOverview(db: Db, context: ControlContext): Overview {
     resting: restingSessions(db, view),
     currency: readCurrency(db),
     lastCallAt: lastCallAt(db),
+    lastFailure: lastFailure(db),
     incidents: listIncidents(db).filter((incident) => !incident.dismissed),
     unpricedModels: unpricedModels(db),
   };

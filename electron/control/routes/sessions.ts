@@ -68,5 +68,6 @@ export function sessionRoutes({ store, events, now, serve }: SteeringContext): H
 export function inspectorRoutes({ engine }: ControlContext): Handler[] {
   return [
     handle(sessionsApi.inspect, ({ sessionId, conversationId }) => engine.inspect(sessionId, conversationId) ?? null),
+    handle(sessionsApi.text, ({ sessionId, conversationId, id }) => engine.textOf(sessionId, conversationId, id) ?? null),
   ];
 }

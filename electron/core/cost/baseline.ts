@@ -22,6 +22,8 @@ export interface Observation {
   usage: Usage;
   last: Settled | undefined;
   extends: boolean;
+  /** The client has itself replaced the start of its history with a checkpoint. */
+  isCutByClient?: boolean;
   /** Which layers have made the request differ from the client's, now or on the call before. */
   layers: { compression: boolean; lifetime: boolean; projection: boolean };
   /** Estimated real tokens: all that the request leaves out, and what the client added since the last one. */
@@ -51,7 +53,7 @@ export interface Baseline {
 
 export function estimate(seen: Observation): Baseline {
   const { footprint, usage, last, layers } = seen;
-  const continued = seen.extends && last?.footprint.form === footprint.form;
+  const continued = seen.extends && !seen.isCutByClient && last?.footprint.form === footprint.form;
   const hit = wasHit(usage, last?.footprint);
   const cacheMiss = continued && !hit && promptTokens(usage) > usage.input;
   if (!layers.compression && !layers.lifetime && !layers.projection) {

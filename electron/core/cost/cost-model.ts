@@ -24,6 +24,7 @@ const USUAL_MODEL = 'claude-sonnet-4-6';
 
 /** One model's costs, for decisions: they need an answer also where the ledger would show none. */
 export interface Rates {
+  currency: Currency;
   at(prompt: number): Price;
   /** `prompt` picks the price tier where the usage is a sum of calls. */
   costOf(usage: Usage, prompt?: number): number;
@@ -37,6 +38,7 @@ export function ratesFor(costs: CostModel, model: string): Rates {
     return price;
   };
   return {
+    currency: costs.currency,
     at,
     costOf: (usage, prompt = promptTokens(usage)) => dollarsAt(usage, at(prompt)),
     describe: (sum) => costs.describe(sum),

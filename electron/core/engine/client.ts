@@ -34,6 +34,8 @@ export interface Client<Call, Source, Body> {
   read(call: Call, lastOf: (ref: ConversationRef) => Source | undefined): Work<Reading<Source> | Passing>;
   /** Undefined where the result would be what the client wrote. */
   write(source: Source, plan: Plan): Body | undefined;
+  /** What comes before the messages, piece by piece, for the Inspector. */
+  preambleOf?(source: Source): { label: string; text: string }[];
   complaintIn(errorMessage: string): Complaint | undefined;
   /** The model's window, where an error names it. */
   windowIn?(errorMessage: string): number | undefined;

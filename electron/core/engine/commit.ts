@@ -2,11 +2,14 @@
 import { anchorAt } from '../history/history.ts';
 import type { Work } from '../work.ts';
 import type { Conversation } from './conversation.ts';
+import { ownCutOf } from './own-history.ts';
 import type { Plan } from './plan.ts';
+import { STATE_NOTE } from './state.ts';
 import { followsConversation } from './request.ts';
 
 /** Throws where something cannot be stored, and the conversation's form is then as it was. */
-export function* commit({ request, files, facts, world }: Plan, conversation: Conversation): Work<void> {
+export function* commit(plan: Plan, conversation: Conversation): Work<void> {
+  const { request, files, facts, world } = plan;
   if (followsConversation(request)) return;
   const { memory, ref, journal } = conversation;
   // Files first: a stored form must never name one that is not there.
@@ -14,7 +17,11 @@ export function* commit({ request, files, facts, world }: Plan, conversation: Co
     yield;
     memory.save(ref.sessionId, file);
   }
-  journal.commit(facts);
+  if (!request.envelope.own) journal.commit(facts);
+  else if (plan.cut) {
+    conversation.state = { ...conversation.state, ownCut: ownCutOf(plan) };
+    memory.writeNote(ref, STATE_NOTE, JSON.stringify(conversation.state));
+  }
   journal.markForwarded(anchorAt(request.history));
   if (world) conversation.state = { ...conversation.state, world };
 }

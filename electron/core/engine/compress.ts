@@ -14,11 +14,14 @@ import { reachFor, reachInForce } from './reach.ts';
 import { followsConversation, type Request } from './request.ts';
 
 const FOLLOWS = pass('follows-conversation', 'Sent in the form that its conversation already has.');
+const NO_REWRITES: Rewrites = { of: () => undefined, has: () => false };
 const UNDECIDED = hold('undecided', '');
 
 /** The request in the form already in force, with its new blocks compressed. */
 export function compress(request: Request, conversation: Conversation): Plan {
   if (followsConversation(request)) return unchanged(request, conversation, FOLLOWS);
+  const { own } = request.envelope;
+  if (own) return { ...unchanged(request, conversation, UNDECIDED), compressedByRule: own.compressedByRule };
   const { journal, layouts, state } = conversation;
   const checkpoint = checkpointInForce(conversation, request);
   const proposals = rewritesForNewBlocks(request, checkpoint, conversation);
@@ -33,7 +36,10 @@ export function compress(request: Request, conversation: Conversation): Plan {
 /** The same with nothing new. */
 export function unchanged(request: Request, conversation: Conversation, decision: Decision): Plan {
   const { journal, layouts, state } = conversation;
-  const layout = layouts.of(request.history, checkpointInForce(conversation, request), journal.rewritesWith([]));
+  // What the proxy once made of this session has no hold on a client that now keeps its own history.
+  const layout = request.envelope.own
+    ? layouts.of(request.history, undefined, NO_REWRITES)
+    : layouts.of(request.history, checkpointInForce(conversation, request), journal.rewritesWith([]));
   return planOf(request, state, layout, decision, reachInForce(request, state));
 }
 

@@ -8,6 +8,8 @@ import * as rule from '../strategy/decide.ts';
 import { PROJECT_CEILING, tuningFor } from '../strategy/tuning.ts';
 import { type Conversation, hasLostFiles } from './conversation.ts';
 import { type Draft, isMidLoop } from './head-builder.ts';
+import { decisionOnSent } from './own-history.ts';
+import { keptWithheld } from './trial.ts';
 import { type Plan, usageOf } from './plan.ts';
 import { followsConversation } from './request.ts';
 import { footprintOf, realTokens } from './sizes.ts';
@@ -31,7 +33,9 @@ const REFETCH = { written: 3000, output: 100 };
 
 /** On a guess at the checkpoint's size, which is cheap enough for every call. */
 export function decide(plan: Plan, conversation: Conversation): Plan {
-  return followsConversation(plan.request) ? plan : weighCut(plan, conversation, draftFor(plan, conversation));
+  if (followsConversation(plan.request)) return plan;
+  const weighed = weighCut(plan, conversation, draftFor(plan, conversation));
+  return plan.request.envelope.own?.moment === 'sent' ? { ...weighed, decision: decisionOnSent(weighed) } : keptWithheld(weighed);
 }
 
 /** Going on from the last head keeps it cached. Starting anew lets finished tasks collapse and the horizon move. */
@@ -62,7 +66,7 @@ export function weighCut(
   const prospect = prospectOf(plan, { footprint, startsWith: keptByCut(plan, draft) }, world.refetches);
   const decision = rule.decide(situationOf(plan, conversation, draft.rounds), prospect);
   const coldTokens = Math.min(plan.footprint.tokens, request.policy.strategy === 'auto' ? footprint.tokens : Infinity);
-  return { ...plan, decision, coldTokens, rent: Math.max(0, prospect.savingPerCall) };
+  return { ...plan, decision, coldTokens, upfront: prospect.upfront, rent: Math.max(0, prospect.savingPerCall) };
 }
 
 /** The start of the request that a checkpoint would leave as it is. */

@@ -5,7 +5,8 @@ import { createContext } from './context.ts';
 import { firstPromptOf } from './conversation.ts';
 import { PlannedExchange, passingExchange } from './exchange.ts';
 import { FAULT, guardFor } from './faults.ts';
-import { readInspection } from './inspection.ts';
+import { type HeldRequest, inspect, textOfItem } from './inspection.ts';
+import type { ConversationRef } from './memory.ts';
 import { planAsAuto } from './observe.ts';
 import { runPipeline, runUnchanged } from './pipeline.ts';
 import type { Engine, EngineOptions, Exchange } from './ports.ts';
@@ -36,7 +37,8 @@ export function createEngine<Call, Source, Body>(
       (yield* guard.runWork(runPipeline(call, context))) ?? (yield* quietly.runWork(runUnchanged(call, context)));
     if (!prepared) return (yield* quietly.runWork(asWritten(call))) ?? pass({ caller, decision: FAULT });
     if (!('plan' in prepared)) return pass(prepared);
-    const observes = prepared.plan.request.policy.strategy === 'observe';
+    const { policy, envelope } = prepared.plan.request;
+    const observes = policy.strategy === 'observe' && !envelope.own;
     const asAuto = observes ? yield* guard.runWork(planAsAuto(prepared, context)) : undefined;
     return new PlannedExchange(prepared, asAuto, context);
   }
@@ -55,9 +57,22 @@ export function createEngine<Call, Source, Body>(
     return passingExchange({ caller: reading.caller, decision: FAULT }, about, options);
   }
 
+  function heldRequest(ref: ConversationRef): HeldRequest | undefined {
+    const { last, conversation } = context.conversations.get(ref) ?? {};
+    if (!last?.plan || !conversation) return undefined;
+    return { plan: last.plan, preamble: client.preambleOf?.(last.source) ?? [], savedFolder: conversation.heads.savedFolder };
+  }
+
   return {
     prepare,
-    inspect: (sessionId, conversationId) => readInspection(options.memory, { sessionId, conversationId }),
+    inspect(sessionId, conversationId, onlyIfHeld) {
+      const held = heldRequest({ sessionId, conversationId });
+      return held || !onlyIfHeld ? inspect(options.memory, { sessionId, conversationId }, held) : undefined;
+    },
+    textOf(sessionId, conversationId, itemId) {
+      const held = heldRequest({ sessionId, conversationId });
+      return held && textOfItem(held, itemId);
+    },
     forget(sessionIds) {
       deletions++;
       context.conversations.forget(sessionIds);

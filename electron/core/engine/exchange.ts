@@ -11,7 +11,8 @@ import { type Conversation, firstPromptOf } from './conversation.ts';
 import { currencyOf, currencyShownBy } from './currency.ts';
 import { describeRefusal, failuresAfter, mayBeRefusal, type Retry, retriesOf, type Suspect } from './fall-back.ts';
 import { type Guard, guardFor } from './faults.ts';
-import { storeInspection } from './inspection.ts';
+import { storeSizes } from './inspection.ts';
+import { trialStepOf } from './trial.ts';
 import { type AsAuto, settleAsAuto } from './observe.ts';
 import type { Prepared } from './pipeline.ts';
 import type { Plan } from './plan.ts';
@@ -71,6 +72,20 @@ export class PlannedExchange<Call, Source, Body> implements Exchange<Body> {
     this.#context = context;
     this.#guard = guardFor(prepared.plan.request, context);
     this.#plan = prepared.plan;
+    this.#showInInspector();
+  }
+
+  /** Only a turn that is sent, and not one that stands for the next, counts as the latest request. */
+  #showInInspector(): void {
+    const last = this.#context.conversations.get(this.#conversation.ref)?.last;
+    const { kind, envelope } = this.#plan.request;
+    if (last && last.source === this.#source && kind === 'turn' && (envelope.own?.moment ?? 'sent') === 'sent') last.plan = this.#plan;
+  }
+
+  #storeSizes(): void {
+    const { memory, ref, heads } = this.#conversation;
+    const preamble = this.#context.client.preambleOf?.(this.#source) ?? [];
+    this.#guard.run(() => storeSizes(memory, ref, { plan: this.#plan, preamble, savedFolder: heads.savedFolder }));
   }
 
   mayFallBack(status: number): boolean {
@@ -89,6 +104,7 @@ export class PlannedExchange<Call, Source, Body> implements Exchange<Body> {
       if (!retry) return false;
       this.body = client.write(this.#source, retry.plan);
       [this.#plan, this.#suspect] = [retry.plan, retry.suspect];
+      this.#showInInspector();
       return true;
     });
     return tried ?? false;
@@ -96,8 +112,7 @@ export class PlannedExchange<Call, Source, Body> implements Exchange<Body> {
 
   *sent(): Work<void> {
     const [plan, conversation] = [this.#plan, this.#conversation];
-    const { cut } = plan;
-    if (cut) this.#guard.run(() => storeInspection(conversation.memory, conversation.ref, plan, cut));
+    if (plan.cut && this.#context.keepsSizes) this.#storeSizes();
     yield* this.#guard.runWork(catchUp(plan, conversation));
   }
 
@@ -128,7 +143,11 @@ export class PlannedExchange<Call, Source, Body> implements Exchange<Body> {
     const metered = reply.plan && { ...reply.plan, account: request.account };
     guard.run(() => this.#context.record(rowOf(request, circumstances, reply, account), metered));
     guard.run(() => (answered ? this.#blame() : this.#explain(reply)));
-    if (account) guard.run(() => this.#tellForecaster(account, reply));
+    if (!account || !usage || kind !== 'turn') return;
+    const isFinished = reply.stopReason === 'end_turn';
+    guard.run(() => this.#tellForecaster(account, isFinished));
+    guard.run(() => this.#tellTrial(usage, isFinished));
+    if (isFinished && this.#context.keepsSizes) this.#storeSizes();
   }
 
   #learnWindow(errorMessage: string): void {
@@ -185,10 +204,14 @@ export class PlannedExchange<Call, Source, Body> implements Exchange<Body> {
     );
   }
 
-  #tellForecaster({ baselineContextTokens }: Account, { stopReason }: ReplySummary): void {
+  #tellForecaster({ baselineContextTokens }: Account, isFinished: boolean): void {
     const { forecaster } = this.#context;
-    const { request } = this.#plan;
-    const progress = forecaster && request.kind === 'turn' && progressOf(request, baselineContextTokens);
-    if (progress) forecaster.observe(progress, stopReason === 'end_turn');
+    const progress = forecaster && progressOf(this.#plan.request, this.#plan.state, baselineContextTokens);
+    if (progress) forecaster.observe(progress, isFinished);
+  }
+
+  #tellTrial(usage: Usage, isFinished: boolean): void {
+    const step = trialStepOf(this.#plan, usage, isFinished);
+    if (step) this.#context.recordTrial?.(step);
   }
 }

@@ -79,6 +79,11 @@ export class HeadBuilder {
     this.#isSaved = (name) => exists(pathOf(name));
   }
 
+  /** With its closing slash. */
+  get savedFolder(): string {
+    return this.pathOf('x').slice(0, -1);
+  }
+
   #rulesFor({ history: { dialect }, policy: { neverFold }, envelope: { safeguarded, reader } }: Request): FoldRules {
     const source = JSON.stringify([neverFold, safeguarded, reader?.tool]);
     if (this.#rules?.source !== source)

@@ -5,6 +5,7 @@ import type { Reading } from './client.ts';
 import type { Context } from './context.ts';
 import { type Conversation, openConversation } from './conversation.ts';
 import { costModelFor, currencyOf } from './currency.ts';
+import { policyWith, stateOnResume } from './own-history.ts';
 import { progressOf } from './progress.ts';
 import type { Request } from './request.ts';
 
@@ -21,7 +22,7 @@ export function load<Call, Source, Body>(
     conversations.keep({ conversation, last: { source, bytes: content.bytes, release: reading.hold() } });
 
   const { project, state } = conversation;
-  const policy = context.policyFor(sessionId, project);
+  const policy = policyWith(content.envelope, context.policyFor(sessionId, project));
   const currency = currencyOf(caller, policy, state.last?.currency);
   const request: Request = {
     ...caller,
@@ -37,9 +38,10 @@ export function load<Call, Source, Body>(
     ),
     isRefused: (change) => context.refusals.has(model, change, at),
     forecast(contextTokens) {
-      const progress = forecaster && progressOf(request, contextTokens);
+      const progress = forecaster && progressOf(request, state, contextTokens);
       return progress && forecaster.callsToCome(progress);
     },
   };
+  conversation.state = stateOnResume(request, state);
   return { request, conversation };
 }

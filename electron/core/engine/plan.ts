@@ -26,6 +26,9 @@ export interface Plan {
   compressedByRule: Record<string, number>;
   /** What carrying removable tokens costs on this call. */
   rent: number;
+  /** What a checkpoint now would add to this call. */
+  upfront: number;
+  trial?: State['trial'];
   /** The size that the next request would have on a cold cache, where a checkpoint is free. */
   coldTokens: number;
   /** Set on the call that makes a checkpoint. */
@@ -45,7 +48,7 @@ export function planOf(request: Request, state: State, layout: Layout, decision:
   const isNew = state.last?.footprint.form !== layout.form && layout.checkpoint?.anchor === footprint.anchor;
   const takenOver = isNew ? layout.checkpoint?.startsWith : undefined;
   const startsWith = takenOver ?? { key: stableKey, messages: layout.stableMessages };
-  const nothingYet = { compressedByRule: {}, rent: 0, coldTokens: footprint.tokens, facts: [], files: [] };
+  const nothingYet = { compressedByRule: {}, rent: 0, upfront: 0, coldTokens: footprint.tokens, facts: [], files: [] };
   return { request, state, sizes, layout, decision, footprint, startsWith, ...nothingYet };
 }
 

@@ -1,8 +1,8 @@
 // What the engine takes from the rest of the service, and what it gives back.
 import type { CallRecord, Incident } from '../../../shared/calls.ts';
-import type { Inspection } from '../../../shared/inspection.ts';
+import type { Inspection, ItemText } from '../../../shared/inspection.ts';
 import type { PlanMeters } from '../../../shared/api/overview.ts';
-import type { PlanEstimate } from '../../../shared/plan.ts';
+import type { Currency, PlanEstimate } from '../../../shared/plan.ts';
 import type { Usage } from '../../../shared/usage.ts';
 import type { Work } from '../work.ts';
 import type { Policy } from '../strategy/policy.ts';
@@ -25,6 +25,7 @@ export interface ReplySummary {
   signatures: string[];
   stopReason: string | null;
   errorMessage: string | null;
+  ending?: CallRecord['ending'];
 }
 
 /** One request and its reply. No method throws. */
@@ -49,7 +50,10 @@ export interface Engine<Call = never, Body = unknown> {
    * Prepare one session's calls one at a time.
    */
   prepare(call: Call): Work<Exchange<Body>>;
-  inspect(sessionId: string, conversationId: string): Inspection | undefined;
+  /** The latest request's parts. `onlyIfHeld` passes over a conversation whose request is not in memory. */
+  inspect(sessionId: string, conversationId: string, onlyIfHeld?: boolean): Inspection | undefined;
+  /** Undefined once that request is no longer in memory. */
+  textOf(sessionId: string, conversationId: string, itemId: string): ItemText | undefined;
   /** Drops what is held in memory about these sessions, or all. Call it after deleting their stored data. */
   forget(sessionIds?: readonly string[]): void;
 }
@@ -78,6 +82,21 @@ export interface Forecaster {
   observe(progress: PromptProgress, finished: boolean): void;
 }
 
+/** One answered call of a prompt that is part of the trial. Amounts are by the call's cost model. */
+export interface TrialStep {
+  sessionId: string;
+  key: string;
+  isWithheld: boolean;
+  at: number;
+  currency: Currency;
+  cost: number;
+  rereads: number;
+  failedEdits: number;
+  /** What the withheld checkpoint would have saved on it. */
+  forgone: number;
+  isFinished: boolean;
+}
+
 export type Metered = NonNullable<ReplySummary['plan']> & Pick<Caller, 'account'>;
 
 export interface EngineOptions {
@@ -89,6 +108,9 @@ export interface EngineOptions {
   record(call: CallRecord, metered?: Metered): void;
   report(incident: Incident): void;
   forecaster?: Forecaster;
+  /** Whether a request's sizes are stored for the Inspector. A replay has no use for them. */
+  keepsSizes?: boolean;
+  recordTrial?(step: TrialStep): void;
   /** The disk of a session in this folder. Absent where there is none to ask, as in a replay. */
   diskOf?(project: string, policy: Policy): CompareWithDisk;
 }

@@ -1,26 +1,43 @@
+// Which of the user's prompts a call answers.
 import { MAIN_CONVERSATION } from '../../../shared/calls.ts';
 import { anchorAt, type History, openingOf, type Round } from '../history/history.ts';
 import { promptOf } from '../history/prompts.ts';
 import type { PromptProgress } from './ports.ts';
 import type { Request } from './request.ts';
+import type { State } from './state.ts';
 
 const prompts = new WeakMap<Round, string | undefined>();
 
 function promptAfter(round: Round, { dialect }: History): string | undefined {
-  if (!prompts.has(round)) prompts.set(round, promptOf(round.answers, dialect));
-  return prompts.get(round);
+  if (prompts.has(round)) return prompts.get(round);
+  // The text beside the result of a skill that the agent loaded is that skill's own.
+  const loadsSkill = round.calls.some(({ action }) => action.kind === 'instruction' && action.mayRunCommands);
+  const prompt = loadsSkill ? undefined : promptOf(round.answers, dialect);
+  prompts.set(round, prompt);
+  return prompt;
 }
 
 /** Undefined for a subagent, and where the user has typed nothing. */
-export function progressOf(request: Request, contextTokens: number): PromptProgress | undefined {
-  const { sessionId, conversationId, project, model, at, history } = request;
+export function progressOf(
+  { sessionId, conversationId, project, model, at, history }: Request,
+  { prompt: last }: Pick<State, 'prompt'>,
+  contextTokens = 0,
+): PromptProgress | undefined {
   if (conversationId !== MAIN_CONVERSATION) return undefined;
+  const call = { sessionId, project, model, at, contextTokens };
   const prompted = history.rounds.filter((round) => promptAfter(round, history));
   const round = prompted.at(-1);
-  const turns = round?.answers ?? openingOf(history);
-  const prompt = round ? promptAfter(round, history) : promptOf(turns, history.dialect);
-  if (prompt === undefined) return undefined;
-  const callsSoFar = history.rounds.length - (round ? round.index + 1 : 0);
-  const promptKey = anchorAt(history, turns.at(-1)?.end);
-  return { sessionId, project, model, at, contextTokens, promptKey, prompt, promptIndex: prompted.length, callsSoFar };
+  const first = promptOf(openingOf(history), history.dialect);
+  const prompt = round ? promptAfter(round, history) : first;
+  // A compaction has taken the prompt out of the history, and the work on it goes on.
+  if (prompt === undefined) return last && { ...call, promptKey: last.key, prompt: '', promptIndex: last.index, callsSoFar: last.calls };
+  const promptKey = anchorAt(history, (round?.answers ?? openingOf(history)).at(-1)?.end);
+  const isCompacted = first === undefined && last !== undefined;
+  const promptIndex = isCompacted ? last.index + Number(promptKey !== last.key) : prompted.length;
+  return { ...call, promptKey, prompt, promptIndex, callsSoFar: history.rounds.length - (round ? round.index + 1 : 0) };
+}
+
+export function promptAfterCall(request: Request, state: State): State['prompt'] {
+  const progress = progressOf(request, state);
+  return progress && { key: progress.promptKey, index: progress.promptIndex, calls: progress.callsSoFar + 1 };
 }

@@ -9,6 +9,7 @@ import { draftFor, keptByCut, weighCut } from './decide.ts';
 import { isMidLoop } from './head-builder.ts';
 import type { Checkpoint, Fact } from './journal.ts';
 import { type Plan, planOf } from './plan.ts';
+import { enrolled } from './trial.ts';
 
 /** One refetch brings back several of the things that the model of need counts. Measured on recorded sessions. */
 const REFETCHES_PER_NEED = 0.35;
@@ -18,7 +19,7 @@ export function* project(plan: Plan, conversation: Conversation): Work<Plan> {
   const { request, layout, state, sizes } = plan;
   const { heads } = conversation;
   const { reader } = request.envelope;
-  if (plan.decision.action !== 'cut' || !reader) return plan;
+  if (plan.decision.action !== 'cut' || !reader || request.envelope.own?.moment === 'sent') return plan;
 
   const wanted = draftFor(plan, conversation);
   const draft =
@@ -26,7 +27,7 @@ export function* project(plan: Plan, conversation: Conversation): Work<Plan> {
   const cut = yield* heads.plan(request, draft, reader, state.pins);
   // The decision rested on a guess at the checkpoint's size, so it is made again on the real one.
   const world = { tokens: cut.head.worldTokens, refetches: cut.selection.risk * REFETCHES_PER_NEED };
-  const weighed = { ...weighCut(plan, conversation, draft, { headTokens: cut.head.stableTokens, world }), world };
+  const weighed = enrolled({ ...weighCut(plan, conversation, draft, { headTokens: cut.head.stableTokens, world }), world });
   if (weighed.decision.action !== 'cut') return weighed;
 
   const startsWith = keptByCut(plan, draft);
@@ -54,12 +55,12 @@ function newCheckpoint(
 }
 
 function under(checkpoint: Checkpoint, proposals: Proposal[], plan: Plan, { journal, layouts }: Conversation): Plan {
-  const { request, state, decision, footprint, compressedByRule, world, files } = plan;
+  const { request, state, decision, footprint, compressedByRule, world, files, trial } = plan;
   const facts: Fact[] = [
     ...plan.facts,
     { kind: 'checkpoint', anchor: checkpoint.anchor, data: checkpoint },
     ...proposals.map((proposal) => factOf(proposal, checkpoint)),
   ];
   const layout = layouts.of(request.history, checkpoint, journal.rewritesWith(facts));
-  return { ...planOf(request, state, layout, decision, footprint.reach), compressedByRule, world, facts, files };
+  return { ...planOf(request, state, layout, decision, footprint.reach), compressedByRule, world, facts, files, trial };
 }

@@ -4,6 +4,7 @@ import type { Head } from '../projection/head.ts';
 import { namesLeftOutFile, type Refetch, refetchesIn } from '../projection/refetch.ts';
 import type { Work } from '../work.ts';
 import { type Conversation, lastCheckpoint } from './conversation.ts';
+import { ownRefetches } from './own-history.ts';
 import type { Plan } from './plan.ts';
 
 function mayRefetch({ request, layout }: Plan, { state }: Conversation): boolean {
@@ -17,10 +18,11 @@ function headActedOn({ cut, layout }: Plan, conversation: Conversation): Head | 
 }
 
 export function refetchesOf(plan: Plan, conversation: Conversation): Refetch[] {
-  if (!mayRefetch(plan, conversation)) return [];
   const { request } = plan;
-  const { heads } = conversation;
-  const savedFolder = heads.pathOf('x').slice(0, -1);
+  const { heads, state } = conversation;
+  const savedFolder = heads.savedFolder;
+  if (request.envelope.own) return ownRefetches(request, state, savedFolder);
+  if (!mayRefetch(plan, conversation)) return [];
   return refetchesIn(request.history, headActedOn(plan, conversation), () => heads.settledWorld(request), savedFolder);
 }
 

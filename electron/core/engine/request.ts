@@ -9,7 +9,7 @@ import type { Policy } from '../strategy/policy.ts';
 
 /** Whose call it is. */
 export interface Caller
-  extends Pick<CallRecord, 'at' | 'sessionId' | 'conversationId' | 'agentType' | 'model' | 'login'> {
+  extends Pick<CallRecord, 'at' | 'sessionId' | 'conversationId' | 'agentType' | 'model' | 'login' | 'via'> {
   /** The plan's account, where the call names one. It is never stored. */
   account?: string;
 }
@@ -30,6 +30,11 @@ export interface Envelope {
   /** Which version of the client sent it, and whether this is a compaction that the user did not ask for. */
   clientVersion?: string;
   unasked?: boolean;
+  /**
+   * Set for a client that keeps its own history, and changes it only between turns. Its request has either been `sent`
+   * already, with results compressed as they came, or stands for the next: on a `cold` cache, or as the user `asked`.
+   */
+  own?: { moment: 'sent' | 'cold' | 'asked'; compressedByRule: Record<string, number> };
 }
 
 export interface Windows {

@@ -7,7 +7,9 @@ import { billedUsage, isPause, isWarm } from '../cost/cache.ts';
 import { calibrated } from '../cost/calibration.ts';
 import { holds, tokensOf } from '../history/history.ts';
 import { type Refetch, withPins } from '../projection/refetch.ts';
+import { ownCutAfter, takesOwnCut } from './own-history.ts';
 import type { Plan } from './plan.ts';
+import { promptAfterCall } from './progress.ts';
 import type { ReplySummary } from './ports.ts';
 import type { Caller } from './request.ts';
 import { type Sizes, sizesOf } from './sizes.ts';
@@ -45,10 +47,10 @@ export function rowOf(
   reply: ReplySummary,
   account?: Account,
 ): CallRecord {
-  const { at, sessionId, conversationId, agentType, model, login } = caller;
-  const { status, extraUsage, priceFactor, webSearches } = reply;
+  const { at, sessionId, conversationId, agentType, model, login, via } = caller;
+  const { status, extraUsage, priceFactor, webSearches, ending } = reply;
   const usage = reply.usage ?? NO_USAGE;
-  const whose = { at, sessionId, conversationId, agentType, model, login };
+  const whose = { at, sessionId, conversationId, agentType, model, login, via };
   return {
     ...whose,
     ...circumstances,
@@ -57,6 +59,7 @@ export function rowOf(
     extraUsage,
     priceFactor,
     webSearches,
+    ending,
     ...(account ?? asSent(usage)),
   };
 }
@@ -176,7 +179,7 @@ function afterTurn(
   const head = layout.checkpoint?.head;
   const cache = cacheAfter(state, seen, request.model);
   const thinking = request.history.turns.at(-1)?.thinkingSoFar;
-  const before = seen.extends && last?.footprint.form === layout.form ? last : undefined;
+  const before = seen.extends && !seen.isCutByClient && last?.footprint.form === layout.form ? last : undefined;
   const cost = request.rates.costOf(usage);
   return {
     ...state,
@@ -189,13 +192,16 @@ function afterTurn(
     thinkingAtFirstCut: (seen.extends ? state.thinkingAtFirstCut : undefined) ?? (head && thinking),
     lost: lostAfter(state, request),
     refetched: refetchedAfter(state, plan, seen, refetches),
+    prompt: promptAfterCall(request, state),
+    trial: plan.trial,
+    ownCut: ownCutAfter(request, state, refetches),
     calls: state.calls + 1,
     pauses: state.pauses + Number(last !== undefined && isPause(request.at - last.footprint.at)),
     rent: before ? state.rent + rent : 0,
     spent: state.spent + cost,
     saved: state.saved + (request.rates.costOf(estimates.direct) - cost),
     // Pins are by round, and a history that does not go on from the last one numbers its rounds anew.
-    pins: withPins(seen.extends ? state.pins : [], refetches, request.history.rounds.length - 1),
+    pins: withPins(seen.extends && !seen.isCutByClient ? state.pins : [], refetches, request.history.rounds.length - 1),
     restoreRefused: state.restoreRefused && seen.extends,
     last: {
       model: request.model,
@@ -221,7 +227,7 @@ function afterAside(state: State, { request, layout }: Plan, seen: Observation, 
 }
 
 function observationOf(
-  { last }: State,
+  state: State,
   { request, layout, footprint, compressedByRule }: Plan,
   sizes: Sizes,
   usage: Usage,
@@ -230,8 +236,13 @@ function observationOf(
   const { history } = request;
   const { scale } = sizes;
   const tokens = promptTokens(usage);
-  const before = sizes.extends ? last : undefined;
+  const { last } = state;
+  const { own } = request.envelope;
+  const isCutByClient = takesOwnCut(request, state);
+  const before = sizes.extends || isCutByClient ? last : undefined;
   const newest = history.rounds.at(-1);
+  const compressedAway = scale * Object.values(compressedByRule).reduce((sum, each) => sum + each, 0);
+  const grown = before && !isCutByClient ? tokensOf(history) - before.clientEstimate : (newest?.tokens ?? 0);
   return {
     footprint: {
       ...footprint,
@@ -241,15 +252,16 @@ function observationOf(
     },
     usage,
     last,
-    extends: sizes.extends,
+    extends: before !== undefined,
+    isCutByClient,
     layers: {
-      compression: Boolean(before?.layers.compression) || layout.tail.some((turn) => turn.rewritten),
+      compression: Boolean(before?.layers.compression) || compressedAway > 0 || layout.tail.some((turn) => turn.rewritten),
       lifetime: footprint.reach !== 'none',
-      projection: layout.checkpoint !== undefined,
+      projection: own ? isCutByClient || Boolean(before?.layers.projection) : layout.checkpoint !== undefined,
     },
     hidden: scale * (tokensOf(history) - layout.tokens),
-    added: scale * (before ? tokensOf(history) - before.clientEstimate : (newest?.tokens ?? 0)),
-    compressedAway: scale * Object.values(compressedByRule).reduce((sum, each) => sum + each, 0),
+    added: scale * grown + (own ? compressedAway : 0),
+    compressedAway,
     refetched: scale * refetches.reduce((sum, { call }) => sum + call.use.tokens + (call.result?.tokens ?? 0), 0),
     detour: refetches.length > 0 && refetches.length === newest?.calls.length,
     // A prompt past the client's limit that is not a compaction shows that the limit is the API's.

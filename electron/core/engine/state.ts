@@ -1,4 +1,5 @@
 // The running figures of one conversation, stored after every call so that a restart decides as before.
+import type { Decision } from '../../../shared/calls.ts';
 import type { Currency } from '../../../shared/plan.ts';
 import type { Observation, Settled } from '../cost/baseline.ts';
 import type { Calibration } from '../cost/calibration.ts';
@@ -30,6 +31,12 @@ export interface State {
   lost: { count: number; call: number };
   /** The latest things that the agent fetched again, with what each cost by the cost model. */
   refetched: { at: number; label: string; tokens: number; cost: string }[];
+  /** The user's prompt that the last call answered, and the calls that it has had. */
+  prompt?: { key: string; index: number; calls: number };
+  /** The prompt that is part of the trial, until it ends. */
+  trial?: { key: string; isWithheld: boolean };
+  /** The checkpoint that was last handed to a client that keeps its own history. */
+  ownCut?: OwnCut;
   calibration: Calibration;
   calls: number;
   pauses: number;
@@ -42,6 +49,15 @@ export interface State {
   world: { tokens: number; refetches: number };
   /** The API turned the full history away, so it is not tried again until the client has compacted. */
   restoreRefused: boolean;
+}
+
+export interface OwnCut {
+  /** The id of one of its calls, by which a history shows that it has taken it. */
+  marker: string;
+  decision: Decision;
+  isTaken: boolean;
+  /** The files that it does not show whole, and that the agent has not read since. */
+  leftOut: string[];
 }
 
 export const STATE_NOTE = 'tally';

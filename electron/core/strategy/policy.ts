@@ -16,6 +16,8 @@ export interface Policy {
   /** Whether a checkpoint compares files with the disk, only to learn that they have changed. */
   checkDisk: boolean;
   checkGuardedFolders: boolean;
+  /** Whether a random share of the checkpoints is withheld, to compare what follows. */
+  trial: boolean;
   /** `auto` tells by each call's login and reply. */
   currency: Currency | 'auto';
   /** The user's own prices, by exact model id. */
@@ -35,6 +37,7 @@ export const DEFAULT_POLICY: Readonly<Policy> = {
   extendCache: true,
   checkDisk: false,
   checkGuardedFolders: false,
+  trial: false,
   currency: 'auto',
   prices: {},
 };

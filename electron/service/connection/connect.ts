@@ -6,7 +6,9 @@ import { loopbackUrl } from '../../base/loopback.ts';
 import { DEFAULT_UPSTREAM } from '../../install/addresses.ts';
 import { checkOpenSessions } from '../../clients/claude/settings/open-sessions.ts';
 import { watchRunningClients } from '../../clients/claude/hook/running-clients.ts';
-import { releaseService } from './disconnect.ts';
+import { CREDENTIAL_VARIABLES, installMod } from '../../clients/claude/mod/install.ts';
+import { createDataDir } from '../../install/data-folder.ts';
+import { releaseService, restoreSettings } from './disconnect.ts';
 import { claudeConfigDir } from '../../clients/claude/locations.ts';
 import { checkSharing, type ConnectOptions, type Proposal, propose } from '../../clients/claude/settings/proposal.ts';
 import { choosePort } from './status.ts';
@@ -21,6 +23,7 @@ export async function connect(context: ClientContext, options: ConnectOptions = 
   const port = await choosePort(context, options.port);
   const first = propose(context, port, options);
   const { configDir } = first;
+  if (first.via === 'mod') return connectMod(context, first);
   checkSharing(dataDir, first);
   const [route, wasRunning] = [readRoute(dataDir), await findService(dataDir)];
   try {
@@ -28,7 +31,7 @@ export async function connect(context: ClientContext, options: ConnectOptions = 
     const { service, gateway } = await prepareService(context, first);
     // Read afresh, and written in the same turn: starting the service took a while.
     const { current, original, previous, text, edit, changes, wasDirect, overridden } = propose(context, port, options);
-    if (!previous) checkOpenSessions(original, [gateway ?? DEFAULT_UPSTREAM, overridden, loopbackUrl(port)]);
+    if (!previous || previous.via === 'mod') checkOpenSessions(original, [gateway ?? DEFAULT_UPSTREAM, overridden, loopbackUrl(port)]);
     const connectedAt = (changes.length === 0 && previous?.connectedAt) || Date.now();
     const record = { version: 1, dataDir, port, gateway, wasDirect, overridden, connectedAt, edit } as const;
     applyUpdate(configDir, { current, original, text, record });
@@ -38,9 +41,35 @@ export async function connect(context: ClientContext, options: ConnectOptions = 
     if (!route) leaveRoute(dataDir, configDir);
     else if (!isDeepStrictEqual(route, readRoute(dataDir))) writeRoute(dataDir, route);
     if (!wasRunning) await releaseService(dataDir);
-    if (!codeOf(error)) throw error;
-    throw new UserError(`Cannot write what connecting needs (${messageOf(error)}). Correct that, then try again.`);
+    throw explained(error);
   }
+}
+
+/** The mod starts the service when it needs it. */
+async function connectMod(context: ClientContext, { configDir, port, previous: before }: Proposal): Promise<void> {
+  const { dataDir } = context;
+  try {
+    createDataDir(dataDir);
+    installMod(dataDir);
+    if (before && before.via !== 'mod') await restoreSettings(configDir, before.dataDir);
+    const { current, original, previous, text, edit, changes, wasDirect } = propose(context, port, { via: 'mod' });
+    const connectedAt = (changes.length === 0 && previous?.connectedAt) || Date.now();
+    const record = { version: 1, via: 'mod', dataDir, port, gateway: null, wasDirect, connectedAt, edit } as const;
+    applyUpdate(configDir, { current, original, text, record });
+  } catch (error) {
+    throw explained(error);
+  }
+}
+
+function explained(error: unknown): unknown {
+  if (!codeOf(error)) return error;
+  return new UserError(`Cannot write what connecting needs (${messageOf(error)}). Correct that, then try again.`);
+}
+
+/** For the mod, and for `run`. The service takes none of the client's keys along. */
+export function startForMod({ env, dataDir }: ClientContext, port?: number): Promise<ServiceInfo> {
+  const keyless = Object.fromEntries(Object.entries(env).filter(([name]) => !CREDENTIAL_VARIABLES.includes(name)));
+  return ensureService({ dataDir, port, anyPortIfBusy: port === undefined, env: keyless });
 }
 
 /** For the hook. It changes no settings, and needs nothing from the data folder, which may have been deleted. */

@@ -1,4 +1,4 @@
-import type { Check, Diagnosis } from '../../../shared/api/connection.ts';
+import type { Check, ConnectionStatus, Diagnosis } from '../../../shared/api/connection.ts';
 import { readOnce } from '../../store/reader.ts';
 import { findService, type ServiceInfo } from '../instance/discovery.ts';
 import { DEFAULT_UPSTREAM } from '../../install/addresses.ts';
@@ -8,14 +8,18 @@ import type { ClientContext } from '../../clients/claude/settings/routing.ts';
 import { askUpstream } from './service-upstream.ts';
 import { connectionStatus } from './status.ts';
 import { checkDatabase, checkPort, checkUpstream } from './service-checks.ts';
-import { checkClient } from '../../clients/claude/doctor/version-check.ts';
+import { modObstacle, USE_THE_PROXY } from '../../clients/claude/mod/obstacles.ts';
+import { listIncidents } from '../../store/incidents.ts';
+import { checkClient, clientVersion } from '../../clients/claude/doctor/version-check.ts';
 import { checkHook, checkOverrides, checkSettings } from '../../clients/claude/doctor/settings-checks.ts';
-import { type Verdict, warning } from '../../clients/claude/doctor/verdict.ts';
+import { failed, ok, type Verdict, warning } from '../../clients/claude/doctor/verdict.ts';
 
 /** It starts no service, and contacts nothing but Plateau's port and the upstream. */
 export async function diagnose(context: ClientContext): Promise<Diagnosis> {
   const { env, dataDir } = context;
   const status = await connectionStatus(context);
+  const version = clientVersion(env);
+  if (status.via === 'mod') return diagnoseMod(context, status, await version);
   const service = await findService(dataDir);
   const gateway = readRoute(dataDir)?.gateway ?? status.gateway;
   const upstream = (await chosenUpstream(dataDir, service)) ?? gateway;
@@ -27,7 +31,7 @@ export async function diagnose(context: ClientContext): Promise<Diagnosis> {
       ? warning('It cannot be told from the settings.', 'Correct the settings first.')
       : checkUpstream(upstream ?? DEFAULT_UPSTREAM, env),
     checkDatabase(dataDir),
-    checkClient(env),
+    version.then(checkClient),
   ]);
   const checks = [
     ...named('port', [port]),
@@ -39,6 +43,24 @@ export async function diagnose(context: ClientContext): Promise<Diagnosis> {
     ...named('client', [client]),
   ];
   return { healthy: checks.every((check) => check.status !== 'failed'), checks };
+}
+
+/** The mod has no port to hold, no hook and no upstream. */
+async function diagnoseMod(context: ClientContext, { problem }: ConnectionStatus, version: string | undefined): Promise<Diagnosis> {
+  const obstacle = modObstacle(context, version) ?? (await troubleOfMod(context.dataDir));
+  const checks = [
+    ...named('settings', [problem ? failed(problem, 'Run `plateau connect --via mod`.') : ok("Claude Code loads Plateau's mod.")]),
+    ...named('mod', [obstacle ? failed(obstacle.replace(` ${USE_THE_PROXY}`, ''), USE_THE_PROXY) : ok('Nothing is known to keep it idle.')]),
+    ...named('database', [await checkDatabase(context.dataDir)]),
+    ...named('client', [checkClient(version)]),
+  ];
+  return { healthy: checks.every((check) => check.status !== 'failed'), checks };
+}
+
+/** What only a running session shows. */
+async function troubleOfMod(dataDir: string): Promise<string | undefined> {
+  const incidents = await readOnce(dataDir, listIncidents).catch(() => []);
+  return incidents.find(({ kind, dismissed }) => kind === 'mod' && !dismissed)?.message;
 }
 
 async function chosenUpstream(dataDir: string, service: ServiceInfo | undefined): Promise<string | null | undefined> {

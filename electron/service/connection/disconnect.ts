@@ -5,6 +5,7 @@ import { stopService } from '../instance/detached.ts';
 import { findService } from '../instance/discovery.ts';
 import { loopbackUrl } from '../../base/loopback.ts';
 import { DEFAULT_UPSTREAM } from '../../install/addresses.ts';
+import { dataPaths } from '../../install/data-folder.ts';
 import { runningClients } from '../../clients/claude/hook/running-clients.ts';
 import { addEntries, hasEntry } from '../../clients/claude/settings/entries.ts';
 import { RELOAD_SECONDS } from '../../clients/claude/hook/script.ts';
@@ -45,6 +46,7 @@ export async function restoreSettings(configDir: string, dataDir: string): Promi
   writeSettingsFile(current, original.bytes);
   fs.rmSync(connectionFiles(configDir).folder, { recursive: true, force: true, maxRetries: 3 });
   leaveRoute(record.dataDir, configDir);
+  if (record.via === 'mod') fs.rmSync(dataPaths(record.dataDir).mod, { recursive: true, force: true, maxRetries: 3 });
   const exact = original.exact && (handed?.exact ?? true);
   return { settingsPath, outcome: exact ? 'restored' : 'entries-removed', runningClients: clients };
 }

@@ -10,8 +10,8 @@ export function createConnection(dataDir: string, env: Environment): Connection 
   // The service belongs to no project.
   const context = { env, cwd: env.HOME ?? '/', dataDir };
   return {
-    status: () => connectionStatus(context),
-    connect: (options) => connect(context, options).then(() => connectionStatus(context)),
+    status: (options) => connectionStatus(context, options),
+    connect: (options) => connect(context, { via: 'proxy', ...options }).then(() => connectionStatus(context)),
     // The service stays, for the page that asked.
     disconnect: () => restoreSettings(claudeConfigDir(env), dataDir),
     diagnose: () => diagnose(context),

@@ -8,6 +8,7 @@ import { UserError } from '../../base/user-error.ts';
 import { allSavedFolders } from '../../store/memory.ts';
 import { restoreSettings } from './disconnect.ts';
 import { claudeConfigDir } from '../../clients/claude/locations.ts';
+import { undoAllAdvice } from '../../clients/claude/settings/applied.ts';
 import { readRecord } from '../../clients/claude/settings/record.ts';
 import { readRoute } from '../../clients/claude/settings/route.ts';
 import type { ClientContext } from '../../clients/claude/settings/routing.ts';
@@ -22,10 +23,11 @@ export async function uninstall({ env, dataDir }: ClientContext): Promise<Uninst
   }
   const configDirs = [...new Set([claudeConfigDir(env), ...(readRoute(dataDir)?.configDirs ?? [])])];
   const ours = configDirs.filter((configDir) => (readRecord(configDir)?.dataDir ?? dataDir) === dataDir);
+  const adviceUndone = ours.flatMap(undoAllAdvice);
   const disconnections: Disconnection[] = [];
   for (const configDir of ours) disconnections.push(await restoreSettings(configDir, dataDir));
   await stopService(dataDir);
-  return { disconnections, ...removeData(dataDir) };
+  return { disconnections, adviceUndone, ...removeData(dataDir) };
 }
 
 /** `--data-dir` may name a folder that holds other things, so only what Plateau writes is deleted. */

@@ -134,9 +134,11 @@ export function promptIn(text: string): string | undefined {
   const trimmed = text.trim();
   if (trimmed.startsWith('<command-')) {
     const field = (name: string): string => trimmed.split(`<command-${name}>`)[1]?.split(`</command-${name}>`)[0] ?? '';
-    return field('args') ? `${field('name')} ${field('args')}` : undefined;
+    // A skill's command opens with its message, and one that the client runs by itself with its name.
+    const startsWork = field('args') !== '' || trimmed.startsWith('<command-message>');
+    return startsWork ? `${field('name')} ${field('args')}`.trim() : undefined;
   }
   const byClient =
-    /^(<(system-reminder|local-command|task-notification|bash-|ide_)|\[Request interrupted|\[SYSTEM NOTIFICATION|Base directory for this skill|Another Claude session sent)/;
+    /^(<(system-reminder|local-command|task-notification|bash-|ide_)|\[Request interrupted|\[SYSTEM NOTIFICATION|Base directory for this skill|Another Claude session sent|This session is being continued from)/;
   return trimmed === '' || byClient.test(trimmed) ? undefined : trimmed;
 }

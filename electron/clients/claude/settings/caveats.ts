@@ -19,7 +19,7 @@ export function caveats(directUrl: string): Caveat[] {
     },
     {
       title: 'On a Pro or Max plan',
-      text: "How cached tokens count towards your limits is not published, so dollars are list-price equivalents. Anthropic's terms restrict third parties' handling of plan credentials, without saying whether a local proxy counts. Plateau forwards yours and never stores them.",
+      text: "Anthropic's terms restrict third parties' handling of plan credentials, without saying whether a local proxy counts. Plateau forwards yours and never stores them.",
     },
     {
       title: 'The Claude desktop app is not routed',
@@ -27,6 +27,21 @@ export function caveats(directUrl: string): Caveat[] {
     },
   ];
 }
+
+export const MOD_CAVEATS: Caveat[] = [
+  {
+    title: 'A checkpoint cannot be undone',
+    text: "It changes Claude Code's own history, as `/compact` does. What was folded stays in files that the agent can read.",
+  },
+  {
+    title: 'It cuts only between turns',
+    text: 'On a plan that is nearly all of the saving. On an API key the proxy saves more.',
+  },
+  {
+    title: 'Mods are a young API',
+    text: 'An update can change it. The mod then stops cutting, and tells you.',
+  },
+];
 
 /** `--settings` outranks the user's file, as a variable in the shell does not. */
 export function directLaunch(directUrl: string): string {

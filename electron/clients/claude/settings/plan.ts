@@ -1,5 +1,7 @@
 // Decides which entries connecting adds, and says why.
 import type { SettingsChange } from '../../../../shared/api/connection.ts';
+import { delimiter } from 'node:path';
+import { dataPaths } from '../../../install/data-folder.ts';
 import type { Edit, Entry } from './entries.ts';
 import { guardCommand, hookCommand, statusLineCommand } from '../hook/script.ts';
 import type { Environment } from '../locations.ts';
@@ -39,6 +41,16 @@ export function planEntries({ configDir, dataDir, proxyUrl, wasDirect, chosen, s
     guardEntry(configDir),
   ];
   return statusLine ? [...entries, statusLineEntry(configDir)] : entries;
+}
+
+const MOD_FOLDERS = 'CLAUDE_CODE_PLUGIN_DIRS';
+
+/** The base URL is left alone. The user's own mods stay in the list. */
+export function planModEntries(dataDir: string, chosen: Environment): PlannedEntry[] {
+  const { mod } = dataPaths(dataDir);
+  const others = (chosen[MOD_FOLDERS] ?? '').split(delimiter).filter((folder) => folder && folder !== mod);
+  const loading = variable(MOD_FOLDERS, [...others, mod].join(delimiter), "Loads Plateau's mod in each session");
+  return [loading, readEntry(dataDir), folderEntry(dataDir)];
 }
 
 export function describeChanges(planned: readonly PlannedEntry[], edit: Edit): SettingsChange[] {

@@ -6,13 +6,16 @@ import { UserError } from '../../../base/user-error.ts';
 import { addEntries, type Edit, hasEntry } from './entries.ts';
 import { nodeAt } from './json-text.ts';
 import { claudeConfigDir, userSettingsFile } from '../locations.ts';
-import { describeChanges, planEntries } from './plan.ts';
+import type { WayIn } from '../../../../shared/ways-in.ts';
+import { describeChanges, planEntries, planModEntries } from './plan.ts';
 import { type ConnectionRecord, findRecord, withoutPlateau } from './record.ts';
 import { otherConfigDirs, readRoute } from './route.ts';
 import { BASE_URL, isAnthropic, type ClientContext, shownUrl, valueBefore, variableSources } from './routing.ts';
 import { readSettingsFile, type SettingsFile, variablesIn, withPlace } from './file.ts';
 
 export interface ConnectOptions {
+  /** By default the way that is connected, or else the proxy. */
+  via?: WayIn;
   port?: number;
   /** In place of the gateway that the settings or the environment name. */
   upstream?: string;
@@ -21,6 +24,7 @@ export interface ConnectOptions {
 }
 
 export interface Proposal {
+  via: WayIn;
   configDir: string;
   port: number;
   gateway: string | undefined;
@@ -52,15 +56,16 @@ export function propose({ env, cwd, dataDir }: ClientContext, port: number, opti
   const wasDirect = displaced ? isAnthropic(displaced) : (previous?.wasDirect ?? true);
   const url = options.upstream ?? displaced ?? previous?.gateway;
   const gateway = url && !isAnthropic(url) ? url : undefined;
-  if (gateway) checkGateway(gateway, options.upstream ? '--upstream' : BASE_URL);
+  const via = options.via ?? previous?.via ?? 'proxy';
+  if (gateway && via === 'proxy') checkGateway(gateway, options.upstream ? '--upstream' : BASE_URL);
   if (gateway && isLoopbackPort(gateway, port)) throw new UserError("The upstream cannot be Plateau's own address.");
 
   const ours = previous?.edit.entries.filter((entry) => hasEntry(current.text, entry)) ?? [];
   const inherited = Object.fromEntries(
     ours.map(({ path: [, name = ''], value }) => [name, valueBefore(name, String(value))]),
   );
-  const wantsStatusLine = options.statusLine ?? (!previous || ours.some(({ path }) => path[0] === 'statusLine'));
-  const planned = planEntries({
+  const wantsStatusLine = options.statusLine ?? (!previous || previous.via === 'mod' || ours.some(({ path }) => path[0] === 'statusLine'));
+  const planned = via === 'mod' ? planModEntries(dataDir, { ...env, ...own }) : planEntries({
     configDir,
     dataDir,
     proxyUrl: loopbackUrl(port),
@@ -71,7 +76,7 @@ export function propose({ env, cwd, dataDir }: ClientContext, port: number, opti
   const { text, edit } = withPlace(current.path, () => addEntries(original.text, planned));
   const missing = planned.filter((entry) => !hasEntry(current.text, entry));
   const changes = describeChanges(missing, edit);
-  return { configDir, port, gateway, wasDirect, overridden, current, original, previous, text, edit, changes };
+  return { via, configDir, port, gateway, wasDirect, overridden, current, original, previous, text, edit, changes };
 }
 
 function checkGateway(url: string, source: string): void {

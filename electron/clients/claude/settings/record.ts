@@ -7,6 +7,7 @@ import { readStored, replaceFile, writeStored } from '../../../base/files.ts';
 import { DEFAULT_PORT, DEFAULT_UPSTREAM } from '../../../install/addresses.ts';
 import { editSchema, hasEntry, removeEntries } from './entries.ts';
 import { hookScript } from '../hook/script.ts';
+import { refreshMod } from '../mod/install.ts';
 import { connectionFiles } from '../locations.ts';
 import { displacedSetting } from './routing.ts';
 import { folderEntry, guardEntry, hookEntry, readEntry, statusLineEntry, urlEntry } from './plan.ts';
@@ -15,6 +16,8 @@ import { decodeSettings, readBytes, type SettingsFile, sameBytes, writeSettingsF
 
 const recordSchema = z.object({
   version: z.literal(1),
+  /** Absent for the proxy. */
+  via: z.literal('mod').optional(),
   dataDir: z.string(),
   port: z.number(),
   gateway: z.string().nullable(),
@@ -90,7 +93,7 @@ export function applyUpdate(configDir: string, { current, original, text, record
     keep(files.backup, original.bytes);
     keep(files.written, original.encode(text));
     writeStored(files.record, record);
-    writeHook(configDir, record);
+    if (record.via !== 'mod') writeHook(configDir, record);
     writeSettingsFile(current, original.encode(text));
   } catch (error) {
     if (isFirst) fs.rmSync(files.folder, { recursive: true, force: true });
@@ -101,6 +104,7 @@ export function applyUpdate(configDir: string, { current, original, text, record
 
 /** Points the hooks at this copy of Plateau, which may have been moved or updated. The settings stay as they are. */
 export function refreshHooks(dataDir: string): void {
+  refreshMod(dataDir);
   for (const configDir of readRoute(dataDir)?.configDirs ?? []) {
     const record = readRecord(configDir);
     if (record?.dataDir === dataDir) writeHook(configDir, record);

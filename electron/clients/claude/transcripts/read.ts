@@ -22,9 +22,15 @@ export interface Transcript {
   warnings: string[];
 }
 
+type RecordListener = (record: Record<string, unknown>, conversationId: string) => void;
+
 /** Rejects with a `TranscriptError` where nothing in the file can be used. */
-export async function readTranscript(path: string, limits: ReadLimits = READ_LIMITS): Promise<Transcript> {
-  const reader = new TranscriptReader(path);
+export async function readTranscript(
+  path: string,
+  limits: ReadLimits = READ_LIMITS,
+  onRecord?: RecordListener,
+): Promise<Transcript> {
+  const reader = new TranscriptReader(path, onRecord);
   try {
     for await (const line of readLines(path, limits)) reader.add(line);
   } catch (error) {
@@ -54,6 +60,7 @@ class TranscriptReader {
   hasRecords = false;
   readonly #path: string;
   readonly #name: string;
+  readonly #onRecord: RecordListener | undefined;
   readonly #hasOwnFile = new Map<string, boolean>();
   readonly #threads = new Map([[MAIN_CONVERSATION, new Thread()]]);
   /** Every record read so far, with the conversation that it belongs to. */
@@ -62,7 +69,8 @@ class TranscriptReader {
   #sessionId: string | undefined;
   #project: string | null = null;
 
-  constructor(path: string) {
+  constructor(path: string, onRecord: RecordListener | undefined) {
+    this.#onRecord = onRecord;
     this.#path = path;
     this.#name = basename(path).replace(TRANSCRIPT_SUFFIX, '');
   }
@@ -104,6 +112,7 @@ class TranscriptReader {
     if (uuid !== undefined && this.#conversationByUuid.has(uuid)) return;
     const conversationId = this.#conversationOf(record);
     if (uuid !== undefined) this.#conversationByUuid.set(uuid, conversationId);
+    this.#onRecord?.(record, conversationId);
 
     const entry = entryOf(record);
     if (!entry) return;

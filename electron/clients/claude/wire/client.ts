@@ -19,6 +19,7 @@ import {
   kindOf,
   loginOf,
   modelOf,
+  preambleOf,
   projectOf,
 } from './envelope.ts';
 import { NestingError } from './json-spans.ts';
@@ -53,6 +54,7 @@ export const claudeClient: Client<ApiCall, Source, ApiBody> = {
   identify,
   read,
   write,
+  preambleOf: ({ parsed }) => preambleOf(parsed),
   complaintIn,
   windowIn: (errorMessage) => Number(/\d+ tokens > (\d+) maximum/.exec(errorMessage)?.[1]) || undefined,
 };

@@ -61,6 +61,14 @@ function measure(request: ParsedRequest, field: 'system' | 'tools'): { digest: s
   return result;
 }
 
+export function preambleOf(request: ParsedRequest): { label: string; text: string }[] {
+  const tools = blocksIn(request, 'tools').filter(({ defer_loading }) => !defer_loading);
+  return [
+    { label: 'System prompt', text: blocksIn(request, 'system').map(textOf).join('\n') },
+    ...tools.map(({ cache_control: _marker, ...tool }) => ({ label: `Tool: ${tool.name}`, text: JSON.stringify(tool) })),
+  ];
+}
+
 export function envelopeOf(request: ParsedRequest, headers: Headers): Envelope {
   const field = (name: string): unknown => request.fields.get(name)?.value;
   const [tools, system] = [measure(request, 'tools'), measure(request, 'system')];

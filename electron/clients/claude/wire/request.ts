@@ -100,11 +100,11 @@ function checkedMessage(value: unknown): Message {
   return value as Message;
 }
 
-function isContent(content: unknown): boolean {
+export function isContent(content: unknown): boolean {
   return typeof content === 'string' || (Array.isArray(content) && content.every(isBlock));
 }
 
-function isBlock(value: unknown): value is Block {
+export function isBlock(value: unknown): value is Block {
   if (!isRecord(value)) return false;
   switch (value.type) {
     case 'text':

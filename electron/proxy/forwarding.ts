@@ -12,7 +12,7 @@ export interface Destination {
   path: string;
 }
 
-export interface TripContext {
+export interface ForwardingContext {
   upstreams: Upstreams;
   /** Sent in place of the client's credential. */
   apiKey?: string | undefined;
@@ -29,17 +29,17 @@ export interface Sending {
 }
 
 /** A client's request on its way upstream. It is aborted when the client leaves. */
-export class Trip {
+export class Forwarding {
   readonly request: IncomingMessage;
   readonly response: ServerResponse;
   readonly #destination: Destination;
-  readonly #context: TripContext;
+  readonly #context: ForwardingContext;
   #outgoing: ClientRequest | undefined;
   #hasClosed = false;
   #unwritten = 0;
   #onDoneWithBody: (() => void) | undefined;
 
-  constructor(request: IncomingMessage, response: ServerResponse, destination: Destination, context: TripContext) {
+  constructor(request: IncomingMessage, response: ServerResponse, destination: Destination, context: ForwardingContext) {
     this.request = request;
     this.response = response;
     this.#destination = destination;
@@ -55,7 +55,7 @@ export class Trip {
     return this.#hasClosed;
   }
 
-  /** Calls back when the trip closes, unless a socket may still be reading the body then. */
+  /** Calls back when the forwarding closes, unless a socket may still be reading the body then. */
   whenDoneWithBody(done: () => void): void {
     this.#onDoneWithBody = done;
   }

@@ -1,0 +1,148 @@
+// From a user's work to their report, and from a piece of it to their settings.
+import { existsSync } from 'node:fs';
+import {
+  type AdviceChange,
+  type AdviceId,
+  type AdviceReport,
+  type AppliedAdvice,
+  formatShare,
+} from '../../../shared/api/advice.ts';
+import { formatCount, localDay } from '../../../shared/format.ts';
+import { isWithin } from '../../base/files.ts';
+import { UserError } from '../../base/user-error.ts';
+import { claudeConfigDir, type Environment } from '../../clients/claude/locations.ts';
+import {
+  applyPiece,
+  previewEntries,
+  readApplied,
+  readChosen,
+  settingsPathOf,
+} from '../../clients/claude/settings/applied.ts';
+import { ownTranscripts } from '../../clients/claude/transcripts/find.ts';
+import type { CostModel } from '../../core/cost/cost-model.ts';
+import { sum } from '../../core/predictor/statistics.ts';
+import type { Reader } from '../../store/reader.ts';
+import { breakDown } from './breakdown.ts';
+import { type Gathered, mergeUse, readLedgerUse, recentUse, type TranscriptSurvey } from './gather.ts';
+import { type Ranked, RULES, rank } from './rank.ts';
+import { costOfAll } from './repricing.ts';
+import { ENOUGH, isEnough, listed } from './rule.ts';
+import { callsIn, endOf, isMain, sessionsIn, startOf, type UsedConversation } from './use.ts';
+
+export interface Inquiry {
+  env: Environment;
+  ledger: Reader;
+  survey: TranscriptSurvey;
+  costs: CostModel;
+  now: number;
+  /** Only its work counts, and changes go into its settings. */
+  project: string | null;
+  /** These transcripts, of any age, in place of the user's own recent work. */
+  paths?: readonly string[];
+  signal?: AbortSignal;
+}
+
+export interface Consultation {
+  report: AdviceReport;
+  /** Both throw a `UserError` for a piece that the report does not offer to apply. */
+  preview(id: AdviceId): AdviceChange;
+  apply(id: AdviceId, now: number): void;
+}
+
+export async function consult(inquiry: Inquiry): Promise<Consultation> {
+  const { env, costs, now, project, paths } = inquiry;
+  const { conversations: all, skipped, warnings } = await gather(inquiry);
+  const newestFirst = (some: readonly UsedConversation[]): UsedConversation[] =>
+    (paths ? [...some] : recentUse(some, now)).sort((a, b) => endOf(b) - endOf(a));
+  const inScope = inProject(all, project);
+  const recent = newestFirst(inScope);
+  const everywhere = newestFirst(all);
+  const chosen = readChosen(env, project);
+  const toolsCalled = new Set(inScope.flatMap((conversation) => conversation.toolsCalled));
+  const ranked = await rank({ recent, toolsCalled, costs, chosen }, (entry) => chosen.holds(entry));
+  const advice = ranked.map((each) => each.advice);
+  const togetherShare = sum(advice.map(({ addedShare }) => addedShare));
+
+  const report: AdviceReport = {
+    advice,
+    togetherShare,
+    verdict: verdictOn(recent, advice.length, togetherShare),
+    basis: basisOf(recent, costs),
+    sessions: sessionsIn(recent),
+    calls: callsIn(recent),
+    breakdown: breakDown(recent, costs),
+    applied: appliedWithEffects(env, everywhere, costs),
+    projects: [...Map.groupBy(everywhere, (conversation) => conversation.project)]
+      .sort(([, a], [, b]) => callsIn(b) - callsIn(a))
+      .flatMap(([folder]) => folder ?? []),
+    skipped,
+    warnings,
+  };
+
+  function offered(id: AdviceId): Ranked {
+    const piece = ranked.find((each) => each.advice.id === id);
+    if (piece?.advice.canApply) return piece;
+    if (piece) throw new UserError(`No setting does this for you. ${piece.advice.byHand}`);
+    const isApplied = report.applied.some((each) => each.id === id && [null, project].includes(each.project));
+    const why = isEnough(recent) ? 'Your recent work gives no ground for it.' : report.verdict;
+    throw new UserError(`Nothing was changed: ${id} is ${isApplied ? 'applied already.' : `not advised. ${why}`}`);
+  }
+
+  return {
+    report,
+    preview: (id) => previewEntries(env, project, offered(id).entries, report.projects),
+    apply(id, at) {
+      const { advice: piece, entries } = offered(id);
+      const before = RULES[id].gauge?.read(recent, costs) ?? null;
+      applyPiece({ configDir: claudeConfigDir(env), project }, { id, title: piece.title, at, entries, before });
+    },
+  };
+}
+
+async function gather({ env, ledger, survey, now, paths, signal }: Inquiry): Promise<Gathered> {
+  if (paths) return survey.read(paths, signal);
+  const written = await survey.read([ownTranscripts(env)].filter(existsSync), signal);
+  return { ...written, conversations: mergeUse(written.conversations, await readLedgerUse(ledger, now)) };
+}
+
+/** A subagent may work in another folder, and belongs to its session's project. */
+function inProject(all: readonly UsedConversation[], folder: string | null): readonly UsedConversation[] {
+  if (folder === null) return all;
+  const own = all.filter((each) => isMain(each) && each.project !== null && isWithin(folder, each.project));
+  const sessions = new Set(own.map(({ sessionId }) => sessionId));
+  return all.filter(({ sessionId }) => sessions.has(sessionId));
+}
+
+function verdictOn(recent: readonly UsedConversation[], pieces: number, togetherShare: number): string {
+  const share = formatShare(togetherShare);
+  if (pieces > 1) return `Together these would have saved ${share}, with what overlaps counted once.`;
+  if (pieces === 1) return `This would have saved ${share}.`;
+  if (isEnough(recent)) return 'Nothing to change: Plateau sees no step that would save you half a percent.';
+  return `There is too little work to go on. Advice needs at least ${ENOUGH.sessions} sessions and ${ENOUGH.calls} calls.`;
+}
+
+function basisOf(recent: readonly UsedConversation[], costs: CostModel): string {
+  if (recent.length === 0) return 'No Claude Code session was found.';
+  const since = localDay(recent.reduce((first, each) => Math.min(first, startOf(each)), Infinity));
+  const models = new Set(recent.flatMap(({ calls }) => calls.map(({ model }) => model)));
+  const unpriced = [...models].filter((model) => !costs.priceOf(model, 0));
+  const gap = unpriced.length > 0 ? ` No price is known for ${listed(unpriced)}: add one with \`plateau price\`.` : '';
+  const work = `${formatCount(sessionsIn(recent), 'session')} with ${formatCount(callsIn(recent), 'call')}`;
+  return `${work} since ${since} cost ${costs.describe(costOfAll(recent, costs))}.${gap}`;
+}
+
+function appliedWithEffects(env: Environment, recent: readonly UsedConversation[], costs: CostModel): AppliedAdvice[] {
+  return readApplied(claudeConfigDir(env)).map((piece) => {
+    const { id, title, project, at, before, entries } = piece;
+    const since = inProject(recent, project).filter((conversation) => startOf(conversation) > at);
+    const { gauge } = RULES[id];
+    const after = gauge?.read(since, costs);
+    const chosen = readChosen(env, project);
+    const measured = after
+      ? `${gauge?.label}: ${before ?? 'not known'} before; ${after} in ${formatCount(sessionsIn(since), 'session')} since.`
+      : 'No session has shown its effect yet.';
+    const isWhole = entries.length > 0 && entries.every((entry) => chosen.holds(entry));
+    const effect = isWhole ? measured : `${measured} Other settings have since changed or overridden it.`;
+    return { id, title, project, at, settingsPath: settingsPathOf(piece), effect };
+  });
+}

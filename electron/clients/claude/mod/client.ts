@@ -1,0 +1,100 @@
+// The history that the mod reads inside Claude Code, as the engine's `Client`.
+import type { CacheLifetime, Usage } from '../../../../shared/usage.ts';
+import { compressRound, type Rewrite } from '../../../core/compression/compress.ts';
+import type { Client } from '../../../core/engine/client.ts';
+import type { Plan } from '../../../core/engine/plan.ts';
+import type { ReplySummary } from '../../../core/engine/ports.ts';
+import type { Caller, Envelope } from '../../../core/engine/request.ts';
+import { emptyHistory, extendingHistory, type History, openingOf, tokensOf } from '../../../core/history/history.ts';
+import { workingDirectoryOf } from '../../../core/history/prompts.ts';
+import { type Message, textOf } from '../../../core/history/wire.ts';
+import { claudeDialect } from '../dialect/index.ts';
+import { COMPACTION_RESERVE, INTERACTIVE_WINDOW } from '../wire/compaction.ts';
+import type { ClientUsage, StepUsage } from './plugin/hooks/protocol.ts';
+
+export interface ModCall {
+  caller: Caller;
+  messages: readonly Message[];
+  own: NonNullable<Envelope['own']>;
+  folder: string | null;
+  lifetime: CacheLifetime;
+  window: number;
+  /** The mod sees no system prompt or tools. This stands until a reply has given their size. */
+  preambleTokens?: number;
+}
+
+const USUAL_PREAMBLE_TOKENS = 15_000;
+const BYTES_A_TOKEN = 4;
+/** A checkpoint is made for the next request, which will end in a prompt. */
+const NEXT_PROMPT: Message = { role: 'user', content: 'Go on.' };
+
+/** Its body is the plan itself. */
+export const modClient: Client<ModCall, History, Plan> = {
+  compactCommand: '/compact',
+  identify: ({ caller }) => caller,
+  *read({ caller, messages, own, folder, lifetime, window, preambleTokens = USUAL_PREAMBLE_TOKENS }, lastOf) {
+    const whole = messages.at(-1)?.role === 'assistant' ? [...messages, NEXT_PROMPT] : messages;
+    const history = yield* extendingHistory(lastOf(caller) ?? emptyHistory(claudeDialect), whole);
+    // A checkpoint cannot be taken back, so it keeps what auto mode's safety check would need, in any mode.
+    const envelope = { preambleKey: '', preambleTokens, safeguarded: true, manualThinking: false, continues: false, own };
+    return {
+      caller,
+      source: history,
+      hold: () => () => {},
+      content: {
+        kind: 'turn',
+        history,
+        envelope: { ...envelope, reader: claudeDialect.readerAmong(['Read']) },
+        project: () => workingDirectoryOf(openingOf(history), claudeDialect) ?? folder,
+        lifetime,
+        compactsAt: (apiWindow) => Math.min(apiWindow, window, INTERACTIVE_WINDOW) - COMPACTION_RESERVE,
+        bytes: tokensOf(history) * BYTES_A_TOKEN,
+      },
+    };
+  },
+  write: (_history, plan) => plan,
+  complaintIn: () => undefined,
+};
+
+/** By result, for the newest round. What points at other text is left out, as it could not be undone at a checkpoint. */
+export function compressResults({ rounds, dialect }: History, exempt: readonly string[]): Map<string, Rewrite> {
+  const round = rounds.at(-1);
+  if (!round) return new Map();
+  const view = {
+    dialect,
+    rounds,
+    folded: rounds.length,
+    exempt,
+    wasRewritten: ({ block }: History['entries'][number]) => textOf(block).includes('\n[Plateau: '),
+  };
+  const proposals = compressRound(round, view, ({ block }) => block.type === 'tool_result');
+  return new Map(proposals.map(({ entry, rewrite }) => [String(entry.block.tool_use_id), rewrite]));
+}
+
+export function addRules(all: Iterable<Rewrite['rules']>): Rewrite['rules'] {
+  const total: Rewrite['rules'] = {};
+  for (const [rule, tokens] of [...all].flatMap(Object.entries<number>)) total[rule] = (total[rule] ?? 0) + tokens;
+  return total;
+}
+
+export function usageOfStep(step: StepUsage): Usage {
+  const cacheWrite1h = step.ephemeral_1h_input_tokens ?? 0;
+  return {
+    input: step.input_tokens,
+    cacheRead: step.cache_read_input_tokens,
+    cacheWrite5m: Math.max(0, step.cache_creation_input_tokens - cacheWrite1h),
+    cacheWrite1h,
+    output: step.output_tokens,
+  };
+}
+
+/** A mod is not told of extra usage, so a call made with a meter past its limit is taken for that. */
+export function planIn({ rateLimits }: ClientUsage): ReplySummary['plan'] {
+  const meterOf = (kind: string) => {
+    const limit = rateLimits.find((each) => each.kind === kind);
+    return limit ? { utilization: limit.percentUsed / 100, resetsAt: Date.parse(limit.resetsAt ?? '') || null } : null;
+  };
+  const meters = { fiveHour: meterOf('five_hour'), weekly: meterOf('seven_day') };
+  const known = Object.values(meters).filter((meter) => meter !== null);
+  return known.length > 0 ? { meters, isExtraUsage: known.some(({ utilization }) => utilization >= 1) } : undefined;
+}

@@ -1,0 +1,45 @@
+// Checks what the mod sends. A later client may change any shape, and that must end in a refusal.
+import { z } from 'zod';
+import type { Block, Message } from '../../../core/history/wire.ts';
+import { isBlock, isContent } from '../wire/request.ts';
+import type { ModEvent } from './plugin/hooks/protocol.ts';
+
+const id = z.string().min(1).max(1000);
+const tokens = z.number().min(0);
+const role = z.enum(['user', 'assistant']);
+const block = z.custom<Block>(isBlock);
+const who = z.object({
+  sessionId: id,
+  agentId: id.optional(),
+  cwd: z.string().max(4096),
+  version: z.string().max(100),
+  transcriptPath: z.string().max(4096),
+  runId: id.optional(),
+});
+const history = z.object({
+  from: z.int().min(0),
+  messages: z.array(z.object({ role, content: z.custom<Message['content']>(isContent) })),
+});
+const usage = z.object({
+  context: z.object({ window: tokens }),
+  rateLimits: z.array(z.object({ kind: z.string(), percentUsed: z.number(), resetsAt: z.string().optional() })),
+  promptCache: z.object({ ttl: z.enum(['5m', '1h']), expiresAt: z.number().optional() }).optional(),
+});
+const step = z.object({
+  model: id,
+  input_tokens: tokens,
+  output_tokens: tokens,
+  cache_read_input_tokens: tokens,
+  cache_creation_input_tokens: tokens,
+  ephemeral_1h_input_tokens: tokens.optional(),
+});
+
+export const eventSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('call'), who, history, usage, step, stopReason: z.string().nullable(), ageMs: z.number() }),
+  z.object({ type: z.literal('prepare'), who, history, usage, model: id, occasion: z.enum(['cold', 'asked', 'full']) }),
+  z.object({ type: z.literal('rows'), who, rows: z.array(z.object({ role, text: z.string(), callIds: z.array(id) })) }),
+  z.object({ type: z.literal('result'), who, use: block, result: block }),
+  z.object({ type: z.literal('trouble'), who, what: z.enum(['guarded', 'unanswered']) }),
+]) satisfies z.ZodType<ModEvent>;
+
+export type CheckedEvent<Type = ModEvent['type']> = Extract<z.infer<typeof eventSchema>, { type: Type }>;

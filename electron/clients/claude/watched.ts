@@ -1,0 +1,46 @@
+// Reads each conversation's traits off the requests that pass, and changes none of them.
+import { openingOf, tokensOf } from '../../core/history/history.ts';
+import type { ConversationRef } from '../../core/engine/memory.ts';
+import { isRecord, textOf } from '../../core/history/wire.ts';
+import { isReminder } from './dialect/notices.ts';
+import { itemsInNotice, itemsInShape, joinItems, type PreambleItem, type Traits } from './preamble.ts';
+import { claudeClient } from './wire/client.ts';
+
+/** `seen` runs before the request leaves, so it has to be quick, and must not throw. */
+export function watchedClient(seen: (ref: ConversationRef, traits: () => Traits) => void): typeof claudeClient {
+  /** By the request's list of tools, which stays the same object for as long as its bytes do. */
+  const preambles = new WeakMap<object, PreambleItem[]>();
+  return {
+    ...claudeClient,
+    *read(call, lastOf) {
+      const reading = yield* claudeClient.read(call, lastOf);
+      if (!('content' in reading) || reading.content.kind !== 'turn') return reading;
+      const { history, envelope } = reading.content;
+      const field = (name: string): unknown => reading.source.parsed.fields.get(name)?.value;
+
+      function preamble(): PreambleItem[] {
+        const tools = field('tools');
+        if (!Array.isArray(tools)) return [];
+        const known = preambles.get(tools);
+        if (known) return known;
+        const notices = openingOf(history).flatMap(({ source, entries }) =>
+          entries.map(({ block }) => textOf(block)).filter((text) => source.role === 'system' || isReminder(text)),
+        );
+        const items = joinItems(itemsInShape(field('system'), tools), notices.flatMap(itemsInNotice));
+        preambles.set(tools, items);
+        return items;
+      }
+
+      seen(reading.caller, () => {
+        const config = field('output_config');
+        return {
+          preamble: preamble(),
+          openingTokens: history.rounds.length === 0 ? envelope.preambleTokens + tokensOf(history) : null,
+          toolsCalled: history.rounds.flatMap(({ calls }) => calls.map(({ use }) => String(use.block.name))),
+          effort: isRecord(config) && typeof config.effort === 'string' ? config.effort : null,
+        };
+      });
+      return reading;
+    },
+  };
+}

@@ -1,0 +1,41 @@
+import { type Command, Option } from 'commander';
+import { settingsApi } from '../../shared/api/settings.ts';
+import { formatDifference, OUTCOMES, TRIAL_DESCRIPTION, type TrialSummary } from '../../shared/api/trial.ts';
+import { formatCount } from '../../shared/format.ts';
+import { readTrial } from '../analysis/trial/summary.ts';
+import { readOnce } from '../store/reader.ts';
+import { dataDirOption, jsonOption, printJson } from './support/options.ts';
+import { withSteering } from './support/steering.ts';
+import { formatTable } from './support/table.ts';
+
+export function register(program: Command): void {
+  program
+    .command('trial')
+    .description('show what checkpoints do to your own work, by withholding some of them')
+    .addOption(new Option('--on', 'start withholding').conflicts('off'))
+    .option('--off', 'stop, and keep what was measured')
+    .addOption(jsonOption())
+    .addOption(dataDirOption())
+    .action(async ({ dataDir, on, off, json }: { dataDir: string; on?: boolean; off?: boolean; json?: boolean }) => {
+      if (on || off) await withSteering(dataDir, (api) => api.call(settingsApi.update, { trial: !off }));
+      const summary = await readOnce(dataDir, (db) => readTrial(db, Date.now()));
+      if (json) printJson(summary);
+      else console.log(describe(summary));
+    });
+}
+
+function describe({ isOn, prompts, sessions, differences, verdict, trialCost, isHarmful }: TrialSummary): string {
+  return [
+    `The trial is ${isOn ? 'on' : 'off; `plateau trial --on` starts it'}. ${TRIAL_DESCRIPTION}`,
+    `${formatCount(prompts.made, 'prompt')} had a checkpoint and ${formatCount(prompts.withheld)} had none, in ${formatCount(sessions, 'session')}. Withholding has cost about ${trialCost}.`,
+    differences.length > 0 &&
+      formatTable(differences, [
+        { title: 'FOR EACH PROMPT', cell: ({ id }) => OUTCOMES[id].label },
+        { title: 'WITH CHECKPOINTS', cell: (each) => formatDifference(each, each.value), align: 'right' },
+        { title: '95% INTERVAL', cell: (each) => `${formatDifference(each, each.low)} to ${formatDifference(each, each.high)}` },
+      ]),
+    verdict + (isHarmful ? ' Choose it with `plateau strategy --default --level careful`.' : ''),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}

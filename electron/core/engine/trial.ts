@@ -1,0 +1,66 @@
+// The trial withholds a random share of the checkpoints that would be made, each until its prompt ends.
+import { hash } from 'node:crypto';
+import type { Usage } from '../../../shared/usage.ts';
+import type { History } from '../history/history.ts';
+import { outcomeOf } from '../history/outcome.ts';
+import { hold } from '../strategy/decide.ts';
+import type { Plan } from './plan.ts';
+import type { TrialStep } from './ports.ts';
+import { progressOf } from './progress.ts';
+import type { State } from './state.ts';
+
+const WITHHELD_SHARE = 0.5;
+/** A checkpoint that is needed, or asked for, is never withheld. */
+const OPTIONAL_CUTS = ['cold-cache', 'pays'];
+const WITHHELD = hold('trial-withheld', 'The trial withholds checkpoints until this prompt ends.');
+
+function enrolmentOf({ request, state }: Plan): State['trial'] {
+  const key = request.policy.trial && progressOf(request, state)?.promptKey;
+  if (!key) return undefined;
+  if (state.trial?.key === key) return state.trial;
+  // A session's id is random, and a hash draws the same lot again for a retry or after a restart.
+  const lot = hash('sha256', request.sessionId + key, 'buffer').readUInt32LE() / 2 ** 32;
+  return { key, isWithheld: lot < WITHHELD_SHARE };
+}
+
+/** Before any checkpoint is built: a prompt that is being withheld stays so. */
+export function keptWithheld(plan: Plan): Plan {
+  const trial = plan.state.trial && enrolmentOf(plan);
+  if (!trial || trial !== plan.state.trial) return plan;
+  const withholds = trial.isWithheld && OPTIONAL_CUTS.includes(plan.decision.reason);
+  return { ...plan, trial, ...(withholds && { decision: WITHHELD }) };
+}
+
+/** Once a checkpoint is certain, so that both groups enter on the same terms. */
+export function enrolled(plan: Plan): Plan {
+  const trial = plan.decision.action === 'cut' && OPTIONAL_CUTS.includes(plan.decision.reason) && enrolmentOf(plan);
+  return trial ? { ...plan, trial, ...(trial.isWithheld && { decision: WITHHELD }) } : plan;
+}
+
+function setbacksIn({ rounds }: History): Pick<TrialStep, 'rereads' | 'failedEdits'> {
+  const newest = (rounds.at(-1)?.calls ?? []).map(outcomeOf);
+  const wasRead = (path: string): boolean =>
+    rounds.slice(0, -1).some(({ calls }) => calls.map(outcomeOf).some(({ action }) => action.kind === 'read' && action.path === path));
+  return {
+    rereads: newest.filter(({ action }) => action.kind === 'read' && wasRead(action.path)).length,
+    failedEdits: newest.filter(({ action, failed }) => failed && action.kind === 'edit').length,
+  };
+}
+
+/** What an answered call adds to its prompt's outcome. */
+export function trialStepOf(plan: Plan, usage: Usage, isFinished: boolean): TrialStep | undefined {
+  const { request, trial, state, rent, upfront } = plan;
+  if (!trial) return undefined;
+  const isFirst = state.trial?.key !== trial.key;
+  return {
+    sessionId: request.sessionId,
+    ...trial,
+    at: request.at,
+    currency: request.rates.currency,
+    cost: request.rates.costOf(usage),
+    // The round that a prompt's first call carries came before the lot was drawn.
+    ...(isFirst ? { rereads: 0, failedEdits: 0 } : setbacksIn(request.history)),
+    forgone: trial.isWithheld ? (isFirst ? -upfront : rent) : 0,
+    isFinished,
+  };
+}

@@ -1,0 +1,168 @@
+// The service's side of the mod: each of its events enters the same pipeline as a request to the proxy.
+import { LRUCache } from 'lru-cache';
+import { MAIN_CONVERSATION } from '../../../shared/calls.ts';
+import { describeStatus } from '../../../shared/status-line.ts';
+import { compresses } from '../../../shared/strategies.ts';
+import type { CacheLifetime } from '../../../shared/usage.ts';
+import { currentMeters } from '../../accounting/meters.ts';
+import { claudeDialect } from '../../clients/claude/dialect/index.ts';
+import { addRules, compressResults, type ModCall, modClient, planIn, usageOfStep } from '../../clients/claude/mod/client.ts';
+import type { CheckedEvent } from '../../clients/claude/mod/events.ts';
+import { USE_THE_PROXY } from '../../clients/claude/mod/obstacles.ts';
+import type { Answer, ClientUsage, Who } from '../../clients/claude/mod/plugin/hooks/protocol.ts';
+import { foldedHistory, rowsOf } from '../../clients/claude/mod/rows.ts';
+import type { Rewrite } from '../../core/compression/compress.ts';
+import { LIFETIME_MS } from '../../core/cost/cache.ts';
+import { createEngine } from '../../core/engine/engine.ts';
+import type { Plan } from '../../core/engine/plan.ts';
+import type { Engine, EngineOptions } from '../../core/engine/ports.ts';
+import { emptyHistory, extendHistory, type History } from '../../core/history/history.ts';
+import { blocksOf, type Message } from '../../core/history/wire.ts';
+import type { Work } from '../../core/work.ts';
+import { Pacer } from '../../proxy/pacer.ts';
+import { readStoredMeters } from '../../store/meters.ts';
+import { TRANSCRIPT_NOTE } from '../../store/mod-notes.ts';
+import { readSession } from '../../store/sessions.ts';
+import { readSettings } from '../../store/settings.ts';
+import type { Store } from '../../store/store.ts';
+
+/** What is held of a conversation between the mod's events. */
+interface Held {
+  messages: Message[];
+  history?: History;
+  lifetime?: CacheLifetime;
+  lastCallAt?: number;
+  /** What compression took out of each result that no call has carried yet. */
+  compressed: Map<string, Rewrite['rules']>;
+  /** A checkpoint that waits for the client's rows. */
+  offered?: Plan;
+}
+
+export interface ModHost extends Pick<Engine, 'inspect' | 'textOf' | 'forget'> {
+  answer(this: void, event: CheckedEvent): Promise<Answer>;
+}
+
+const MOST_HELD = 24;
+const EXPIRY_MARGIN_MS = 2000;
+/** In place of the client's summary, a checkpoint has to leave room to work. */
+const LARGEST_SHARE_OF_FULL = 0.6;
+const NO_TROUBLE = { status: 200, extraUsage: [], priceFactor: 1, signatures: [], errorMessage: null };
+
+const TROUBLES = {
+  guarded: `Claude Code does not let the mod change a history here, so it stays idle. Managed settings and Team or Enterprise logins do that. ${USE_THE_PROXY}`,
+  unanswered: `This version of Claude Code did not ask the mod for a checkpoint that it had started, and may have billed a summary. The mod makes no more checkpoints on this version. ${USE_THE_PROXY}`,
+};
+
+export function createModHost(store: Store, now: () => number, options: EngineOptions): ModHost {
+  const { memory } = options;
+  const engine = createEngine(modClient, options);
+  const pacer = new Pacer();
+  const conversations = new LRUCache<string, Held>({ max: MOST_HELD, memoMethod: () => ({ messages: [], compressed: new Map() }) });
+  const refOf = ({ sessionId, agentId }: Who) => ({ sessionId, conversationId: agentId ?? MAIN_CONVERSATION });
+  const brokenNote = ({ version }: Who): string => `mod-unanswered ${version}`;
+
+  function callOf(who: Who, held: Held, usage: ClientUsage, model: string, at: number, own: ModCall['own']): ModCall {
+    const login = planIn(usage) ? 'subscription' : 'api-key';
+    const lifetime = held.lifetime ?? usage.promptCache?.ttl ?? '5m';
+    const caller = { ...refOf(who), at, agentType: null, model, login, via: 'mod' } as const;
+    return { caller, messages: held.messages, own, folder: who.cwd, lifetime, window: usage.context.window };
+  }
+
+  function* recordCall({ who, usage, step, stopReason, ageMs }: CheckedEvent<'call'>, held: Held): Work<Answer> {
+    const used = usageOfStep(step);
+    if (used.cacheWrite1h + used.cacheWrite5m > 0) held.lifetime = used.cacheWrite1h > 0 ? '1h' : '5m';
+    held.lastCallAt = now() - ageMs;
+    held.offered = undefined;
+    const carried = held.messages.slice(-2).flatMap(({ content }) => blocksOf(content).flatMap((block) => block.tool_use_id ?? []));
+    const compressedByRule = addRules(carried.flatMap((id) => held.compressed.get(id) ?? []));
+    for (const id of carried) held.compressed.delete(id);
+    const exchange = yield* engine.prepare(callOf(who, held, usage, step.model, held.lastCallAt, { moment: 'sent', compressedByRule }));
+    held.history = exchange.body?.request.history;
+    exchange.finish({ ...NO_TROUBLE, usage: used, stopReason, plan: planIn(usage) });
+    yield* exchange.sent();
+    return store.read((db) => {
+      const session = readSession(db, { now: now(), serveStrategy: null }, who.sessionId);
+      return { status: session && describeStatus(session, currentMeters(readStoredMeters(db), now()).meters, now()) };
+    });
+  }
+
+  function* prepare({ who, usage, model, occasion }: CheckedEvent<'prepare'>, held: Held): Work<Answer> {
+    held.offered = undefined;
+    if (memory.readNote(null, brokenNote(who)) !== undefined) return { reason: TROUBLES.unanswered };
+    const mayAnswer = (): boolean => store.read(readSettings).modAnswersCompaction && options.policyFor(who.sessionId, who.cwd).strategy === 'auto';
+    if (occasion === 'full' && !mayAnswer()) return {};
+    // The client's side calls keep the cache warm too, and only the client sees those.
+    const coldAt = Math.max(usage.promptCache?.expiresAt ?? 0, (held.lastCallAt ?? 0) + LIFETIME_MS[held.lifetime ?? '5m']);
+    if (occasion === 'cold' && now() <= coldAt) return { waitMs: coldAt - now() + EXPIRY_MARGIN_MS };
+    const own = { moment: occasion === 'cold' ? 'cold' : 'asked', compressedByRule: {} } as const;
+    const plan = (yield* engine.prepare(callOf(who, held, usage, model.replace(/\[1m\]$/, ''), now(), own))).body;
+    if (!plan?.cut) return { reason: plan?.decision.detail };
+    const before = plan.state.last?.footprint.tokens ?? 0;
+    if (occasion === 'full' && plan.footprint.tokens > before * LARGEST_SHARE_OF_FULL) return {};
+    held.offered = plan;
+    return { isReady: true };
+  }
+
+  function handOver({ who, rows }: CheckedEvent<'rows'>, held: Held): Answer {
+    const plan = held.offered;
+    held.offered = undefined;
+    if (!plan) return {};
+    const archive = foldedHistory(plan);
+    const answer = { rows: rowsOf(plan, rows, memory.savedPath(who.sessionId, archive.name)) };
+    if (!answer.rows) return {};
+    memory.save(who.sessionId, archive);
+    memory.writeNote(refOf(who), TRANSCRIPT_NOTE, who.transcriptPath);
+    return answer;
+  }
+
+  function compress({ who, use, result }: CheckedEvent<'result'>, held: Held): Answer {
+    const { strategy, neverFold } = options.policyFor(who.sessionId, who.cwd);
+    if (!compresses(strategy)) return {};
+    const opening: Message[] = held.messages.length > 0 ? held.messages : [{ role: 'user', content: 'Go on.' }];
+    const round: Message[] = [{ role: 'assistant', content: [use] }, { role: 'user', content: [result] }];
+    const history = extendHistory(held.history ?? emptyHistory(claudeDialect), [...opening, ...round]);
+    const rewrite = compressResults(history, neverFold).get(String(use.id));
+    if (rewrite) held.compressed.set(String(use.id), rewrite.rules);
+    return { text: rewrite?.text };
+  }
+
+  function* answer(event: CheckedEvent): Work<Answer> {
+    const { who } = event;
+    const held = conversations.memo(`${who.sessionId}\n${who.agentId}`);
+    if (event.type === 'trouble') {
+      if (event.what === 'unanswered') memory.writeNote(null, brokenNote(who), '');
+      options.report({ at: now(), kind: 'mod', sessionId: null, message: TROUBLES[event.what] });
+      return {};
+    }
+    if (event.type === 'rows') return handOver(event, held);
+    if (event.type === 'result') return compress(event, held);
+    const { from, messages } = event.history;
+    if (from > held.messages.length) return { needsAll: true };
+    held.messages = [...held.messages.slice(0, from), ...messages];
+    if (held.messages.length === 0) return { reason: 'There is no history yet.' };
+    return yield* event.type === 'call' ? recordCall(event, held) : prepare(event, held);
+  }
+
+  return {
+    inspect: (...ids) => engine.inspect(...ids),
+    textOf: (...ids) => engine.textOf(...ids),
+    forget(sessionIds) {
+      engine.forget(sessionIds);
+      for (const key of conversations.keys()) {
+        if (sessionIds?.some((id) => key.startsWith(`${id}\n`)) ?? true) conversations.delete(key);
+      }
+    },
+    answer(event) {
+      const { promise, resolve, reject } = Promise.withResolvers<Answer>();
+      function* settling(): Work<void> {
+        try {
+          resolve(yield* answer(event));
+        } catch (error) {
+          reject(error);
+        }
+      }
+      pacer.run(event.who.sessionId, settling());
+      return promise;
+    },
+  };
+}

@@ -1,0 +1,115 @@
+// Where a user's use goes, what would cut it, and the changes to Claude Code's settings that do so.
+import { z } from 'zod';
+import { route } from './route.ts';
+
+export const ADVICE_IDS = [
+  'model',
+  'subagent-model',
+  'effort',
+  'title-model',
+  'unused-tools',
+  'unused-mcp',
+  'skill-listing',
+  'instructions',
+  'model-switches',
+] as const;
+export type AdviceId = (typeof ADVICE_IDS)[number];
+
+/** A share of the use that was looked at, and that amount in the user's currency. */
+const portion = { share: z.number(), amount: z.string() };
+
+const adviceSchema = z.object({
+  id: z.enum(ADVICE_IDS),
+  title: z.string(),
+  /** Were this the only change. */
+  savedShare: z.number(),
+  saved: z.string(),
+  /** On top of the pieces before it. These add up to `togetherShare`. */
+  addedShare: z.number(),
+  /** What has to be true for the saving to come. Null where it is arithmetic. */
+  assumes: z.string().nullable(),
+  evidence: z.array(z.string()),
+  givesUp: z.string(),
+  canApply: z.boolean(),
+  /** What the user has to do, where no setting does it. */
+  byHand: z.string().nullable(),
+});
+export type Advice = z.infer<typeof adviceSchema>;
+
+const appliedSchema = z.object({
+  id: z.enum(ADVICE_IDS),
+  title: z.string(),
+  /** Null for the user's own settings. */
+  project: z.string().nullable(),
+  settingsPath: z.string(),
+  at: z.number(),
+  /** What has been measured since. */
+  effect: z.string(),
+});
+export type AppliedAdvice = z.infer<typeof appliedSchema>;
+
+export const PREAMBLE_KINDS = {
+  system: 'System prompt',
+  tool: 'Tool',
+  mcp: 'MCP server',
+  skill: 'Skill',
+  instructions: 'Instruction file',
+} as const;
+export type PreambleKind = keyof typeof PREAMBLE_KINDS;
+
+const breakdownSchema = z.object({
+  /** Largest first. They add up to the whole. */
+  parts: z.array(z.object({ id: z.string(), label: z.string(), ...portion })),
+  /** What the part `preamble` is made of. `tokens` is an item's mean size on a call that carries it. */
+  preamble: z.array(z.object({ kind: z.string(), name: z.string(), tokens: z.number(), ...portion })),
+});
+export type UseBreakdown = z.infer<typeof breakdownSchema>;
+
+const fileNotes = z.array(z.object({ path: z.string(), reason: z.string() }));
+
+const reportSchema = z.object({
+  /** Largest saving first. */
+  advice: z.array(adviceSchema),
+  togetherShare: z.number(),
+  /** One sentence on the advice as a whole, also where there is none. */
+  verdict: z.string(),
+  /** What was looked at, and how it was priced. */
+  basis: z.string(),
+  sessions: z.number(),
+  calls: z.number(),
+  breakdown: breakdownSchema,
+  applied: z.array(appliedSchema),
+  /** Every project with recent work, most used first. */
+  projects: z.array(z.string()),
+  skipped: fileNotes,
+  warnings: fileNotes,
+});
+export type AdviceReport = z.infer<typeof reportSchema>;
+
+const changeSchema = z.object({
+  settingsPath: z.string(),
+  entries: z.array(z.object({ key: z.string(), value: z.string(), replaces: z.string().nullable() })),
+  /** Stronger settings that keep an entry from having its effect. */
+  caveats: z.array(z.string()),
+});
+export type AdviceChange = z.infer<typeof changeSchema>;
+
+const scope = { project: z.string().min(1).nullable() };
+const target = z.object({ id: z.enum(ADVICE_IDS), ...scope });
+
+export const adviceApi = {
+  report: route('advice.report', z.object(scope), reportSchema),
+  /** What `apply` would write. Both act on the report that was last given for the project. */
+  preview: route('advice.preview', target, changeSchema),
+  apply: route('advice.apply', target, z.void()),
+  undo: route('advice.undo', target, z.void()),
+};
+
+/** `0.6%` and `31%`: advice is given from half a percent. */
+export function formatShare(share: number): string {
+  return `${(share * 100).toFixed(Math.abs(share) < 0.0995 ? 1 : 0)}%`;
+}
+
+export function describeBasis({ assumes }: Pick<Advice, 'assumes'>): string {
+  return assumes === null ? 'Arithmetic: the same work, with fewer tokens to pay for.' : `Assumes that ${assumes}.`;
+}
