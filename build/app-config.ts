@@ -1,7 +1,13 @@
+import { execFileSync } from 'node:child_process';
 import type { Configuration } from 'electron-builder';
 import { APP_ID, COPIED_FOLDERS } from '../electron/install/installation.ts';
 
 const COPIED = Object.keys(COPIED_FOLDERS);
+
+/** electron-builder first looks for `-` in the keychain's names, and would sign with any certificate that has a hyphen. */
+async function signAdHoc({ app }: { app: string }): Promise<void> {
+  execFileSync('/usr/bin/codesign', ['--force', '--deep', '--sign', '-', app]);
+}
 
 /** How electron-builder makes the Mac app. It signs, and notarises, with the credentials that `env` has. */
 export function appConfig(env: NodeJS.ProcessEnv): Configuration {
@@ -32,7 +38,7 @@ export function appConfig(env: NodeJS.ProcessEnv): Configuration {
     electronFuses: {
       // The `plateau` command and Claude Code's hook run on the app's binary.
       runAsNode: true,
-      // This also turns off Node's own reading of NODE_EXTRA_CA_CERTS, so the service reads that file itself.
+      // This also deletes NODE_OPTIONS and NODE_EXTRA_CA_CERTS, so build/mac/plateau passes them on under other names.
       enableNodeOptionsEnvironmentVariable: false,
       enableNodeCliInspectArguments: false,
       enableEmbeddedAsarIntegrityValidation: true,
@@ -49,12 +55,18 @@ export function appConfig(env: NodeJS.ProcessEnv): Configuration {
       icon: 'build/icons/app.icns',
       minimumSystemVersion: '13.0',
       darkModeSupport: true,
-      extendInfo: { LSUIElement: true },
+      extendInfo: {
+        LSUIElement: true,
+        NSLocalNetworkUsageDescription:
+          "Plateau forwards Claude Code's calls to your gateway or proxy, if that is on this network.",
+      },
       entitlements: 'build/mac/entitlements.plist',
       entitlementsInherit: 'build/mac/entitlements.plist',
       // Apple silicon runs nothing unsigned, so with no certificate the app is signed ad hoc. The hardened runtime
       // would then refuse Electron's own libraries.
-      ...(hasCertificate ? { forceCodeSigning: true } : { identity: '-', hardenedRuntime: false, notarize: false }),
+      ...(hasCertificate
+        ? { forceCodeSigning: true }
+        : { identity: '-', sign: signAdHoc, hardenedRuntime: false, notarize: false }),
     },
   };
 }

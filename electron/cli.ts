@@ -1,6 +1,8 @@
 import { runCli } from './commands/support/program.ts';
 import { keepNewSpaceSmall } from './base/heap.ts';
+import { restoreKeptVariables } from './install/kept-variables.ts';
 
+restoreKeptVariables(process.env);
 // Loaded on demand, so that a quick command such as `statusline` does not pay for the others.
 process.exitCode = await runCli(process.argv, {
   serve() {

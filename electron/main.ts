@@ -7,7 +7,7 @@ import { loginEnvironment } from './shell/login-environment.ts';
 process.on('uncaughtException', (error) => console.error(error));
 
 try {
-  Object.assign(process.env, await loginEnvironment(process.env));
+  Object.assign(process.env, await loginEnvironment(process.env, { isPackaged: app.isPackaged }));
   const options = launchOptions(process.argv);
   if (claimInstance(options.dataDir)) {
     // Electron is not ready until this module has been evaluated, so an `await` here would never end.

@@ -6,8 +6,10 @@ import { listenWhileVisible } from './api/link.ts';
 import { queryClient } from './api/refresh.ts';
 import { App } from './app/app.tsx';
 import { followAddress } from './app/navigation.ts';
+import { recoverByItself } from './app/recovery.ts';
 
 followAddress();
+recoverByItself();
 listenWhileVisible();
 
 createRoot(document.getElementById('root') ?? document.body).render(

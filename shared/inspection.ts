@@ -54,6 +54,10 @@ export const inspectionSchema = z.object({
 });
 export type Inspection = z.infer<typeof inspectionSchema>;
 
-export function sentItemsOf({ preamble, parts, since }: Pick<Inspection, 'preamble' | 'parts' | 'since'>): InspectedItem[] {
+export function sentItemsOf({
+  preamble,
+  parts,
+  since,
+}: Pick<Inspection, 'preamble' | 'parts' | 'since'>): InspectedItem[] {
   return [...preamble, ...PARTS.flatMap((part) => parts[part]), ...since];
 }

@@ -10,6 +10,7 @@ import {
   sessionsIdleSince,
 } from '../store/erase.ts';
 import { expireDeleted } from '../store/deleted-sessions.ts';
+import { refuseIfRunning } from '../store/experiments.ts';
 import { forgetConversations } from '../store/memory.ts';
 import { sessionsNamedByTranscripts } from '../store/mod-notes.ts';
 import { isRewriteQuick, oweRewrite, rewriteIfOwed } from '../store/rewrite.ts';
@@ -81,6 +82,7 @@ export function createEraser(context: AccountingContext, forget: (sessionIds?: r
     },
 
     async deleteAll() {
+      refuseIfRunning(store.dataDir);
       const sessions = store.read(countSessions);
       // First, as on a full disk this may be what makes room for the rest.
       await removeDamagedDatabases(store.dataDir);

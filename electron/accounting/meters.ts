@@ -1,6 +1,6 @@
 // A plan's meters as they stand now.
 import type { PlanMeters } from '../../shared/api/overview.ts';
-import { METER_NAMES, METERS } from '../../shared/pace.ts';
+import { METER_NAMES, METERS } from '../../shared/report/pace.ts';
 
 /** Leaves out a meter whose window has reset since it was read. `until` is when the next one does. */
 export function currentMeters(stored: PlanMeters | null, now: number): { meters: PlanMeters | null; until: number } {

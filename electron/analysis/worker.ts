@@ -1,5 +1,5 @@
 // What each thread of the pool runs.
-import { type FileUse, readUse } from './advice/transcript-use.ts';
+import { type FileUse, readUse } from './use/transcript-use.ts';
 import { type MeasuredFile, measureFile } from './measure.ts';
 import type { Method } from './method.ts';
 

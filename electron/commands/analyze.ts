@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { describePoints, formatAmount, shareSaved } from '../../shared/bill.ts';
+import { describePoints, formatAmount, shareSaved } from '../../shared/report/bill.ts';
 import type { Currency } from '../../shared/plan.ts';
 import {
   ANALYZED_STRATEGIES,

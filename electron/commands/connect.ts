@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { ConnectionStatus } from '../../shared/api/connection.ts';
 import { clientVersion } from '../clients/claude/doctor/version-check.ts';
-import { modObstacle, USE_THE_PROXY } from '../clients/claude/mod/obstacles.ts';
+import { modObstacle, USE_THE_PROXY } from '../clients/claude/settings/mod-obstacles.ts';
 import { warnOfLeaving } from './support/leaving.ts';
 import { announceConnection } from './support/steering.ts';
 import { connect, revive, startForMod } from '../service/connection/connect.ts';
@@ -38,14 +38,15 @@ export function register(program: Command): void {
     .addOption(new Option('--revive', 'for the hook: start the service, and print its process id').hideHelp())
     .action(async (options: Options) => {
       const context = clientContext(options.dataDir);
-      if (options.revive && options.via === 'mod') return void (await startForMod(context));
-      await (options.revive ? answerHook(context) : askAndConnect(context, options));
+      if (options.revive && options.via === 'mod') await startForMod(context);
+      else await (options.revive ? answerHook(context) : askAndConnect(context, options));
     });
 }
 
 async function askAndConnect(context: ClientContext, options: Options): Promise<void> {
   const isMod = options.via === 'mod';
-  if (isMod && (options.upstream || options.port)) throw misuse('The mod forwards nothing, so it takes no --upstream or --port.');
+  if (isMod && (options.upstream || options.port))
+    throw misuse('The mod forwards nothing, so it takes no --upstream or --port.');
   const before = await connectionStatus(context, options);
   if (isMod) before.modObstacle = modObstacle(context, await clientVersion(context.env)) ?? null;
   if (isMod && before.modObstacle) console.error(`The mod would stay idle. ${before.modObstacle} ${USE_THE_PROXY}\n`);
@@ -61,12 +62,17 @@ async function askAndConnect(context: ClientContext, options: Options): Promise<
   await announceConnection(context.dataDir);
   const after = { ...(await connectionStatus(context, options)), modObstacle: before.modObstacle };
   if (options.json) return printJson(after);
-  const how = isMod ? 'loads the mod in sessions that start from now' : `goes through ${after.proxyUrl}, also in sessions that are open now`;
+  const how = isMod
+    ? 'loads the mod in sessions that start from now'
+    : `goes through ${after.proxyUrl}, also in sessions that are open now`;
   console.log(`\nConnected: Claude Code ${how}.`);
   console.log('`plateau open` shows the savings, `plateau doctor` checks the set-up, `plateau disconnect` undoes it.');
 }
 
-function describePlan({ settingsPath, backupPath, changes, gateway, caveats, via }: ConnectionStatus, wanted: Options['via']): string {
+function describePlan(
+  { settingsPath, backupPath, changes, gateway, caveats, via }: ConnectionStatus,
+  wanted: Options['via'],
+): string {
   if (changes.length === 0) return `${settingsPath} has Plateau's entries already.`;
   const entries = changes.map(({ key, value, replaces, reason }) => {
     return `  ${key}: ${value}${replaces ? ` (now ${replaces})` : ''}\n      ${reason}`;

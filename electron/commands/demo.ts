@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { createClient, pageUrl } from '../../shared/api/client.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
-import { formatCost, formatCount, formatProject, formatSaving } from '../../shared/format.ts';
+import { billOf, describeSaving } from '../../shared/report/bill.ts';
+import { formatCount, formatProject } from '../../shared/format.ts';
 import { type Demo, PACE_MS, startDemo } from '../lab/demo/demo.ts';
 import { claimDemoFolder } from '../lab/demo/folder.ts';
 import { builtPath } from '../install/installation.ts';
@@ -55,7 +56,7 @@ async function show(demo: Demo, { pace, open, exit, json }: Options): Promise<vo
   const address = controlAddress(demo.service);
   const url = pageUrl(address);
   const greeting = `This is a demo. Scripted sessions go through the real proxy to a mock API, so it needs no account, costs
-nothing, and leaves your own data and settings alone.\n\n  ${url}\n`;
+nothing, and leaves your own data and settings alone. Its own data is in ${dataDir}.\n\n  ${url}\n`;
   console.log(json ? JSON.stringify({ url, dataDir }) : greeting);
 
   await demo.playEarlierDays();
@@ -65,7 +66,7 @@ nothing, and leaves your own data and settings alone.\n\n  ${url}\n`;
 
   const { sessions } = await createClient(address).call(sessionsApi.list, {});
   for (const session of sessions.filter(({ live }) => live)) {
-    const bill = `${formatCount(session.calls, 'call')}, ${formatCost(session)}, ${formatSaving(session)}`;
+    const bill = `${formatCount(session.calls, 'call')}, ${describeSaving(billOf(session))}`;
     console.log(`${formatProject(session.project)}: ${bill}`);
   }
   if (!exit) console.log('\nThe samples have ended. The page stays up until you press Ctrl-C.');

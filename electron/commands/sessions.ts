@@ -11,7 +11,7 @@ import {
   formatBillCost,
   lacksPrice,
   shareSaved,
-} from '../../shared/bill.ts';
+} from '../../shared/report/bill.ts';
 import {
   formatAgo,
   formatCost,

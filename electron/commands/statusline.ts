@@ -5,7 +5,7 @@ import type { PlanMeters } from '../../shared/api/overview.ts';
 import { isUnpriced } from '../../shared/format.ts';
 import { currentMeters } from '../accounting/meters.ts';
 import { readStoredMeters } from '../store/meters.ts';
-import { describeStatus } from '../../shared/status-line.ts';
+import { describeStatus } from '../../shared/report/status-line.ts';
 import { readOnce } from '../store/reader.ts';
 import { UserError } from '../base/user-error.ts';
 import { StorageError } from '../store/problems.ts';

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import type { Caller } from '../../shared/api/client.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
 import { projectsApi, settingsApi } from '../../shared/api/settings.ts';
-import { CHEAP_WAY_OUT, describeLeaving } from '../../shared/leaving.ts';
+import { CHEAP_WAY_OUT, describeLeaving } from '../../shared/report/leaving.ts';
 import { warnOfLeaving } from './support/leaving.ts';
 import { type Choice, DEFAULT_SETTINGS, SOURCE_DESCRIPTIONS } from '../../shared/settings.ts';
 import { type Level, LEVELS, projects, STRATEGIES, STRATEGY_DESCRIPTIONS } from '../../shared/strategies.ts';
@@ -93,8 +93,7 @@ async function steerSession(api: Caller, sessionId: string, choice: Partial<Choi
   const lines = [`${sessionId} runs as ${strategy} (${level}) from its next call: ${SOURCE_DESCRIPTIONS[source]}.`];
   if (source === 'paused') lines.push('`plateau strategy --resume` ends the pause.');
   const leaving = projects(strategy) ? [] : describeLeaving([session], true);
-  if (leaving.length > 0) lines.push(...leaving, CHEAP_WAY_OUT);.`);
-  }
+  if (leaving.length > 0) lines.push(...leaving, CHEAP_WAY_OUT);
   return { data: { id: sessionId, ...session.inForce, choice: session.choice }, lines };
 }
 

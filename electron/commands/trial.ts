@@ -32,7 +32,10 @@ function describe({ isOn, prompts, sessions, differences, verdict, trialCost, is
       formatTable(differences, [
         { title: 'FOR EACH PROMPT', cell: ({ id }) => OUTCOMES[id].label },
         { title: 'WITH CHECKPOINTS', cell: (each) => formatDifference(each, each.value), align: 'right' },
-        { title: '95% INTERVAL', cell: (each) => `${formatDifference(each, each.low)} to ${formatDifference(each, each.high)}` },
+        {
+          title: '95% INTERVAL',
+          cell: (each) => `${formatDifference(each, each.low)} to ${formatDifference(each, each.high)}`,
+        },
       ]),
     verdict + (isHarmful ? ' Choose it with `plateau strategy --default --level careful`.' : ''),
   ]

@@ -5,9 +5,9 @@ import type { Strategy } from '../../shared/strategies.ts';
 import type { Engine, Forecaster } from '../core/engine/ports.ts';
 import { createForecaster } from '../accounting/forecasts/forecaster.ts';
 import type { Store } from '../store/store.ts';
-import type { ControlContext, SteeringContext } from './context.ts';
+import type { ControlContext, SteeringContext } from './support/context.ts';
 import { createEraser } from '../accounting/eraser.ts';
-import { createEvents, type Events } from './events.ts';
+import { createEvents, type Events } from './support/events.ts';
 import { startHousekeeping } from '../accounting/housekeeping.ts';
 import { createListener } from './http.ts';
 import { createPolicies, type Policies } from './policies.ts';
@@ -15,9 +15,9 @@ import { createRecorder, type Recorder } from '../accounting/recorder.ts';
 import { createTraitsKeeper, type TraitsKeeper } from '../accounting/traits.ts';
 import { resolveDataDir } from '../install/data-folder.ts';
 import { typedCommand } from '../install/installation.ts';
-import type { Handler } from './handler.ts';
+import type { Handler } from './support/handler.ts';
 import { allRoutes } from './routes/index.ts';
-import type { Connection } from './connection.ts';
+import type { Connection } from './support/connection.ts';
 
 export interface ControlOptions {
   store: Store;
@@ -97,7 +97,12 @@ export function createControl(options: ControlOptions): Control {
     keepTraits: createTraitsKeeper(context),
     serveStrategy: () => serve.strategy,
     policyFor: policies.policyFor,
-    listener: createListener({ token, uiDir, context, handlers: [...allRoutes(context, eraser, forecaster), ...(options.moreRoutes ?? [])] }),
+    listener: createListener({
+      token,
+      uiDir,
+      context,
+      handlers: [...allRoutes(context, eraser, forecaster), ...(options.moreRoutes ?? [])],
+    }),
     close: () => stop.abort(),
   };
 }

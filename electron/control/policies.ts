@@ -3,7 +3,7 @@ import { readPolicy } from '../store/choices.ts';
 import { LIVE_MS } from '../store/sessions.ts';
 import type { Policy } from '../core/strategy/policy.ts';
 import { DEFAULT_POLICY } from '../core/strategy/policy.ts';
-import type { SteeringContext } from './context.ts';
+import type { SteeringContext } from './support/context.ts';
 
 interface Reading {
   policy: Policy;

@@ -7,8 +7,8 @@ import { exportRequestSchema } from '../../shared/api/history.ts';
 import { oneAtATime } from '../../shared/one-at-a-time.ts';
 import { exportLedger } from '../accounting/export.ts';
 import { yieldToCalls } from '../accounting/long-work.ts';
-import type { ControlContext } from './context.ts';
-import { checkInput } from './handler.ts';
+import type { ControlContext } from './support/context.ts';
+import { checkInput } from './support/handler.ts';
 
 /** Without it, Excel reads a CSV file in the system's legacy encoding. */
 const BYTE_ORDER_MARK = '\uFEFF';

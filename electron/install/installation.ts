@@ -17,7 +17,11 @@ export const WORKERS = {
 } as const;
 
 /** Folders that ship beside the bundles: the name under dist/, and the source that the build copies. */
-export const COPIED_FOLDERS = { tasks: 'experiment-tasks', tray: 'build/icons/tray', mod: 'electron/clients/claude/mod/plugin' } as const;
+export const COPIED_FOLDERS = {
+  tasks: 'experiment-tasks',
+  tray: 'build/icons/tray',
+  mod: 'electron/clients/claude/mod/plugin',
+} as const;
 
 /** A product of the build, such as `renderer`. */
 export function builtPath(...parts: string[]): string {

@@ -61,7 +61,9 @@ export function driveExchange(forwarding: Forwarding, exchange: Exchange<ApiBody
     if (!isBilled) return;
     // An upstream that breaks off is heard of before the client's side closes.
     const ending = forwarding.hasClosed && (summary.ending || summary.status === 0) ? 'interrupted' : summary.ending;
-    tell(() => exchange.finish({ ...summary, ending, errorMessage: summary.errorMessage && redacted(summary.errorMessage) }));
+    tell(() =>
+      exchange.finish({ ...summary, ending, errorMessage: summary.errorMessage && redacted(summary.errorMessage) }),
+    );
   }
 
   function send(mayHold = true): void {

@@ -39,7 +39,12 @@ export class Forwarding {
   #unwritten = 0;
   #onDoneWithBody: (() => void) | undefined;
 
-  constructor(request: IncomingMessage, response: ServerResponse, destination: Destination, context: ForwardingContext) {
+  constructor(
+    request: IncomingMessage,
+    response: ServerResponse,
+    destination: Destination,
+    context: ForwardingContext,
+  ) {
     this.request = request;
     this.response = response;
     this.#destination = destination;

@@ -50,7 +50,7 @@ export function proxyFromSystem(answer: string): URL | null {
 }
 
 /** Trusts what Node does, what the system does and what NODE_EXTRA_CA_CERTS names. Node reads that only at its start. */
-export function tlsOptions(variables: Variables): ConnectionOptions {
+export function tlsOptions(variables: Variables, system: readonly string[]): ConnectionOptions {
   const read = (name: string): string | undefined => {
     const file = variables[name];
     try {
@@ -61,7 +61,7 @@ export function tlsOptions(variables: Variables): ConnectionOptions {
   };
   const extra = read('NODE_EXTRA_CA_CERTS');
   const secureContext = createSecureContext({
-    ca: [...new Set([...getCACertificates('default'), ...getCACertificates('system'), ...(extra ? [extra] : [])])],
+    ca: [...new Set([...getCACertificates('default'), ...system, ...(extra ? [extra] : [])])],
     cert: read('CLAUDE_CODE_CLIENT_CERT'),
     key: read('CLAUDE_CODE_CLIENT_KEY'),
     passphrase: variables.CLAUDE_CODE_CLIENT_KEY_PASSPHRASE,

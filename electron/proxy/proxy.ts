@@ -55,7 +55,12 @@ export function createProxy(options: ProxyOptions): Forward {
     refuse(response, refusal);
   }
 
-  function* throughEngine(forwarding: Forwarding, route: ApiCall['route'], clientBytes: Buffer, body: Body): Work<void> {
+  function* throughEngine(
+    forwarding: Forwarding,
+    route: ApiCall['route'],
+    clientBytes: Buffer,
+    body: Body,
+  ): Work<void> {
     if (forwarding.hasClosed) return;
     const { request } = forwarding;
     const onFault = (error: unknown): void =>
@@ -94,7 +99,10 @@ export function createProxy(options: ProxyOptions): Forward {
       if (sent instanceof Refusal) return refuseAtLimit(forwarding, sent);
       forwarding.whenDoneWithBody(sent.hold());
       const pass = (body: Body): void =>
-        preparing.run(sessionOf(request) ?? '', whileHeld(body.hold(), throughEngine(forwarding, route, sent.bytes, body)));
+        preparing.run(
+          sessionOf(request) ?? '',
+          whileHeld(body.hold(), throughEngine(forwarding, route, sent.bytes, body)),
+        );
       const encoding = request.headers['content-encoding'];
       if (!isEncoded(encoding)) return pass(sent);
       // Never released: a decoder that is cut short may still be reading, on another thread.

@@ -1,6 +1,7 @@
 import type { ConnectionOptions } from 'node:tls';
 import { Link } from './link.ts';
 import { isLocalGateway, proxyFromSystem, proxyFromVariables, tlsOptions, type Variables } from './network.ts';
+import { systemCertificates } from './system-certificates.ts';
 
 export interface NetworkSources {
   variables(): Variables;
@@ -42,13 +43,13 @@ export class Upstreams {
     const variables = this.#sources.variables();
     let proxy = proxyFromVariables(target, variables);
     if (proxy === undefined) proxy = proxyFromSystem((await this.#sources.resolveProxy?.(target.href)) ?? 'DIRECT');
-    return new Link(target, proxy, this.#tlsFor(variables));
+    return new Link(target, proxy, this.#tlsFor(variables, await systemCertificates()));
   }
 
   /** Loading the trusted certificates takes tens of milliseconds, so it is done again only after a change. */
-  #tlsFor(variables: Variables): ConnectionOptions {
-    const key = JSON.stringify(variables);
-    if (this.#tls?.key !== key) this.#tls = { key, options: tlsOptions(variables) };
+  #tlsFor(variables: Variables, system: readonly string[]): ConnectionOptions {
+    const key = JSON.stringify([variables, system.length]);
+    if (this.#tls?.key !== key) this.#tls = { key, options: tlsOptions(variables, system) };
     return this.#tls.options;
   }
 }

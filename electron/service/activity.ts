@@ -26,6 +26,16 @@ export class Activity {
     };
     count(1);
     response.once('close', () => count(-1));
+    this.#tellRun(runId, sessionId);
+  }
+
+  /** For the mod, whose calls do not pass through here. */
+  noteSession(runId: string | undefined, sessionId: string): void {
+    if (runId === undefined) this.lastOutsiderAt = Date.now();
+    this.#tellRun(runId, sessionId);
+  }
+
+  #tellRun(runId: string | undefined, sessionId: string | null): void {
     const hold = runId === undefined ? undefined : this.#holds.get(runId);
     if (!hold || sessionId === null || hold.told.has(sessionId)) return;
     hold.told.add(sessionId);

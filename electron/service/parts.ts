@@ -32,7 +32,12 @@ export interface Parts {
 export function createParts(
   options: ServiceOptions,
   handover: Handover,
-  { token, clock, status, onModEvent }: Pick<ControlOptions, 'token' | 'clock' | 'status'> & { onModEvent(this: void, who: Who): void },
+  {
+    token,
+    clock,
+    status,
+    onModEvent,
+  }: Pick<ControlOptions, 'token' | 'clock' | 'status'> & { onModEvent(this: void, who: Who): void },
 ): Parts {
   const { dataDir, uiDir, env = process.env } = options;
   const hadDatabase = existsSync(dataPaths(dataDir).database);
@@ -55,7 +60,8 @@ export function createParts(
     // Replayed dates lie months apart, and all in the past.
     retention: !options.replayClock,
     engine: {
-      inspect: (sessionId, conversationId) => mod.inspect(sessionId, conversationId, true) ?? engine.inspect(sessionId, conversationId),
+      inspect: (sessionId, conversationId) =>
+        mod.inspect(sessionId, conversationId, true) ?? engine.inspect(sessionId, conversationId),
       textOf: (...ids) => mod.textOf(...ids) ?? engine.textOf(...ids),
       forget: (ids) => [engine, mod].forEach((each) => each.forget(ids)),
     },
@@ -84,7 +90,9 @@ export function createParts(
 
   const engineOptions: EngineOptions = {
     // A replay's files are not those on this disk.
-    diskOf: options.replayClock ? undefined : (project, policy) => diskOf(project, policy.checkGuardedFolders ? [] : guardedFolders(env)),
+    diskOf: options.replayClock
+      ? undefined
+      : (project, policy) => diskOf(project, policy.checkGuardedFolders ? [] : guardedFolders(env)),
     keepsSizes: true,
     recordTrial: control.recordTrial,
     planOf: control.planOf,

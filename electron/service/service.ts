@@ -63,7 +63,15 @@ function assemble(options: ServiceOptions, claim: Claim, listeners: Listeners, t
   const { store, control, engine, upstream, report } = createParts(options, handover, {
     token,
     clock: clock.now,
-    status: () => ({ version: VERSION, proxyUrl, upstream: upstream.current(), demo, activeCalls: activity.inFlight }),
+    status: () => ({
+      version: VERSION,
+      proxyUrl,
+      upstream: upstream.current(),
+      isUpstreamFixed: upstream.isFixed,
+      demo,
+      activeCalls: activity.inFlight,
+    }),
+    onModEvent: ({ runId, sessionId }) => activity.noteSession(runId, sessionId),
   });
   const file = { version: 1, pid: process.pid, port, controlPort: listeners.control.port, token } as const;
   const registration = new Registration(dataDir, claim.lock, file);

@@ -1,6 +1,6 @@
 import type { CallRecord, Incident } from '../../shared/calls.ts';
 import type { Strategy } from '../../shared/strategies.ts';
-import type { Events } from '../control/events.ts';
+import type { Events } from '../control/support/events.ts';
 import type { Limits } from '../proxy/limits.ts';
 import type { Policy } from '../core/strategy/policy.ts';
 import type { ServiceInfo } from './instance/discovery.ts';

@@ -39,6 +39,11 @@ export class UpstreamChoice {
     this.#inherited = inherited;
   }
 
+  /** The setting has no effect. */
+  get isFixed(): boolean {
+    return this.#flag !== undefined;
+  }
+
   current(): string {
     if (this.#flag) return this.#flag;
     this.follow();

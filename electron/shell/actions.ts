@@ -2,7 +2,11 @@
 import { app } from 'electron';
 import type { Caller } from '../../shared/api/client.ts';
 import { connectionApi } from '../../shared/api/connection.ts';
-import { settingsApi } from '../../shared/api/settings.ts';
+import { overviewApi } from '../../shared/api/overview.ts';
+import { dataApi, settingsApi } from '../../shared/api/settings.ts';
+import { CHEAP_WAY_OUT, describeLeaving } from '../../shared/report/leaving.ts';
+import type { Settings } from '../../shared/settings.ts';
+import { MOD_FILES_WARNING } from '../../shared/ways-in.ts';
 import { appCommandLink, commandLinkState, linkCommand, unlinkCommand } from './command-link.ts';
 import type { Dialogs } from './dialogs.ts';
 import { loginItemState, setLaunchAtLogin } from './login-item.ts';
@@ -29,12 +33,28 @@ export function createActions({ api, dialogs, dataDir, openDashboard }: ActionPa
     await dialogs.inform('The plateau command is installed', `It is ${place.link}. Try “plateau doctor”.`);
   }
 
+  /** A paragraph on the sessions that would resend their history, if there are any. */
+  async function priceOfLeaving(staying: boolean): Promise<string[]> {
+    const overview = await api.call(overviewApi.get).catch(() => undefined);
+    const lines = overview ? describeLeaving([...overview.live, ...overview.resting], staying) : [];
+    return lines.length > 0 ? [[...lines, CHEAP_WAY_OUT.replaceAll('`', '')].join('\n')] : [];
+  }
+
+  async function changeSettings(change: Partial<Settings>): Promise<void> {
+    const [detail] = change.paused ? await priceOfLeaving(true) : [];
+    if (detail && !(await dialogs.confirm({ message: 'Pause Plateau?', detail, action: 'Pause' }))) return;
+    await api.call(settingsApi.update, change);
+  }
+
   async function uninstall(): Promise<void> {
+    const stored = await api.call(dataApi.summary).catch(() => undefined);
+    const warnings = [...(await priceOfLeaving(false)), ...(stored?.modSessions ? [MOD_FILES_WARNING] : [])];
     const isAgreed = await dialogs.confirm({
       message: 'Uninstall Plateau?',
       detail:
         `This restores Claude Code’s settings, deletes Plateau’s data in ${dataDir}, removes the login item and the ` +
-        'plateau command, and quits. Running sessions go on working. You can then drag the app to the Trash.',
+        'plateau command, and quits. Running sessions go on working. You can then drag the app to the Trash.' +
+        warnings.map((text) => `\n\n${text}`).join(''),
       action: 'Uninstall',
     });
     // This stops the service, and the app then removes its own traces as it does after `plateau uninstall`.
@@ -43,7 +63,7 @@ export function createActions({ api, dialogs, dataDir, openDashboard }: ActionPa
 
   return {
     openDashboard,
-    changeSettings: (change) => dialogs.attempt('That did not change', () => api.call(settingsApi.update, change)),
+    changeSettings: (change) => dialogs.attempt('That did not change', () => changeSettings(change)),
     setLaunchAtLogin: (wanted) =>
       dialogs.attempt('Launch at Login did not change', () => setLaunchAtLogin(wanted, dialogs)),
     setCommandLink: (wanted) => dialogs.attempt('The plateau command did not change', () => setCommandLink(wanted)),

@@ -4,6 +4,7 @@ import { createClient } from '../../shared/api/client.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
 import { refreshHooks } from '../clients/claude/settings/record.ts';
 import { keepHeapSmall } from '../base/heap.ts';
+import { VERSION } from '../install/version.ts';
 import { createActions, installedState } from './actions.ts';
 import { createDashboard } from './dashboard.ts';
 import { createDialogs } from './dialogs.ts';
@@ -42,6 +43,7 @@ export async function runApp(options: LaunchOptions): Promise<void> {
   const actions = createActions({ api, dialogs, openDashboard, dataDir: options.dataDir });
   const notify = createNotifier(openDashboard);
   const tray = createTray({
+    onPress: popover.press,
     onClick: () => popover.toggle(tray.bounds()),
     menu: () => trayMenu({ snapshot, installed: installedState() }, actions),
   });
@@ -71,6 +73,13 @@ export async function runApp(options: LaunchOptions): Promise<void> {
     for (const window of BrowserWindow.getAllWindows()) window.destroy();
   }
 
+  // Run from a checkout, the panel would otherwise show Electron's name and version.
+  app.setAboutPanelOptions({
+    applicationName: 'Plateau',
+    applicationVersion: VERSION,
+    version: '',
+    copyright: 'MIT licence',
+  });
   Menu.setApplicationMenu(Menu.buildFromTemplate(applicationMenu(actions)));
   app.on('second-instance', onOpenedAgain).on('activate', onOpenedAgain);
   onWake(service, watch.refresh);

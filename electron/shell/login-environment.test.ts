@@ -20,9 +20,15 @@ PLATEAU_DATA_DIR=/not-a-variable' PATH=/usr/bin:/bin`);
   });
 
   it('still starts when the shell hangs, fails or is gone', async () => {
-    expect(await loginEnvironment({ SHELL: shellWith('exec /bin/sleep 600') }, 100)).toEqual({});
+    expect(await loginEnvironment({ SHELL: shellWith('exec /bin/sleep 600') }, { patienceMs: 100 })).toEqual({});
     expect(await loginEnvironment({ SHELL: shellWith('exit 1') })).toEqual({});
     expect(await loginEnvironment({ SHELL: path.join(throwawayFolder(), 'gone') })).toEqual({});
+  });
+
+  it('gets back the authority that a packaged binary deletes, also from a terminal', async () => {
+    const SHELL = shellWith('export NO_PROXY=a NODE_EXTRA_CA_CERTS=/ca.pem');
+    const found = await loginEnvironment({ SHELL, TERM: 'xterm' }, { isPackaged: true });
+    expect(found).toEqual({ NODE_EXTRA_CA_CERTS: '/ca.pem' });
   });
 
   it('asks no shell when it was started from a terminal', async () => {

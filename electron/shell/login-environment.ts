@@ -16,12 +16,19 @@ const PATIENCE_MS = 5000;
 
 /**
  * An app opened from the Finder has none of the shell's variables, so the user's login shell is asked for them.
- * One that was started from a terminal has them already. A shell that fails or hangs gives nothing.
+ * One that was started from a terminal has them already, but for the one that a packaged app's binary deletes. A shell
+ * that fails or hangs gives nothing.
  */
-export async function loginEnvironment(env: NodeJS.ProcessEnv, patienceMs = PATIENCE_MS): Promise<NodeJS.ProcessEnv> {
-  if (env.TERM || !env.SHELL) return {};
+export async function loginEnvironment(
+  env: NodeJS.ProcessEnv,
+  { isPackaged = false, patienceMs = PATIENCE_MS } = {},
+): Promise<NodeJS.ProcessEnv> {
+  if ((env.TERM && !isPackaged) || !env.SHELL) return {};
+  const wanted = env.TERM ? ['NODE_EXTRA_CA_CERTS'] : ADOPTED;
   const shell = spawn(env.SHELL, ['-ilc', `echo ${MARK}; /usr/bin/env -0`], {
     env,
+    // An interactive shell would take over the terminal that the app was started from.
+    detached: true,
     stdio: ['ignore', 'pipe', 'ignore'],
     // An interactive shell ignores SIGTERM.
     timeout: patienceMs,
@@ -35,5 +42,5 @@ export async function loginEnvironment(env: NodeJS.ProcessEnv, patienceMs = PATI
   // Start-up files may print anything before the mark.
   const entries = output.split(`${MARK}\n`)[1]?.split('\0') ?? [];
   const pairs = entries.map((entry) => /^(\w+)=(.*)$/s.exec(entry)?.slice(1) ?? []);
-  return Object.fromEntries(pairs.filter(([name = '']) => ADOPTED.includes(name))) as NodeJS.ProcessEnv;
+  return Object.fromEntries(pairs.filter(([name = '']) => wanted.includes(name))) as NodeJS.ProcessEnv;
 }

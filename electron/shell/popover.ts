@@ -3,12 +3,13 @@ import type { OpenPage } from './pages.ts';
 import { anchorOf, placePopover } from './placement.ts';
 
 const SIZE = { width: 400, height: 600 };
-/** A click on the icon first blurs the open popover. Arriving this soon after, it meant "close". */
+/** Pressing the icon blurs the open popover. A press this close to a blur meant "close", however long it is held. */
 const SAME_CLICK_MS = 250;
 /** A panel does not always report its own blur, but its page does. */
 const PAGE_BLUR = "new Promise((resolve) => addEventListener('blur', () => resolve(), { once: true }))";
 
 export interface Popover {
+  press(this: void): void;
   toggle(icon: Rectangle): void;
   hide(): void;
 }
@@ -17,6 +18,7 @@ export interface Popover {
 export function createPopover(openPage: OpenPage): Popover {
   let window = open();
   let blurredAt = Number.NEGATIVE_INFINITY;
+  let pressedAt: number | undefined;
 
   function open(): BrowserWindow {
     const page = openPage({
@@ -71,9 +73,12 @@ export function createPopover(openPage: OpenPage): Popover {
   }
 
   return {
+    press: () => void (pressedAt = performance.now()),
     toggle(icon) {
+      const sinceBlur = (pressedAt ?? performance.now()) - blurredAt;
+      pressedAt = undefined;
       if (isShowing()) window.hide();
-      else if (performance.now() - blurredAt > SAME_CLICK_MS) show(icon);
+      else if (sinceBlur > SAME_CLICK_MS) show(icon);
     },
     hide() {
       if (isShowing()) window.hide();

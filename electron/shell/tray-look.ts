@@ -1,5 +1,5 @@
 import type { Overview } from '../../shared/api/overview.ts';
-import { billOf, billsOf, describeSaving } from '../../shared/bill.ts';
+import { billOf, billsOf, describeSaving } from '../../shared/report/bill.ts';
 import { formatCost, formatPercent, formatTokens, formatUsd, isUnpriced } from '../../shared/format.ts';
 import type { Snapshot } from './snapshot.ts';
 

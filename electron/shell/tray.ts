@@ -13,11 +13,12 @@ export interface TrayIcon {
 }
 
 interface TrayHandlers {
+  onPress(this: void): void;
   onClick(this: void): void;
   menu(this: void): MenuItemConstructorOptions[];
 }
 
-export function createTray({ onClick, menu }: TrayHandlers): TrayIcon {
+export function createTray({ onPress, onClick, menu }: TrayHandlers): TrayIcon {
   let shown: TrayLook = { state: 'idle', title: '', summary: '' };
   const tray = new Tray(imageOf(shown.state), TRAY_GUID);
   // setContextMenu would take the left click as well.
@@ -25,6 +26,7 @@ export function createTray({ onClick, menu }: TrayHandlers): TrayIcon {
   // Without this, the second of two quick clicks is swallowed.
   tray.setIgnoreDoubleClickEvents(true);
   tray.on('click', ({ ctrlKey }) => (ctrlKey ? popUpMenu() : onClick()));
+  tray.on('mouse-down', onPress);
   tray.on('right-click', popUpMenu);
   return {
     show(look) {

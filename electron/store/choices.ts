@@ -113,7 +113,17 @@ export function chooseForProject(db: Db, folder: string, change: Partial<Choice>
 }
 
 /** By name, so that a row stays in its place while calls arrive and choices change. */
-export function listProjects(db: Db): Project[] {
+export function listProjects(db: Db, serveStrategy: Strategy | null = null): Project[] {
+  const defaults = readDefaults(db, serveStrategy);
+  const inheritedBy = (project: string): InForce =>
+    resolveInForce(
+      { project, ...NO_CHOICE },
+      {
+        ...defaults,
+        settings: { ...defaults.settings, paused: false },
+        projects: defaults.projects.filter((each) => each.project !== project),
+      },
+    );
   const rows = db
     .prepare<Choice & { project: string; sessions: number }>(
       `SELECT project, count(id) AS sessions, project_choices.strategy, project_choices.level
@@ -121,7 +131,12 @@ export function listProjects(db: Db): Project[] {
        WHERE project IS NOT NULL GROUP BY project ORDER BY project`,
     )
     .all();
-  return rows.map(({ project, sessions, ...choice }) => ({ project, sessions, choice }));
+  return rows.map(({ project, sessions, ...choice }) => ({
+    project,
+    sessions,
+    choice,
+    inherited: inheritedBy(project),
+  }));
 }
 
 export function readPins(db: Db, sessionId: string): string[] {

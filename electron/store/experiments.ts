@@ -80,6 +80,18 @@ export function removeExperiment(experiment: Experiment): void {
   fs.rmSync(experiment.folder, { recursive: true, force: true });
 }
 
+/** A run that lost its folder would go on spending, with no cap and nowhere to store its results. */
+export function refuseIfRunning(dataDir: string): void {
+  for (const experiment of experimentsIn(dataDir)) {
+    const lock = tryLock(path.join(experiment.folder, 'lock'));
+    if (!lock)
+      throw new UserError(
+        `Experiment ${experiment.manifest.id} is running, so nothing was deleted. Stop it, or let it end.`,
+      );
+    lock.release();
+  }
+}
+
 /** The data folder may be one of the user's own, so only what Plateau has named goes, damaged or not. */
 export function removeExperiments(dataDir: string): void {
   for (const id of namesIn(experimentsFolder(dataDir)).filter((name) => ID.test(name))) {

@@ -1,9 +1,10 @@
 // Reports across sessions, from the sums alone.
 import type { Grouping, HistoryFilter, HistoryRow } from '../../shared/api/history.ts';
 import type { Totals } from '../../shared/api/totals.ts';
+import { baseModelId } from '../core/cost/prices.ts';
 import { readPlan } from './plans.ts';
 import type { Db } from './store.ts';
-import { addUp, readTotals, type SumsRow, TOTAL_OF_SUMS, toTotals } from './sums.ts';
+import { addUp, readTotals, type SumsRow, TOTAL_OF_SUMS } from './sums.ts';
 
 const GROUPS: Record<Grouping | 'session', { key: string; order: string }> = {
   day: { key: 'day', order: 'key' },
@@ -22,13 +23,14 @@ const FILTERED_SUMS = `
 export function readHistory(
   db: Db,
   by: keyof typeof GROUPS,
-  filter: HistoryFilter,
+  { joinSnapshots, ...filter }: HistoryFilter & { joinSnapshots?: boolean },
 ): { rows: HistoryRow[]; totals: Totals } {
   const { key, order } = GROUPS[by];
   const sql = `SELECT ${key} AS key, ${TOTAL_OF_SUMS} ${FILTERED_SUMS} GROUP BY key ORDER BY ${order}`;
   const groups = db.prepare<SumsRow & { key: string }>(sql).all(parametersOf(filter));
   const plan = readPlan(db);
-  return { rows: groups.map((group) => ({ key: group.key, ...toTotals(group, plan) })), totals: addUp(groups, plan) };
+  const joined = Map.groupBy(groups, (group) => (by === 'model' && joinSnapshots ? baseModelId(group.key) : group.key));
+  return { rows: [...joined].map(([name, own]) => ({ key: name, ...addUp(own, plan) })), totals: addUp(groups, plan) };
 }
 
 export function historyTotals(db: Db, filter: HistoryFilter): Totals {

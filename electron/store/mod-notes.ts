@@ -7,6 +7,8 @@ export const TRANSCRIPT_NOTE = 'mod-transcript';
 
 /** The sessions whose saved files a transcript still names. */
 export function sessionsNamedByTranscripts(db: Db): Set<string> {
-  const rows = db.prepare<{ id: string; path: string }>('SELECT session_id AS id, data AS path FROM notes WHERE name = ?').all(TRANSCRIPT_NOTE);
+  const rows = db
+    .prepare<{ id: string; path: string }>('SELECT session_id AS id, data AS path FROM notes WHERE name = ?')
+    .all(TRANSCRIPT_NOTE);
   return new Set(rows.filter(({ path }) => existsSync(path)).map(({ id }) => id));
 }

@@ -1,6 +1,6 @@
 import type { PriceList } from '../../shared/api/settings.ts';
 import type { Price } from '../../shared/usage.ts';
-import { baseModelId, LISTED_MODELS, PRICES_AS_OF, priceOf } from '../core/cost/prices.ts';
+import { baseModelId, LISTED_MODELS, PRICES_AS_OF, priceOf, secondTierOf } from '../core/cost/prices.ts';
 import type { Db } from './store.ts';
 
 const SOURCE_ORDER = ['unpriced', 'own', 'listed'];
@@ -44,7 +44,8 @@ export function listPrices(db: Db): PriceList {
   }
   const models = [...calls].map(([model, count]): PriceList['models'][number] => {
     const price = priceOf(model, ownPrices) ?? null;
-    return { model, price, source: isOwn(model) ? 'own' : price ? 'listed' : 'unpriced', calls: count };
+    const longPrompt = price ? secondTierOf(model, price) : undefined;
+    return { model, price, longPrompt, source: isOwn(model) ? 'own' : price ? 'listed' : 'unpriced', calls: count };
   });
   models.sort((a, b) => SOURCE_ORDER.indexOf(a.source) - SOURCE_ORDER.indexOf(b.source));
   return { asOf: PRICES_AS_OF, models };

@@ -2,7 +2,7 @@
 import type { Call, Conversation, Session } from '../../shared/api/sessions.ts';
 import { MAIN_CONVERSATION } from '../../shared/calls.ts';
 import { describeFailure } from '../../shared/failures.ts';
-import { LARGE_SESSION_TOKENS } from '../../shared/leaving.ts';
+import { LARGE_SESSION_TOKENS } from '../../shared/report/leaving.ts';
 import type { Choice } from '../../shared/settings.ts';
 import type { Strategy } from '../../shared/strategies.ts';
 import { listPrices } from '../core/cost/cost-model.ts';

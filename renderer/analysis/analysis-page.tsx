@@ -4,7 +4,9 @@ import { type AnalysisProgress, type AnalysisStatus, analysisApi } from '../../s
 import { formatCount } from '../../shared/format.ts';
 import { act } from '../api/act.ts';
 import { useQuery } from '../api/use-query.ts';
-import { Button, Input } from '../kit/controls.tsx';
+import type { Currency } from '../../shared/plan.ts';
+import { Button, Input, type Option, Select } from '../kit/controls.tsx';
+import { useOverview } from '../overview/context.tsx';
 import { Empty, Notice, Progress } from '../kit/feedback.tsx';
 import { Card, Page } from '../kit/layout.tsx';
 import { Loaded } from '../kit/loaded.tsx';
@@ -12,7 +14,7 @@ import { AnalysisReport } from './analysis-report.tsx';
 import './analysis.css';
 
 export function AnalysisPage(): ReactNode {
-  const query = useQuery(analysisApi.status, undefined, ['analysis']);
+  const query = useQuery(analysisApi.status, undefined, ['analysis', 'settings']);
   return (
     <Page title="Past work" subtitle="What your earlier sessions cost, and what Plateau would have saved on them">
       <Loaded query={query}>{(status) => <Stages {...status} />}</Loaded>
@@ -20,14 +22,29 @@ export function AnalysisPage(): ReactNode {
   );
 }
 
-function Stages({ folder, run }: AnalysisStatus): ReactNode {
-  if (run.state === 'running') return <Running {...run.progress} />;
+const CURRENCY_OPTIONS: Option<Currency>[] = [
+  { value: 'plan', label: 'Pro or Max plan' },
+  { value: 'list', label: 'API key' },
+];
+
+function Stages({ folder, run, report }: AnalysisStatus): ReactNode {
+  const paidNow = useOverview().currency;
+  const currency = report?.analysis.currency ?? paidNow;
   return (
     <>
-      <FolderForm key={folder} folder={folder} again={run.state === 'done'} />
+      {run.state === 'running' ? (
+        <Running {...run.progress} />
+      ) : (
+        <FolderForm key={folder} folder={folder} usual={currency} again={report !== null} />
+      )}
       {run.state === 'failed' && <Notice tone="danger">{run.message}</Notice>}
-      {run.state === 'done' ? (
-        <AnalysisReport {...run} folder={folder} />
+      {report?.isStale && (
+        <Notice tone="warning" title="This report is out of date.">
+          A level, a price or another setting has changed since it was made. Analyze again to renew it.
+        </Notice>
+      )}
+      {report ? (
+        <AnalysisReport {...report} />
       ) : (
         <Card>
           <Empty icon={FolderSearch} title="See your own number first">
@@ -40,17 +57,19 @@ function Stages({ folder, run }: AnalysisStatus): ReactNode {
   );
 }
 
-function FolderForm({ folder, again }: { folder: string; again: boolean }): ReactNode {
+function FolderForm({ folder, usual, again }: { folder: string; usual: Currency; again: boolean }): ReactNode {
+  const [currency, setCurrency] = useState(usual);
   const [typed, setTyped] = useState(folder);
   return (
     <form
       className="row analysis-folder"
       onSubmit={(event) => {
         event.preventDefault();
-        act(analysisApi.start, { folder: typed });
+        act(analysisApi.start, { folder: typed, currency });
       }}
     >
       <Input label="Folder of transcripts" value={typed} onChange={(event) => setTyped(event.target.value)} />
+      <Select label="Paid for by" value={currency} options={CURRENCY_OPTIONS} onChange={setCurrency} />
       <Button type="submit" variant={again ? 'normal' : 'primary'} disabled={!typed.trim()}>
         {again ? 'Analyze again' : 'Analyze'}
       </Button>

@@ -1,13 +1,23 @@
 import { type ReactNode, useState } from 'react';
 import {
   type Analysis,
-  type AnalysisRun,
+  billUnder,
+  type Report,
   type AnalyzedStrategy,
   analysisApi,
   type Figures,
   SPENDING_LABELS,
 } from '../../shared/api/analysis.ts';
-import { formatCost, formatCount, formatProject, formatUsd, isUnpriced, localDay } from '../../shared/format.ts';
+import { describePoints, type Unit } from '../../shared/report/bill.ts';
+import {
+  formatCost,
+  formatCount,
+  formatPercent,
+  formatProject,
+  formatUsd,
+  isUnpriced,
+  localDay,
+} from '../../shared/format.ts';
 import { STRATEGY_DESCRIPTIONS } from '../../shared/strategies.ts';
 import { act } from '../api/act.ts';
 import { hrefTo } from '../app/navigation.ts';
@@ -18,28 +28,30 @@ import { Notice } from '../kit/feedback.tsx';
 import { Card, Stat, Stats } from '../kit/layout.tsx';
 import { type Column, Table } from '../kit/table.tsx';
 import { SavedCell } from '../overview/totals.tsx';
-import { type Bill, savingOf } from '../overview/wording.ts';
+import { savingOf } from '../overview/wording.ts';
 import { ProjectName } from '../sessions/project-name.tsx';
 import { STRATEGY_NAMES, titleOf } from '../sessions/wording.ts';
 
-type Done = Extract<AnalysisRun, { state: 'done' }>;
-
 const ROWS_AT_A_TIME = 10;
 
-export function AnalysisReport({ analysis, prompts, seeded, folder }: Done & { folder: string }): ReactNode {
+export function AnalysisReport({ analysis, prompts, seeded, folder, madeAt }: Report): ReactNode {
   const addConstant = (
     <Button
       title={STRATEGY_DESCRIPTIONS.constant}
-      onClick={() => act(analysisApi.start, { folder, withConstant: true })}
+      onClick={() => act(analysisApi.start, { folder, withConstant: true, currency: analysis.currency })}
     >
       Compare Constant too
     </Button>
   );
   const { total, sessions, projects, unpricedModels } = analysis;
-  const { word, amount, share, tone } = savingOf(billUnder('auto', total));
+  const { amounts } = total;
+  const onPlan = analysis.currency === 'plan';
+  const { word, lead, aside, tone } = savingOf(billUnder('auto', total, analysis));
+  const format = onPlan ? (amount: number): string => formatPercent(amount / (amounts.cost || 1)) : formatUsd;
+  const points = describePoints(Math.abs(amounts.saved.auto ?? 0), analysis);
   const shares = SPENDING_LABELS.map(([part, label], place) => ({
     label,
-    value: total.spending[part],
+    value: amounts.spending[part],
     color: `var(--series-${place + 1})`,
   }));
   return (
@@ -47,9 +59,12 @@ export function AnalysisReport({ analysis, prompts, seeded, folder }: Done & { f
       <Stats>
         <Stat
           label={`Would have ${word.toLowerCase()}`}
-          value={amount}
+          value={lead}
           tone={tone}
-          note={!isUnpriced(total) && `${share} of the cost, an estimate`}
+          note={
+            !isUnpriced(total) &&
+            (onPlan ? `of plan use${points ? `: ${points}` : ''}, an estimate` : `${aside} of the cost, an estimate`)
+          }
         />
         <Stat label="These sessions cost" value={formatCost(total)} note="at list prices" />
         <Stat label="Sessions" value={formatCount(sessions.length)} note={formatCount(total.calls, 'call')} />
@@ -66,10 +81,10 @@ export function AnalysisReport({ analysis, prompts, seeded, folder }: Done & { f
       {!isUnpriced(total) && (
         <div className="columns">
           <Card
-            title="Where the money went"
-            note={total.subagentUsd > 0 && `Subagents spent ${formatUsd(total.subagentUsd)} of it.`}
+            title={onPlan ? 'Where the plan went' : 'Where the money went'}
+            note={amounts.subagents > 0 && `Subagents spent ${format(amounts.subagents)} of it.`}
           >
-            <Breakdown shares={shares} format={formatUsd} />
+            <Breakdown shares={shares} format={format} />
           </Card>
           <Card
             title="Estimated saving by strategy"
@@ -78,23 +93,25 @@ export function AnalysisReport({ analysis, prompts, seeded, folder }: Done & { f
           >
             <Table
               label="Estimated saving by strategy"
-              columns={strategyColumns(total)}
-              rows={analysis.strategies}
+              columns={strategyColumns(analysis)}
+              rows={[...analysis.strategies, 'mod' as const]}
               rowKey={String}
             />
           </Card>
         </div>
       )}
       {prompts > 0 && <Seeding prompts={prompts} seeded={seeded} />}
-      <Ranking title="By project" rows={projects} columns={PROJECT_COLUMNS} />
-      <Ranking title="By session" rows={sessions} columns={SESSION_COLUMNS} />
+      <Ranking title="By project" rows={projects} columns={[...PROJECT_COLUMNS, ...figureColumns(analysis)]} />
+      <Ranking title="By session" rows={sessions} columns={[...SESSION_COLUMNS, ...figureColumns(analysis)]} />
       <Unread {...analysis} />
-      <p className="muted small">{analysis.note}</p>
+      <p className="muted small">
+        Made on {formatDay(localDay(madeAt))}, from {folder}. {analysis.note}
+      </p>
     </>
   );
 }
 
-function Seeding({ prompts, seeded }: Pick<Done, 'prompts' | 'seeded'>): ReactNode {
+function Seeding({ prompts, seeded }: Pick<Report, 'prompts' | 'seeded'>): ReactNode {
   if (seeded === null) {
     const teach = <Button onClick={() => act(analysisApi.seed)}>Teach the predictor</Button>;
     return (
@@ -152,33 +169,29 @@ function Unread({ skipped, warnings }: Analysis): ReactNode {
   return rows.length > 0 && <Ranking title="Not read in full" rows={rows} columns={columns} />;
 }
 
-/** What the sessions really cost is the baseline here. */
-function billUnder(strategy: AnalyzedStrategy, figures: Figures): Bill {
-  const savedUsd = figures.savedUsd[strategy] ?? 0;
-  return {
-    savedUsd,
-    baselineUsd: figures.costUsd,
-    costUsd: figures.costUsd - savedUsd,
-    unpricedCalls: figures.unpricedCalls,
-  };
-}
-
-function strategyColumns(total: Figures): Column<AnalyzedStrategy>[] {
+function strategyColumns(analysis: Analysis): Column<AnalyzedStrategy | 'mod'>[] {
   return [
     {
       header: 'Strategy',
       wide: true,
-      cell: (strategy) => <span title={STRATEGY_DESCRIPTIONS[strategy]}>{STRATEGY_NAMES[strategy]}</span>,
+      cell: (way) =>
+        way === 'mod' ? 'Auto, through the mod' : <span title={STRATEGY_DESCRIPTIONS[way]}>{STRATEGY_NAMES[way]}</span>,
     },
-    { header: 'Saved', numeric: true, cell: (strategy) => <SavedCell totals={billUnder(strategy, total)} /> },
+    { header: 'Saved', numeric: true, cell: (way) => <SavedCell bill={billUnder(way, analysis.total, analysis)} /> },
   ];
 }
 
-const FIGURE_COLUMNS: Column<Figures>[] = [
-  { header: 'Calls', numeric: true, cell: ({ calls }) => formatCount(calls) },
-  { header: 'Cost', numeric: true, cell: formatCost },
-  { header: 'Saved by Auto', numeric: true, cell: (figures) => <SavedCell totals={billUnder('auto', figures)} /> },
-];
+function figureColumns(unit: Unit): Column<Figures>[] {
+  return [
+    { header: 'Calls', numeric: true, cell: ({ calls }) => formatCount(calls) },
+    { header: unit.currency === 'plan' ? 'At list prices' : 'Cost', numeric: true, cell: formatCost },
+    {
+      header: 'Saved by Auto',
+      numeric: true,
+      cell: (figures) => <SavedCell bill={billUnder('auto', figures, unit)} />,
+    },
+  ];
+}
 
 const PROJECT_COLUMNS: Column<Analysis['projects'][number]>[] = [
   {
@@ -187,7 +200,6 @@ const PROJECT_COLUMNS: Column<Analysis['projects'][number]>[] = [
     cell: ({ project }) => <ProjectName project={project} />,
   },
   { header: 'Sessions', numeric: true, cell: ({ sessions }) => formatCount(sessions) },
-  ...FIGURE_COLUMNS,
 ];
 
 const SESSION_COLUMNS: Column<Analysis['sessions'][number]>[] = [
@@ -204,5 +216,4 @@ const SESSION_COLUMNS: Column<Analysis['sessions'][number]>[] = [
       </div>
     ),
   },
-  ...FIGURE_COLUMNS,
 ];

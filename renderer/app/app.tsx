@@ -1,21 +1,22 @@
 import { KeyRound } from 'lucide-react';
-import { lazy, type ReactNode } from 'react';
+import { lazy, type ReactNode, useEffect } from 'react';
+import { settingsApi } from '../../shared/api/settings.ts';
+import { useQuery } from '../api/use-query.ts';
 import { useLink } from '../api/link.ts';
 import { Uninstalled, useUninstallation } from '../connection/uninstall.tsx';
-import { Empty } from '../kit/feedback.tsx';
-import { OverviewProvider } from '../overview/context.tsx';
+import { Empty, Loading } from '../kit/feedback.tsx';
+import { OverviewProvider, useOverview } from '../overview/context.tsx';
 import { Popover } from '../popover/popover.tsx';
 import './app.css';
 import { Boundary } from './boundary.tsx';
 import { FailureToast } from './failure-toast.tsx';
-import { useView } from './navigation.ts';
+import { hrefTo, useParameter, useView } from './navigation.ts';
 
 // The popover must open at once, so it loads none of the dashboard's code.
 const Dashboard = lazy(async () => ({ default: (await import('../dashboard/dashboard.tsx')).Dashboard }));
 const Welcome = lazy(async () => ({ default: (await import('../connection/welcome.tsx')).Welcome }));
 
 export function App(): ReactNode {
-  const view = useView();
   const refused = useLink((link) => link.state === 'refused');
   const uninstallation = useUninstallation((state) => state.result);
   if (uninstallation || refused) {
@@ -29,11 +30,28 @@ export function App(): ReactNode {
   return (
     <Boundary>
       <OverviewProvider>
-        {view === '/popover' ? <Popover /> : view === '/welcome' ? <Welcome /> : <Dashboard view={view} />}
+        <Screen />
       </OverviewProvider>
       <FailureToast />
     </Boundary>
   );
+}
+
+function Screen(): ReactNode {
+  const view = useView();
+  if (useParameter('view') === '') return <FirstScreen />;
+  return view === '/popover' ? <Popover /> : view === '/welcome' ? <Welcome /> : <Dashboard view={view} />;
+}
+
+/** For an address that names no screen, as `plateau open` gives. */
+function FirstScreen(): ReactNode {
+  const { lastCallAt } = useOverview();
+  const { data: settings, isError } = useQuery(settingsApi.get, undefined, []);
+  const isNew = settings?.onboarded === false && lastCallAt === null;
+  useEffect(() => {
+    if (settings || isError) location.replace(hrefTo(isNew ? '/welcome' : '/live'));
+  }, [settings, isError, isNew]);
+  return <Loading />;
 }
 
 function Refused(): ReactNode {

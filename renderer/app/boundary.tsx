@@ -1,6 +1,6 @@
 import { CircleAlert } from 'lucide-react';
 import { Component, type ReactNode, Suspense } from 'react';
-import { useLink } from '../api/link.ts';
+
 import { Button } from '../kit/controls.tsx';
 import { Empty, Loading } from '../kit/feedback.tsx';
 
@@ -11,21 +11,9 @@ interface State {
 /** Stands in for a screen while its code loads, and when it fails: an upgrade removes the files of an open page. */
 export class Boundary extends Component<{ children: ReactNode }, State> {
   override state: State = {};
-  #unsubscribe?: () => void;
 
   static getDerivedStateFromError(error: Error): State {
     return { error };
-  }
-
-  // Code that could not be fetched while the service was away is asked for again only by a new page.
-  override componentDidMount(): void {
-    this.#unsubscribe = useLink.subscribe((link, before) => {
-      if (this.state.error && before.state === 'offline' && link.state === 'online') location.reload();
-    });
-  }
-
-  override componentWillUnmount(): void {
-    this.#unsubscribe?.();
   }
 
   override render(): ReactNode {

@@ -11,16 +11,31 @@ function currentView(): string {
 /** The screen that the address names, such as `/session/ID`. */
 export const useView = create<string>(currentView);
 
+const useFragment = create<string>(() => location.hash);
+
+/** A page's own state, such as a search. It is in the address, so that it outlasts Back and a reload. */
+export function useParameter(name: string): string {
+  return useFragment((fragment) => new URLSearchParams(fragment.slice(1)).get(name) ?? '');
+}
+
+export function setParameters(parameters: Record<string, string>): void {
+  history.replaceState(null, '', hrefTo(currentView(), parameters));
+  useFragment.setState(location.hash, true);
+}
+
 export function followAddress(): void {
   addEventListener('hashchange', () => {
     // A new token changes only the fragment, for which the browser does not load the page again.
-    if (fragmentValue('token') === address.token) useView.setState(currentView(), true);
-    else location.reload();
+    if (fragmentValue('token') !== address.token) return location.reload();
+    useView.setState(currentView(), true);
+    useFragment.setState(location.hash, true);
   });
 }
 
-export function hrefTo(view: string): string {
-  return pageUrl(address, view);
+/** An empty parameter is left out. */
+export function hrefTo(view: string, parameters: Record<string, string> = {}): string {
+  const more = new URLSearchParams(Object.entries(parameters).filter(([, value]) => value !== '')).toString();
+  return pageUrl(address, view) + (more && `&${more}`);
 }
 
 export function goTo(view: string): void {

@@ -1,14 +1,16 @@
-import { CircleCheck, Radio } from 'lucide-react';
+import { CircleAlert, CircleCheck, Radio } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { hrefTo } from '../app/navigation.ts';
 import { LinkButton } from '../kit/controls.tsx';
 import { Empty } from '../kit/feedback.tsx';
 import { Card } from '../kit/layout.tsx';
+import { Prose } from '../kit/prose.tsx';
 import { useOverview } from '../overview/context.tsx';
 
 export function Connected({ since }: { since: number | null }): ReactNode {
-  const { lastCallAt } = useOverview();
-  const arrived = lastCallAt !== null && lastCallAt >= (since ?? 0);
+  const { lastCallAt, lastFailure } = useOverview();
+  const hasCalled = lastCallAt !== null && lastCallAt >= (since ?? 0);
+  const arrived = hasCalled && lastFailure === null;
   const onward = (
     <>
       {!arrived && (
@@ -27,6 +29,10 @@ export function Connected({ since }: { since: number | null }): ReactNode {
         {arrived ? (
           <Empty icon={CircleCheck} title="The first call has arrived" action={onward}>
             Work as you always have. Savings start small, and grow with the length of a session.
+          </Empty>
+        ) : hasCalled && lastFailure ? (
+          <Empty icon={CircleAlert} title="A call has arrived, and it failed" action={onward}>
+            <Prose text={lastFailure} />
           </Empty>
         ) : (
           <Empty icon={Radio} title="Connected. Waiting for the first call…" action={onward}>

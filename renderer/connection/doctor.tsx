@@ -16,6 +16,7 @@ const CHECK_NAMES: Record<Check['id'], string> = {
   upstream: 'Upstream',
   database: 'Database',
   client: 'Claude Code',
+  mod: 'Mod',
 };
 
 const VERDICTS: Record<Check['status'], { label: string; tone: Tone }> = {

@@ -3,7 +3,11 @@ import { CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import { connectionApi, type Uninstallation } from '../../shared/api/connection.ts';
+import { dataApi } from '../../shared/api/settings.ts';
+import { MOD_FILES_WARNING } from '../../shared/ways-in.ts';
 import { client } from '../api/link.ts';
+import { useQuery } from '../api/use-query.ts';
+import { PriceOfLeaving, useOpenSessions } from '../overview/leaving.tsx';
 import { Confirm } from '../kit/confirm.tsx';
 import { Field } from '../kit/controls.tsx';
 import { Empty } from '../kit/feedback.tsx';
@@ -15,6 +19,8 @@ export const useUninstallation = create<{ result?: Uninstallation }>(() => ({}))
 
 export function UninstallField(): ReactNode {
   const { demo } = useOverview().status;
+  const sessions = useOpenSessions();
+  const stored = useQuery(dataApi.summary, undefined, []).data;
   const uninstall = useMutation({
     mutationFn: async () => useUninstallation.setState({ result: await client.call(connectionApi.uninstall) }),
   });
@@ -34,8 +40,10 @@ export function UninstallField(): ReactNode {
         disabled={demo || uninstall.isPending}
         onConfirm={() => uninstall.mutate()}
       >
-        Claude Code’s settings are put back, and Plateau’s history and settings are deleted. Sessions that are running
-        go on working.
+        Claude Code’s settings are put back, and Plateau’s history and settings are deleted. Advice that you applied is
+        taken back. Sessions that are running go on working.
+        <PriceOfLeaving sessions={sessions} />
+        {Boolean(stored?.modSessions) && <span className="paragraph">{MOD_FILES_WARNING}</span>}
       </Confirm>
     </Field>
   );

@@ -5,7 +5,11 @@ import { settingsApi } from '../../shared/api/settings.ts';
 import { act } from '../api/act.ts';
 import { client } from '../api/link.ts';
 import { useQuery } from '../api/use-query.ts';
-import { hrefTo } from '../app/navigation.ts';
+import { CHEAP_WAY_OUT, describeLeaving } from '../../shared/report/leaving.ts';
+import { WAYS_IN, type WayIn } from '../../shared/ways-in.ts';
+import { hrefTo, setParameters, useParameter } from '../app/navigation.ts';
+import { useOpenSessions } from '../overview/leaving.tsx';
+import { WaysIn } from './ways-in.tsx';
 import { Button, LinkButton } from '../kit/controls.tsx';
 import { Notice } from '../kit/feedback.tsx';
 import { Card } from '../kit/layout.tsx';
@@ -21,7 +25,9 @@ const STATUS_LINE = 'statusLine';
 
 /** The first run: what connecting changes and costs, one click to connect, and word of the first call. */
 export function Welcome(): ReactNode {
-  const query = useQuery(connectionApi.status, undefined, ['connection']);
+  const wanted = useParameter('via');
+  const chosen = WAYS_IN.find((way) => way === wanted);
+  const query = useQuery(connectionApi.status, { via: chosen }, ['connection']);
   useEffect(() => {
     document.title = 'Welcome to Plateau';
   }, []);
@@ -41,30 +47,39 @@ export function Welcome(): ReactNode {
       </header>
       <Loaded query={query}>
         {(status) =>
-          status.state === 'connected' ? <Connected since={status.connectedAt} /> : <Offer status={status} />
+          status.state === 'connected' && status.via === (chosen ?? status.via) ? (
+            <Connected since={status.connectedAt} />
+          ) : (
+            <Offer status={status} via={chosen ?? status.via ?? 'proxy'} />
+          )
         }
       </Loaded>
     </main>
   );
 }
 
-function Offer({ status }: { status: ConnectionStatus }): ReactNode {
+function Offer({ status, via }: { status: ConnectionStatus; via: WayIn }): ReactNode {
+  const leaving = describeLeaving(useOpenSessions());
   const { demo } = useOverview().status;
   const [statusLine, setStatusLine] = useState(true);
   const offersStatusLine = status.changes.some(({ key }) => key === STATUS_LINE);
   const changes = status.changes.filter(({ key }) => statusLine || key !== STATUS_LINE);
   const connect = useMutation({
     mutationFn: async () => {
-      await client.call(connectionApi.connect, { statusLine });
+      await client.call(connectionApi.connect, { statusLine, via });
       await client.call(settingsApi.update, { onboarded: true });
     },
   });
   const problem = connect.error?.message ?? status.problem;
   return (
     <>
+      <WaysIn status={status} via={via} onChange={(way) => setParameters({ via: way })} />
+      {via === 'mod' && status.via === 'proxy' && leaving.length > 0 && (
+        <Notice tone="warning">{[...leaving, CHEAP_WAY_OUT].join(' ')}</Notice>
+      )}
       <div className="columns">
-        <Changes status={{ ...status, changes }} />
-        <Card title="What a custom base URL costs">
+        <Changes status={{ ...status, changes, gateway: via === 'mod' ? null : status.gateway }} />
+        <Card title={via === 'mod' ? 'Good to know' : 'What a custom base URL costs'}>
           {status.caveats.map(({ title, text }) => (
             <p key={title}>
               <strong>{title}</strong>

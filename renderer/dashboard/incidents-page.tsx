@@ -20,6 +20,7 @@ const KIND_NAMES: Record<StoredIncident['kind'], string> = {
   storage: 'Storage',
   upstream: 'Upstream',
   limit: 'Limit reached',
+  mod: 'Mod',
 };
 
 export function IncidentsPage(): ReactNode {
@@ -49,7 +50,7 @@ export function IncidentsPage(): ReactNode {
 }
 
 function IncidentRow({ incident, now }: { incident: StoredIncident; now: number }): ReactNode {
-  const { id, kind, message, at, count, dismissed, sessionId } = incident;
+  const { id, kind, message, at, count, dismissed, cleared, sessionId } = incident;
   const label = (
     <>
       <p className="row">
@@ -57,7 +58,7 @@ function IncidentRow({ incident, now }: { incident: StoredIncident; now: number 
         <span className="muted small">
           {formatMoment(at, now)}
           {count > 1 && ` · ${formatCount(count, 'time')}`}
-          {dismissed && ' · dismissed'}
+          {dismissed && (cleared ? ' · over: calls are getting through again' : ' · dismissed')}
         </span>
       </p>
       <p>

@@ -16,6 +16,7 @@ const PAGES = new Map<string, ComponentType>([
   ['sessions', SessionsPage],
   ['incidents', IncidentsPage],
   ['history', lazy(async () => ({ default: (await import('../history/history-page.tsx')).HistoryPage }))],
+  ['advice', lazy(async () => ({ default: (await import('../advice/advice-page.tsx')).AdvicePage }))],
   ['analysis', lazy(async () => ({ default: (await import('../analysis/analysis-page.tsx')).AnalysisPage }))],
   [
     'calibration',

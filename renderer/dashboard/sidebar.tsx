@@ -3,6 +3,7 @@ import {
   ChartColumn,
   FileSearch,
   FlaskConical,
+  Lightbulb,
   type LucideIcon,
   MessagesSquare,
   Plug,
@@ -26,6 +27,7 @@ const GROUPS: { section: string; label: string; icon: LucideIcon }[][] = [
     { section: 'history', label: 'History', icon: ChartColumn },
   ],
   [
+    { section: 'advice', label: 'Advice', icon: Lightbulb },
     { section: 'analysis', label: 'Past work', icon: FileSearch },
     { section: 'calibration', label: 'Forecasts', icon: Target },
     { section: 'experiment', label: 'Experiment', icon: FlaskConical },

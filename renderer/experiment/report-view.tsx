@@ -50,7 +50,7 @@ export function ReportView({ report }: { report: Report }): ReactNode {
         <Card
           flush
           title="Totals by tier"
-          note="Ratios are to full history, with 95% intervals. Raw input counts every token alike; dollars count the cache. Failed runs are included."
+          note="Ratios are to full history, with 95% intervals. Raw input counts every token alike; dollars count the cache. Failed runs are included. The post’s figures cover the same tasks and repeats, and are left out where it did not run them all."
         >
           <TotalsTable rows={totals} />
         </Card>

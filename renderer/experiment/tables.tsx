@@ -1,13 +1,8 @@
 import type { ReactNode } from 'react';
-import {
-  COMPARED_COLUMNS,
-  formatInterval,
-  formatPasses,
-  formatPublished,
-  formatRatio,
-} from '../../shared/experiment-wording.ts';
-import { COMPARED, type Compared, type TaskRow, type TotalRow } from '../../shared/experiment.ts';
-import { formatCount } from '../../shared/format.ts';
+import { COMPARED_COLUMNS, formatInterval, formatPasses, formatRatio } from '../../shared/experiment-wording.ts';
+import { publishedRatio } from '../../shared/experiment-published.ts';
+import { BASELINE, COMPARED, type Compared, type TaskRow, type TotalRow } from '../../shared/experiment.ts';
+import { formatCount, formatTokens } from '../../shared/format.ts';
 import { Badge } from '../kit/feedback.tsx';
 import { type Column, Table } from '../kit/table.tsx';
 import type { Pair } from './pairs.ts';
@@ -19,6 +14,17 @@ function Figure({ row, measure }: { row: TotalRow; measure: Compared }): ReactNo
       <span>{COMPARED_COLUMNS[measure].format(row.measures[measure])}</span>
       <strong>{ratio && formatRatio(ratio.value)}</strong>
       {ratio?.interval && <span className="figure-interval muted small">{formatInterval(ratio)}</span>}
+    </span>
+  );
+}
+
+function PublishedFigure({ row: { arm, published } }: { row: TotalRow }): ReactNode {
+  if (!published || arm.startsWith('auto')) return null;
+  const isBaseline = arm === BASELINE;
+  return (
+    <span className="figure muted">
+      <span>{formatTokens(published[isBaseline ? 'baseline' : 'projected'].inputTokens)}</span>
+      <span>{!isBaseline && formatRatio(publishedRatio(published))}</span>
     </span>
   );
 }
@@ -40,7 +46,7 @@ const FIGURES: Column<TotalRow>[] = [
     numeric: true,
     cell: (row: TotalRow) => <Figure row={row} measure={measure} />,
   })),
-  { header: 'In the post', cell: (row) => <span className="muted small numeric wrap">{formatPublished(row)}</span> },
+  { header: 'Raw input in the post', numeric: true, cell: (row) => <PublishedFigure row={row} /> },
 ];
 
 /** A group's name is shown on its first row, and read out on all. */

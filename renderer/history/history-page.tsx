@@ -1,6 +1,7 @@
 import { ChartColumn, Download } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { EXPORT_FORMATS, type Grouping, type HistoryRow, historyApi } from '../../shared/api/history.ts';
+import { billsOf, type Unit } from '../../shared/report/bill.ts';
 import { formatModel, formatTokens } from '../../shared/format.ts';
 import { download } from '../api/download.ts';
 import { useQuery } from '../api/use-query.ts';
@@ -67,11 +68,17 @@ export function HistoryPage(): ReactNode {
           ) : (
             <>
               <TotalsStats totals={totals} />
-              {totals.costUsd > 0 && (
-                <Card title="Day by day">
-                  <DaysChart days={everyDay(rows, from, today)} />
-                </Card>
-              )}
+              {billsOf(totals)
+                .filter(({ cost }) => cost > 0)
+                .map((bill, place) => (
+                  <Card
+                    key={bill.currency}
+                    title={place === 0 ? 'Day by day' : 'Your other login, day by day'}
+                    note={unitNote(bill)}
+                  >
+                    <DaysChart days={everyDay(rows, from, today)} unit={bill} />
+                  </Card>
+                ))}
               <TotalsBreakdowns totals={totals} />
               <div className="row">
                 <Segmented label="Group by" value={by} options={GROUPS} onChange={setBy} />
@@ -89,8 +96,15 @@ export function HistoryPage(): ReactNode {
   );
 }
 
+function unitNote({ currency, fiveHourLimit }: Unit): string {
+  if (currency === 'list') return 'Billed dollars';
+  return fiveHourLimit
+    ? 'Plan use, in points of the 5-hour limit'
+    : 'Plan use, as dollars at plan weights, until the limit’s size is learnt';
+}
+
 function Grouped({ by, from }: { by: Grouping; from: string | undefined }): ReactNode {
-  const query = useQuery(historyApi.get, { by, from }, ['calls']);
+  const query = useQuery(historyApi.get, { by, from, joinSnapshots: true }, ['calls']);
   return <Loaded query={query}>{({ rows }) => <Rows by={by} rows={rows} />}</Loaded>;
 }
 

@@ -5,16 +5,17 @@ interface TwoBarsProps {
   baseline: number;
   projected: number;
   format: (value: number) => string;
-  /** The value of a full bar. Left out, it grows in steps, so that the baseline is seen to grow. */
+  /** The value of a full bar. Left out, it suits a context's tokens. */
   max?: number;
   baselineLabel?: string;
   projectedLabel?: string;
 }
 
-const FIRST_SCALE = 50_000;
+/** The interactive client's window. A scale that stepped up would make a growing bar shrink. */
+const FULL_BAR_TOKENS = 400_000;
 
 export function scaleFor(tokens: number): number {
-  return FIRST_SCALE * 2 ** Math.max(0, Math.ceil(Math.log2(tokens / FIRST_SCALE)));
+  return Math.max(FULL_BAR_TOKENS, tokens);
 }
 
 /** A baseline bar that keeps growing, beside a projected bar that levels off. */

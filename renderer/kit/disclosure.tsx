@@ -10,13 +10,14 @@ interface DisclosureProps {
   isPath?: boolean;
   aside?: ReactNode;
   open?: boolean;
+  onToggle?: (isOpen: boolean) => void;
   children: ReactNode;
 }
 
-export function Disclosure({ label, hint, isPath, aside, open, children }: DisclosureProps): ReactNode {
+export function Disclosure({ label, hint, isPath, aside, open, onToggle, children }: DisclosureProps): ReactNode {
   const nameAt = isPath ? label.lastIndexOf('/') : -1;
   return (
-    <details className="disclosure" open={open}>
+    <details className="disclosure" open={open} onToggle={(event) => onToggle?.(event.currentTarget.open)}>
       <summary className="row">
         <ChevronRight size={13} />
         {nameAt > 0 ? (

@@ -4,7 +4,10 @@ import { useLink } from '../api/link.ts';
 import { linkTo } from '../app/navigation.ts';
 import { LinkButton } from '../kit/controls.tsx';
 import { Notice } from '../kit/feedback.tsx';
+import { commandLine } from '../app/command-line.ts';
+import { describePause } from '../sessions/wording.ts';
 import { useOverview } from './context.tsx';
+import { useOpenSessions } from './leaving.tsx';
 
 export function DemoNotice(): ReactNode {
   const { demo } = useOverview().status;
@@ -19,7 +22,8 @@ export function ServiceAlerts(): ReactNode {
     <>
       {offline && (
         <Notice tone="warning" title="Plateau is not answering.">
-          These figures may be out of date. Reconnecting…
+          These figures may be out of date. Open the app, or run <code>{commandLine(status, 'open')}</code>. This page
+          then catches up by itself.
         </Notice>
       )}
       {status.trouble && <Notice tone="danger">{status.trouble}</Notice>}
@@ -30,11 +34,12 @@ export function ServiceAlerts(): ReactNode {
 /** What the user may want to act on. */
 export function ActionAlerts(): ReactNode {
   const { paused, incidents, unpricedModels, status } = useOverview();
+  const sessions = useOpenSessions();
   // Trouble that lasts already has its own alert.
   const latest = incidents.find(({ message }) => message !== status.trouble);
   return (
     <>
-      {paused && <Notice title="Paused.">Every session sends its full history.</Notice>}
+      {paused && <Notice title="Paused.">{describePause(sessions)}</Notice>}
       {latest && (
         <Notice
           tone="warning"

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Meter, PlanMeters } from '../../shared/api/overview.ts';
 import { formatDuration, formatPercent } from '../../shared/format.ts';
+import { describePace, METER_NAMES, METERS, type MeterName, paceOf } from '../../shared/report/pace.ts';
 import { MINUTE, useNow } from '../app/time.ts';
 import { Progress, type Tone } from '../kit/feedback.tsx';
 import './meters.css';
@@ -9,8 +10,9 @@ export function Meters({ meters }: { meters: PlanMeters }): ReactNode {
   const now = useNow();
   return (
     <div className="meters">
-      <PlanMeter label="5-hour limit" meter={meters.fiveHour} now={now} />
-      <PlanMeter label="Weekly limit" meter={meters.weekly} now={now} />
+      {METER_NAMES.map((name) => (
+        <PlanMeter key={name} name={name} meter={meters[name]} now={now} />
+      ))}
     </div>
   );
 }
@@ -20,7 +22,9 @@ function toneOf(utilization: number): Tone {
   return utilization >= 0.75 ? 'warning' : 'info';
 }
 
-function PlanMeter({ label, meter, now }: { label: string; meter: Meter | null; now: number }): ReactNode {
+function PlanMeter({ name, meter, now }: { name: MeterName; meter: Meter | null; now: number }): ReactNode {
+  const label = `${METERS[name].label} limit`;
+  const pace = meter && paceOf(name, meter, now);
   const used = meter?.utilization ?? 0;
   return (
     <div className="meter small">
@@ -33,6 +37,7 @@ function PlanMeter({ label, meter, now }: { label: string; meter: Meter | null; 
       {meter?.resetsAt && (
         <span className="muted">Resets in {formatDuration(Math.max(MINUTE, meter.resetsAt - now))}</span>
       )}
+      {pace && <span className={pace.reachedInMs === undefined ? 'muted' : 'bad'}>{describePace(name, pace)}</span>}
     </div>
   );
 }

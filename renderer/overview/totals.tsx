@@ -1,44 +1,115 @@
 import type { ReactNode } from 'react';
 import type { Totals } from '../../shared/api/totals.ts';
-import { formatCost, formatCount, formatTokens, formatUsd, isUnpriced } from '../../shared/format.ts';
+import {
+  type Bill,
+  billOf,
+  billsOf,
+  describePoints,
+  describeWouldSave,
+  formatAmount,
+  formatBillCost,
+  lacksPrice,
+} from '../../shared/report/bill.ts';
+import { formatCount, formatTokens, formatUsd } from '../../shared/format.ts';
 import { hrefTo } from '../app/navigation.ts';
 import { Breakdown } from '../kit/bars.tsx';
 import { Card, Stat, Stats } from '../kit/layout.tsx';
 import type { Column } from '../kit/table.tsx';
-import { type Bill, describeWouldSave, dollarsOf, LIST_PRICE_NOTE, savingOf } from './wording.ts';
+import { LIST_PRICE_NOTE, savingOf, UNKNOWN } from './wording.ts';
 
-export function TotalsStats({ totals, period = '' }: { totals: Totals; period?: string }): ReactNode {
-  const { word, amount, share, tone } = savingOf(totals);
-  const basis = isUnpriced(totals) ? (
-    <a href={hrefTo('/settings/prices')}>Needs a price</a>
-  ) : (
-    `${share}, net and estimated`
-  );
-  const unpriced = totals.unpricedCalls > 0 ? `, ${formatCount(totals.unpricedCalls)} unpriced` : '';
+interface StatsProps {
+  totals: Totals;
+  period?: string;
+}
+
+/** A row for each currency: a plan's use and billed dollars are never added together. */
+export function TotalsStats({ totals, period = '' }: StatsProps): ReactNode {
+  const bills = billsOf(totals);
   return (
     <>
-      <Stats>
-        <Stat label={`${word} ${period}`} value={amount} tone={tone} note={basis} />
-        <Stat
-          label="Cost"
-          value={dollarsOf(totals, totals.costUsd)}
-          note={formatCount(totals.calls, 'call') + unpriced}
-        />
-        <Stat label="Without Plateau" value={dollarsOf(totals, totals.baselineUsd)} note="Estimated" />
-        <Stat
-          label={totals.savedTokens < 0 ? 'Tokens added' : 'Tokens saved'}
-          value={formatTokens(Math.abs(totals.savedTokens))}
-          note={`${formatCount(totals.checkpoints, 'checkpoint')}, ${formatCount(totals.refetches, 'refetch', 'refetches')}`}
-        />
-      </Stats>
-      {totals.subscriptionCalls > 0 && <p className="muted small stats-note">{LIST_PRICE_NOTE}</p>}
+      {bills.map((bill, place) => (
+        <Stats key={bill.currency}>
+          {bill.currency === 'plan' ? (
+            <PlanStats totals={totals} period={period} />
+          ) : (
+            <DollarStats totals={totals} period={period} />
+          )}
+          {place === 0 && (
+            <Stat
+              label={totals.savedTokens < 0 ? 'Tokens added' : 'Tokens saved'}
+              value={formatTokens(Math.abs(totals.savedTokens))}
+              note={`${formatCount(totals.checkpoints, 'checkpoint')}, ${formatCount(totals.refetches, 'refetch', 'refetches')}`}
+            />
+          )}
+        </Stats>
+      ))}
+      {totals.plan.calls > 0 && <p className="muted small stats-note">{LIST_PRICE_NOTE}</p>}
+    </>
+  );
+}
+
+function callsNote(calls: number, { unpricedCalls }: Totals): string {
+  return formatCount(calls, 'call') + (unpricedCalls > 0 ? `, ${formatCount(unpricedCalls)} unpriced` : '');
+}
+
+function NeedsPrice(): ReactNode {
+  return <a href={hrefTo('/settings/prices')}>Needs a price</a>;
+}
+
+function DollarStats({ totals, period }: StatsProps): ReactNode {
+  const bill = billOf(totals, 'list');
+  const { word, lead, aside, tone } = savingOf(bill);
+  const dollars = (usd: number): string => (lacksPrice(bill) ? UNKNOWN : formatUsd(usd));
+  const apart = totals.plan.calls > 0 ? ' on billed calls' : '';
+  return (
+    <>
+      <Stat
+        label={`${word} ${period}${apart}`}
+        value={lead}
+        tone={tone}
+        note={lacksPrice(bill) ? <NeedsPrice /> : `${aside}, net and estimated`}
+      />
+      <Stat label="Cost" value={dollars(bill.cost)} note={callsNote(totals.list.calls, totals)} />
+      <Stat label="Without Plateau" value={dollars(bill.baseline)} note="Estimated" />
+    </>
+  );
+}
+
+function PlanStats({ totals, period }: StatsProps): ReactNode {
+  const bill = billOf(totals, 'plan');
+  const { word, lead, tone } = savingOf(bill);
+  const points = tone && describePoints(Math.abs(bill.baseline - bill.cost), bill);
+  const atList = (name: 'costUsd' | 'baselineUsd'): string =>
+    lacksPrice(bill) ? UNKNOWN : formatUsd(totals[name] - totals.list[name]);
+  return (
+    <>
+      <Stat
+        label={`Plan use ${word.toLowerCase()} ${period}`}
+        value={lead}
+        tone={tone}
+        note={lacksPrice(bill) ? <NeedsPrice /> : (points ?? 'Net and estimated')}
+      />
+      <Stat
+        label="Plan use"
+        value={formatAmount(bill.cost, bill) ?? UNKNOWN}
+        note={
+          callsNote(totals.plan.calls, totals) + (bill.fiveHourLimit ? '' : '. The limit’s size is still being learnt')
+        }
+      />
+      <Stat
+        label="At list prices"
+        value={atList('costUsd')}
+        note={`${atList('baselineUsd')} without Plateau, estimated`}
+      />
     </>
   );
 }
 
 export function TotalsBreakdowns({ totals }: { totals: Totals }): ReactNode {
   if (totals.costUsd === 0) return null;
-  const { split, savedByLayer, wouldSaveUsd } = totals;
+  const { split, savedByLayer } = totals;
+  const bill = billOf(totals);
+  const basis = totals.plan.calls > 0 && 'At list prices';
   const cost = [
     { label: 'Cache reads', note: 'history sent again', value: split.reads, color: 'var(--series-1)' },
     { label: 'Writes', note: 'new and rewritten input', value: split.writes, color: 'var(--series-2)' },
@@ -56,33 +127,37 @@ export function TotalsBreakdowns({ totals }: { totals: Totals }): ReactNode {
   ];
   return (
     <div className="columns">
-      <Card title="Where the money went">
+      <Card title="Where the money went" note={basis}>
         <Breakdown shares={cost} format={formatUsd} />
       </Card>
-      <Card title="Saving by layer">
+      <Card title="Saving by layer" note={basis}>
         <Breakdown shares={layers} format={formatUsd} />
-        {wouldSaveUsd !== 0 && (
-          <p className="muted small">On the calls that were only observed, {describeWouldSave(wouldSaveUsd)}.</p>
+        {bill.wouldSave !== 0 && (
+          <p className="muted small">On the calls that were only observed, Auto {describeWouldSave(bill)}.</p>
         )}
       </Card>
     </div>
   );
 }
 
-export function SavedCell({ totals }: { totals: Bill }): ReactNode {
-  const { word, amount, share, tone } = savingOf(totals);
-  if (isUnpriced(totals)) return amount;
+export function SavedCell({ bill }: { bill: Bill }): ReactNode {
+  const { word, lead, aside, tone } = savingOf(bill);
+  const sign = word === 'Lost' ? '−' : '';
+  const other = aside ? sign + aside : bill.currency === 'plan' && !lacksPrice(bill) && 'of plan';
   return (
-    <>
-      <span className={tone}>{formatUsd(totals.savedUsd)}</span>{' '}
-      <span className="muted small share">{word === 'Lost' ? `−${share}` : share}</span>
-    </>
+    <div>
+      <span className={tone}>{sign + lead}</span> {other && <span className="muted small share">{other}</span>}
+    </div>
   );
 }
 
 /** The closing columns of every table of totals. */
 export const TOTALS_COLUMNS: readonly Column<Totals>[] = [
   { header: 'Calls', numeric: true, cell: (totals) => formatCount(totals.calls) },
-  { header: 'Cost', numeric: true, cell: formatCost },
-  { header: 'Saved', numeric: true, cell: (totals) => <SavedCell totals={totals} /> },
+  { header: 'Cost', numeric: true, cell: formatBillCost },
+  {
+    header: 'Saved',
+    numeric: true,
+    cell: (totals) => billsOf(totals).map((bill) => <SavedCell key={bill.currency} bill={bill} />),
+  },
 ];

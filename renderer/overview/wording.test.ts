@@ -1,26 +1,42 @@
 import { expect, test } from 'vitest';
-import { describeTokensSaved, describeWouldSave, savingOf } from './wording.ts';
+import { describeWouldSave } from '../../shared/report/bill.ts';
+import { describeTokensSaved, savingOf } from './wording.ts';
 
-const totals = (costUsd: number, baselineUsd: number, unpricedCalls = 0) => ({
-  costUsd,
-  baselineUsd,
-  savedUsd: baselineUsd - costUsd,
-  unpricedCalls,
+const bill = (cost, baseline, more = {}) => ({
+  currency: 'list',
+  cost,
+  baseline,
+  wouldSave: 0,
+  unpricedCalls: 0,
+  fiveHourLimit: null,
+  weeklyLimit: null,
+  ...more,
 });
 
 test('a loss is called a loss', () => {
-  expect(savingOf(totals(3, 4))).toEqual({ word: 'Saved', amount: '$1.00', share: '25%', tone: 'good' });
-  expect(savingOf(totals(5, 4))).toEqual({ word: 'Lost', amount: '$1.00', share: '25%', tone: 'bad' });
+  expect(savingOf(bill(3, 4))).toEqual({ word: 'Saved', lead: '$1.00', aside: '25%', tone: 'good' });
+  expect(savingOf(bill(5, 4))).toEqual({ word: 'Lost', lead: '$1.00', aside: '25%', tone: 'bad' });
   expect([4000, -4000].map(describeTokensSaved)).toEqual(['4K tokens saved', '4K tokens added']);
-  expect([0.5, -0.5].map(describeWouldSave)).toEqual(['Auto would save $0.50', 'Auto would lose $0.50']);
+  expect([0.5, -0.5].map((wouldSave) => describeWouldSave(bill(1, 1, { wouldSave })))).toEqual([
+    'would save $0.50',
+    'would lose $0.50',
+  ]);
+});
+
+test('a plan leads with its share, and gives points only once the limit is known', () => {
+  expect(savingOf(bill(3, 4, { currency: 'plan' }))).toMatchObject({ lead: '25%', aside: undefined });
+  expect(savingOf(bill(3, 4, { currency: 'plan', fiveHourLimit: 40 }))).toMatchObject({
+    lead: '25%',
+    aside: '2.5 points',
+  });
 });
 
 test('a difference too small to show is neither a gain nor a loss', () => {
-  expect(savingOf(totals(1.00001, 1))).toMatchObject({ word: 'Saved', amount: '$0.00', tone: undefined });
-  expect(describeWouldSave(-0.00001)).toBe('Auto would save $0.00');
+  expect(savingOf(bill(1.00001, 1))).toMatchObject({ word: 'Saved', lead: '$0.00', tone: undefined });
+  expect(describeWouldSave(bill(1, 1, { wouldSave: -0.00001 }))).toBe('would save $0.00');
 });
 
 test('calls that have no price claim no saving, unless others have one', () => {
-  expect(savingOf(totals(0, 0, 2))).toMatchObject({ amount: '–', share: '–', tone: undefined });
-  expect(savingOf(totals(3, 4, 2))).toMatchObject({ amount: '$1.00', share: '25%' });
+  expect(savingOf(bill(0, 0, { unpricedCalls: 2 }))).toMatchObject({ lead: '–', tone: undefined });
+  expect(savingOf(bill(3, 4, { unpricedCalls: 2 }))).toMatchObject({ lead: '$1.00', aside: '25%' });
 });

@@ -1,39 +1,31 @@
-import type { Totals } from '../../shared/api/totals.ts';
-import { formatPercent, formatTokens, formatUsd, isLoss, isUnpriced, savedShare } from '../../shared/format.ts';
+import { type Bill, formatAmount, hasLost, lacksPrice, shareSaved } from '../../shared/report/bill.ts';
+import { formatPercent, formatTokens } from '../../shared/format.ts';
 
 export interface Saving {
   word: 'Saved' | 'Lost';
-  amount: string;
-  share: string;
+  /** Dollars, or on a plan the share of the use. */
+  lead: string;
+  /** The share, or on a plan the meter's points once those are known. */
+  aside: string | undefined;
   tone: 'good' | 'bad' | undefined;
 }
 
-export type Bill = Pick<Totals, 'costUsd' | 'baselineUsd' | 'savedUsd' | 'unpricedCalls'>;
-
-const UNKNOWN = '–';
-
-/** With no price for any call, the sums are all 0, and must not pass for figures. */
-export function dollarsOf(bill: Bill, usd: number): string {
-  return isUnpriced(bill) ? UNKNOWN : formatUsd(usd);
-}
+export const UNKNOWN = '–';
 
 /** A loss is named as one, and a saving too small to show is not coloured as a gain. */
-export function savingOf(totals: Bill): Saving {
-  if (isUnpriced(totals)) return { word: 'Saved', amount: UNKNOWN, share: UNKNOWN, tone: undefined };
-  const amount = formatUsd(Math.abs(totals.savedUsd));
-  const share = formatPercent(Math.abs(savedShare(totals)));
-  if (amount === formatUsd(0)) return { word: 'Saved', amount, share, tone: undefined };
-  return isLoss(totals) ? { word: 'Lost', amount, share, tone: 'bad' } : { word: 'Saved', amount, share, tone: 'good' };
+export function savingOf(bill: Bill): Saving {
+  if (lacksPrice(bill)) return { word: 'Saved', lead: UNKNOWN, aside: undefined, tone: undefined };
+  const amount = formatAmount(Math.abs(bill.baseline - bill.cost), bill);
+  const share = formatPercent(Math.abs(shareSaved(bill)));
+  const [lead = '', aside] = bill.currency === 'plan' ? [share, amount] : [amount, share];
+  if (!/[1-9]/.test(lead))
+    return { word: 'Saved', lead, aside: bill.currency === 'plan' ? undefined : aside, tone: undefined };
+  return hasLost(bill) ? { word: 'Lost', lead, aside, tone: 'bad' } : { word: 'Saved', lead, aside, tone: 'good' };
 }
 
 export function describeTokensSaved(tokens: number): string {
   return `${formatTokens(Math.abs(tokens))} tokens ${tokens < 0 ? 'added' : 'saved'}`;
 }
 
-/** For calls made under `observe`. */
-export function describeWouldSave(usd: number): string {
-  const amount = formatUsd(Math.abs(usd));
-  return `Auto would ${usd < 0 && amount !== formatUsd(0) ? 'lose' : 'save'} ${amount}`;
-}
-
-export const LIST_PRICE_NOTE = 'Dollars are list-price equivalents: your plan does not bill by the token.';
+export const LIST_PRICE_NOTE =
+  'Points are of the 5-hour limit. Dollars are list-price equivalents: your plan does not bill by the token.';

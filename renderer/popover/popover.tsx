@@ -9,6 +9,7 @@ import { ActionAlerts, ServiceAlerts } from '../overview/alerts.tsx';
 import { useOverview } from '../overview/context.tsx';
 import { NoSessions } from '../overview/no-sessions.tsx';
 import { PauseSwitch } from '../overview/pause-switch.tsx';
+import { RestingSessions } from '../sessions/resting.tsx';
 import { SessionCards } from '../sessions/session-card.tsx';
 import './popover.css';
 import { Today } from './today.tsx';
@@ -54,13 +55,14 @@ export function Popover(): ReactNode {
 }
 
 function Glance(): ReactNode {
-  const { today, meters, live } = useOverview();
+  const { live } = useOverview();
   return (
     <>
-      <Today totals={today} meters={meters} />
+      <Today />
       <ActionAlerts />
       {live.length === 0 && <NoSessions />}
       <SessionCards sessions={live} />
+      <RestingSessions />
     </>
   );
 }

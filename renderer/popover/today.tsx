@@ -1,33 +1,58 @@
 import type { ReactNode } from 'react';
-import type { PlanMeters } from '../../shared/api/overview.ts';
-import type { Totals } from '../../shared/api/totals.ts';
-import { formatCost } from '../../shared/format.ts';
+import { type Bill, billOf, billsOf, formatAmount, lacksPrice } from '../../shared/report/bill.ts';
+import { formatCost, formatUsd } from '../../shared/format.ts';
 import { Badge } from '../kit/feedback.tsx';
+import { useOverview } from '../overview/context.tsx';
 import { Meters } from '../overview/meters.tsx';
-import { dollarsOf, savingOf } from '../overview/wording.ts';
+import { savingOf, UNKNOWN } from '../overview/wording.ts';
 
-export function Today({ totals, meters }: { totals: Totals; meters: PlanMeters | null }): ReactNode {
-  const { word, amount, share, tone } = savingOf(totals);
+export function Today(): ReactNode {
+  const { today, meters, currency } = useOverview();
+  const bills = today.calls > 0 ? billsOf(today) : [billOf(today, currency)];
   return (
     <section className="today stack" aria-label="Today">
-      <div className="today-figures">
-        <div className="grow">
-          <p className="muted small">
-            {word} today, net{totals.subscriptionCalls > 0 && ' · list-price equivalent'}
-          </p>
-          <p className="row">
-            <span className={`today-amount ${tone ?? ''}`}>{amount}</span>
-            {tone && <Badge tone={tone === 'good' ? 'good' : 'danger'}>{share}</Badge>}
-          </p>
-        </div>
-        <dl className="small numeric">
-          <dt className="muted">Cost</dt>
-          <dd>{formatCost(totals)}</dd>
-          <dt className="muted">Direct, est.</dt>
-          <dd>{dollarsOf(totals, totals.baselineUsd)}</dd>
-        </dl>
-      </div>
+      {bills.map((bill) => (
+        <Figures key={bill.currency} bill={bill} />
+      ))}
       {meters && <Meters meters={meters} />}
     </section>
+  );
+}
+
+function Figures({ bill }: { bill: Bill }): ReactNode {
+  const { today } = useOverview();
+  const { word, lead, aside, tone } = savingOf(bill);
+  const onPlan = bill.currency === 'plan';
+  const facts = onPlan
+    ? {
+        Used: formatAmount(bill.cost, bill),
+        'At list prices': formatCost({ ...today, costUsd: today.costUsd - today.list.costUsd }),
+      }
+    : {
+        Cost: formatCost({ ...today, costUsd: bill.cost }),
+        'Direct, est.': lacksPrice(bill) ? UNKNOWN : formatUsd(bill.baseline),
+      };
+  return (
+    <div className="today-figures">
+      <div className="grow">
+        <p className="muted small">{onPlan ? `Plan use ${word.toLowerCase()}` : word} today, net</p>
+        <p className="row">
+          <span className={`today-amount ${tone ?? ''}`}>{lead}</span>
+          {tone && aside && <Badge tone={tone === 'good' ? 'good' : 'danger'}>{aside}</Badge>}
+        </p>
+      </div>
+      <dl className="small numeric">
+        {Object.entries(facts).flatMap(([name, value]) =>
+          value
+            ? [
+                <dt key={name} className="muted">
+                  {name}
+                </dt>,
+                <dd key={`${name} value`}>{value}</dd>,
+              ]
+            : [],
+        )}
+      </dl>
+    </div>
   );
 }

@@ -12,6 +12,7 @@ import { Card, Page, Stat, Stats } from '../kit/layout.tsx';
 import { Loaded } from '../kit/loaded.tsx';
 import { type Column, Table } from '../kit/table.tsx';
 import { ProjectName } from '../sessions/project-name.tsx';
+import { ForecastPanel } from './forecast-panel.tsx';
 
 /** With fewer, a share can be off by more than fifteen points by chance alone. */
 const ENOUGH_PROMPTS = 40;
@@ -27,6 +28,9 @@ export function CalibrationPage(): ReactNode {
   const query = useQuery(predictionApi.calibration, undefined, ['forecasts']);
   return (
     <Page title="Forecasts" subtitle="How well Plateau has foreseen the calls that your prompts take">
+      <Card title="Forecast a task">
+        <ForecastPanel takesFocus={false} />
+      </Card>
       <Loaded query={query}>{(calibration) => <Report {...calibration} />}</Loaded>
     </Page>
   );

@@ -1,9 +1,26 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { startCommand } from './command.ts';
+import * as command from './command.ts';
 
-function argumentsOf(command) {
-  const printed = execFileSync('/bin/sh', ['-c', `plateau() { printf '%s\\0' "$@"; }; ${command}`], { env: {} });
+const startCommand = (model, task, options = []) =>
+  command.startCommand({ command: { program: ['plateau'], options } }, model, task);
+
+test("tabs survive, a subcommand's name stays a task, and the data folder is named", () => {
+  expect(argumentsOf(startCommand('m', 'a\t\tb')).at(-1)).toBe('a\t\tb');
+  expect(startCommand('m', 'a\tb')).not.toContain('\t');
+  expect(argumentsOf(startCommand('m', 'update', ['--data-dir', '/my data']))).toEqual([
+    'run',
+    '--data-dir',
+    '/my data',
+    '--',
+    '--model',
+    'm',
+    'update ',
+  ]);
+});
+
+function argumentsOf(line) {
+  const printed = execFileSync('/bin/sh', ['-c', `plateau() { printf '%s\\0' "$@"; }; ${line}`], { env: {} });
   return printed.toString().split('\0').slice(0, -1);
 }
 

@@ -6,6 +6,7 @@ import { useQuery } from '../api/use-query.ts';
 import { CopyButton, Select, TextArea } from '../kit/controls.tsx';
 import { Badge } from '../kit/feedback.tsx';
 import { Loaded } from '../kit/loaded.tsx';
+import { useOverview } from '../overview/context.tsx';
 import { nameAmong } from '../sessions/wording.ts';
 import { startCommand } from './command.ts';
 import './prediction.css';
@@ -15,13 +16,13 @@ const MOST_CHARACTERS = 20_000;
 const ANY_PROJECT = '';
 
 /** Type a task, compare the models, copy the command. */
-export function ForecastPanel(): ReactNode {
+export function ForecastPanel({ takesFocus = true }: { takesFocus?: boolean }): ReactNode {
   const [task, setTask] = useState('');
   const [project, setProject] = useState(ANY_PROJECT);
-  const projects = useQuery(projectsApi.list, undefined, []).data ?? [];
+  const projects = useQuery(projectsApi.list, undefined, ['forecasts']).data ?? [];
   const field = useRef<HTMLTextAreaElement>(null);
   // The button that opens this panel comes after it, so Tab would lead away from the field.
-  useEffect(() => field.current?.focus(), []);
+  useEffect(() => (takesFocus ? field.current?.focus() : undefined), [takesFocus]);
   const folders = projects.map((known) => known.project);
   const options = [
     { value: ANY_PROJECT, label: 'Any project' },
@@ -56,13 +57,14 @@ export function ForecastPanel(): ReactNode {
 
 function Forecast({ task, project }: { task: string; project: string }): ReactNode {
   const input = { text: task.trim().slice(0, MOST_CHARACTERS), project: project || null, position: 1 };
-  const query = useQuery(predictionApi.predict, input, []);
+  const query = useQuery(predictionApi.predict, input, ['forecasts', 'settings']);
   return <Loaded query={query}>{(prediction) => <Comparison task={task} prediction={prediction} />}</Loaded>;
 }
 
 function Comparison({ task, prediction }: { task: string; prediction: Prediction }): ReactNode {
   const { models, recommendation, notes } = prediction;
   const [chosen, setChosen] = useState<string>();
+  const { status } = useOverview();
   const selected = chosen ?? recommendation.model;
   return (
     <>
@@ -89,7 +91,7 @@ function Comparison({ task, prediction }: { task: string; prediction: Prediction
       </table>
       <div className="row">
         <Direct forecast={models.find(({ model }) => model === selected)} />
-        <CopyButton text={startCommand(selected, task)} label="Copy command" />
+        <CopyButton text={startCommand(status, selected, task)} label="Copy command" />
       </div>
       <p>
         <Badge>{recommendation.strategy === 'compress' ? 'Compression' : 'Projection'}</Badge> {recommendation.reason}

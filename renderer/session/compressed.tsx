@@ -47,7 +47,7 @@ export function Compressed({
   );
 }
 
-function Excerpt({ title, text }: { title: string; text: string }): ReactNode {
+export function Excerpt({ title, text }: { title: string; text: string }): ReactNode {
   return (
     <label className="excerpt">
       <span className="muted small">{title}</span>

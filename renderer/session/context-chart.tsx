@@ -52,6 +52,11 @@ const LEGEND = [
   })),
 ];
 
+const ASSUMED_COMPACTION = {
+  label: 'Where Direct drops, it assumes that Claude Code would have compacted',
+  mark: null,
+};
+
 export function ContextChart({ calls }: { calls: readonly NumberedCall[] }): ReactNode {
   const rows = calls.filter((call) => !failed(call));
   const last = rows.at(-1);
@@ -65,7 +70,7 @@ export function ContextChart({ calls }: { calls: readonly NumberedCall[] }): Rea
       rows={rows}
       x={{ dataKey: 'number', type: 'number', domain: [1, last.number], ticks: ticksUpTo(last.number) }}
       y={{ tickFormatter: formatTokens }}
-      legend={LEGEND}
+      legend={rows.some((call) => call.baselineCompacted) ? [...LEGEND, ASSUMED_COMPACTION] : LEGEND}
       tooltip={(call) => <CallTooltip call={call} />}
     >
       {ARMS.map(({ key, color, fill, dash }) => (
@@ -107,13 +112,16 @@ function Marks({ calls }: { calls: readonly NumberedCall[] }): ReactNode {
 function CallTooltip({ call }: { call: NumberedCall }): ReactNode {
   const { costs } = call;
   const arm = (tokens: number, usd: number | undefined): string =>
-    `${formatTokens(tokens)} tokens${usd === undefined ? '' : `, ${formatUsd(usd)}`}`;
+    `${formatTokens(tokens)} tokens${usd === undefined ? '' : `, ${formatUsd(usd)}${call.currency === 'plan' ? ' at list prices' : ''}`}`;
   const marks = MARKS.filter((mark) => mark.on(call)).map((mark) => mark.label);
   return (
     <>
       <strong>{[`Call ${call.number}`, ...marks].join(' · ')}</strong>
       <span>Plateau: {arm(call.contextTokens, costs?.costUsd)}</span>
       <span>Direct: {arm(call.baselineContextTokens, costs?.baselineUsd)}</span>
+      {call.baselineCompacted && (
+        <span>Direct assumes a compaction. Claude Code holds {formatTokens(call.heldTokens)}.</span>
+      )}
       <span className="muted">{call.decision.detail}</span>
     </>
   );

@@ -4,6 +4,7 @@ import { formatMoment, useNow } from '../app/time.ts';
 import { Button } from '../kit/controls.tsx';
 import { Badge, Empty, type Tone } from '../kit/feedback.tsx';
 import { Card } from '../kit/layout.tsx';
+import { Prose } from '../kit/prose.tsx';
 import { type Column, Table } from '../kit/table.tsx';
 import { type LogEntry, type LogKind, logOf, type NumberedCall } from './timeline.ts';
 
@@ -26,7 +27,15 @@ export function DecisionLog({ calls }: { calls: readonly NumberedCall[] }): Reac
   const columns: Column<LogEntry>[] = [
     { header: 'Call', numeric: true, cell: ({ from, to }) => (from === to ? from : `${from}–${to}`) },
     { header: 'What', cell: ({ kind }) => <Badge tone={KINDS[kind].tone}>{KINDS[kind].label}</Badge> },
-    { header: 'Why', wide: true, cell: ({ text }) => <span className="wrap">{text}</span> },
+    {
+      header: 'Why',
+      wide: true,
+      cell: ({ text }) => (
+        <span className="wrap">
+          <Prose text={text} />
+        </span>
+      ),
+    },
     { header: 'When', numeric: true, cell: ({ at }) => <span className="muted">{formatMoment(at, now)}</span> },
   ];
   return (

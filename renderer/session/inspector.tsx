@@ -1,140 +1,138 @@
-import { Layers, PinOff } from 'lucide-react';
+import { Layers } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { type Conversation, sessionsApi } from '../../shared/api/sessions.ts';
-import { formatTokens, formatUsd } from '../../shared/format.ts';
-import { type Inspection, PARTS, type Part } from '../../shared/inspection.ts';
+import { type Conversation, type Session, sessionsApi } from '../../shared/api/sessions.ts';
+import { formatTokens } from '../../shared/format.ts';
+import { type InspectedItem, type Inspection, PARTS, type Part } from '../../shared/inspection.ts';
 import { act } from '../api/act.ts';
 import { useQuery } from '../api/use-query.ts';
 import { formatMoment, useNow } from '../app/time.ts';
 import { Breakdown } from '../kit/bars.tsx';
-import { Field, IconButton } from '../kit/controls.tsx';
-import { Empty } from '../kit/feedback.tsx';
+import { Field } from '../kit/controls.tsx';
+import { Empty, Notice } from '../kit/feedback.tsx';
 import { Card } from '../kit/layout.tsx';
 import { Loaded } from '../kit/loaded.tsx';
 import { Compressed } from './compressed.tsx';
+import { withoutFolder } from './display-text.ts';
 import './inspector.css';
 import { type ItemContext, ItemList, tokensIn } from './item-list.tsx';
+import { Pins } from './pins.tsx';
 
-const PART_WORDS: Record<Part, { label: string; note: string; color: string }> = {
+interface Group {
+  label: string;
+  note: string;
+  color: string;
+  items: readonly InspectedItem[];
+}
+
+const PART_WORDS: Record<Part, Omit<Group, 'items'>> = {
   goal: { label: 'Goal', note: 'all that you said, word for word', color: 'var(--series-1)' },
-  record: { label: 'Record', note: 'one line for each folded call', color: 'var(--series-2)' },
+  record: { label: 'Record', note: 'what the agent did', color: 'var(--series-2)' },
   world: { label: 'World', note: 'files and results in use', color: 'var(--projected)' },
-  lessons: { label: 'Lessons', note: 'what failures taught', color: 'var(--series-4)' },
-  lastAction: { label: 'Last action', note: 'the newest rounds, whole', color: 'var(--series-3)' },
+  lessons: { label: 'Lessons', note: 'with tasks and changed files', color: 'var(--series-4)' },
+  lastAction: { label: 'Last action', note: 'the rounds just before the checkpoint', color: 'var(--series-3)' },
 };
 
-/** One call's share of a small part rounds to nothing. */
-const PRICED_CALLS = 100;
+function groupsOf({ checkpointAt, preamble, parts, since }: Inspection): Group[] {
+  const isCut = checkpointAt !== null;
+  return [
+    { label: 'System prompt and tools', note: '', color: 'var(--baseline)', items: preamble },
+    ...(isCut ? PARTS.map((part) => ({ ...PART_WORDS[part], items: parts[part] })) : []),
+    {
+      label: isCut ? 'Since the checkpoint' : 'History',
+      note: 'the newest first',
+      color: 'var(--series-5)',
+      items: since.toReversed(),
+    },
+  ];
+}
 
 interface InspectorProps {
-  sessionId: string;
-  project: string | null;
+  session: Session;
   conversation: Conversation;
   pins: readonly string[];
 }
 
-export function Inspector({ sessionId, project, conversation, pins }: InspectorProps): ReactNode {
+export function Inspector({ session: { id: sessionId, project }, conversation, pins }: InspectorProps): ReactNode {
   const query = useQuery(sessionsApi.inspect, { sessionId, conversationId: conversation.id }, ['calls']);
-  const { split, usage } = conversation;
-  // What this conversation has paid for a cached token, which is what carrying one more costs on each call.
-  const rate = split.reads > 0 ? split.reads / usage.cacheRead : undefined;
   const context: ItemContext = {
+    sessionId,
+    conversationId: conversation.id,
     project,
     pins,
     onPin: (path, pinned) => act(sessionsApi.pin, { sessionId, path, pinned }),
-    describe: (tokens) =>
-      formatTokens(tokens) + (rate === undefined ? '' : ` · ${formatUsd(tokens * rate * PRICED_CALLS)}`),
   };
   return (
     <>
       <Loaded query={query}>
         {(inspection) =>
           inspection ? (
-            <>
-              <Summary inspection={inspection} describe={context.describe} priced={rate !== undefined} />
-              <Contents inspection={inspection} context={context} />
-              <Compressed blocks={inspection.compressed} project={project} />
-            </>
+            <Request inspection={inspection} context={context} />
           ) : (
             <Card>
               <Empty icon={Layers} title="Nothing to inspect">
-                Plateau holds none of this conversation’s content: it changed nothing, or the content is past its time
-                to be kept.
+                Plateau holds none of this conversation’s content: no call has been answered, or the content is past its
+                time to be kept.
               </Empty>
             </Card>
           )
         }
       </Loaded>
-      <Pins context={context} />
+      <Pins context={context} inspection={query.data} />
     </>
   );
 }
 
-interface SummaryProps {
-  inspection: Inspection;
-  describe: ItemContext['describe'];
-  priced: boolean;
-}
-
-function Summary({ inspection, describe, priced }: SummaryProps): ReactNode {
-  const { checkpointAt, parts, preambleTokens, sinceCheckpointTokens } = inspection;
-  const shares = [
-    { label: 'System prompt and tools', value: preambleTokens, color: 'var(--baseline)' },
-    ...(checkpointAt === null ? [] : PARTS.map((part) => ({ ...PART_WORDS[part], value: tokensIn(parts[part]) }))),
-    {
-      label: checkpointAt === null ? 'History' : 'Since the checkpoint',
-      note: 'as it was first sent',
-      value: sinceCheckpointTokens,
-      color: 'var(--series-5)',
-    },
-  ];
-  const note = priced
-    ? `Estimated tokens, and the cost of carrying them for ${PRICED_CALLS} calls`
-    : 'Estimated tokens';
-  return (
-    <Card title="What each part costs" note={note}>
-      <div className="inspector-shares">
-        <Breakdown shares={shares} format={describe} />
-      </div>
-    </Card>
-  );
-}
-
-function Contents({ inspection, context }: { inspection: Inspection; context: ItemContext }): ReactNode {
-  const { checkpointAt, parts, folded } = inspection;
+function Request({ inspection, context }: { inspection: Inspection; context: ItemContext }): ReactNode {
+  const { checkpointAt, requestAt, tokens, hasText, folded, refetched, compressed } = inspection;
   const now = useNow();
-  if (checkpointAt === null) {
-    return (
-      <Card>
-        <Empty icon={Layers} title="No checkpoint is in force">
-          The model sees the whole history, and nothing is folded.
-        </Empty>
-      </Card>
-    );
-  }
+  const groups = groupsOf(inspection);
+  const checkpoint =
+    checkpointAt === null
+      ? 'No checkpoint is in force'
+      : `Under the checkpoint made at ${formatMoment(checkpointAt, now)}`;
   return (
-    <div className="columns inspector-columns">
-      <Card title="What the model sees" note={`From the checkpoint made at ${formatMoment(checkpointAt, now)}`}>
-        {PARTS.map((part) => (
-          <ItemList key={part} {...PART_WORDS[part]} items={parts[part]} context={context} />
+    <>
+      {!hasText && (
+        <Notice title="Sizes only.">
+          A request’s text is held in memory alone, and this one has left it. It is back with the session’s next call.
+        </Notice>
+      )}
+      <Card
+        title="The latest request"
+        note={`${formatTokens(tokens)} tokens, sent at ${formatMoment(requestAt, now)}. The parts’ sizes are estimates.`}
+      >
+        <div className="inspector-shares">
+          <Breakdown
+            shares={groups.map((group) => ({ ...group, value: tokensIn(group.items) }))}
+            format={formatTokens}
+          />
+        </div>
+      </Card>
+      <Card title="What the model sees" note={checkpoint}>
+        {groups.map((group) => (
+          <ItemList key={group.label} {...group} context={context} />
         ))}
       </Card>
-      <Card title="What was folded" note="No longer sent, the largest first">
-        <ItemList label="Folded" color="var(--baseline)" items={folded} context={context} firstShown={20} />
-      </Card>
-    </div>
-  );
-}
-
-function Pins({ context: { pins, onPin } }: { context: ItemContext }): ReactNode {
-  if (pins.length === 0) return null;
-  return (
-    <Card title="Pinned files" note="Later checkpoints keep these in view." flush>
-      {pins.map((path) => (
-        <Field key={path} label={path}>
-          <IconButton icon={PinOff} label={`Unpin ${path}`} onClick={() => onPin(path, false)} />
-        </Field>
-      ))}
-    </Card>
+      {folded.length > 0 && (
+        <Card
+          title="What was folded"
+          note="Claude Code holds these, and the request has them in part or not at all. The largest first."
+        >
+          <ItemList label="Folded" color="var(--baseline)" items={folded} context={context} firstShown={20} />
+        </Card>
+      )}
+      {refetched.length > 0 && (
+        <Card title="Fetched again" note="The agent asked for these after they had been left out." flush>
+          {refetched.map(({ at, label, tokens: size, cost }, index) => (
+            <Field
+              key={`${at} ${index}`}
+              label={withoutFolder(label, context.project)}
+              note={`${formatMoment(at, now)} · ${formatTokens(size)} tokens · about ${cost}`}
+            />
+          ))}
+        </Card>
+      )}
+      <Compressed blocks={compressed} project={context.project} />
+    </>
   );
 }

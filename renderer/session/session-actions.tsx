@@ -1,5 +1,8 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { Session } from '../../shared/api/sessions.ts';
+import { MOD_FILES_WARNING } from '../../shared/ways-in.ts';
+import { PriceOfLeaving } from '../overview/leaving.tsx';
 import { dataApi } from '../../shared/api/settings.ts';
 import { showFailure } from '../api/act.ts';
 import { download } from '../api/download.ts';
@@ -8,7 +11,8 @@ import { goTo } from '../app/navigation.ts';
 import { Confirm } from '../kit/confirm.tsx';
 import { Button } from '../kit/controls.tsx';
 
-export function SessionActions({ sessionId }: { sessionId: string }): ReactNode {
+export function SessionActions({ session }: { session: Session }): ReactNode {
+  const { id: sessionId } = session;
   const erase = (): void => {
     client.call(dataApi.deleteSession, { sessionId }).then(() => goTo('/sessions'), showFailure);
   };
@@ -18,7 +22,11 @@ export function SessionActions({ sessionId }: { sessionId: string }): ReactNode 
         Export
       </Button>
       <Confirm question="Delete this session?" verb="Delete" onConfirm={erase}>
-        Plateau forgets its figures, checkpoints and saved outputs. Claude Code’s own transcript stays.
+        Plateau forgets its figures, checkpoints and saved outputs. Claude Code’s own transcript stays. If the session
+        is still open, it is listed again from its next call, with the strategy that you chose and without its first
+        prompt.
+        <PriceOfLeaving sessions={[session]} />
+        {session.via === 'mod' && session.checkpoints > 0 && <span className="paragraph">{MOD_FILES_WARNING}</span>}
       </Confirm>
     </>
   );

@@ -1,11 +1,11 @@
 import { SearchX } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode } from 'react';
 import { ApiError } from '../../shared/api/route.ts';
 import { type Conversation, type SessionDetail, sessionsApi } from '../../shared/api/sessions.ts';
 import { MAIN_CONVERSATION } from '../../shared/calls.ts';
 import { formatModel, formatProject } from '../../shared/format.ts';
 import { useQuery } from '../api/use-query.ts';
-import { hrefTo, SESSION_TABS, type SessionTab, sessionView } from '../app/navigation.ts';
+import { hrefTo, SESSION_TABS, type SessionTab, sessionView, setParameters, useParameter } from '../app/navigation.ts';
 import { formatMoment, useNow } from '../app/time.ts';
 import { LinkButton, Select } from '../kit/controls.tsx';
 import { Badge, Empty } from '../kit/feedback.tsx';
@@ -14,6 +14,7 @@ import { Loaded } from '../kit/loaded.tsx';
 import { Tabs } from '../kit/tabs.tsx';
 import { TotalsBreakdowns, TotalsStats } from '../overview/totals.tsx';
 import { SessionForecast } from '../prediction/session-forecast.tsx';
+import { SessionNotices } from '../sessions/session-notices.tsx';
 import { titleOf } from '../sessions/wording.ts';
 import { ContextChart } from './context-chart.tsx';
 import { DecisionLog } from './decision-log.tsx';
@@ -50,7 +51,7 @@ function nameOf(conversation: Conversation): string {
 
 function SessionTabs({ detail, tab }: { detail: SessionDetail; tab: SessionTab }): ReactNode {
   const { session, conversations, pins } = detail;
-  const [chosenId, setChosenId] = useState(MAIN_CONVERSATION);
+  const chosenId = useParameter('agent');
   const conversation = conversations.find(({ id }) => id === chosenId) ?? conversations[0];
   const conversationId = conversation?.id ?? MAIN_CONVERSATION;
   const calls = useCalls(session.id);
@@ -63,23 +64,24 @@ function SessionTabs({ detail, tab }: { detail: SessionDetail; tab: SessionTab }
   );
   const tabs = SESSION_TABS.map((name) => ({
     label: TAB_NAMES[name],
-    href: hrefTo(sessionView(session.id, name)),
+    href: hrefTo(sessionView(session.id, name), { agent: chosenId }),
     current: name === tab,
   }));
   return (
-    <Page title={titleOf(session)} subtitle={subtitle} actions={<SessionActions sessionId={session.id} />}>
+    <Page title={titleOf(session)} subtitle={subtitle} actions={<SessionActions session={session} />}>
       <Tabs label="Session" tabs={tabs}>
         {conversations.length > 1 && (
           <Select
             label="Conversation"
             value={conversationId}
             options={conversations.map((each) => ({ value: each.id, label: nameOf(each) }))}
-            onChange={setChosenId}
+            onChange={(agent) => setParameters({ agent })}
           />
         )}
       </Tabs>
       {tab === 'session' && (
         <>
+          <SessionNotices session={session} />
           <TotalsStats totals={session} />
           <Card
             title="Context, call by call"
@@ -90,17 +92,11 @@ function SessionTabs({ detail, tab }: { detail: SessionDetail; tab: SessionTab }
           <TotalsBreakdowns totals={session} />
           <Steering session={session} />
           <SessionForecast sessionId={session.id} />
-          <Subagents sessionId={session.id} conversations={conversations} onChoose={setChosenId} />
+          <Subagents sessionId={session.id} conversations={conversations} />
         </>
       )}
       {tab === 'inspector' && conversation && (
-        <Inspector
-          key={conversationId}
-          sessionId={session.id}
-          project={session.project}
-          conversation={conversation}
-          pins={pins}
-        />
+        <Inspector key={conversationId} session={session} conversation={conversation} pins={pins} />
       )}
       {tab === 'decisions' && (
         <Loaded query={calls}>{(all) => <DecisionLog calls={callsOf(all, conversationId)} />}</Loaded>

@@ -6,7 +6,7 @@ import { hrefTo } from '../app/navigation.ts';
 import { Field } from '../kit/controls.tsx';
 import { Card } from '../kit/layout.tsx';
 import { LevelSelect, SessionControls } from '../sessions/choices.tsx';
-import { describeLevel, SUBSCRIBER_NOTE } from '../sessions/level-figures.ts';
+import { describeLevel } from '../sessions/level-figures.ts';
 import { describeInForce, LEVEL_NAMES } from '../sessions/wording.ts';
 
 export function Steering({ session }: { session: Session }): ReactNode {
@@ -17,7 +17,7 @@ export function Steering({ session }: { session: Session }): ReactNode {
       in <a href={hrefTo('/settings')}>Settings</a>.
     </>
   );
-  const levelNote = describeLevel(inForce.level) + (session.login === 'subscription' ? ` ${SUBSCRIBER_NOTE}` : '');
+  const levelNote = describeLevel(inForce.level, session.currency);
   return (
     <Card title="Strategy" note={note} flush>
       <Field label={<SessionControls session={session} />} />
@@ -26,6 +26,7 @@ export function Steering({ session }: { session: Session }): ReactNode {
           <LevelSelect
             label="Level in this session"
             value={choice.level}
+            inheritLabel={`Default (${LEVEL_NAMES[session.inherited.level]})`}
             onChange={(level) => act(sessionsApi.choose, { sessionId, level })}
           />
         </Field>

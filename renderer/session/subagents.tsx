@@ -11,10 +11,9 @@ import { titleOf } from '../sessions/wording.ts';
 interface SubagentsProps {
   sessionId: string;
   conversations: readonly Conversation[];
-  onChoose: (conversationId: string) => void;
 }
 
-export function Subagents({ sessionId, conversations, onChoose }: SubagentsProps): ReactNode {
+export function Subagents({ sessionId, conversations }: SubagentsProps): ReactNode {
   const subagents = conversations.filter(({ id }) => id !== MAIN_CONVERSATION);
   if (subagents.length === 0) return null;
   const columns: Column<Conversation>[] = [
@@ -23,7 +22,7 @@ export function Subagents({ sessionId, conversations, onChoose }: SubagentsProps
       wide: true,
       cell: (each) => (
         <>
-          <a className="row-link" href={hrefTo(sessionView(sessionId, 'decisions'))} onClick={() => onChoose(each.id)}>
+          <a className="row-link" href={hrefTo(sessionView(sessionId, 'decisions'), { agent: each.id })}>
             {titleOf(each, 'Subagent')}
           </a>
           <div className="muted small truncate">

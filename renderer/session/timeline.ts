@@ -1,4 +1,5 @@
 import type { Call } from '../../shared/api/sessions.ts';
+import { describeFailure } from '../../shared/failures.ts';
 
 export interface NumberedCall extends Call {
   /** From 1, among the calls that carry this conversation's history. The chart and the log share it. */
@@ -39,7 +40,10 @@ export function logOf(calls: readonly NumberedCall[]): LogEntry[] {
   for (const call of calls) {
     const { action, reason, detail } = call.decision;
     const here = { from: call.number, to: call.number, at: call.at };
-    if (run?.reason === reason && run.entry.kind === action) {
+    // What was decided for a call that failed is no news, unless it changed the request.
+    const isQuiet = (failed(call) || call.ending === 'cut-short') && (action === 'hold' || action === 'pass');
+    if (isQuiet) run = undefined;
+    else if (run?.reason === reason && run.entry.kind === action) {
       Object.assign(run.entry, { to: call.number, at: call.at, text: detail });
     } else {
       const entry = { kind: action, text: detail, ...here };
@@ -58,14 +62,14 @@ function eventsOf(call: Call): Pick<LogEntry, 'kind' | 'text'>[] {
   if (call.refetch) {
     events.push({
       kind: 'refetch',
-      text: 'The agent fetched content that had been left out. That counts against the saving.',
+      text: 'The agent fetched content that had been left out. That counts against the saving, and the Inspector names it.',
     });
   }
   if (call.cacheMiss) {
     events.push({ kind: 'cache-miss', text: 'History that had been sent before was written to the cache again.' });
   }
-  if (failed(call)) {
-    events.push({ kind: 'failure', text: call.status === 0 ? 'No reply came.' : `The API answered ${call.status}.` });
+  if (failed(call) || call.ending === 'cut-short') {
+    events.push({ kind: 'failure', text: describeFailure(call) ?? 'The call was interrupted before a reply came.' });
   }
   return events;
 }

@@ -4,7 +4,7 @@ import { formatProject } from '../../shared/format.ts';
 import { LEVELS, type Level, projects, STRATEGIES, type Strategy } from '../../shared/strategies.ts';
 import { act } from '../api/act.ts';
 import { type Option, Select, Switch } from '../kit/controls.tsx';
-import { describeSwitch, LEVEL_NAMES, STRATEGY_NAMES } from './wording.ts';
+import { describeSwitch, LEVEL_NAMES, STRATEGY_NAMES, titleOf } from './wording.ts';
 
 export const STRATEGY_OPTIONS: readonly Option<Strategy>[] = STRATEGIES.map((value) => ({
   value,
@@ -18,13 +18,13 @@ interface ChoiceProps<Value extends string> {
   /** Null follows the next scope up. */
   value: Value | null;
   onChange: (value: Value | null) => void;
-  inheritLabel?: string;
+  inheritLabel: string;
 }
 
 function InheritingSelect<Value extends string>(
   props: ChoiceProps<Value> & { options: readonly Option<Value>[] },
 ): ReactNode {
-  const { label, value, options, onChange, inheritLabel = 'Default' } = props;
+  const { label, value, options, onChange, inheritLabel } = props;
   return (
     <Select<Value | ''>
       label={label}
@@ -45,19 +45,18 @@ export function LevelSelect(props: ChoiceProps<Level>): ReactNode {
 
 /** A session's projection switch, what moving it costs, and the menu of the other strategies. */
 export function SessionControls({ session }: { session: Session }): ReactNode {
-  const { id: sessionId, inForce, choice } = session;
+  const { id: sessionId, inForce, choice, inherited } = session;
   const noteId = useId();
-  const project = formatProject(session.project);
+  const name = `${formatProject(session.project)}: ${titleOf(session).slice(0, 40)} (${sessionId.slice(0, 8)})`;
   const choose = (strategy: Strategy | null): void => act(sessionsApi.choose, { sessionId, strategy });
-  const inherits = choice.strategy === null && inForce.source !== 'paused';
   return (
     <div className="row">
       <Switch
-        label={`Use projection in ${project}`}
+        label={`Use projection in ${name}`}
         checked={projects(inForce.strategy)}
         disabled={inForce.source === 'paused'}
         describedBy={noteId}
-        onChange={(on) => choose(on ? 'auto' : 'compress')}
+        onChange={(on) => act(sessionsApi.switch, { sessionId, on })}
       />
       <div className="grow switch-words">
         <div>Projection</div>
@@ -66,9 +65,9 @@ export function SessionControls({ session }: { session: Session }): ReactNode {
         </div>
       </div>
       <StrategySelect
-        label={`Strategy in ${project}`}
+        label={`Strategy in ${name}`}
         value={choice.strategy}
-        inheritLabel={inherits && inForce.source === 'project' ? 'As project' : 'Default'}
+        inheritLabel={`${inherited.source === 'project' ? 'As project' : 'Default'} (${STRATEGY_NAMES[inherited.strategy]})`}
         onChange={choose}
       />
     </div>

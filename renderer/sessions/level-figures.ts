@@ -1,17 +1,14 @@
-import { formatPercent } from '../../shared/format.ts';
+import type { Currency } from '../../shared/plan.ts';
 import { LEVEL_FIGURES } from '../../shared/levels.ts';
 import type { Level } from '../../shared/strategies.ts';
 
-/** Refetch rates are a few per cent, so whole numbers would hide the difference between levels. */
+/** These are a few per cent, so whole numbers would hide the difference between levels. */
 export function formatRate(share: number): string {
   return `${(share * 100).toFixed(1)}%`;
 }
 
-export function describeLevel(level: Level): string {
-  const { saving, savingOnApiKey, refetch } = LEVEL_FIGURES[level];
-  const saved = `${formatPercent(saving)} (${formatPercent(savingOnApiKey)} on an API key)`;
-  return `On recorded sessions it saved ${saved}, with a refetch rate of ${formatRate(refetch)}.`;
+export function describeLevel(level: Level, currency: Currency): string {
+  const { saving, refetch } = LEVEL_FIGURES[level][currency];
+  const of = currency === 'plan' ? 'of plan use' : "of an API key's bill";
+  return `On recorded sessions in auto mode it saved ${formatRate(saving)} ${of}, with a refetch rate of ${formatRate(refetch)}.`;
 }
-
-export const SUBSCRIBER_NOTE =
-  'How much cached reads weigh in your limits is not published. If your plan does not count them, Careful is the safe choice.';

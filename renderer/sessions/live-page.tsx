@@ -5,14 +5,16 @@ import { useOverview } from '../overview/context.tsx';
 import { Meters } from '../overview/meters.tsx';
 import { NoSessions } from '../overview/no-sessions.tsx';
 import { TotalsBreakdowns, TotalsStats } from '../overview/totals.tsx';
+import { PlanUsers } from '../overview/plan-users.tsx';
+import { RestingSessions } from './resting.tsx';
 import { SessionCards } from './session-card.tsx';
 
 export function LivePage(): ReactNode {
-  const { today, meters, live } = useOverview();
+  const { today, meters, live, currency } = useOverview();
   return (
     <Page title="Live" subtitle="Today so far, and each session that made a call in the last hour">
       <ActionAlerts />
-      <TotalsStats totals={today} period="today" />
+      <TotalsStats totals={today.calls > 0 ? today : { ...today, currency }} period="today" />
       {meters && (
         <Card>
           <Meters meters={meters} />
@@ -27,6 +29,8 @@ export function LivePage(): ReactNode {
           <SessionCards sessions={live} />
         </div>
       )}
+      <RestingSessions />
+      {meters && <PlanUsers />}
       <TotalsBreakdowns totals={today} />
     </Page>
   );

@@ -1,9 +1,11 @@
 import type { ReactNode } from 'react';
 import type { Session } from '../../shared/api/sessions.ts';
-import { formatCost, formatCount, formatModel, formatProject, formatTokens, isUnpriced } from '../../shared/format.ts';
+import { billOf, describeWouldSave, formatBillCost } from '../../shared/report/bill.ts';
+import { formatCount, formatModel, formatProject, formatTokens, isUnpriced } from '../../shared/format.ts';
+import { SessionNotices } from './session-notices.tsx';
 import { linkTo, sessionView } from '../app/navigation.ts';
 import { scaleFor, TwoBars } from '../kit/bars.tsx';
-import { describeTokensSaved, describeWouldSave, savingOf } from '../overview/wording.ts';
+import { describeTokensSaved, savingOf } from '../overview/wording.ts';
 import { SessionControls } from './choices.tsx';
 import './session-card.css';
 import { describeInForce, titleOf } from './wording.ts';
@@ -19,7 +21,7 @@ function SessionCard({ session, scale }: { session: Session; scale: number }): R
   const facts = [
     formatModel(session.model),
     formatCount(session.calls, 'call'),
-    formatCost(session),
+    formatBillCost(session),
     describeTokensSaved(session.savedTokens),
   ];
   // The last call may have run under another strategy than the next will.
@@ -44,6 +46,12 @@ function SessionCard({ session, scale }: { session: Session; scale: number }): R
         max={scale}
         format={formatTokens}
       />
+      {session.baselineCompacted && (
+        <p className="muted small">
+          Direct assumes that Claude Code would have compacted by now. It holds {formatTokens(session.heldTokens)}.
+        </p>
+      )}
+      <SessionNotices session={session} />
       <p className="session-card-why muted small" title={why}>
         {why}
       </p>
@@ -56,13 +64,15 @@ function SessionCard({ session, scale }: { session: Session; scale: number }): R
 
 function SessionSaving({ session }: { session: Session }): ReactNode {
   if (isUnpriced(session)) return null;
-  const { word, amount, share, tone } = savingOf(session);
+  const bill = billOf(session);
+  const { word, lead, aside, tone } = savingOf(bill);
   if (session.inForce.strategy === 'observe' && tone === undefined) {
-    return <span className="muted numeric">{describeWouldSave(session.wouldSaveUsd)}</span>;
+    return <span className="muted numeric">Auto {describeWouldSave(bill)}</span>;
   }
   return (
     <strong className={`numeric ${tone ?? 'muted'}`}>
-      {word} {amount} · {share}
+      {word} {lead}
+      {aside ? ` · ${aside}` : ' of plan use'}
     </strong>
   );
 }

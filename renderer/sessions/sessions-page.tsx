@@ -1,9 +1,9 @@
 import { ChevronLeft, ChevronRight, MessagesSquare, Search } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode } from 'react';
 import { type Session, sessionsApi } from '../../shared/api/sessions.ts';
 import { formatCount, formatModel, formatProject } from '../../shared/format.ts';
 import { useQuery } from '../api/use-query.ts';
-import { hrefTo, sessionView } from '../app/navigation.ts';
+import { hrefTo, sessionView, setParameters, useParameter } from '../app/navigation.ts';
 import { formatMoment, useNow } from '../app/time.ts';
 import { IconButton, Input } from '../kit/controls.tsx';
 import { Badge, Empty } from '../kit/feedback.tsx';
@@ -16,7 +16,10 @@ import { titleOf } from './wording.ts';
 const PAGE_SIZE = 50;
 
 export function SessionsPage(): ReactNode {
-  const [{ search, offset }, setFilter] = useState({ search: '', offset: 0 });
+  const search = useParameter('search').slice(0, 1000);
+  const offset = Math.max(0, Number.parseInt(useParameter('offset'), 10) || 0);
+  const setFilter = (filter: { search: string; offset: number }): void =>
+    setParameters({ search: filter.search, offset: filter.offset > 0 ? String(filter.offset) : '' });
   const query = useQuery(sessionsApi.list, { search: search.trim() || undefined, offset, limit: PAGE_SIZE }, ['calls']);
   const searchBox = (
     <Input
@@ -48,7 +51,7 @@ export function SessionsPage(): ReactNode {
 function NoneFound({ search }: { search: string }): ReactNode {
   return search.trim() ? (
     <Empty icon={Search} title="No session matches">
-      The search looks in each session’s first prompt, folder and id.
+      The search looks for every word in each session’s first prompt, folder and id.
     </Empty>
   ) : (
     <Empty icon={MessagesSquare} title="No sessions yet">

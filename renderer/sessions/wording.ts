@@ -1,5 +1,6 @@
 import type { Session } from '../../shared/api/sessions.ts';
-import { formatProject, formatUsd } from '../../shared/format.ts';
+import { formatCount, formatProject, formatTokens } from '../../shared/format.ts';
+import { describeRestoreCost, heldSize, isProjected } from '../../shared/report/leaving.ts';
 import { SOURCE_DESCRIPTIONS } from '../../shared/settings.ts';
 import { type Level, projects, type Strategy } from '../../shared/strategies.ts';
 
@@ -34,12 +35,20 @@ export function describeInForce({ inForce: { strategy, source } }: Pick<Session,
 }
 
 /** What moving the projection switch would cost, or what having moved it still will. */
-export function describeSwitch({ inForce, restoreUsd }: Pick<Session, 'inForce' | 'restoreUsd'>): string {
-  if (!projects(inForce.strategy)) {
-    return restoreUsd
-      ? `The next call resends the history: about ${formatUsd(restoreUsd)}`
-      : 'Sending the full history';
-  }
-  if (restoreUsd === null) return 'Off resends the full history once';
-  return restoreUsd > 0 ? `Off resends the history: about ${formatUsd(restoreUsd)}` : 'Switching off is free for now';
+export function describeSwitch(session: Session): string {
+  const isOn = projects(session.inForce.strategy);
+  if (session.via === 'mod')
+    return isOn ? 'Through the mod. Off undoes no checkpoint' : 'The mod makes no new checkpoint';
+  if (!isProjected(session)) return isOn ? 'Switching off is free for now' : 'Sending the full history';
+  const held = formatTokens(session.heldTokens);
+  if (heldSize(session) === 'too-large')
+    return `The ${held} that it holds is too large to resend, so it stays projected`;
+  const cost = describeRestoreCost(session);
+  return `${isOn ? 'Off' : 'The next call'} resends the history, ${held}${cost ? `: about ${cost}` : ''}. /compact first is cheaper`;
+}
+
+export function describePause(sessions: readonly Session[]): string {
+  const staying = sessions.filter((session) => heldSize(session) === 'too-large').length;
+  if (staying === 0) return 'Each session sends the history that Claude Code holds.';
+  return `${formatCount(staying, 'session stays', 'sessions stay')} projected, being too large to resend. The others send their full history.`;
 }

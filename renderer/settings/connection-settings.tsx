@@ -13,6 +13,9 @@ import { Card } from '../kit/layout.tsx';
 import { Loaded } from '../kit/loaded.tsx';
 import { Prose } from '../kit/prose.tsx';
 import { useOverview } from '../overview/context.tsx';
+import { isProjected } from '../../shared/report/leaving.ts';
+import { Confirm } from '../kit/confirm.tsx';
+import { PriceOfLeaving, useOpenSessions } from '../overview/leaving.tsx';
 import { TextField } from './fields.tsx';
 
 const STATES: Record<ConnectionStatus['state'], { label: string; tone?: Tone }> = {
@@ -23,7 +26,7 @@ const STATES: Record<ConnectionStatus['state'], { label: string; tone?: Tone }> 
 };
 
 export function ConnectionSettings({ settings }: { settings: Settings }): ReactNode {
-  const { proxyUrl, upstream } = useOverview().status;
+  const { proxyUrl, upstream, isUpstreamFixed } = useOverview().status;
   const query = useQuery(connectionApi.status, undefined, ['connection']);
   return (
     <>
@@ -34,7 +37,7 @@ export function ConnectionSettings({ settings }: { settings: Settings }): ReactN
         </Field>
         <TextField
           label="Upstream"
-          note={`Calls and their credentials now go to ${upstream}`}
+          note={`Calls and their credentials now go to ${upstream}${isUpstreamFixed ? '. This service was started with --upstream, so the field has no effect until it is started without.' : ''}`}
           value={settings.upstream ?? ''}
           placeholder="Automatic"
           size={30}
@@ -49,7 +52,13 @@ export function ConnectionSettings({ settings }: { settings: Settings }): ReactN
   );
 }
 
-function ClaudeCode({ status: { state, problem, settingsPath } }: { status: ConnectionStatus }): ReactNode {
+function ClaudeCode({
+  status: { state, problem, settingsPath, via, modObstacle },
+}: {
+  status: ConnectionStatus;
+}): ReactNode {
+  const sessions = useOpenSessions();
+  const other = via === 'mod' ? 'proxy' : 'mod';
   const disconnect = useMutation({ mutationFn: () => client.call(connectionApi.disconnect) });
   const { data: result, error, isPending: pending } = disconnect;
   return (
@@ -58,12 +67,24 @@ function ClaudeCode({ status: { state, problem, settingsPath } }: { status: Conn
         <Field
           label={
             <>
-              Claude Code <Badge tone={STATES[state].tone}>{STATES[state].label}</Badge>
+              Claude Code <Badge tone={STATES[state].tone}>{STATES[state].label}</Badge>{' '}
+              {via && <span className="muted">through the {via}</span>}
             </>
           }
           note={problem ? <Prose text={problem} /> : settingsPath}
         >
-          {(state === 'connected' || state === 'incomplete') && (
+          {state === 'connected' && <LinkButton href={hrefTo('/welcome', { via: other })}>Use the {other}…</LinkButton>}
+          {via && sessions.some(isProjected) && (
+            <Confirm
+              verb="Disconnect"
+              question="Disconnect Claude Code?"
+              disabled={pending}
+              onConfirm={() => disconnect.mutate()}
+            >
+              <PriceOfLeaving sessions={sessions} />
+            </Confirm>
+          )}
+          {via && !sessions.some(isProjected) && (
             <Button disabled={pending} onClick={() => disconnect.mutate()}>
               {pending ? 'Disconnecting…' : 'Disconnect'}
             </Button>
@@ -75,8 +96,13 @@ function ClaudeCode({ status: { state, problem, settingsPath } }: { status: Conn
           )}
         </Field>
       </Card>
+      {via === 'mod' && modObstacle && (
+        <Notice tone="warning" title="The mod stays idle.">
+          {`${modObstacle} The proxy works there.`}
+        </Notice>
+      )}
       {error && <Notice tone="danger">{error.message}</Notice>}
-      {result && <Notice tone="good">{describeDisconnection(result)}</Notice>}
+      {result && !via && <Notice tone="good">{describeDisconnection(result)}</Notice>}
     </>
   );
 }

@@ -10,12 +10,17 @@ import { Field, Select } from '../kit/controls.tsx';
 import { Notice } from '../kit/feedback.tsx';
 import { Card } from '../kit/layout.tsx';
 import { useOverview } from '../overview/context.tsx';
+import { MOD_FILES_WARNING } from '../../shared/ways-in.ts';
+import { PriceOfLeaving, useOpenSessions } from '../overview/leaving.tsx';
 import { update } from './fields.tsx';
 
 export function DataSettings({ settings }: { settings: Settings }): ReactNode {
   const { dataDir, version } = useOverview().status;
   const stored = useQuery(dataApi.summary, undefined, ['calls']).data;
   const erase = useMutation({ mutationFn: () => client.call(dataApi.deleteAll, { confirm: true }) });
+  const figuresDays = settings.historyDays ?? Infinity;
+  const goesSooner = figuresDays < (settings.retentionDays ?? Infinity);
+  const sessions = useOpenSessions();
   const amount =
     stored &&
     `${formatCount(stored.sessions, 'session')}, ${formatCount(stored.calls, 'call')}, ${formatBytes(stored.bytes)}`;
@@ -24,13 +29,14 @@ export function DataSettings({ settings }: { settings: Settings }): ReactNode {
       <Card title="Retention" note="Counted from a session’s last call" flush>
         <DaysField
           label="Keep content"
-          note="Prompts, checkpoints and saved outputs. The figures stay."
+          note={`Prompts, checkpoints and saved outputs. ${goesSooner ? `It goes sooner, with the figures, after ${formatCount(figuresDays, 'day')}.` : 'The figures stay.'}`}
           days={settings.retentionDays}
           onChange={(retentionDays) => update({ retentionDays })}
         />
         <DaysField
           label="Keep figures"
-          note="Tokens, costs and decisions, which History is made of."
+          note="Tokens, costs and decisions, which History is made of. A session’s content goes with them."
+          warning="So is those sessions’ content, also where you keep that for longer."
           days={settings.historyDays}
           onChange={(historyDays) => update({ historyDays })}
         />
@@ -41,11 +47,13 @@ export function DataSettings({ settings }: { settings: Settings }): ReactNode {
         </Field>
         <Field
           label="Delete my data"
-          note="Sessions, experiments, and what forecasts have learnt. Settings and prices stay."
+          note="Sessions, experiments, and what forecasts have learnt. Settings, projects’ choices and prices stay."
         >
           <Confirm question="Delete all that Plateau has recorded?" verb="Delete" onConfirm={() => erase.mutate()}>
-            This cannot be undone. A session that is running goes on, and pays to send its full history once. Claude
-            Code’s own transcripts stay.
+            This cannot be undone. Claude Code’s own transcripts stay. A session that is running goes on, with the
+            strategy that you chose for it.
+            <PriceOfLeaving sessions={sessions} />
+            {Boolean(stored?.modSessions) && <span className="paragraph">{MOD_FILES_WARNING}</span>}
           </Confirm>
         </Field>
       </Card>
@@ -62,11 +70,12 @@ const FOREVER = 'forever';
 interface DaysFieldProps {
   label: string;
   note: string;
+  warning?: string;
   days: number | null;
   onChange: (days: number | null) => void;
 }
 
-function DaysField({ label, note, days, onChange }: DaysFieldProps): ReactNode {
+function DaysField({ label, note, warning, days, onChange }: DaysFieldProps): ReactNode {
   const [shorter, setShorter] = useState<number>();
   // A shorter time deletes what is older, and one slip in a menu must not do that.
   const choose = (chosen: string): void => {
@@ -89,7 +98,7 @@ function DaysField({ label, note, days, onChange }: DaysFieldProps): ReactNode {
           onConfirm={() => onChange(shorter)}
           onClose={() => setShorter(undefined)}
         >
-          What is older is deleted, and cannot be brought back.
+          What is older is deleted, and cannot be brought back. {warning}
         </ConfirmDialog>
       )}
     </Field>

@@ -1,10 +1,8 @@
 import type { ReactNode } from 'react';
-import { formatPercent } from '../../shared/format.ts';
 import { LEVEL_DESCRIPTIONS, LEVEL_FIGURES, LEVEL_METHOD } from '../../shared/levels.ts';
 import { LEVELS, type Level } from '../../shared/strategies.ts';
-import { Notice } from '../kit/feedback.tsx';
 import { Card } from '../kit/layout.tsx';
-import { formatRate, SUBSCRIBER_NOTE } from '../sessions/level-figures.ts';
+import { formatRate } from '../sessions/level-figures.ts';
 import { LEVEL_NAMES } from '../sessions/wording.ts';
 import { update } from './fields.tsx';
 import './level-picker.css';
@@ -20,17 +18,16 @@ export function LevelPicker({ chosen }: { chosen: Level }): ReactNode {
       <p className="muted small">
         {LEVEL_METHOD} A refetch is a round in which the agent fetches again what had been left out.
       </p>
-      <Notice title="On a subscription?">{SUBSCRIBER_NOTE}</Notice>
     </Card>
   );
 }
 
 function LevelChoice({ level, checked }: { level: Level; checked: boolean }): ReactNode {
-  const { saving, savingOnApiKey, refetch } = LEVEL_FIGURES[level];
+  const { plan, list } = LEVEL_FIGURES[level];
   const figures = {
-    Saving: formatPercent(saving),
-    'On an API key': formatPercent(savingOnApiKey),
-    'Refetch rate': formatRate(refetch),
+    'Saves on a plan': formatRate(plan.saving),
+    'On an API key': formatRate(list.saving),
+    'Refetch rate': `${formatRate(plan.refetch)}; ${formatRate(list.refetch)}`,
   };
   return (
     <label className="level">

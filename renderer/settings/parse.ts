@@ -21,3 +21,9 @@ export function parseOptionalNumber(text: string, least: number, most: number): 
 export function parseNames(text: string): string[] {
   return [...new Set(text.split(/[\s,]+/).filter(Boolean))];
 }
+
+/** The service names each field as its JSON does, which means nothing beside a form's own label. */
+export function withoutFieldNames(message: string): string {
+  const faults = message.split('; ').map((fault) => fault.replace(/^[a-z][\w.]*: /, '').replace(/\.?$/, '.'));
+  return [...new Set(faults)].join(' ');
+}

@@ -6,7 +6,8 @@ import { client } from '../api/link.ts';
 import { Button, Input } from '../kit/controls.tsx';
 import { Dialog } from '../kit/dialog.tsx';
 import { Notice } from '../kit/feedback.tsx';
-import { parseNumber } from './parse.ts';
+import { formatTokens } from '../../shared/format.ts';
+import { parseNumber, withoutFieldNames } from './parse.ts';
 
 export const RATES: { key: keyof Price; label: string }[] = [
   { key: 'input', label: 'Input' },
@@ -39,7 +40,7 @@ export function PriceForm({ entry, onClose }: { entry: PriceList['models'][numbe
   return (
     <Dialog
       title={entry.model || 'Add a model'}
-      text="Dollars per million tokens. Stored calls are priced again."
+      text={`Dollars per million tokens. Stored calls are priced again.${entry.longPrompt ? ` Its dearer price past ${formatTokens(entry.longPrompt.above)} tokens stays, in the same proportion.` : ''}`}
       onClose={onClose}
     >
       <form
@@ -71,7 +72,7 @@ export function PriceForm({ entry, onClose }: { entry: PriceList['models'][numbe
             />
           </div>
         ))}
-        {save.error && <Notice tone="danger">{save.error.message}</Notice>}
+        {save.error && <Notice tone="danger">{withoutFieldNames(save.error.message)}</Notice>}
         <footer className="row">
           {entry.source === 'own' && <Button onClick={() => save.mutate(() => null)}>Remove my price</Button>}
           <span className="grow" />

@@ -1,6 +1,7 @@
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { type PriceList, pricesApi } from '../../shared/api/settings.ts';
+import { formatTokens } from '../../shared/format.ts';
 import { useQuery } from '../api/use-query.ts';
 import { formatDay } from '../app/time.ts';
 import { Button } from '../kit/controls.tsx';
@@ -29,6 +30,12 @@ export function PriceSettings(): ReactNode {
           </button>{' '}
           {entry.source === 'own' && <Badge tone="info">Your price</Badge>}
           {entry.source === 'unpriced' && <Badge tone="warning">Unpriced</Badge>}
+          {entry.longPrompt && (
+            <div className="muted small">
+              Past {formatTokens(entry.longPrompt.above)} tokens: {dollars.format(entry.longPrompt.price.input)} in,{' '}
+              {dollars.format(entry.longPrompt.price.output)} out
+            </div>
+          )}
         </span>
       ),
     },

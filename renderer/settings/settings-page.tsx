@@ -9,6 +9,7 @@ import { Tabs } from '../kit/tabs.tsx';
 import { ConnectionSettings } from './connection-settings.tsx';
 import { DataSettings } from './data-settings.tsx';
 import { MenuBarSettings } from './menu-bar-settings.tsx';
+import { PlanSettings } from './plan-settings.tsx';
 import { PriceSettings } from './price-settings.tsx';
 import { StrategySettings } from './strategy-settings.tsx';
 
@@ -21,6 +22,7 @@ interface Tab {
 const FIRST_TAB: Tab = { name: 'strategy', label: 'Strategy', Panel: StrategySettings };
 const TABS: Tab[] = [
   FIRST_TAB,
+  { name: 'plan', label: 'Plan', Panel: PlanSettings },
   { name: 'connection', label: 'Connection', Panel: ConnectionSettings },
   { name: 'menu-bar', label: 'Menu bar', Panel: MenuBarSettings },
   { name: 'prices', label: 'Prices', Panel: PriceSettings },

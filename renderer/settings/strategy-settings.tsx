@@ -10,6 +10,7 @@ import { Card } from '../kit/layout.tsx';
 import { Loaded } from '../kit/loaded.tsx';
 import { useOverview } from '../overview/context.tsx';
 import { LevelSelect, STRATEGY_OPTIONS, StrategySelect } from '../sessions/choices.tsx';
+import { LEVEL_NAMES, STRATEGY_NAMES } from '../sessions/wording.ts';
 import { SwitchField, TextField, update } from './fields.tsx';
 import { LevelPicker } from './level-picker.tsx';
 import { parseNames, parseOptionalNumber } from './parse.ts';
@@ -32,9 +33,9 @@ export function StrategySettings({ settings }: { settings: Settings }): ReactNod
       <Card title="Checkpoints and cache" flush>
         <TextField
           label="Ceiling"
-          note="A context larger than this forces a checkpoint."
+          note="A context larger than this forces a checkpoint, even one that loses."
           value={settings.ceiling === null ? '' : formatCount(settings.ceiling)}
-          placeholder="Automatic"
+          placeholder="None"
           size={10}
           unit="tokens"
           parse={(text) => {
@@ -60,7 +61,19 @@ export function StrategySettings({ settings }: { settings: Settings }): ReactNod
           settings={settings}
           name="checkDisk"
           label="Compare files with the disk"
-          note="Only to learn that a file has changed. macOS may ask before Plateau reads some folders."
+          note="Only to learn that a file has changed. Nothing from the disk is sent."
+        />
+        <SwitchField
+          settings={settings}
+          name="checkGuardedFolders"
+          label="Also in folders that macOS guards"
+          note="Desktop, Documents, Downloads, iCloud and other volumes. macOS asks you first."
+        />
+        <SwitchField
+          settings={settings}
+          name="modAnswersCompaction"
+          label="Let the mod answer auto-compaction"
+          note="With a checkpoint, in place of a paid summary, where that leaves room to work."
         />
       </Card>
       <Projects />
@@ -73,7 +86,7 @@ function Projects(): ReactNode {
   return (
     <Card
       title="Projects"
-      note="Strategy and level for a folder and those inside it. A session’s own choice wins."
+      note="Strategy and level for a folder, those inside it and its worktrees. A session’s own choice wins."
       flush
     >
       <Loaded query={query}>
@@ -89,19 +102,19 @@ function Projects(): ReactNode {
   );
 }
 
-function ProjectField({ project, sessions, choice }: Project): ReactNode {
+function ProjectField({ project, sessions, choice, inherited }: Project): ReactNode {
   const name = formatProject(project);
   return (
     <Field label={name} note={`${project} · ${formatCount(sessions, 'session')}`}>
       <StrategySelect
         label={`Strategy for ${name}`}
-        inheritLabel="Default strategy"
+        inheritLabel={`Default (${STRATEGY_NAMES[inherited.strategy]})`}
         value={choice.strategy}
         onChange={(strategy) => act(projectsApi.choose, { project, strategy })}
       />
       <LevelSelect
         label={`Level for ${name}`}
-        inheritLabel="Default level"
+        inheritLabel={`Default (${LEVEL_NAMES[inherited.level]})`}
         value={choice.level}
         onChange={(level) => act(projectsApi.choose, { project, level })}
       />

@@ -1,6 +1,6 @@
 // What past sessions cost, from their transcripts, and what each strategy would have saved on them.
 import { z } from 'zod';
-import type { Bill, Unit } from '../bill.ts';
+import type { Bill, Unit } from '../report/bill.ts';
 import { currencySchema } from '../plan.ts';
 import { usageSchema } from '../usage.ts';
 import { route } from './route.ts';

@@ -5,6 +5,7 @@ import { changeSchema } from './events.ts';
 import type { ExportRequest } from './history.ts';
 import { EXPORT_ROUTE } from './history.ts';
 import type { InputOf, OutputOf, Route } from './route.ts';
+import { localDay } from '../format.ts';
 import { API_PREFIX, ApiError } from './route.ts';
 
 export const EVENTS_ROUTE = 'events';
@@ -50,7 +51,7 @@ export function createClient(address: ControlAddress, signal?: AbortSignal): Con
     },
     async download(request) {
       const response = await send(address, EXPORT_ROUTE, post(request, signal));
-      return { fileName: `plateau-by-${request.by}.${request.format}`, blob: await response.blob().catch(unreachable) };
+      return { fileName: exportName(request), blob: await response.blob().catch(unreachable) };
     },
     subscribe(onChange, onLink = () => {}) {
       const stop = new AbortController();
@@ -58,6 +59,13 @@ export function createClient(address: ControlAddress, signal?: AbortSignal): Con
       return () => stop.abort();
     },
   };
+}
+
+function exportName({ by, format, sessionId, from }: ExportRequest): string {
+  const now = new Date();
+  const time = now.toTimeString().slice(0, 8).replaceAll(':', '');
+  const scope = sessionId ? `session-${sessionId.replaceAll(/\W/g, '').slice(0, 8)}` : from && `from-${from}`;
+  return `${['plateau', scope, 'by', by, localDay(now.getTime()), time].filter(Boolean).join('-')}.${format}`;
 }
 
 function post(input: unknown, signal: AbortSignal | undefined): RequestInit {

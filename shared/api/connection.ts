@@ -82,7 +82,11 @@ export type Diagnosis = z.infer<typeof diagnosisSchema>;
 export const connectionApi = {
   /** `changes` and `caveats` are those of the way that is named, or else of the one that is connected. */
   status: route('connection.status', z.object({ via: waySchema.optional() }).optional(), connectionStatusSchema),
-  connect: route('connection.connect', z.object({ statusLine: z.boolean().optional(), via: waySchema.optional() }).optional(), connectionStatusSchema),
+  connect: route(
+    'connection.connect',
+    z.object({ statusLine: z.boolean().optional(), via: waySchema.optional() }).optional(),
+    connectionStatusSchema,
+  ),
   /** Takes some seconds while sessions are running, to hand them back. */
   disconnect: route('connection.disconnect', z.void(), disconnectionSchema),
   /** Tells open windows that a command has changed Claude Code's settings. */

@@ -23,10 +23,13 @@ const historyRowSchema = totalsSchema.extend({ key: z.string() });
 export type HistoryRow = z.infer<typeof historyRowSchema>;
 
 export const historyApi = {
-  /** Days come oldest first, with none for a day without calls. Projects and models come dearest first. */
+  /**
+   * Days come oldest first, with none for a day without calls. Projects and models come dearest first. With
+   * `joinSnapshots`, the ids that name one model are one row.
+   */
   get: route(
     'history.get',
-    historyFilterSchema.extend({ by: z.enum(GROUPINGS) }),
+    historyFilterSchema.extend({ by: z.enum(GROUPINGS), joinSnapshots: z.boolean().optional() }),
     z.object({ rows: z.array(historyRowSchema), totals: totalsSchema }),
   ),
 };

@@ -105,7 +105,11 @@ export const sessionsApi = {
     inspectionSchema.nullable(),
   ),
   /** One item of that request. Null once the request is no longer in memory. */
-  text: route('sessions.text', oneSession.extend({ conversationId: sessionIdSchema, id: z.string().max(2000) }), itemTextSchema.nullable()),
+  text: route(
+    'sessions.text',
+    oneSession.extend({ conversationId: sessionIdSchema, id: z.string().max(2000) }),
+    itemTextSchema.nullable(),
+  ),
   /** Takes effect on the session's next call. A field left out stays as it is. */
   choose: route('sessions.choose', oneSession.extend(choiceSchema.partial().shape), sessionSchema),
   /** The projection switch. Moving it back returns to the choice from before, the session's own or inherited. */

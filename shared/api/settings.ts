@@ -1,10 +1,15 @@
 import { z } from 'zod';
-import { choiceSchema, settingsSchema } from '../settings.ts';
+import { choiceSchema, inForceSchema, settingsSchema } from '../settings.ts';
 import { priceSchema } from '../usage.ts';
 import { route } from './route.ts';
 import { pathSchema, sessionIdSchema } from './sessions.ts';
 
-const projectSchema = z.object({ project: z.string(), sessions: z.number(), choice: choiceSchema });
+const projectSchema = z.object({
+  project: z.string(),
+  sessions: z.number(),
+  choice: choiceSchema,
+  inherited: inForceSchema,
+});
 export type Project = z.infer<typeof projectSchema>;
 
 const priceListSchema = z.object({
@@ -15,6 +20,8 @@ const priceListSchema = z.object({
     z.object({
       model: z.string(),
       price: priceSchema.nullable(),
+      /** What the whole request costs once its prompt passes `above` tokens. */
+      longPrompt: z.object({ above: z.number(), price: priceSchema }).optional(),
       source: z.enum(['unpriced', 'own', 'listed']),
       calls: z.number(),
     }),
@@ -52,7 +59,11 @@ const erasedSchema = z.object({ sessions: z.number() });
 
 export const dataApi = {
   /** `modSessions` have a checkpoint in the client's own history, which names files that are stored here. */
-  summary: route('data.summary', z.void(), z.object({ sessions: z.number(), calls: z.number(), bytes: z.number(), modSessions: z.number() })),
+  summary: route(
+    'data.summary',
+    z.void(),
+    z.object({ sessions: z.number(), calls: z.number(), bytes: z.number(), modSessions: z.number() }),
+  ),
   deleteSession: route('data.deleteSession', z.strictObject({ sessionId: sessionIdSchema }), erasedSchema),
   /** "Delete my data": all that sessions left behind. Settings, projects' choices and prices stay. */
   deleteAll: route('data.deleteAll', z.strictObject({ confirm: z.literal(true) }), erasedSchema),

@@ -29,7 +29,7 @@ describe('the base URL that Plateau finds', () => {
     ['repo', ['home/.claude/.claude.json', 'home/.claude/settings.json']],
     ['repo', [`repo/${LOCAL}`, 'home/.claude/settings.json'], ['user']],
     ['repo', ['home/.claude/.claude.json', 'home/.claude/settings.json'], ['project']],
-  ])('is the one that the client uses in %s, given %j', async (folder, files, sources = undefined) => {
+  ])('is the one that the client uses in %s, given %j', async (folder, files, ...[sources]) => {
     const [sandbox, api] = [createSandbox(), await mockApi()];
     const root = dirname(sandbox.home);
     execSync(REPOSITORY, { cwd: root, env: sandbox.env });

@@ -27,7 +27,7 @@ import { type Gathered, mergeUse, readLedgerUse, recentUse, type TranscriptSurve
 import { type Ranked, RULES, rank } from './rank.ts';
 import { costOfAll } from './repricing.ts';
 import { ENOUGH, isEnough, listed } from './rule.ts';
-import { callsIn, endOf, isMain, sessionsIn, startOf, type UsedConversation } from './use.ts';
+import { callsIn, endOf, isMain, sessionsIn, startOf, type UsedConversation } from '../use/use.ts';
 
 export interface Inquiry {
   env: Environment;

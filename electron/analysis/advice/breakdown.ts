@@ -4,7 +4,7 @@ import { NO_USAGE, promptTokens, type Usage } from '../../../shared/usage.ts';
 import type { CostModel } from '../../core/cost/cost-model.ts';
 import { sum } from '../../core/predictor/statistics.ts';
 import { costOfCall, costOfPart, type Rewrite, rewritesIn, splitPrompt } from './repricing.ts';
-import { charactersIn, isMain, preambleTokens, type UsedCall, type UsedConversation } from './use.ts';
+import { charactersIn, isMain, preambleTokens, type UsedCall, type UsedConversation } from '../use/use.ts';
 
 const LABELS = {
   preamble: 'Preamble: tools, skills and instructions',

@@ -9,8 +9,8 @@ import type { Reader } from '../../store/reader.ts';
 import { readCallRows, readSessionStamps, type SessionStamp } from '../../store/recent-use.ts';
 import type { Db } from '../../store/store.ts';
 import { runInOrder } from '../pool.ts';
-import type { FileUse } from './transcript-use.ts';
-import { endOf, listsTools, sizedPreamble, turnsOf, type UsedCall, type UsedConversation } from './use.ts';
+import type { FileUse } from '../use/transcript-use.ts';
+import { endOf, listsTools, sizedPreamble, turnsOf, type UsedCall, type UsedConversation } from '../use/use.ts';
 
 export interface Gathered {
   conversations: UsedConversation[];

@@ -8,7 +8,7 @@ import { CURRENT_MODELS, type Family, familyOf } from '../../core/predictor/mode
 import { mean, sum } from '../../core/predictor/statistics.ts';
 import { costOfAll, costOfCall, costOfCalls, onModel, rewritesIn, splitPrompt } from './repricing.ts';
 import { isEnough, listed, type Rule } from './rule.ts';
-import { isMain, sessionsIn, turnsOf, type UsedCall, type UsedConversation } from './use.ts';
+import { isMain, sessionsIn, turnsOf, type UsedCall, type UsedConversation } from '../use/use.ts';
 
 /** A habit that none of these sessions shows has been given up. */
 const LATEST_SESSIONS = 5;
@@ -128,7 +128,10 @@ export const titleModel: Rule = {
   find({ recent, costs }) {
     const to = currentOf('haiku') ?? '';
     const asking = recent
-      .map((each) => ({ ...each, calls: smallSideCalls(each).filter((call) => baseModelId(call.model) === modelOf(each)) }))
+      .map((each) => ({
+        ...each,
+        calls: smallSideCalls(each).filter((call) => baseModelId(call.model) === modelOf(each)),
+      }))
       .filter((each) => each.calls.some((call) => familyOf(call.model) !== 'haiku'));
     const titles = new Set(asking.flatMap(({ calls }) => calls));
     const evidence = describeMove([...titles], to, costs);
@@ -176,7 +179,8 @@ export const effort: Rule = {
       remedy: levers.effort([...models], chosen),
       change(conversation) {
         if (!isRaised(conversation)) return undefined;
-        const spared = (conversation.thinkingShare ?? 0) * (1 - THINKING_KEPT_PER_STEP ** stepsAboveDefault(conversation));
+        const spared =
+          (conversation.thinkingShare ?? 0) * (1 - THINKING_KEPT_PER_STEP ** stepsAboveDefault(conversation));
         return (call) => ({ ...call, usage: { ...call.usage, output: call.usage.output * (1 - spared) } });
       },
     };

@@ -5,7 +5,15 @@ import { levers, OPTIONAL_TOOLS } from '../../clients/claude/settings/levers.ts'
 import { rangeOf, sum } from '../../core/predictor/statistics.ts';
 import { splitPrompt } from './repricing.ts';
 import { type Facts, type Finding, isEnough, listed, type Rule } from './rule.ts';
-import { callsIn, charactersIn, isMain, listsTools, preambleTokens, sessionsIn, type UsedConversation } from './use.ts';
+import {
+  callsIn,
+  charactersIn,
+  isMain,
+  listsTools,
+  preambleTokens,
+  sessionsIn,
+  type UsedConversation,
+} from '../use/use.ts';
 
 /** "Never" takes more evidence than "often". */
 const ENOUGH_FOR_NEVER = { sessions: 5, calls: 60 };

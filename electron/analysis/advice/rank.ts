@@ -6,7 +6,7 @@ import { effort, model, modelSwitches, subagentModel, titleModel } from './model
 import { instructions, skillListing, unusedMcp, unusedTools } from './preamble-rules.ts';
 import { costOfAll } from './repricing.ts';
 import type { Facts, Finding, Rule } from './rule.ts';
-import type { UsedConversation } from './use.ts';
+import type { UsedConversation } from '../use/use.ts';
 
 export const RULES: Record<AdviceId, Rule> = {
   model,
@@ -65,6 +65,9 @@ function changed(
     const original = recorded[at] ?? conversation;
     const change = finding.change(original);
     if (!change) return conversation;
-    return { ...conversation, calls: conversation.calls.map((call, place) => change(call, original.calls[place] ?? call)) };
+    return {
+      ...conversation,
+      calls: conversation.calls.map((call, place) => change(call, original.calls[place] ?? call)),
+    };
   });
 }

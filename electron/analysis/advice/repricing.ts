@@ -5,7 +5,7 @@ import type { CostModel } from '../../core/cost/cost-model.ts';
 import { baseModelId, dollarsAt } from '../../core/cost/prices.ts';
 import { initialScale } from '../../core/history/tokens.ts';
 import { sum } from '../../core/predictor/statistics.ts';
-import type { UsedCall, UsedConversation } from './use.ts';
+import type { UsedCall, UsedConversation } from '../use/use.ts';
 
 /** `part` is some of the call's own tokens. A model with no price costs nothing, and the report names it. */
 export function costOfPart({ model, usage, priceFactor }: UsedCall, part: Usage, costs: CostModel): number {

@@ -66,14 +66,15 @@ function talliesOf(tier: string, runs: readonly Run[], as: 'mean' | 'sum'): Tall
   );
 }
 
-/** The post's sums over those of the tasks that it ran too. */
-function publishedFor(runs: readonly Run[]): Published | null {
-  const rows = [...new Set(runs.map(({ task }) => task))].flatMap((task) => PUBLISHED.get(task) ?? []);
+/** The post's figures over the same runs as one arm's tally. Null unless it ran every one of those tasks. */
+function publishedFor(runs: readonly Run[], arm: string, as: 'mean' | 'sum'): Published | null {
+  const own = runs.filter((run) => run.arm === arm).slice(0, as === 'mean' ? 1 : undefined);
+  const rows = own.flatMap(({ task }) => PUBLISHED.get(task) ?? []);
   const side = (name: keyof Published): Published['baseline'] => ({
     inputTokens: sum(rows.map((row) => row[name].inputTokens)),
     toolCalls: sum(rows.map((row) => row[name].toolCalls)),
   });
-  return rows.length === 0 ? null : { baseline: side('baseline'), projected: side('projected') };
+  return rows.length < own.length ? null : { baseline: side('baseline'), projected: side('projected') };
 }
 
 function totalsOf({ design }: Manifest, runs: readonly Run[]): TotalRow[] {
@@ -81,7 +82,7 @@ function totalsOf({ design }: Manifest, runs: readonly Run[]): TotalRow[] {
   const tiers = Map.groupBy(whole, (run) => design.tasks.find(({ id }) => id === run.task)?.tier ?? '');
   if (tiers.size > 0) tiers.set(ALL_TIERS, whole);
   return [...tiers].flatMap(([tier, own]) =>
-    talliesOf(tier, own, 'sum').map((tally) => ({ ...tally, published: publishedFor(own) })),
+    talliesOf(tier, own, 'sum').map((tally) => ({ ...tally, published: publishedFor(own, tally.arm, 'sum') })),
   );
 }
 
@@ -108,7 +109,11 @@ export function buildReport(manifest: Manifest, stored: readonly Run[], spentUsd
   const runs = slots.flatMap((slot) => stored.find((run) => fills(run, slot)) ?? []);
   const tasks = design.tasks.flatMap(({ id, tier }) => {
     const own = runs.filter(({ task }) => task === id);
-    return talliesOf(tier, own, 'mean').map((tally) => ({ task: id, ...tally, published: publishedFor(own) }));
+    return talliesOf(tier, own, 'mean').map((tally) => ({
+      task: id,
+      ...tally,
+      published: publishedFor(own, tally.arm, 'mean'),
+    }));
   });
   return {
     warning: warningFor(design),

@@ -77,7 +77,14 @@ function modSender({ sessionId, conversationId }: Recording, options: EngineOpti
   const own = new OwnHistory();
   const { neverFold } = options.policyFor(sessionId, null);
   return (request) => {
-    const caller = { at: request.at, sessionId, conversationId, agentType: null, model: request.model, login: 'api-key' } as const;
+    const caller = {
+      at: request.at,
+      sessionId,
+      conversationId,
+      agentType: null,
+      model: request.model,
+      login: 'api-key',
+    } as const;
     let rewrote = false;
     const call = own.next(request, caller, INTERACTIVE_WINDOW, neverFold, (offer) => {
       // A subagent has no turns to cut between.
@@ -114,7 +121,11 @@ function proxySender(
       }),
     );
     const plan = exchange.body;
-    return { exchange, view: plan?.layout.checkpoint?.head && viewOf(plan.layout, history), rewrote: plan?.cut !== undefined };
+    return {
+      exchange,
+      view: plan?.layout.checkpoint?.head && viewOf(plan.layout, history),
+      rewrote: plan?.cut !== undefined,
+    };
   };
 }
 

@@ -14,7 +14,12 @@ import type { PlayedRequest } from './play.ts';
 function messagesOf({ layout, request }: Plan): Message[] {
   return layout.messages.map((message) =>
     isSentTurn(message)
-      ? { role: message.turn.source.role, content: message.blocks.map(({ entry, text }) => (text === undefined ? entry.block : rewritten(entry.block, text))) }
+      ? {
+          role: message.turn.source.role,
+          content: message.blocks.map(({ entry, text }) =>
+            text === undefined ? entry.block : rewritten(entry.block, text),
+          ),
+        }
       : { role: message.role, content: message.pieces.map((piece) => blockOf(piece, request.history)) },
   );
 }
@@ -27,7 +32,13 @@ export class OwnHistory {
   #last: PlayedRequest | undefined;
 
   /** `offer` runs the pipeline on a call that stands for the next. */
-  next(request: PlayedRequest, caller: Caller, window: number, exempt: readonly string[], offer: (call: ModCall) => Plan | undefined): ModCall {
+  next(
+    request: PlayedRequest,
+    caller: Caller,
+    window: number,
+    exempt: readonly string[],
+    offer: (call: ModCall) => Plan | undefined,
+  ): ModCall {
     const { history, at, lifetime, preambleTokens } = request;
     const last = this.#last && continues(history, this.#last.history) ? this.#last : undefined;
     if (!last) [this.messages, this.hasCut] = [[], false];
@@ -36,7 +47,11 @@ export class OwnHistory {
     const added = history.turns.slice(last?.history.turns.length).map(({ source }) => source);
     const [reply] = added;
     if (last && reply && history.rounds.at(-1)?.calls.length === 0 && at - last.at > LIFETIME_MS[lifetime]) {
-      const plan = offer({ ...call, messages: [...this.messages, reply], own: { moment: 'cold', compressedByRule: {} } });
+      const plan = offer({
+        ...call,
+        messages: [...this.messages, reply],
+        own: { moment: 'cold', compressedByRule: {} },
+      });
       // The plan ends with the reply, which is yet to be added, and a stand-in for the prompt.
       if (plan?.cut) [this.messages, this.hasCut] = [messagesOf(plan).slice(0, -1), Boolean(added.shift())];
     }

@@ -26,17 +26,26 @@ export function readTrial(db: Db, now: number): TrialSummary {
   return summarize(readTrialPrompts(db, now), readCostModel(db), readSettings(db).trial);
 }
 
-export function summarize(all: readonly TrialPrompt[], costs: Pick<CostModel, 'currency' | 'describe'>, isOn: boolean): TrialSummary {
+export function summarize(
+  all: readonly TrialPrompt[],
+  costs: Pick<CostModel, 'currency' | 'describe'>,
+  isOn: boolean,
+): TrialSummary {
   const paidAlike = all.filter(({ currency }) => currency === costs.currency);
   const compared = (Object.keys(OUTCOMES) as OutcomeId[]).flatMap((id) => {
     const prompts = id === 'cost' ? paidAlike : all;
-    const comparison = compare(prompts.map((each) => ({ session: each.sessionId, isTreated: !each.withheld, value: VALUES[id](each) })));
+    const comparison = compare(
+      prompts.map((each) => ({ session: each.sessionId, isTreated: !each.withheld, value: VALUES[id](each) })),
+    );
     return comparison ? { id, ...comparison } : [];
   });
   // The summary is looked at again and again, so harm takes the wider interval.
   const harms = compared.filter(({ id, value, wideMargin }) => SIGNS_OF_HARM.includes(id) && value > wideMargin);
   const margin = compared.find(({ id }) => id === 'calls')?.margin;
-  const needed = margin === undefined ? ((2 * 1.96 * USUAL_SPREAD) / WANTED_MARGIN) ** 2 : all.length * (margin / WANTED_MARGIN) ** 2;
+  const needed =
+    margin === undefined
+      ? ((2 * 1.96 * USUAL_SPREAD) / WANTED_MARGIN) ** 2
+      : all.length * (margin / WANTED_MARGIN) ** 2;
   const morePrompts = Math.max(0, Math.ceil((needed - all.length) / 10) * 10);
   const withheld = sum(all.map((each) => each.withheld));
   return {
@@ -48,7 +57,10 @@ export function summarize(all: readonly TrialPrompt[], costs: Pick<CostModel, 'c
     morePrompts,
     trialCost: costs.describe(Math.max(0, sum(paidAlike.map(({ forgone }) => forgone)))),
     isHarmful: harms.length > 0,
-    verdict: verdictOn(harms.map(({ id }) => OUTCOMES[id].label.toLowerCase()), morePrompts),
+    verdict: verdictOn(
+      harms.map(({ id }) => OUTCOMES[id].label.toLowerCase()),
+      morePrompts,
+    ),
   };
 }
 

@@ -1,4 +1,4 @@
-import { CHEAP_WAY_OUT, describeLeaving } from '../../../shared/leaving.ts';
+import { CHEAP_WAY_OUT, describeLeaving } from '../../../shared/report/leaving.ts';
 import { formatCount } from '../../../shared/format.ts';
 import { MOD_FILES_WARNING } from '../../../shared/ways-in.ts';
 import { sessionsNamedByTranscripts } from '../../store/mod-notes.ts';

@@ -6,9 +6,9 @@ import type { Strategy } from '../../../shared/strategies.ts';
 import { controlAddress, findService } from '../../service/instance/discovery.ts';
 import { EXIT_CODES, UserError } from '../../base/user-error.ts';
 import { type Store, withStore } from '../../store/store.ts';
-import type { SteeringContext } from '../../control/context.ts';
+import type { SteeringContext } from '../../control/support/context.ts';
 import { connectionApi } from '../../../shared/api/connection.ts';
-import { createEvents } from '../../control/events.ts';
+import { createEvents } from '../../control/support/events.ts';
 import { sessionRoutes } from '../../control/routes/sessions.ts';
 import { settingsRoutes } from '../../control/routes/settings.ts';
 

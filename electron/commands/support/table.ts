@@ -3,7 +3,7 @@ import stringWidth from 'string-width';
 
 export interface Column<Row> {
   title: string;
-  cell(row: Row): string;
+  cell: (row: Row) => string;
   align?: 'right';
 }
 
@@ -13,7 +13,7 @@ export function plainText(text: string, longest = Infinity): string {
   return line.length > longest ? `${line.slice(0, longest - 1).toWellFormed()}…` : line;
 }
 
-export function formatTable<Row>(rows: readonly Row[], columns: readonly Column<Row>[]): string {
+export function formatTable<Row>(rows: readonly Row[], columns: readonly Column<NoInfer<Row>>[]): string {
   const padded = columns.map((column) => {
     const cells = [column.title, ...rows.map((row) => plainText(column.cell(row)))];
     const width = cells.reduce((widest, cell) => Math.max(widest, stringWidth(cell)), 0);

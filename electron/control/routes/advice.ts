@@ -7,8 +7,8 @@ import { undoPiece } from '../../clients/claude/settings/applied.ts';
 import { trialApi } from '../../../shared/api/trial.ts';
 import { readTrial } from '../../analysis/trial/summary.ts';
 import { readCostModel } from '../../store/plans.ts';
-import type { ControlContext } from '../context.ts';
-import { type Handler, handle } from '../handler.ts';
+import type { ControlContext } from '../support/context.ts';
+import { type Handler, handle } from '../support/handler.ts';
 
 export function adviceRoutes({ store, events, env, now, status, stopping, onErase }: ControlContext): Handler[] {
   const survey = new TranscriptSurvey();

@@ -12,8 +12,8 @@ import { seedPrompts } from '../../accounting/forecasts/learning.ts';
 import { type Method, readMethod } from '../../analysis/method.ts';
 import { readReport, storeReport } from '../../store/reports.ts';
 import type { Db } from '../../store/store.ts';
-import type { ControlContext } from '../context.ts';
-import { type Handler, handle } from '../handler.ts';
+import type { ControlContext } from '../support/context.ts';
+import { type Handler, handle } from '../support/handler.ts';
 
 /** The limits' sizes move a little with each window, and change no decision. */
 function basisOf({ policy, plan }: Method): string {

@@ -1,7 +1,7 @@
 import { connectionApi } from '../../../shared/api/connection.ts';
 import { ApiError } from '../../../shared/api/route.ts';
-import type { ControlContext } from '../context.ts';
-import { type Handler, handle } from '../handler.ts';
+import type { ControlContext } from '../support/context.ts';
+import { type Handler, handle } from '../support/handler.ts';
 
 export function connectionRoutes({ connection, events, status, store }: ControlContext): Handler[] {
   let last: Promise<unknown> = Promise.resolve();

@@ -2,15 +2,19 @@ import { dataApi } from '../../../shared/api/settings.ts';
 import { historyTotals } from '../../store/history.ts';
 import { sessionsNamedByTranscripts } from '../../store/mod-notes.ts';
 import { countSessions } from '../../store/sessions.ts';
-import type { ControlContext } from '../context.ts';
+import type { ControlContext } from '../support/context.ts';
 import { storedBytes } from '../../accounting/data-folder.ts';
 import type { Eraser } from '../../accounting/eraser.ts';
-import { type Handler, handle } from '../handler.ts';
+import { type Handler, handle } from '../support/handler.ts';
 
 export function dataRoutes({ store }: ControlContext, eraser: Eraser): Handler[] {
   return [
     handle(dataApi.summary, async () => ({
-      ...store.read((db) => ({ sessions: countSessions(db), calls: historyTotals(db, {}).calls, modSessions: sessionsNamedByTranscripts(db).size })),
+      ...store.read((db) => ({
+        sessions: countSessions(db),
+        calls: historyTotals(db, {}).calls,
+        modSessions: sessionsNamedByTranscripts(db).size,
+      })),
       bytes: await storedBytes(store.dataDir),
     })),
     handle(dataApi.deleteSession, async ({ sessionId }) => ({ sessions: await eraser.deleteSession(sessionId) })),

@@ -1,8 +1,8 @@
 import { experimentApi } from '../../../shared/api/experiment.ts';
 import { findExperiment, listExperiments, removeExperiment, removeExperiments } from '../../store/experiments.ts';
 import { reportOn } from '../../analysis/experiment/report.ts';
-import type { ControlContext } from '../context.ts';
-import { type Handler, handle } from '../handler.ts';
+import type { ControlContext } from '../support/context.ts';
+import { type Handler, handle } from '../support/handler.ts';
 
 export function experimentRoutes({ store: { dataDir }, events, onErase }: ControlContext): Handler[] {
   onErase((sessionIds) => {

@@ -1,7 +1,7 @@
 import type { LearningForecaster } from '../../accounting/forecasts/forecaster.ts';
-import type { ControlContext, SteeringContext } from '../context.ts';
+import type { ControlContext, SteeringContext } from '../support/context.ts';
 import type { Eraser } from '../../accounting/eraser.ts';
-import type { Handler } from '../handler.ts';
+import type { Handler } from '../support/handler.ts';
 import { adviceRoutes } from './advice.ts';
 import { analysisRoutes } from './analysis.ts';
 import { connectionRoutes } from './connection.ts';

@@ -10,8 +10,8 @@ import { readCurrency } from '../../store/plans.ts';
 import { lastCallAt, lastFailure, liveSessions, restingSessions } from '../../store/sessions.ts';
 import { readSettings } from '../../store/settings.ts';
 import type { Db } from '../../store/store.ts';
-import type { ControlContext } from '../context.ts';
-import { type Handler, handle } from '../handler.ts';
+import type { ControlContext } from '../support/context.ts';
+import { type Handler, handle } from '../support/handler.ts';
 import { currentMeters } from '../../accounting/meters.ts';
 
 export function overviewRoutes(context: ControlContext): Handler[] {

@@ -1,12 +1,12 @@
 import { planApi } from '../../../shared/api/plan.ts';
-import { METERS } from '../../../shared/pace.ts';
+import { METERS } from '../../../shared/report/pace.ts';
 import { currentMeters } from '../../accounting/meters.ts';
 import { readStoredMeters } from '../../store/meters.ts';
 import { listPlanUsers } from '../../store/plan-users.ts';
 import { erasePlans, readPlan } from '../../store/plans.ts';
 import { updateSettings } from '../../store/settings.ts';
-import type { SteeringContext } from '../context.ts';
-import { type Handler, handle } from '../handler.ts';
+import type { SteeringContext } from '../support/context.ts';
+import { type Handler, handle } from '../support/handler.ts';
 
 export function planRoutes({ store, events, now }: SteeringContext): Handler[] {
   return [

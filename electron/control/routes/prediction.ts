@@ -5,8 +5,8 @@ import { predict } from '../../core/predictor/predict.ts';
 import { calibrationOf, describePrompts } from '../../accounting/forecasts/reports.ts';
 import { readCheckpointTimes, readFinishedForecasts, readSessionForecasts } from '../../store/forecasts.ts';
 import { readOwnPrices } from '../../store/prices.ts';
-import type { ControlContext } from '../context.ts';
-import { type Handler, handle } from '../handler.ts';
+import type { ControlContext } from '../support/context.ts';
+import { type Handler, handle } from '../support/handler.ts';
 
 export function predictionRoutes({ store }: ControlContext, forecaster: LearningForecaster): Handler[] {
   return [

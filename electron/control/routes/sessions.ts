@@ -5,8 +5,8 @@ import { chooseForSession, readPins, setPin, switchProjection } from '../../stor
 import type { Viewpoint } from '../../store/sessions.ts';
 import { countSessions, listCalls, listConversations, listSessions, readSession } from '../../store/sessions.ts';
 import type { Db } from '../../store/store.ts';
-import type { ControlContext, SteeringContext } from '../context.ts';
-import { type Handler, handle } from '../handler.ts';
+import type { ControlContext, SteeringContext } from '../support/context.ts';
+import { type Handler, handle } from '../support/handler.ts';
 
 const MOST_PINS = 200;
 
@@ -68,6 +68,9 @@ export function sessionRoutes({ store, events, now, serve }: SteeringContext): H
 export function inspectorRoutes({ engine }: ControlContext): Handler[] {
   return [
     handle(sessionsApi.inspect, ({ sessionId, conversationId }) => engine.inspect(sessionId, conversationId) ?? null),
-    handle(sessionsApi.text, ({ sessionId, conversationId, id }) => engine.textOf(sessionId, conversationId, id) ?? null),
+    handle(
+      sessionsApi.text,
+      ({ sessionId, conversationId, id }) => engine.textOf(sessionId, conversationId, id) ?? null,
+    ),
   ];
 }

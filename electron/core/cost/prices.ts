@@ -50,9 +50,21 @@ export function baseModelId(model: string): string {
 export function priceOf(model: string, ownPrices: Readonly<Record<string, Price>> = {}, prompt = 0): Price | undefined {
   const id = baseModelId(model);
   const own = [model, id].find((name) => Object.hasOwn(ownPrices, name));
-  if (own !== undefined) return ownPrices[own];
-  const listed = LISTED_MODELS.get(id);
-  return listed?.longPrompt && prompt > listed.longPrompt.above ? listed.longPrompt.price : listed?.price;
+  const price = own === undefined ? LISTED_MODELS.get(id)?.price : ownPrices[own];
+  const tier = price && secondTierOf(id, price);
+  return tier && prompt > tier.above ? tier.price : price;
+}
+
+/** The dearer price for long prompts. With the user's own price it stays, in the same proportion. */
+export function secondTierOf(model: string, price: Price): ListedModel['longPrompt'] {
+  const listed = LISTED_MODELS.get(baseModelId(model));
+  const tier = listed?.longPrompt;
+  if (!tier || price === listed.price) return tier;
+  const rates = (Object.keys(price) as (keyof Price)[]).map((rate) => [
+    rate,
+    (price[rate] / listed.price[rate]) * tier.price[rate],
+  ]);
+  return { above: tier.above, price: Object.fromEntries(rates) as Price };
 }
 
 /** Undefined for a model that is not in the list. */

@@ -35,7 +35,9 @@ const REFETCH = { written: 3000, output: 100 };
 export function decide(plan: Plan, conversation: Conversation): Plan {
   if (followsConversation(plan.request)) return plan;
   const weighed = weighCut(plan, conversation, draftFor(plan, conversation));
-  return plan.request.envelope.own?.moment === 'sent' ? { ...weighed, decision: decisionOnSent(weighed) } : keptWithheld(weighed);
+  return plan.request.envelope.own?.moment === 'sent'
+    ? { ...weighed, decision: decisionOnSent(weighed) }
+    : keptWithheld(weighed);
 }
 
 /** Going on from the last head keeps it cached. Starting anew lets finished tasks collapse and the horizon move. */

@@ -60,7 +60,11 @@ export function createEngine<Call, Source, Body>(
   function heldRequest(ref: ConversationRef): HeldRequest | undefined {
     const { last, conversation } = context.conversations.get(ref) ?? {};
     if (!last?.plan || !conversation) return undefined;
-    return { plan: last.plan, preamble: client.preambleOf?.(last.source) ?? [], savedFolder: conversation.heads.savedFolder };
+    return {
+      plan: last.plan,
+      preamble: client.preambleOf?.(last.source) ?? [],
+      savedFolder: conversation.heads.savedFolder,
+    };
   }
 
   return {

@@ -79,7 +79,8 @@ export class PlannedExchange<Call, Source, Body> implements Exchange<Body> {
   #showInInspector(): void {
     const last = this.#context.conversations.get(this.#conversation.ref)?.last;
     const { kind, envelope } = this.#plan.request;
-    if (last && last.source === this.#source && kind === 'turn' && (envelope.own?.moment ?? 'sent') === 'sent') last.plan = this.#plan;
+    if (last && last.source === this.#source && kind === 'turn' && (envelope.own?.moment ?? 'sent') === 'sent')
+      last.plan = this.#plan;
   }
 
   #storeSizes(): void {

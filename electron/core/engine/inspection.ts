@@ -1,5 +1,12 @@
 // What the Inspector shows of a conversation's latest request. Its text is in memory only, and its sizes are stored.
-import { type InspectedItem, type Inspection, inspectionSchema, type ItemText, PARTS, sentItemsOf } from '../../../shared/inspection.ts';
+import {
+  type InspectedItem,
+  type Inspection,
+  inspectionSchema,
+  type ItemText,
+  PARTS,
+  sentItemsOf,
+} from '../../../shared/inspection.ts';
 import { PREVIEW_CHARACTERS } from '../compression/compress.ts';
 import { tokensIn } from '../history/tokens.ts';
 import { factsIn } from './journal.ts';
@@ -26,7 +33,8 @@ const listsSchema = inspectionSchema
   .extend(inspectionSchema.pick({ preamble: true, since: true, unfitPins: true }).partial().shape);
 type Lists = typeof listsSchema._output;
 
-const sumOf = (items: readonly Pick<InspectedItem, 'tokens'>[]): number => items.reduce((sum, { tokens }) => sum + tokens, 0);
+const sumOf = (items: readonly Pick<InspectedItem, 'tokens'>[]): number =>
+  items.reduce((sum, { tokens }) => sum + tokens, 0);
 const byPart = (of: (part: Item['group']) => InspectedItem[]): Inspection['parts'] =>
   Object.fromEntries(PARTS.map((part) => [part, of(part)])) as Inspection['parts'];
 
@@ -35,19 +43,33 @@ function listsOf({ plan: { request, layout }, preamble, savedFolder }: HeldReque
   const listed = (group: Item['group']): InspectedItem[] =>
     (groups.get(group) ?? []).map(({ group: _group, sent, client, ...item }) => {
       const block = sent ?? client;
-      return { ...item, preview: block && hintCharacters > 0 ? exactTextOf(block).slice(0, hintCharacters).toWellFormed() : '' };
+      return {
+        ...item,
+        preview: block && hintCharacters > 0 ? exactTextOf(block).slice(0, hintCharacters).toWellFormed() : '',
+      };
     });
-  const { Thinking: thinking = [], other = [] } = Object.groupBy(listed('folded'), ({ label }) => (label === 'Thinking' ? label : 'other'));
+  const { Thinking: thinking = [], other = [] } = Object.groupBy(listed('folded'), ({ label }) =>
+    label === 'Thinking' ? label : 'other',
+  );
   const smaller = other.sort((a, b) => b.tokens - a.tokens).splice(MOST_FOLDED);
   const together = (label: string, items: InspectedItem[]): InspectedItem[] =>
     items.length > 0 ? [{ label, tokens: sumOf(items), preview: '' }] : [];
   const head = layout.checkpoint?.head;
   return {
     checkpointAt: (head && layout.checkpoint?.at) ?? null,
-    preamble: preamble.map(({ label, text }, index) => ({ id: `preamble ${index}`, label, tokens: tokensIn(text.length), preview: '' })),
+    preamble: preamble.map(({ label, text }, index) => ({
+      id: `preamble ${index}`,
+      label,
+      tokens: tokensIn(text.length),
+      preview: '',
+    })),
     parts: byPart(listed),
     since: listed('since'),
-    folded: [...together('Earlier thinking', thinking), ...other, ...together(`${smaller.length} smaller blocks`, smaller)],
+    folded: [
+      ...together('Earlier thinking', thinking),
+      ...other,
+      ...together(`${smaller.length} smaller blocks`, smaller),
+    ],
     unfitPins: head?.unfitPins ?? [],
   };
 }
@@ -64,7 +86,13 @@ function storedLists(memory: ConversationMemory, ref: ConversationRef, last: Non
   const stored = isEarlier ? listsSchema.safeParse(note).data : undefined;
   const tokens = last.sentEstimate - (stored ? (note.tokens ?? 0) : 0);
   const later = tokens > 0 ? [{ label: stored ? 'Later messages' : 'All messages', tokens, preview: '' }] : [];
-  return { checkpointAt: null, parts: byPart(() => []), folded: [], ...stored, since: [...(stored?.since ?? []), ...later] };
+  return {
+    checkpointAt: null,
+    parts: byPart(() => []),
+    folded: [],
+    ...stored,
+    since: [...(stored?.since ?? []), ...later],
+  };
 }
 
 /** Scales items to a whole number of tokens, with no rounding lost. */
@@ -79,7 +107,11 @@ function scaler(estimate: number, total: number): (items: readonly InspectedItem
     });
 }
 
-export function inspect(memory: ConversationMemory, ref: ConversationRef, held: HeldRequest | undefined): Inspection | undefined {
+export function inspect(
+  memory: ConversationMemory,
+  ref: ConversationRef,
+  held: HeldRequest | undefined,
+): Inspection | undefined {
   const { last, refetched } = parseState(memory.readNote(ref, STATE_NOTE));
   const lists = held ? listsOf(held, HINT_CHARACTERS) : last && storedLists(memory, ref, last);
   const planned = held?.plan.footprint;
@@ -89,7 +121,9 @@ export function inspect(memory: ConversationMemory, ref: ConversationRef, held: 
 
   const { parts, since = [], folded, unfitPins = [], checkpointAt } = lists;
   const [tokens, preambleTokens] = [Math.round(footprint.tokens), Math.round(footprint.preambleTokens)];
-  const preamble = lists.preamble?.length ? lists.preamble : [{ label: 'System prompt and tools', tokens: 1, preview: '' }];
+  const preamble = lists.preamble?.length
+    ? lists.preamble
+    : [{ label: 'System prompt and tools', tokens: 1, preview: '' }];
   const estimate = sumOf(sentItemsOf({ preamble: [], parts, since }));
   const scaled = scaler(estimate, tokens - preambleTokens);
   const sent = { parts: byPart((part) => scaled(parts[part as keyof typeof parts])), since: scaled(since) };
@@ -116,13 +150,20 @@ function compressedOf(memory: ConversationMemory, ref: ConversationRef, scale: n
     if (fact.kind !== 'rewrite') return [];
     const { label, rules, before, text } = fact.data;
     const savedTokens = Math.round(scale * Object.values(rules).reduce((sum, tokens) => sum + tokens, 0));
-    return savedTokens > 0 ? { label, rules: Object.keys(rules), savedTokens, before, after: text.slice(0, PREVIEW_CHARACTERS) } : [];
+    return savedTokens > 0
+      ? { label, rules: Object.keys(rules), savedTokens, before, after: text.slice(0, PREVIEW_CHARACTERS) }
+      : [];
   });
 }
 
-export function textOfItem({ plan: { request, layout }, preamble, savedFolder }: HeldRequest, id: string): ItemText | undefined {
+export function textOfItem(
+  { plan: { request, layout }, preamble, savedFolder }: HeldRequest,
+  id: string,
+): ItemText | undefined {
   const text = preamble.find((_, index) => id === `preamble ${index}`)?.text;
   if (text !== undefined) return { sent: text, client: text };
   const item = itemsOf(request.history, layout, savedFolder).find((each) => each.id === id);
-  return item && { sent: item.sent ? exactTextOf(item.sent) : null, client: item.client ? exactTextOf(item.client) : null };
+  return (
+    item && { sent: item.sent ? exactTextOf(item.sent) : null, client: item.client ? exactTextOf(item.client) : null }
+  );
 }

@@ -17,7 +17,9 @@ const BETWEEN_TURNS = hold('between-turns', 'The mod makes a checkpoint only bet
 const MOST_LEFT_OUT = 200;
 
 export function policyWith({ own }: Envelope, policy: Policy): Policy {
-  return own ? { ...policy, extendCache: false, trial: false, ...(own.moment === 'asked' && { strategy: 'project' }) } : policy;
+  return own
+    ? { ...policy, extendCache: false, trial: false, ...(own.moment === 'asked' && { strategy: 'project' }) }
+    : policy;
 }
 
 /** A conversation that is first seen on a cold resume is taken to have made its last call long ago. */
@@ -61,7 +63,9 @@ export function ownRefetches({ history }: Request, { ownCut }: State, savedFolde
   return (history.rounds.at(-1)?.calls ?? []).flatMap((call) => {
     const { action, failed } = outcomeOf(call);
     if (failed || action.kind !== 'read') return [];
-    return action.path.startsWith(savedFolder) || ownCut?.leftOut.includes(action.path) ? { call, key: action.path } : [];
+    return action.path.startsWith(savedFolder) || ownCut?.leftOut.includes(action.path)
+      ? { call, key: action.path }
+      : [];
   });
 }
 

@@ -30,7 +30,8 @@ export function progressOf(
   const first = promptOf(openingOf(history), history.dialect);
   const prompt = round ? promptAfter(round, history) : first;
   // A compaction has taken the prompt out of the history, and the work on it goes on.
-  if (prompt === undefined) return last && { ...call, promptKey: last.key, prompt: '', promptIndex: last.index, callsSoFar: last.calls };
+  if (prompt === undefined)
+    return last && { ...call, promptKey: last.key, prompt: '', promptIndex: last.index, callsSoFar: last.calls };
   const promptKey = anchorAt(history, (round?.answers ?? openingOf(history)).at(-1)?.end);
   const isCompacted = first === undefined && last !== undefined;
   const promptIndex = isCompacted ? last.index + Number(promptKey !== last.key) : prompted.length;

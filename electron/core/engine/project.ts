@@ -27,7 +27,10 @@ export function* project(plan: Plan, conversation: Conversation): Work<Plan> {
   const cut = yield* heads.plan(request, draft, reader, state.pins);
   // The decision rested on a guess at the checkpoint's size, so it is made again on the real one.
   const world = { tokens: cut.head.worldTokens, refetches: cut.selection.risk * REFETCHES_PER_NEED };
-  const weighed = enrolled({ ...weighCut(plan, conversation, draft, { headTokens: cut.head.stableTokens, world }), world });
+  const weighed = enrolled({
+    ...weighCut(plan, conversation, draft, { headTokens: cut.head.stableTokens, world }),
+    world,
+  });
   if (weighed.decision.action !== 'cut') return weighed;
 
   const startsWith = keptByCut(plan, draft);

@@ -27,11 +27,15 @@ export function itemsOf(history: History, layout: Layout, savedFolder: string): 
   const leftOut = history.entries.filter(({ block }, position) => {
     const entry = history.entries[position];
     if (block.type !== 'tool_result') return !shown.has(entry) && block.type !== 'tool_use';
-    const isFolded = !shown.has(entry) || (!kept.has(entry) && position < (history.rounds[layout.checkpoint?.head?.rounds ?? 0]?.start ?? 0));
+    const isFolded =
+      !shown.has(entry) ||
+      (!kept.has(entry) && position < (history.rounds[layout.checkpoint?.head?.rounds ?? 0]?.start ?? 0));
     return isFolded && !texts.has(textOf(block));
   });
   const roleOf = ({ message }: Entry): Role => history.turns[message]?.source.role ?? 'user';
-  const folded = leftOut.map((entry): Placed => ({ group: 'folded', role: roleOf(entry), sent: undefined, client: entry.block, entry }));
+  const folded = leftOut.map(
+    (entry): Placed => ({ group: 'folded', role: roleOf(entry), sent: undefined, client: entry.block, entry }),
+  );
   const uses = [...history.entries.map(({ block }) => block), ...sent.flatMap((each) => each.sent ?? [])];
   const calls = new Map(uses.filter(({ type }) => type === 'tool_use').map((block) => [block.id, block]));
   return [...sent, ...folded].flatMap((placed) => {
@@ -68,16 +72,30 @@ function placedBlocks(history: History, { messages, checkpoint }: Layout): Place
   );
 }
 
-function itemOf({ group, role, sent, client, entry }: Placed, block: Block, call: Block | undefined, dialect: Dialect, savedFolder: string): Item {
+function itemOf(
+  { group, role, sent, client, entry }: Placed,
+  block: Block,
+  call: Block | undefined,
+  dialect: Dialect,
+  savedFolder: string,
+): Item {
   const action = call && dialect.actionOf(call);
   const path = action && 'path' in action ? action.path : undefined;
-  const page = path?.startsWith(savedFolder) && isInserted(block) ? path.slice(savedFolder.length).split('-')[0] : undefined;
+  const page =
+    path?.startsWith(savedFolder) && isInserted(block) ? path.slice(savedFolder.length).split('-')[0] : undefined;
   const isPlateaus = isInserted(block) || !client;
   const differs = sent && sent !== client && (group === 'record' ? 'folded' : 'compressed');
   return {
     id: `${group === 'folded' ? 'folded' : 'sent'} ${block.type} ${block.id ?? block.tool_use_id ?? (entry ? entry.digest + entry.anchor : digestOf(textOf(block)))}`,
     group: group === 'world' && (page === 'notes' || block.type === 'text') ? 'lessons' : group,
-    label: labelOf(block, role, call && (PAGE_LABELS[page ?? ''] ?? path ?? dialect.labelOf(call)), isPlateaus, dialect, call),
+    label: labelOf(
+      block,
+      role,
+      call && (PAGE_LABELS[page ?? ''] ?? path ?? dialect.labelOf(call)),
+      isPlateaus,
+      dialect,
+      call,
+    ),
     tokens: entry && (sent ?? client) === entry.block ? entry.tokens : blockTokens(block),
     path: block.type === 'tool_result' && !path?.startsWith(savedFolder) && action?.kind === 'read' ? path : undefined,
     change: isPlateaus ? 'inserted' : differs || undefined,
@@ -88,7 +106,14 @@ function itemOf({ group, role, sent, client, entry }: Placed, block: Block, call
 
 const PAGE_LABELS: Record<string, string> = { record: 'Folded calls', notes: 'Changed files, tasks and lessons' };
 
-function labelOf(block: Block, role: Role, subject: string | undefined, isPlateaus: boolean, dialect: Dialect, call: Block | undefined): string {
+function labelOf(
+  block: Block,
+  role: Role,
+  subject: string | undefined,
+  isPlateaus: boolean,
+  dialect: Dialect,
+  call: Block | undefined,
+): string {
   if (block.type === 'tool_use') return `Call: ${dialect.labelOf(block)}`;
   if (call && subject) return dialect.actionOf(call).kind === 'read' ? subject : `Result of ${dialect.labelOf(call)}`;
   if (isThinking(block)) return 'Thinking';
@@ -101,6 +126,10 @@ function labelOf(block: Block, role: Role, subject: string | undefined, isPlatea
 /** What the model gets of a block: its text, a call's input, or for thinking and images what stands for them. */
 export function exactTextOf(block: Block): string {
   if (block.type === 'tool_use') return JSON.stringify(block.input, null, 2);
-  if (isThinking(block)) return typeof block.thinking === 'string' && block.thinking ? block.thinking : '(Encrypted thinking)';
-  return textOf(block) || (block.type === 'tool_result' && !Array.isArray(block.content) ? '' : '(No text: an image or a document)');
+  if (isThinking(block))
+    return typeof block.thinking === 'string' && block.thinking ? block.thinking : '(Encrypted thinking)';
+  return (
+    textOf(block) ||
+    (block.type === 'tool_result' && !Array.isArray(block.content) ? '' : '(No text: an image or a document)')
+  );
 }

@@ -255,7 +255,8 @@ function observationOf(
     extends: before !== undefined,
     isCutByClient,
     layers: {
-      compression: Boolean(before?.layers.compression) || compressedAway > 0 || layout.tail.some((turn) => turn.rewritten),
+      compression:
+        Boolean(before?.layers.compression) || compressedAway > 0 || layout.tail.some((turn) => turn.rewritten),
       lifetime: footprint.reach !== 'none',
       projection: own ? isCutByClient || Boolean(before?.layers.projection) : layout.checkpoint !== undefined,
     },

@@ -40,7 +40,9 @@ export function enrolled(plan: Plan): Plan {
 function setbacksIn({ rounds }: History): Pick<TrialStep, 'rereads' | 'failedEdits'> {
   const newest = (rounds.at(-1)?.calls ?? []).map(outcomeOf);
   const wasRead = (path: string): boolean =>
-    rounds.slice(0, -1).some(({ calls }) => calls.map(outcomeOf).some(({ action }) => action.kind === 'read' && action.path === path));
+    rounds
+      .slice(0, -1)
+      .some(({ calls }) => calls.map(outcomeOf).some(({ action }) => action.kind === 'read' && action.path === path));
   return {
     rereads: newest.filter(({ action }) => action.kind === 'read' && wasRead(action.path)).length,
     failedEdits: newest.filter(({ action, failed }) => failed && action.kind === 'edit').length,

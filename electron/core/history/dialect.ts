@@ -25,7 +25,7 @@ export interface Listing {
   /** Rewrites the numbered lines of a read, or of an edit's result. The text stays where `rewrite` gives no rows. */
   rewrite(text: string, rewrite: (listing: NumberedLines, separator: string) => string[] | undefined): string;
   /** The same listing with no padding before its numbers. */
-  unpadded(text: string): string;
+  unpadded(this: void, text: string): string;
 }
 
 export interface Task {

@@ -134,6 +134,9 @@ export function stakeOf({ saved, spent }: Pick<Situation, 'saved' | 'spent'>, tu
   return saved + tuning.stake * spent;
 }
 
+/** A little over half, since the client's summary is not empty. */
+const AVERAGE_SHARE_LEFT_ALONE = 0.55;
+
 /**
  * A cut puts off the client's compaction, which would have left less. Left alone, the context runs from small to
  * `compactsAt` and so averages half of it. Cuts win in the long run only if what they leave, with their own cost, is less.
@@ -145,7 +148,7 @@ function outlastsCompaction(situation: Situation, { removedTokens, upfront, savi
   // At the best spacing of cuts, carrying and cutting cost the same, and together as much as this many more tokens.
   const average = contextTokens - removedTokens + Math.sqrt(2 * growthPerCall * callsToRepay * removedTokens);
   const repaysFirst = callsToRepay * tuning.margin * growthPerCall < (compactsAt - contextTokens) / 2;
-  return upfront > 0 && average > compactsAt * (globalThis.K?.out ?? 0.55) && !repaysFirst;
+  return upfront > 0 && average > compactsAt * AVERAGE_SHARE_LEFT_ALONE && !repaysFirst;
 }
 
 function weigh(situation: Situation, prospect: Prospect): Decision {

@@ -20,7 +20,7 @@ export const TUNINGS: Record<Level, Tuning> = {
     cutsMidLoop: false,
     patience: 1,
     margin: 1.5,
-    stake: 0.06,
+    stake: 0.03,
     worth: 0.25,
     world: { least: 8000, most: 32_000 },
   },
@@ -28,13 +28,13 @@ export const TUNINGS: Record<Level, Tuning> = {
     cutsMidLoop: true,
     patience: 0.55,
     margin: 1.3,
-    stake: 0.09,
-    worth: 1.1,
+    stake: 0.045,
+    worth: 0.8,
     world: { least: 4000, most: 20_000 },
   },
   aggressive: {
     cutsMidLoop: true,
-    patience: 0.45,
+    patience: 0.3,
     margin: 1,
     stake: 0.2,
     worth: 2,
@@ -47,8 +47,7 @@ const USUAL_REPAYMENT = 0.025;
 
 /** On the five-minute cache a write is cheaper, so more is worth keeping, and the next pause may bring a cut for free. */
 export function tuningFor(level: Level, lifetime: CacheLifetime | undefined, price: Price): Tuning {
-  const tuning = { ...TUNINGS[level], ...globalThis.K };
-  tuning.world = { least: globalThis.K?.least ?? tuning.world.least, most: globalThis.K?.most ?? tuning.world.most };
+  const tuning = TUNINGS[level];
   const repayment = price.cacheRead / price[lifetime === '1h' ? 'cacheWrite1h' : 'cacheWrite5m'];
   const stake = tuning.stake * Math.min(1, repayment / USUAL_REPAYMENT);
   return lifetime === '1h'

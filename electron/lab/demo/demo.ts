@@ -28,11 +28,12 @@ export interface Demo {
 /** Between calls, when someone is watching. */
 export const PACE_MS = 500;
 
-const STAGGER_MS = 200;
+const TURNS_BEFORE_BREAK = 1;
+const EARLIER_MODEL = 'claude-opus-4-8';
 const DAY_MS = 86_400_000;
 /** How far the clock moves for a call that is not played in real time. */
 const CALL_MS = 9000;
-/** Between prompts on earlier days: long enough for the cache to expire. */
+/** Long enough for the cache to expire. */
 const BREAK_MS = 4_500_000;
 /** The subscription's meters rise with the mock's bill. */
 const PLAN = { fiveHour: { start: 0.12, dollars: 40 }, week: { start: 0.31, dollars: 250 } };
@@ -64,21 +65,26 @@ export async function startDemo(options: DemoOptions): Promise<Demo> {
 
   await createClient(controlAddress(service)).call(settingsApi.update, { onboarded: true });
 
-  async function playSample({ client: settings, files, turns }: Sample, paceMs: number, breakMs = 0): Promise<void> {
+  /** `afterTurn` is the place for a break. */
+  async function playSample(
+    { client: settings, files, turns }: Sample,
+    paceMs: number,
+    afterTurn?: (index: number) => void,
+  ): Promise<void> {
     const beforeCall = async (): Promise<void> => {
-      behindMs = Math.max(0, behindMs - CALL_MS);
+      if (paceMs === 0) behindMs = Math.max(0, behindMs - CALL_MS);
       await sleep(paceMs, undefined, { signal });
     };
     const url = service.proxyUrl;
     const client = new ScriptedClient(
-      { ...settings, url, login: 'subscription', lifetime: '1h', beforeCall, signal },
+      { ...settings, url, login: 'subscription', lifetime: '1h', autoMode: true, beforeCall, signal },
       files,
     );
-    for (const { prompt, steps, subagent } of turns) {
+    for (const [index, { prompt, steps, subagent }] of turns.entries()) {
       playbook.cue(steps, client.sessionId);
       if (subagent) playbook.cueSubagent(subagent);
       await client.prompt(prompt);
-      behindMs -= breakMs;
+      afterTurn?.(index);
     }
   }
 
@@ -90,7 +96,12 @@ export async function startDemo(options: DemoOptions): Promise<Demo> {
     ];
     for (const [index, sample] of days.entries()) {
       behindMs = (days.length - index) * DAY_MS;
-      await playSample(sample, 0, BREAK_MS);
+      // An older model, so that there is advice to give.
+      const client = {
+        ...sample.client,
+        model: sample.client.model?.includes('sonnet') ? sample.client.model : EARLIER_MODEL,
+      };
+      await playSample({ ...sample, client }, 0, () => (behindMs -= BREAK_MS));
     }
     behindMs = 0;
   }
@@ -98,10 +109,15 @@ export async function startDemo(options: DemoOptions): Promise<Demo> {
   async function play(paceMs: number): Promise<void> {
     const long = longSample('Invoices are sometimes a cent out. Move all money from floats to whole cents.');
     const short = shortSample('Morning rain is counted on the day before. Find out why and fix it.');
-    behindMs = paceMs === 0 ? (callsIn(long) + callsIn(short)) * CALL_MS : 0;
-    // The newest session is listed first, and that should be the long one.
-    const first = playSample(short, paceMs);
-    await Promise.all([first, sleep(STAGGER_MS).then(() => playSample(long, paceMs))]);
+    behindMs = BREAK_MS + (paceMs === 0 ? (callsIn(long) + callsIn(short)) * CALL_MS : 0);
+    const back = Promise.withResolvers<void>();
+    // On a plan, a checkpoint pays after a break in which the cache has expired.
+    const first = playSample(long, paceMs, (index) => {
+      if (index !== TURNS_BEFORE_BREAK - 1) return;
+      behindMs -= BREAK_MS;
+      back.resolve();
+    });
+    await Promise.all([first, back.promise.then(() => playSample(short, paceMs))]);
   }
 
   return {

@@ -39,6 +39,8 @@ export interface ClientOptions {
   lifetime?: CacheLifetime;
   login?: 'api-key' | 'subscription';
   headers?: Record<string, string>;
+  /** Asks for the server's safety check, as the interactive client does by default. */
+  autoMode?: boolean;
   /** More top-level fields for each request. */
   fields?: Record<string, unknown>;
   /** Runs before each call: the place to wait, or to move a clock. */
@@ -163,6 +165,7 @@ export class ScriptedClient {
       max_tokens: 32_000,
       thinking: { type: 'adaptive' },
       stream: true,
+      ...(this.options.autoMode && { safeguards: [{ type: 'dangerous_tool_use' }] }),
       ...fields,
     };
   }
@@ -176,7 +179,9 @@ export class ScriptedClient {
       'user-agent': 'claude-cli/2.1.358 (external, scripted)',
       'x-claude-code-session-id': sessionId,
       ...(agentId && { 'x-claude-code-agent-id': agentId }),
-      ...(login === 'subscription' ? { authorization: 'Bearer dummy-token' } : { 'x-api-key': 'dummy-key' }),
+      ...(login === 'subscription'
+        ? { authorization: 'Bearer dummy-token', 'anthropic-beta': 'oauth-2025-04-20' }
+        : { 'x-api-key': 'dummy-key' }),
       ...headers,
     };
     return post(`${url}${route}?beta=true`, allHeaders, body, signal);

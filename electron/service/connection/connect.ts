@@ -31,7 +31,8 @@ export async function connect(context: ClientContext, options: ConnectOptions = 
     const { service, gateway } = await prepareService(context, first);
     // Read afresh, and written in the same turn: starting the service took a while.
     const { current, original, previous, text, edit, changes, wasDirect, overridden } = propose(context, port, options);
-    if (!previous || previous.via === 'mod') checkOpenSessions(original, [gateway ?? DEFAULT_UPSTREAM, overridden, loopbackUrl(port)]);
+    if (!previous || previous.via === 'mod')
+      checkOpenSessions(original, [gateway ?? DEFAULT_UPSTREAM, overridden, loopbackUrl(port)]);
     const connectedAt = (changes.length === 0 && previous?.connectedAt) || Date.now();
     const record = { version: 1, dataDir, port, gateway, wasDirect, overridden, connectedAt, edit } as const;
     applyUpdate(configDir, { current, original, text, record });

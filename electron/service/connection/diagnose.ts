@@ -8,7 +8,7 @@ import type { ClientContext } from '../../clients/claude/settings/routing.ts';
 import { askUpstream } from './service-upstream.ts';
 import { connectionStatus } from './status.ts';
 import { checkDatabase, checkPort, checkUpstream } from './service-checks.ts';
-import { modObstacle, USE_THE_PROXY } from '../../clients/claude/mod/obstacles.ts';
+import { modObstacle, USE_THE_PROXY } from '../../clients/claude/settings/mod-obstacles.ts';
 import { listIncidents } from '../../store/incidents.ts';
 import { checkClient, clientVersion } from '../../clients/claude/doctor/version-check.ts';
 import { checkHook, checkOverrides, checkSettings } from '../../clients/claude/doctor/settings-checks.ts';
@@ -46,11 +46,21 @@ export async function diagnose(context: ClientContext): Promise<Diagnosis> {
 }
 
 /** The mod has no port to hold, no hook and no upstream. */
-async function diagnoseMod(context: ClientContext, { problem }: ConnectionStatus, version: string | undefined): Promise<Diagnosis> {
+async function diagnoseMod(
+  context: ClientContext,
+  { problem }: ConnectionStatus,
+  version: string | undefined,
+): Promise<Diagnosis> {
   const obstacle = modObstacle(context, version) ?? (await troubleOfMod(context.dataDir));
   const checks = [
-    ...named('settings', [problem ? failed(problem, 'Run `plateau connect --via mod`.') : ok("Claude Code loads Plateau's mod.")]),
-    ...named('mod', [obstacle ? failed(obstacle.replace(` ${USE_THE_PROXY}`, ''), USE_THE_PROXY) : ok('Nothing is known to keep it idle.')]),
+    ...named('settings', [
+      problem ? failed(problem, 'Run `plateau connect --via mod`.') : ok("Claude Code loads Plateau's mod."),
+    ]),
+    ...named('mod', [
+      obstacle
+        ? failed(obstacle.replace(` ${USE_THE_PROXY}`, ''), USE_THE_PROXY)
+        : ok('Nothing is known to keep it idle.'),
+    ]),
     ...named('database', [await checkDatabase(context.dataDir)]),
     ...named('client', [checkClient(version)]),
   ];

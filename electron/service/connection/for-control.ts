@@ -1,5 +1,5 @@
 import { claudeConfigDir, type Environment } from '../../clients/claude/locations.ts';
-import type { Connection } from '../../control/connection.ts';
+import type { Connection } from '../../control/support/connection.ts';
 import { connect } from './connect.ts';
 import { diagnose } from './diagnose.ts';
 import { restoreSettings } from './disconnect.ts';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Disconnection, Uninstallation } from '../../../shared/api/connection.ts';
-import { experimentsFolder, removeExperiments } from '../../store/experiments.ts';
+import { experimentsFolder, refuseIfRunning, removeExperiments } from '../../store/experiments.ts';
 import { stopService } from '../instance/detached.ts';
 import { dataPaths, isOwnPath } from '../../install/data-folder.ts';
 import { UserError } from '../../base/user-error.ts';
@@ -21,6 +21,7 @@ export async function uninstall({ env, dataDir }: ClientContext): Promise<Uninst
   if (connectedTo !== dataDir) {
     throw new UserError(`Claude Code is connected to the Plateau in ${connectedTo}. Name that folder with --data-dir.`);
   }
+  refuseIfRunning(dataDir);
   const configDirs = [...new Set([claudeConfigDir(env), ...(readRoute(dataDir)?.configDirs ?? [])])];
   const ours = configDirs.filter((configDir) => (readRecord(configDir)?.dataDir ?? dataDir) === dataDir);
   const adviceUndone = ours.flatMap(undoAllAdvice);

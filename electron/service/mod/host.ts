@@ -1,14 +1,21 @@
 // The service's side of the mod: each of its events enters the same pipeline as a request to the proxy.
 import { LRUCache } from 'lru-cache';
 import { MAIN_CONVERSATION } from '../../../shared/calls.ts';
-import { describeStatus } from '../../../shared/status-line.ts';
+import { describeStatus } from '../../../shared/report/status-line.ts';
 import { compresses } from '../../../shared/strategies.ts';
 import type { CacheLifetime } from '../../../shared/usage.ts';
 import { currentMeters } from '../../accounting/meters.ts';
 import { claudeDialect } from '../../clients/claude/dialect/index.ts';
-import { addRules, compressResults, type ModCall, modClient, planIn, usageOfStep } from '../../clients/claude/mod/client.ts';
+import {
+  addRules,
+  compressResults,
+  type ModCall,
+  modClient,
+  planIn,
+  usageOfStep,
+} from '../../clients/claude/mod/client.ts';
 import type { CheckedEvent } from '../../clients/claude/mod/events.ts';
-import { USE_THE_PROXY } from '../../clients/claude/mod/obstacles.ts';
+import { USE_THE_PROXY } from '../../clients/claude/settings/mod-obstacles.ts';
 import type { Answer, ClientUsage, Who } from '../../clients/claude/mod/plugin/hooks/protocol.ts';
 import { foldedHistory, rowsOf } from '../../clients/claude/mod/rows.ts';
 import type { Rewrite } from '../../core/compression/compress.ts';
@@ -57,7 +64,10 @@ export function createModHost(store: Store, now: () => number, options: EngineOp
   const { memory } = options;
   const engine = createEngine(modClient, options);
   const pacer = new Pacer();
-  const conversations = new LRUCache<string, Held>({ max: MOST_HELD, memoMethod: () => ({ messages: [], compressed: new Map() }) });
+  const conversations = new LRUCache<string, Held>({
+    max: MOST_HELD,
+    memoMethod: () => ({ messages: [], compressed: new Map() }),
+  });
   const refOf = ({ sessionId, agentId }: Who) => ({ sessionId, conversationId: agentId ?? MAIN_CONVERSATION });
   const brokenNote = ({ version }: Who): string => `mod-unanswered ${version}`;
 
@@ -73,10 +83,14 @@ export function createModHost(store: Store, now: () => number, options: EngineOp
     if (used.cacheWrite1h + used.cacheWrite5m > 0) held.lifetime = used.cacheWrite1h > 0 ? '1h' : '5m';
     held.lastCallAt = now() - ageMs;
     held.offered = undefined;
-    const carried = held.messages.slice(-2).flatMap(({ content }) => blocksOf(content).flatMap((block) => block.tool_use_id ?? []));
-    const compressedByRule = addRules(carried.flatMap((id) => held.compressed.get(id) ?? []));
+    const carried = held.messages
+      .slice(-2)
+      .flatMap(({ content }) => blocksOf(content).flatMap((block) => block.tool_use_id ?? []));
+    const compressedByRule = addRules(carried.map((id) => held.compressed.get(id) ?? {}));
     for (const id of carried) held.compressed.delete(id);
-    const exchange = yield* engine.prepare(callOf(who, held, usage, step.model, held.lastCallAt, { moment: 'sent', compressedByRule }));
+    const exchange = yield* engine.prepare(
+      callOf(who, held, usage, step.model, held.lastCallAt, { moment: 'sent', compressedByRule }),
+    );
     held.history = exchange.body?.request.history;
     exchange.finish({ ...NO_TROUBLE, usage: used, stopReason, plan: planIn(usage) });
     yield* exchange.sent();
@@ -89,10 +103,14 @@ export function createModHost(store: Store, now: () => number, options: EngineOp
   function* prepare({ who, usage, model, occasion }: CheckedEvent<'prepare'>, held: Held): Work<Answer> {
     held.offered = undefined;
     if (memory.readNote(null, brokenNote(who)) !== undefined) return { reason: TROUBLES.unanswered };
-    const mayAnswer = (): boolean => store.read(readSettings).modAnswersCompaction && options.policyFor(who.sessionId, who.cwd).strategy === 'auto';
+    const mayAnswer = (): boolean =>
+      store.read(readSettings).modAnswersCompaction && options.policyFor(who.sessionId, who.cwd).strategy === 'auto';
     if (occasion === 'full' && !mayAnswer()) return {};
     // The client's side calls keep the cache warm too, and only the client sees those.
-    const coldAt = Math.max(usage.promptCache?.expiresAt ?? 0, (held.lastCallAt ?? 0) + LIFETIME_MS[held.lifetime ?? '5m']);
+    const coldAt = Math.max(
+      usage.promptCache?.expiresAt ?? 0,
+      (held.lastCallAt ?? 0) + LIFETIME_MS[held.lifetime ?? '5m'],
+    );
     if (occasion === 'cold' && now() <= coldAt) return { waitMs: coldAt - now() + EXPIRY_MARGIN_MS };
     const own = { moment: occasion === 'cold' ? 'cold' : 'asked', compressedByRule: {} } as const;
     const plan = (yield* engine.prepare(callOf(who, held, usage, model.replace(/\[1m\]$/, ''), now(), own))).body;
@@ -119,7 +137,10 @@ export function createModHost(store: Store, now: () => number, options: EngineOp
     const { strategy, neverFold } = options.policyFor(who.sessionId, who.cwd);
     if (!compresses(strategy)) return {};
     const opening: Message[] = held.messages.length > 0 ? held.messages : [{ role: 'user', content: 'Go on.' }];
-    const round: Message[] = [{ role: 'assistant', content: [use] }, { role: 'user', content: [result] }];
+    const round: Message[] = [
+      { role: 'assistant', content: [use] },
+      { role: 'user', content: [result] },
+    ];
     const history = extendHistory(held.history ?? emptyHistory(claudeDialect), [...opening, ...round]);
     const rewrite = compressResults(history, neverFold).get(String(use.id));
     if (rewrite) held.compressed.set(String(use.id), rewrite.rules);

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { ApiError, route } from '../../../shared/api/route.ts';
 import { type CheckedEvent, eventSchema } from '../../clients/claude/mod/events.ts';
 import type { Answer } from '../../clients/claude/mod/plugin/hooks/protocol.ts';
-import { checkInput, type Handler, handle } from '../../control/handler.ts';
+import { checkInput, type Handler, handle } from '../../control/support/handler.ts';
 
 const MOST_CHARACTERS = 100_000_000;
 
@@ -15,11 +15,16 @@ const sendRoute = route(
 );
 
 export function modRoute(answer: (event: CheckedEvent) => Promise<Answer>): Handler {
-  const unfinished = new LRUCache<string, string>({ maxSize: MOST_CHARACTERS, sizeCalculation: (text) => text.length + 1, ttl: 60_000 });
+  const unfinished = new LRUCache<string, string>({
+    maxSize: MOST_CHARACTERS,
+    sizeCalculation: (text) => text.length + 1,
+    ttl: 60_000,
+  });
   return handle(sendRoute, ({ id, at, piece, isLast }) => {
     const before = unfinished.get(id) ?? '';
     unfinished.delete(id);
-    if (before.length !== at) throw new ApiError(413, `A piece is missing, or the whole is past ${MOST_CHARACTERS / 1e6} MB.`);
+    if (before.length !== at)
+      throw new ApiError(413, `A piece is missing, or the whole is past ${MOST_CHARACTERS / 1e6} MB.`);
     if (!isLast) return unfinished.set(id, before + piece) && {};
     return answer(checkInput(eventSchema, parsed(before + piece)));
   });

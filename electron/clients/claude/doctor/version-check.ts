@@ -12,7 +12,9 @@ const CLIENT_MILESTONES = [
 
 export async function clientVersion(env: Environment): Promise<string | undefined> {
   // npm puts a project's own packages first on the PATH of its scripts, and the user's client is not among them.
-  const PATH = env.PATH?.split(delimiter).filter((folder) => !env.npm_command || !folder.endsWith('node_modules/.bin')).join(delimiter);
+  const PATH = env.PATH?.split(delimiter)
+    .filter((folder) => !env.npm_command || !folder.endsWith('node_modules/.bin'))
+    .join(delimiter);
   const asked = promisify(execFile)('claude', ['--version'], { env: { ...env, PATH }, timeout: 10_000 });
   return /\d+\.\d+\.\d+/.exec((await asked.catch(() => undefined))?.stdout ?? '')?.[0];
 }

@@ -36,7 +36,14 @@ export const modClient: Client<ModCall, History, Plan> = {
     const whole = messages.at(-1)?.role === 'assistant' ? [...messages, NEXT_PROMPT] : messages;
     const history = yield* extendingHistory(lastOf(caller) ?? emptyHistory(claudeDialect), whole);
     // A checkpoint cannot be taken back, so it keeps what auto mode's safety check would need, in any mode.
-    const envelope = { preambleKey: '', preambleTokens, safeguarded: true, manualThinking: false, continues: false, own };
+    const envelope = {
+      preambleKey: '',
+      preambleTokens,
+      safeguarded: true,
+      manualThinking: false,
+      continues: false,
+      own,
+    };
     return {
       caller,
       source: history,

@@ -35,7 +35,15 @@ const step = z.object({
 });
 
 export const eventSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('call'), who, history, usage, step, stopReason: z.string().nullable(), ageMs: z.number() }),
+  z.object({
+    type: z.literal('call'),
+    who,
+    history,
+    usage,
+    step,
+    stopReason: z.string().nullable(),
+    ageMs: z.number(),
+  }),
   z.object({ type: z.literal('prepare'), who, history, usage, model: id, occasion: z.enum(['cold', 'asked', 'full']) }),
   z.object({ type: z.literal('rows'), who, rows: z.array(z.object({ role, text: z.string(), callIds: z.array(id) })) }),
   z.object({ type: z.literal('result'), who, use: block, result: block }),

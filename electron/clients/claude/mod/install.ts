@@ -6,7 +6,12 @@ import { dataPaths } from '../../../install/data-folder.ts';
 import { cliCommand, copiedFolder } from '../../../install/installation.ts';
 import type { ModSettings } from './plugin/hooks/protocol.ts';
 
-export const CREDENTIAL_VARIABLES = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_CUSTOM_HEADERS', 'CLAUDE_CODE_OAUTH_TOKEN'];
+export const CREDENTIAL_VARIABLES = [
+  'ANTHROPIC_API_KEY',
+  'ANTHROPIC_AUTH_TOKEN',
+  'ANTHROPIC_CUSTOM_HEADERS',
+  'CLAUDE_CODE_OAUTH_TOKEN',
+];
 
 /** Gives its folder. An open session reloads a mod whose files change, so only those that differ are written. */
 export function installMod(dataDir: string): string {
@@ -15,10 +20,15 @@ export function installMod(dataDir: string): string {
   const withoutKeys = ['/usr/bin/env', ...CREDENTIAL_VARIABLES.flatMap((name) => ['-u', name])];
   const startCommand = [...withoutKeys, ...cliCommand(), 'connect', '--revive', '--via', 'mod', '--data-dir', dataDir];
   const files = {
-    '.claude-plugin/plugin.json': JSON.stringify({ name: 'plateau', description: "Keeps a session's context from growing" }),
+    '.claude-plugin/plugin.json': JSON.stringify({
+      name: 'plateau',
+      description: "Keeps a session's context from growing",
+    }),
     'hooks/hooks.json': JSON.stringify({ modules: ['./index.ts'] }),
     'plateau.json': JSON.stringify({ serviceFile, startCommand } satisfies ModSettings),
-    ...Object.fromEntries(fs.readdirSync(source).map((name) => [`hooks/${name}`, fs.readFileSync(path.join(source, name), 'utf8')])),
+    ...Object.fromEntries(
+      fs.readdirSync(source).map((name) => [`hooks/${name}`, fs.readFileSync(path.join(source, name), 'utf8')]),
+    ),
   };
   for (const [name, text] of Object.entries(files)) {
     const file = path.join(folder, name);

@@ -15,7 +15,8 @@ type Row = RowSummary & { index: number };
 type Role = RowSummary['role'];
 
 /** What earlier checkpoints have left in the history, and this one replaces. */
-const LEFTOVER = /^(Plateau, the user's context manager|Plateau keeps the folded history|<command-name>\/compact<[^]*Plateau|<local-command-stdout>\W*\w*Compacted)/;
+const LEFTOVER =
+  /^(Plateau, the user's context manager|Plateau keeps the folded history|<command-name>\/compact<[^]*Plateau|<local-command-stdout>\W*\w*Compacted)/;
 const SKILL = 'Base directory for this skill';
 
 /** The folded rounds word for word. The client no longer has them. */
@@ -52,17 +53,27 @@ function runsOf(history: History, summaries: readonly RowSummary[]): Row[][] | u
 function newRow(role: Role, block: Block): NewRow {
   const row = { role, text: block.type === 'text' ? textOf(block) : '', toolUses: [] };
   if (block.type === 'tool_use')
-    return { ...row, toolUses: [{ tool_use_id: String(block.id), tool: String(block.name), input: block.input ?? {} }] };
+    return {
+      ...row,
+      toolUses: [{ tool_use_id: String(block.id), tool: String(block.name), input: block.input ?? {} }],
+    };
   if (block.type !== 'tool_result') return row;
-  return { ...row, toolResults: [{ tool_use_id: String(block.tool_use_id), text: textOf(block), isError: block.is_error === true }] };
+  return {
+    ...row,
+    toolResults: [{ tool_use_id: String(block.tool_use_id), text: textOf(block), isError: block.is_error === true }],
+  };
 }
 
 /** Every block of the checkpoint after the opening, in order. */
 function piecesOf({ layout, request: { history } }: Plan): { role: Role; piece: Piece }[] {
   const pieces = layout.messages.slice(openingOf(history).length).flatMap((message) => {
-    const role: Role = (isSentTurn(message) ? message.turn.source : message).role === 'assistant' ? 'assistant' : 'user';
+    const role: Role =
+      (isSentTurn(message) ? message.turn.source : message).role === 'assistant' ? 'assistant' : 'user';
     const own = isSentTurn(message)
-      ? message.blocks.map(({ entry, text }): Piece => (text === undefined || entry.block.type === 'text' ? entry.position : { ...entry.block, content: text }))
+      ? message.blocks.map(
+          ({ entry, text }): Piece =>
+            text === undefined || entry.block.type === 'text' ? entry.position : { ...entry.block, content: text },
+        )
       : message.pieces;
     return own.map((piece) => ({ role, piece }));
   });
@@ -77,7 +88,11 @@ function piecesOf({ layout, request: { history } }: Plan): { role: Role; piece: 
 }
 
 /** Undefined where the rows cannot be matched with the plan's history, so that no checkpoint is made. */
-export function rowsOf(plan: Plan, summaries: readonly RowSummary[], archivePath: string): (number | NewRow)[] | undefined {
+export function rowsOf(
+  plan: Plan,
+  summaries: readonly RowSummary[],
+  archivePath: string,
+): (number | NewRow)[] | undefined {
   const { history } = plan.request;
   const runs = runsOf(history, summaries);
   if (!runs) return undefined;
@@ -93,7 +108,10 @@ export function rowsOf(plan: Plan, summaries: readonly RowSummary[], archivePath
       if (id !== undefined) return callIds.includes(id);
       return callIds.length === 0 && (block.type !== 'text' || (text !== '' && text.includes(textOf(block).trim())));
     });
-  const pieces = piecesOf(plan).map((each) => ({ ...each, rows: typeof each.piece === 'number' ? rowsFor(entryAt(each.piece, history)) : [] }));
+  const pieces = piecesOf(plan).map((each) => ({
+    ...each,
+    rows: typeof each.piece === 'number' ? rowsFor(entryAt(each.piece, history)) : [],
+  }));
   const kept = new Set(pieces.flatMap(({ rows }) => rows));
 
   /** A notice has no row of its own, and follows the last row before it. */
@@ -111,7 +129,12 @@ export function rowsOf(plan: Plan, summaries: readonly RowSummary[], archivePath
     if (typeof piece !== 'number') {
       rows.push(newRow(role, piece));
       if (piece === plan.cut?.head.world.at(-1)?.pieces.at(-1))
-        rows.push(newRow('user', { type: 'text', text: reminder(`Plateau keeps the folded history, word for word, in ${archivePath} .`) }));
+        rows.push(
+          newRow('user', {
+            type: 'text',
+            text: reminder(`Plateau keeps the folded history, word for word, in ${archivePath} .`),
+          }),
+        );
     } else if (own.length > 0) rows.push(...own.map(({ index }) => index));
     else if (!comesAlong(entryAt(piece, history))) {
       const { block } = entryAt(piece, history);

@@ -58,7 +58,9 @@ function readEdited(configDir: string): Edited[] {
   if (!fs.existsSync(file)) return [];
   const record = readStored(file, recordSchema);
   if (record) return record.files;
-  throw new UserError(`${file} cannot be read, so Plateau does not know which advice it applied. Restore or delete it.`);
+  throw new UserError(
+    `${file} cannot be read, so Plateau does not know which advice it applied. Restore or delete it.`,
+  );
 }
 
 function writeEdited(configDir: string, files: readonly Edited[]): void {
@@ -67,7 +69,9 @@ function writeEdited(configDir: string, files: readonly Edited[]): void {
 }
 
 export function readApplied(configDir: string): (AppliedPiece & Scope)[] {
-  return readEdited(configDir).flatMap(({ project, pieces }) => pieces.map((each) => ({ ...each, configDir, project })));
+  return readEdited(configDir).flatMap(({ project, pieces }) =>
+    pieces.map((each) => ({ ...each, configDir, project })),
+  );
 }
 
 /** The texts of the settings that a client reads in the scope, strongest first. It passes over one that it cannot read. */

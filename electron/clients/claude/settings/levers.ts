@@ -23,7 +23,7 @@ export const EFFORTS: readonly string[] = ['low', 'medium', 'high', 'xhigh', 'ma
 
 /** What the client sends for a model when nothing is set. */
 export function defaultEffort(model: string): string {
-  if (/^claude-opus-4-7/.test(model)) return 'xhigh';
+  if (model.startsWith('claude-opus-4-7')) return 'xhigh';
   return /^claude-((opus|sonnet|haiku)-5-[5-9]|(fable|mythos)-5-[2-9])/.test(model) ? 'medium' : 'high';
 }
 

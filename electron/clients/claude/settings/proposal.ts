@@ -64,15 +64,19 @@ export function propose({ env, cwd, dataDir }: ClientContext, port: number, opti
   const inherited = Object.fromEntries(
     ours.map(({ path: [, name = ''], value }) => [name, valueBefore(name, String(value))]),
   );
-  const wantsStatusLine = options.statusLine ?? (!previous || previous.via === 'mod' || ours.some(({ path }) => path[0] === 'statusLine'));
-  const planned = via === 'mod' ? planModEntries(dataDir, { ...env, ...own }) : planEntries({
-    configDir,
-    dataDir,
-    proxyUrl: loopbackUrl(port),
-    wasDirect,
-    chosen: { ...env, ...inherited, ...own },
-    statusLine: wantsStatusLine && !nodeAt(original.text, ['statusLine']),
-  });
+  const wantsStatusLine =
+    options.statusLine ?? (!previous || previous.via === 'mod' || ours.some(({ path }) => path[0] === 'statusLine'));
+  const planned =
+    via === 'mod'
+      ? planModEntries(dataDir, { ...env, ...own })
+      : planEntries({
+          configDir,
+          dataDir,
+          proxyUrl: loopbackUrl(port),
+          wasDirect,
+          chosen: { ...env, ...inherited, ...own },
+          statusLine: wantsStatusLine && !nodeAt(original.text, ['statusLine']),
+        });
   const { text, edit } = withPlace(current.path, () => addEntries(original.text, planned));
   const missing = planned.filter((entry) => !hasEntry(current.text, entry));
   const changes = describeChanges(missing, edit);

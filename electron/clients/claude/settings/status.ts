@@ -5,7 +5,7 @@ import { DEFAULT_UPSTREAM } from '../../../install/addresses.ts';
 import { UserError } from '../../../base/user-error.ts';
 import { recommendedWay } from '../../../../shared/ways-in.ts';
 import { dataPaths } from '../../../install/data-folder.ts';
-import { hasPlanLogin, modObstacle } from '../mod/obstacles.ts';
+import { hasPlanLogin, modObstacle } from './mod-obstacles.ts';
 import { caveats, MOD_CAVEATS } from './caveats.ts';
 import { hasEntry } from './entries.ts';
 import { claudeConfigDir, connectionFiles, userSettingsFile } from '../locations.ts';
@@ -49,7 +49,8 @@ function whatIsAmiss(dataDir: string, { configDir, port, current, previous }: Pr
   if (previous?.dataDir !== dataDir) return `Claude Code is connected to the Plateau in ${previous?.dataDir}.`;
   if (previous.via === 'mod') {
     const { mod } = dataPaths(dataDir);
-    if (!previous.edit.entries.every((entry) => hasEntry(current.text, entry))) return "One of the mod's entries has been changed.";
+    if (!previous.edit.entries.every((entry) => hasEntry(current.text, entry)))
+      return "One of the mod's entries has been changed.";
     return fs.existsSync(mod) ? null : `${mod} is missing.`;
   }
   if (!hasEntry(current.text, urlEntry(loopbackUrl(port)))) return `The base URL is not ${loopbackUrl(port)}.`;

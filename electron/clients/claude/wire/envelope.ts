@@ -65,7 +65,10 @@ export function preambleOf(request: ParsedRequest): { label: string; text: strin
   const tools = blocksIn(request, 'tools').filter(({ defer_loading }) => !defer_loading);
   return [
     { label: 'System prompt', text: blocksIn(request, 'system').map(textOf).join('\n') },
-    ...tools.map(({ cache_control: _marker, ...tool }) => ({ label: `Tool: ${tool.name}`, text: JSON.stringify(tool) })),
+    ...tools.map(({ cache_control: _marker, ...tool }) => ({
+      label: `Tool: ${tool.name}`,
+      text: JSON.stringify(tool),
+    })),
   ];
 }
 

@@ -22,7 +22,7 @@ function check(args: readonly Word[], writes: Conduct['writes'] = 'any'): Conduc
   return { effect: 'check', writes, output: flags.some((flag) => ASKS_FOR_DETAIL.test(flag)) ? 'detailed-log' : 'log' };
 }
 
-const inspection: Program = (args) => check(args, args.some(({ text }) => /^-o/.test(text)) ? 'any' : []);
+const inspection: Program = (args) => check(args, args.some(({ text }) => text.startsWith('-o')) ? 'any' : []);
 const lookup: Program = (args) => (args.some(({ text }) => DOES_MORE.test(text)) ? UNKNOWN : looks('unknown'));
 const installation: Program = () => changes('any', 'detailed-log');
 

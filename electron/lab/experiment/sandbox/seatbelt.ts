@@ -25,7 +25,9 @@ const BASE_RULES = [
   '(version 1)',
   '(deny default)',
   '(allow process-exec process-fork)',
-  '(allow signal process-info* (target same-sandbox))',
+  // `(deny default)` leaves this allowed, and it shows another process's environment.
+  '(deny process-info-pidinfo)',
+  '(allow signal process-info-pidinfo process-info* (target same-sandbox))',
   '(allow sysctl-read)',
   // These give another process's environment, and Plateau's holds the key.
   '(deny sysctl-read (sysctl-name-prefix "kern.procargs"))',

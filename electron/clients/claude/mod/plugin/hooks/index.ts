@@ -74,7 +74,13 @@ async function ask($: Host, event: ModEvent, deadline?: number): Promise<Answer>
 }
 
 /** Sends only the messages that the service lacks. */
-async function askWithHistory($: Host, who: Who, messages: unknown[], event: (history: Delta) => ModEvent, deadline?: number): Promise<Answer> {
+async function askWithHistory(
+  $: Host,
+  who: Who,
+  messages: unknown[],
+  event: (history: Delta) => ModEvent,
+  deadline?: number,
+): Promise<Answer> {
   const key = `${who.sessionId} ${who.agentId}`;
   const [before, texts] = [sent.get(key) ?? [], messages.map((message) => JSON.stringify(message))];
   let from = 0;
@@ -95,7 +101,12 @@ async function messagesOf($: Host, agentId?: string): Promise<{ role: string }[]
   return Array.isArray(messages) ? messages : [];
 }
 
-async function reportCall($: Host, agentId: string | undefined, { usage: step, stopReason }: StepResult, startedAt: number): Promise<void> {
+async function reportCall(
+  $: Host,
+  agentId: string | undefined,
+  { usage: step, stopReason }: StepResult,
+  startedAt: number,
+): Promise<void> {
   if (!step) return;
   const who = await whoIs($, agentId);
   if (!isHeard) {
@@ -105,9 +116,20 @@ async function reportCall($: Host, agentId: string | undefined, { usage: step, s
   }
   const [all, usage] = [await messagesOf($, agentId), await $.session.usage()];
   // The reply has joined the history by now, and was no part of the request.
-  const request = all.slice(0, all.findLastIndex(({ role }) => role === 'assistant'));
+  const request = all.slice(
+    0,
+    all.findLastIndex(({ role }) => role === 'assistant'),
+  );
   inBackground(async () => {
-    const event = (history: Delta): ModEvent => ({ type: 'call', who, history, usage, step, stopReason, ageMs: Date.now() - startedAt });
+    const event = (history: Delta): ModEvent => ({
+      type: 'call',
+      who,
+      history,
+      usage,
+      step,
+      stopReason,
+      ageMs: Date.now() - startedAt,
+    });
     const { status } = await askWithHistory($, who, request, event);
     if (!agentId) $.ui.status(status);
     else if (stopReason === 'end_turn') sent.delete(`${who.sessionId} ${agentId}`);
@@ -130,7 +152,10 @@ async function cut($: Host, occasion: Occasion): Promise<void> {
   const { waitMs, isReady, reason } = await prepare($, occasion);
   if (isTurnRunning) return;
   if (waitMs) return cutLater($, occasion, waitMs);
-  if (!isReady) return occasion === 'asked' ? $.ui.toast(`No checkpoint was made. ${reason ?? 'Plateau is not answering.'}`) : undefined;
+  if (!isReady)
+    return occasion === 'asked'
+      ? $.ui.toast(`No checkpoint was made. ${reason ?? 'Plateau is not answering.'}`)
+      : undefined;
   wasAsked = false;
   await $.command.run({ command: 'compact', args: OWN_COMPACTION });
   if (wasAsked) return;
@@ -139,7 +164,11 @@ async function cut($: Host, occasion: Occasion): Promise<void> {
   await ask($, { type: 'trouble', who: await whoIs($), what: 'unanswered' });
 }
 
-async function checkpointOf($: Host, { messages }: Events['session.compact'], deadline: number): Promise<object | undefined> {
+async function checkpointOf(
+  $: Host,
+  { messages }: Events['session.compact'],
+  deadline: number,
+): Promise<object | undefined> {
   const summaries = messages.map(({ role, text, toolUses, toolResults = [] }) => ({
     role,
     text,
@@ -152,8 +181,13 @@ async function checkpointOf($: Host, { messages }: Events['session.compact'], de
 async function compressed($: Host, block: ContentBlock, agentId: string | undefined): Promise<ContentBlock> {
   if (block.type === 'tool_use' && block.id) calls.set(block.id, block);
   const use = calls.get(block.tool_use_id ?? '');
-  if (!use || !calls.delete(block.tool_use_id ?? '') || JSON.stringify(block).length < LEAST_RESULT_CHARACTERS) return block;
-  const { text } = await ask($, { type: 'result', who: await whoIs($, agentId), use, result: block }, Date.now() + PATIENCE_MS.waitedFor);
+  if (!use || !calls.delete(block.tool_use_id ?? '') || JSON.stringify(block).length < LEAST_RESULT_CHARACTERS)
+    return block;
+  const { text } = await ask(
+    $,
+    { type: 'result', who: await whoIs($, agentId), use, result: block },
+    Date.now() + PATIENCE_MS.waitedFor,
+  );
   return text === undefined ? block : { ...block, content: text };
 }
 

@@ -1,7 +1,7 @@
 // Behind Plateau the client keeps its whole history. These say what sending that again would cost.
-import type { Session } from './api/sessions.ts';
+import type { Session } from '../api/sessions.ts';
 import { billOf, describeAmount } from './bill.ts';
-import { formatProject, formatTokens } from './format.ts';
+import { formatProject, formatTokens } from '../format.ts';
 
 export const CHEAP_WAY_OUT = 'To avoid that, use `/compact` or `/clear` there first.';
 

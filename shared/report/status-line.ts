@@ -1,8 +1,8 @@
 // A session in one line, for the space under Claude Code's prompt.
-import type { PlanMeters } from './api/overview.ts';
-import type { Session } from './api/sessions.ts';
+import type { PlanMeters } from '../api/overview.ts';
+import type { Session } from '../api/sessions.ts';
 import { billOf, describeAmount, describeSaving, describeWouldSave, formatAmount, lacksPrice } from './bill.ts';
-import { formatDuration, formatPercent, formatTokens } from './format.ts';
+import { formatDuration, formatPercent, formatTokens } from '../format.ts';
 import { heldSize, isProjected, LARGE_SESSION_TOKENS, restoreCostOf } from './leaving.ts';
 import { METER_NAMES, METERS, paceOf } from './pace.ts';
 

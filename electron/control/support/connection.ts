@@ -1,5 +1,5 @@
-import type { ConnectionStatus, Diagnosis, Disconnection, Uninstallation } from '../../shared/api/connection.ts';
-import type { WayIn } from '../../shared/ways-in.ts';
+import type { ConnectionStatus, Diagnosis, Disconnection, Uninstallation } from '../../../shared/api/connection.ts';
+import type { WayIn } from '../../../shared/ways-in.ts';
 
 /** What the connection's routes ask of the service, which is the only part that can start or stop one. */
 export interface Connection {

@@ -1,7 +1,7 @@
 // Whether a plan's limit will last until it resets.
-import type { Meter } from './api/overview.ts';
-import { formatDuration, formatPercent } from './format.ts';
-import { formatPoints } from './plan.ts';
+import type { Meter } from '../api/overview.ts';
+import { formatDuration, formatPercent } from '../format.ts';
+import { formatPoints } from '../plan.ts';
 
 const HOUR_MS = 3_600_000;
 

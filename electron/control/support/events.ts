@@ -1,5 +1,5 @@
-import type { Change, Topic } from '../../shared/api/events.ts';
-import { TOPICS } from '../../shared/api/events.ts';
+import type { Change, Topic } from '../../../shared/api/events.ts';
+import { TOPICS } from '../../../shared/api/events.ts';
 
 /** The first change goes out at once. Those that follow within this time go out as one. */
 const QUIET_MS = 100;

@@ -1,7 +1,7 @@
-import type { ServiceStatus } from '../../shared/api/overview.ts';
-import type { Strategy } from '../../shared/strategies.ts';
-import type { AccountingContext } from '../accounting/context.ts';
-import type { Engine } from '../core/engine/ports.ts';
+import type { ServiceStatus } from '../../../shared/api/overview.ts';
+import type { Strategy } from '../../../shared/strategies.ts';
+import type { AccountingContext } from '../../accounting/context.ts';
+import type { Engine } from '../../core/engine/ports.ts';
 import type { Events } from './events.ts';
 import type { Connection } from './connection.ts';
 
@@ -18,6 +18,8 @@ export interface ControlContext extends AccountingContext {
 export interface SteeringContext extends Pick<ControlContext, 'store' | 'events' | 'now' | 'stopping'> {
   /** The default from `serve --strategy`. It lasts until the user chooses another. */
   serve: { strategy: Strategy | null };
+  /** Absent with no service. */
+  status?: ControlContext['status'];
   /** Settles once what is now too old has been deleted. */
   retentionChanged(this: void): Promise<void>;
 }

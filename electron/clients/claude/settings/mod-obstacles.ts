@@ -1,6 +1,6 @@
 // Why the mod would stay idle here. It never works around an organisation's policy.
 import { isRecord } from '../../../core/history/wire.ts';
-import { type Launch, readLevel, settingsLevels } from '../settings/levels.ts';
+import { type Launch, readLevel, settingsLevels } from './levels.ts';
 
 export const USE_THE_PROXY = 'The proxy works there: run `plateau connect --via proxy`.';
 const FIRST_VERSION = '2.1.287';
@@ -20,11 +20,16 @@ export function hasPlanLogin(launch: Launch): boolean {
 export function modObstacle(launch: Launch, version?: string): string | undefined {
   if (version && version.localeCompare(FIRST_VERSION, 'en', { numeric: true }) < 0)
     return `Claude Code ${version} is too old for mods, which came with ${FIRST_VERSION}.`;
-  const levels = settingsLevels(launch).filter(({ name }) => name !== 'global').map((level) => ({ ...level, settings: readLevel(level) }));
+  const levels = settingsLevels(launch)
+    .filter(({ name }) => name !== 'global')
+    .map((level) => ({ ...level, settings: readLevel(level) }));
   const managed = levels.find(({ name, settings }) => name === 'managed' && Object.keys(settings).length > 0);
-  if (managed) return `Your organisation manages Claude Code (${managed.file}), which keeps your own mods from changing a history.`;
+  if (managed)
+    return `Your organisation manages Claude Code (${managed.file}), which keeps your own mods from changing a history.`;
   const hooks = levels.find(({ settings }) => 'disableAllHooks' in settings);
   if (hooks?.settings.disableAllHooks === true) return `${hooks.file} sets disableAllHooks, which turns mods off.`;
   const isOrganisation = /team|enterprise/.test(String(accountOf(launch)?.organizationType));
-  return isOrganisation ? 'On a Team or Enterprise login, Claude Code keeps your own mods from changing a history.' : undefined;
+  return isOrganisation
+    ? 'On a Team or Enterprise login, Claude Code keeps your own mods from changing a history.'
+    : undefined;
 }

@@ -1,7 +1,7 @@
 // Some calls' cost and saving in the currency that paid for them, with one wording for the window, tray and terminal.
-import type { Totals } from './api/totals.ts';
-import { formatCount, formatPercent, formatSaving, formatUsd, isLoss, savedShare } from './format.ts';
-import { type Currency, formatPoints, formatUse, type PlanLimits } from './plan.ts';
+import type { Totals } from '../api/totals.ts';
+import { formatCount, formatPercent, formatSaving, formatUsd, isLoss, savedShare } from '../format.ts';
+import { type Currency, formatPoints, formatUse, type PlanLimits } from '../plan.ts';
 
 /** What gives an amount its meaning. */
 export interface Unit extends PlanLimits {

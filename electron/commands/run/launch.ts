@@ -1,0 +1,94 @@
+// How a session is started for each way in.
+import { randomBytes } from 'node:crypto';
+import { isLoopbackPort } from '../../base/loopback.ts';
+import { misuse, UserError } from '../../base/user-error.ts';
+import { clientVersion } from '../../clients/claude/doctor/version-check.ts';
+import { claudeConfigDir } from '../../clients/claude/locations.ts';
+import { installMod } from '../../clients/claude/mod/install.ts';
+import { modObstacle } from '../../clients/claude/settings/mod-obstacles.ts';
+import { variablesOf } from '../../clients/claude/settings/file.ts';
+import { type ClientArguments, mergeSettings } from '../../clients/claude/settings/flag.ts';
+import { readRecord } from '../../clients/claude/settings/record.ts';
+import { readRoute } from '../../clients/claude/settings/route.ts';
+import {
+  BASE_URL,
+  type ClientContext,
+  isAnthropic,
+  ownBaseUrl,
+  savedPermissions,
+  sessionSettings,
+} from '../../clients/claude/settings/routing.ts';
+import { DEFAULT_UPSTREAM } from '../../install/addresses.ts';
+import { cliCommand } from '../../install/installation.ts';
+import { startForMod } from '../../service/connection/connect.ts';
+import { ensureService } from '../../service/instance/detached.ts';
+import type { ServiceInfo } from '../../service/instance/discovery.ts';
+import { readRunPath, runPrefix } from '../../service/instance/run-link.ts';
+import { checkUpstream } from '../../service/upstream-choice.ts';
+
+export interface Launch {
+  service: ServiceInfo;
+  runId: string;
+  client: ClientArguments;
+}
+
+interface LaunchOptions {
+  port?: number;
+  upstream?: string;
+}
+
+const newRunId = (): string => randomBytes(6).toString('base64url');
+
+export async function launchViaProxy(
+  client: ClientArguments,
+  context: ClientContext,
+  { port, upstream }: LaunchOptions,
+): Promise<Launch> {
+  const named = upstream ?? variablesOf(client.settings.env)[BASE_URL] ?? gatewayOfSession(context);
+  if (named) checkUpstream(named);
+  const service = await ensureService({ dataDir: context.dataDir, port, anyPortIfBusy: port === undefined });
+  const thisRun = { id: newRunId(), gateway: named && seeThrough(named, service) };
+  const ours = sessionSettings(service.proxyUrl + runPrefix(service.token, thisRun), context, cliCommand());
+  return { service, runId: thisRun.id, client: { ...client, settings: mergeSettings(client.settings, ours) } };
+}
+
+export async function launchViaMod(
+  client: ClientArguments,
+  context: ClientContext,
+  { port, upstream }: LaunchOptions,
+): Promise<Launch> {
+  const { dataDir } = context;
+  if (upstream) throw misuse('The mod forwards nothing, so it takes no --upstream.');
+  const obstacle = modObstacle(context, await clientVersion(context.env));
+  if (obstacle)
+    console.error(`plateau: The mod will stay idle. ${obstacle} The proxy works there: leave out --via mod.`);
+  const record = readRecord(claudeConfigDir(context.env));
+  if (record?.via === 'mod' && record.dataDir !== dataDir)
+    throw new UserError(
+      `Claude Code loads the mod of the Plateau in ${record.dataDir}. Name that folder with --data-dir.`,
+    );
+  const service = await startForMod(context, port);
+  const folder = installMod(dataDir);
+  const runId = newRunId();
+  // Where the settings name the proxy, this session is sent to where the proxy would have sent it.
+  const isRouted = record && record.via !== 'mod' && !variablesOf(client.settings.env)[BASE_URL];
+  const direct = isRouted && { [BASE_URL]: ownBaseUrl(context) ?? record.gateway ?? DEFAULT_UPSTREAM };
+  const settings = mergeSettings(client.settings, {
+    env: { PLATEAU_RUN: runId, ...direct },
+    permissions: savedPermissions(dataDir),
+  });
+  const others = record?.via === 'mod' ? client.others : ['--plugin-dir', folder, ...client.others];
+  return { service, runId, client: { ...client, others, settings } };
+}
+
+/** The gateway that `connect` displaced is left to the service, where the user's upstream setting outranks it. */
+function gatewayOfSession(context: ClientContext): string | undefined {
+  const url = ownBaseUrl(context);
+  const displaced = readRoute(context.dataDir)?.gateway;
+  return url && (displaced ? url === displaced : isAnthropic(url)) ? undefined : url;
+}
+
+/** The base URL may name this very service, as in a run started from inside another. */
+function seeThrough(gateway: string, { port, token }: ServiceInfo): string | undefined {
+  return isLoopbackPort(gateway, port) ? readRunPath(token, new URL(gateway).pathname)?.gateway : gateway;
+}

@@ -1,0 +1,21 @@
+import type { ReactNode } from 'react';
+import type { Session } from '../../shared/api/sessions.ts';
+import { CHEAP_WAY_OUT, describeLeaving } from '../../shared/report/leaving.ts';
+import { Prose } from '../kit/prose.tsx';
+import { useOverview } from './context.tsx';
+
+/** Those that may well make another call. */
+export function useOpenSessions(): Session[] {
+  const { live, resting } = useOverview();
+  return [...live, ...resting];
+}
+
+/** For a dialog's text: each session that would pay to send its whole history. */
+export function PriceOfLeaving({ sessions, staying }: { sessions: readonly Session[]; staying?: boolean }): ReactNode {
+  const lines = describeLeaving(sessions, staying);
+  return (lines.length > 0 ? [...lines, CHEAP_WAY_OUT] : []).map((line) => (
+    <span key={line} className="paragraph">
+      <Prose text={line} />
+    </span>
+  ));
+}

@@ -1,0 +1,27 @@
+import type { ReactNode } from 'react';
+import { formatAgo, formatProject } from '../../shared/format.ts';
+import { describeResume } from '../../shared/report/leaving.ts';
+import { linkTo, sessionView } from '../app/navigation.ts';
+import { useNow } from '../app/time.ts';
+import { Field } from '../kit/controls.tsx';
+import { Card } from '../kit/layout.tsx';
+import { useOverview } from '../overview/context.tsx';
+import { titleOf } from './wording.ts';
+
+/** What going back to a large session will cost, before the user does. */
+export function RestingSessions(): ReactNode {
+  const now = useNow();
+  const sessions = useOverview().resting.filter((session) => describeResume(session, now));
+  if (sessions.length === 0) return null;
+  return (
+    <Card title="If you go back" flush>
+      {sessions.map((session) => (
+        <Field
+          key={session.id}
+          label={<a {...linkTo(sessionView(session.id))}>{titleOf(session).slice(0, 80)}</a>}
+          note={`${formatProject(session.project)}, ${formatAgo(session.lastAt, now)}. ${describeResume(session, now)}`}
+        />
+      ))}
+    </Card>
+  );
+}
