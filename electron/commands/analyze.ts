@@ -1,12 +1,11 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { describePoints, formatAmount, shareSaved } from '../../shared/report/bill.ts';
+import { billUnder, describePoints, formatAmount, shareSaved } from '../../shared/report/bill.ts';
 import type { Currency } from '../../shared/plan.ts';
 import {
   ANALYZED_STRATEGIES,
   type Analysis,
   type AnalysisProgress,
   type AnalyzedStrategy,
-  billUnder,
   type Figures,
   SPENDING_LABELS,
   USUAL_STRATEGIES,

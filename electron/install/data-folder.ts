@@ -64,3 +64,9 @@ export function createDataDir(dataDir: string): void {
     );
   }
 }
+
+/** Before a client starts: it ignores an additional directory that does not exist yet. */
+export function createSavedFolder(dataDir: string): void {
+  createDataDir(dataDir);
+  createDataDir(dataPaths(dataDir).saved);
+}

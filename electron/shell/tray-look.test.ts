@@ -29,8 +29,13 @@ describe('the tray icon', () => {
     });
   });
 
-  it('labels a subscriber’s dollars as list prices', () => {
-    expect(look({ today: { subscriptionCalls: 1 } }).summary).toContain('$3.00 at list prices');
+  it('leads with the limit for a subscriber, and keeps an API key’s dollars apart', () => {
+    const plan = { calls: 5, use: 9, baselineUse: 10, fiveHourLimit: 50, weeklyLimit: null };
+    const today = { currency: 'plan', savedShare: 0.1, plan };
+    expect(look({ today, meters: { fiveHour: { utilization: 0.4 } } })).toMatchObject({
+      title: '10%',
+      summary: 'Today: saved 10% of plan use (2 points) and saved $1.00 (25%). 5-hour limit at 40%',
+    });
   });
 
   it('claims no saving on a day with no calls, or only unpriced ones', () => {

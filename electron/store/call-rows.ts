@@ -148,7 +148,7 @@ export function toCall(row: CallRow): Call {
     model: row.model,
     login: row.login,
     currency: row.currency,
-    webSearches: row.web_searches,
+    ...(row.web_searches > 0 && { webSearches: row.web_searches }),
     heldTokens: row.held_tokens,
     baselineCompacted: row.baseline_compacted === 1,
     status: row.status,

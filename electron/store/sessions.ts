@@ -94,12 +94,12 @@ function matchingIds(db: Db, { project, search = '' }: SessionQuery): string[] {
   const words = fold(search).split(/\s+/).filter(Boolean);
   return db
     .prepare<{ id: string; text: string }>(
-      `SELECT sessions.id, iif(:searching, concat_ws(char(10), first_prompt, project, sessions.id), '') AS text
+      `SELECT sessions.id, iif(:searching, concat_ws(char(10), first_prompt, project), '') AS text
        FROM sessions ${JOIN_MAIN_THREAD}
        WHERE shown_call IS NOT NULL AND (:project IS NULL OR project = :project) ORDER BY last_at DESC`,
     )
     .all({ searching: Number(words.length > 0), project: project ?? null })
-    .filter(({ text }) => words.every((word) => fold(text).includes(word)))
+    .filter(({ id, text }) => fold(id).includes(words.join(' ')) || words.every((word) => fold(text).includes(word)))
     .map(({ id }) => id);
 }
 

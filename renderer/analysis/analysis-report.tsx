@@ -1,14 +1,13 @@
 import { type ReactNode, useState } from 'react';
 import {
   type Analysis,
-  billUnder,
   type Report,
   type AnalyzedStrategy,
   analysisApi,
   type Figures,
   SPENDING_LABELS,
 } from '../../shared/api/analysis.ts';
-import { describePoints, type Unit } from '../../shared/report/bill.ts';
+import { billUnder, describePoints, type Unit } from '../../shared/report/bill.ts';
 import {
   formatCost,
   formatCount,

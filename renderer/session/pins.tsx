@@ -6,8 +6,10 @@ import { Card } from '../kit/layout.tsx';
 import type { ItemContext } from './item-list.tsx';
 
 function describePin(path: string, inspection: Inspection): string {
-  if (inspection.unfitPins.includes(path)) return 'Not kept: the pinned files together are too large. Unpin another.';
-  if (sentItemsOf(inspection).some((item) => item.path === path)) return 'In the latest request.';
+  const isSent = sentItemsOf(inspection).some((item) => item.path === path);
+  if (inspection.unfitPins.includes(path))
+    return `${isSent ? 'In the latest request for now, but not kept for long' : 'Not kept'}: the pinned files together are too large. Unpin another.`;
+  if (isSent) return 'In the latest request.';
   if (inspection.folded.some((item) => item.path === path))
     return 'Folded now. The next checkpoint brings it back, unless it has changed.';
   return 'Not in the history: the agent has not read it, or not since a compaction. It is kept once it does.';

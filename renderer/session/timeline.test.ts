@@ -26,7 +26,7 @@ test('a refetch, a cache miss and a failure each get an entry in their place', (
   const held = (more?: Partial<Call>) => call('hold', 'small', more);
   expect(log(held(), held({ refetch: true, cacheMiss: true }), held(), held({ status: 529 }))).toEqual([
     'failure 4-4',
-    'hold 3-4',
+    'hold 3-3',
     'cache-miss 2-2',
     'refetch 2-2',
     'hold 1-2',

@@ -1,6 +1,5 @@
 // What past sessions cost, from their transcripts, and what each strategy would have saved on them.
 import { z } from 'zod';
-import type { Bill, Unit } from '../report/bill.ts';
 import { currencySchema } from '../plan.ts';
 import { usageSchema } from '../usage.ts';
 import { route } from './route.ts';
@@ -88,21 +87,6 @@ export const analysisSchema = z.object({
   warnings: z.array(fileNoteSchema),
 });
 export type Analysis = z.infer<typeof analysisSchema>;
-
-/** What the sessions really cost is the baseline here. */
-export function billUnder(way: AnalyzedStrategy | 'mod', { amounts, unpricedCalls }: Figures, unit: Unit): Bill {
-  const { currency, fiveHourLimit, weeklyLimit } = unit;
-  const saved = way === 'mod' ? amounts.savedViaMod : (amounts.saved[way] ?? 0);
-  return {
-    currency,
-    fiveHourLimit,
-    weeklyLimit,
-    baseline: amounts.cost,
-    cost: amounts.cost - saved,
-    wouldSave: 0,
-    unpricedCalls,
-  };
-}
 
 const analysisProgressSchema = z.object({
   files: z.number(),

@@ -1,4 +1,5 @@
 // Some calls' cost and saving in the currency that paid for them, with one wording for the window, tray and terminal.
+import type { AnalyzedStrategy, Figures } from '../api/analysis.ts';
 import type { Totals } from '../api/totals.ts';
 import { formatCount, formatPercent, formatSaving, formatUsd, isLoss, savedShare } from '../format.ts';
 import { type Currency, formatPoints, formatUse, type PlanLimits } from '../plan.ts';
@@ -28,6 +29,21 @@ export function billOf(totals: Totals, currency = totals.currency): Bill {
 export function billsOf(totals: Totals): Bill[] {
   const other = billOf(totals, totals.currency === 'plan' ? 'list' : 'plan');
   return other.baseline > 0 ? [billOf(totals), other] : [billOf(totals)];
+}
+
+/** What the sessions really cost is the baseline here. */
+export function billUnder(way: AnalyzedStrategy | 'mod', { amounts, unpricedCalls }: Figures, unit: Unit): Bill {
+  const { currency, fiveHourLimit, weeklyLimit } = unit;
+  const saved = way === 'mod' ? amounts.savedViaMod : (amounts.saved[way] ?? 0);
+  return {
+    currency,
+    fiveHourLimit,
+    weeklyLimit,
+    baseline: amounts.cost,
+    cost: amounts.cost - saved,
+    wouldSave: 0,
+    unpricedCalls,
+  };
 }
 
 export function addBills(a: Bill, b: Bill): Bill {

@@ -10,7 +10,7 @@ import { ROOT } from '../../build/launcher/paths.js';
 import { findOnPath } from '../../build/programs.ts';
 import { throwawayFolder } from '../support/folders.ts';
 import { cleanUp } from '../support/service.ts';
-import { checkServes } from './check-serves.ts';
+import { checkMod, checkServes } from './check-serves.ts';
 
 const NODE_MAJORS = [20, 24];
 /** The settings that `npm run` hands down would tie the installs to this checkout. */
@@ -36,8 +36,9 @@ async function check(source: string[], PATH: string) {
   const prefix = throwawayFolder();
   const args = ['install', '--global', '--prefix', prefix, '--no-audit', '--no-fund', '--loglevel=error', ...source];
   execFileSync('npm', args, { cwd: prefix, env: { ...OUTSIDE, PATH } });
-  await checkServes(path.join(prefix, 'bin', 'plateau'), { PATH }, async ({ plateau }) => {
+  await checkServes(path.join(prefix, 'bin', 'plateau'), { PATH }, async ({ plateau, home }) => {
     assert.ok(JSON.parse(await plateau('predict', '--json', 'Fix the failing test')).models.length > 0);
+    await checkMod(plateau, home);
   });
 }
 
@@ -52,7 +53,7 @@ try {
     const source = ROUTES[route]!();
     for (const { major, PATH } of paths) {
       await check(source, PATH);
-      console.log(`ok: ${route} on Node ${major} serves a session and its UI`);
+      console.log(`ok: ${route} on Node ${major} serves a session and its UI, and its mod loads`);
     }
   }
 } finally {

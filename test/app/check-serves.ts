@@ -8,6 +8,7 @@ import { promisify } from 'node:util';
 import { ScriptedClient } from '../../electron/lab/mock/client.ts';
 import { startMockApi } from '../../electron/lab/mock/server.ts';
 import { findService } from '../../electron/service/instance/discovery.ts';
+import { CLAUDE_BINARY, createSandbox } from '../support/claude.ts';
 import { throwawayFolder } from '../support/folders.ts';
 import { bareEnv, onCleanUp } from '../support/service.ts';
 
@@ -66,4 +67,17 @@ export async function checkServes(
   if (successor) process.kill(successor.pid);
   assert.equal(successor !== undefined, service.host === 'app');
   return { host: service.host };
+}
+
+/** The real client, with the mod as this installation lays it out, talks to the mock and is counted. */
+export async function checkMod(plateau: Serving['plateau'], home: string) {
+  await plateau('connect', '--via', 'mod', '--yes');
+  const upstream = await startMockApi({});
+  onCleanUp(() => upstream.close());
+  const env = { ...createSandbox().env, ...bareEnv(home), ANTHROPIC_BASE_URL: upstream.url };
+  const running = promisify(execFile)(CLAUDE_BINARY, ['-p', 'Hello'], { cwd: home, env });
+  running.child.stdin.end();
+  await running;
+  const [session] = JSON.parse(await plateau('sessions', '--json'));
+  assert.equal(session.via, 'mod');
 }

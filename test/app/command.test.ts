@@ -66,6 +66,9 @@ describe('the npm package', () => {
       .filter((name) => fs.statSync(path.join(DIST, 'tasks', name)).isFile())
       .map((name) => `dist/tasks/${name}`);
     expect(packed).toEqual(expect.arrayContaining(['build/launcher/node.js', 'dist/renderer/index.html', ...tasks]));
-    expect(packed.filter((name) => /\.tsx?$|^build\/task\.js/.test(name))).toEqual([]);
+    // Claude Code loads a mod as TypeScript.
+    expect(packed.filter((name) => /\.tsx?$|^build\/task\.js/.test(name))).toEqual(
+      ['host', 'index', 'protocol'].map((name) => `dist/mod/hooks/${name}.ts`),
+    );
   });
 });

@@ -34,8 +34,10 @@ const user = {
     isAwake: desktop.napBlockers.size > 0,
   }),
   clickIcon: () => void tray().emit('click', {}),
-  blurThenClickIcon() {
+  async blurThenClickIcon(heldMs = 0) {
+    tray().emit('mouse-down', {});
     windowOf('popover')!.emit('blur');
+    await new Promise((resolve) => setTimeout(resolve, heldMs));
     user.clickIcon();
   },
   menu: () => Object.fromEntries(openMenu().flatMap(({ label, checked }) => (label ? [[label, checked ?? null]] : []))),

@@ -10,7 +10,7 @@ import { ROOT } from '../../build/launcher/paths.js';
 import { copiedFolder } from '../../electron/install/installation.ts';
 import { throwawayFolder, writeFiles } from '../support/folders.ts';
 import { cleanUp } from '../support/service.ts';
-import { checkServes } from './check-serves.ts';
+import { checkMod, checkServes } from './check-serves.ts';
 
 const plistOf = (executable: string) =>
   `<?xml version="1.0"?><plist version="1.0"><dict><key>CFBundleExecutable</key><string>${executable}</string></dict></plist>`;
@@ -53,6 +53,7 @@ describe.each(['mac-arm64', 'mac'])('the packaged app in %s', (folder) => {
   it('has no Dock icon, needs macOS 13, and carries its icon and the hash of its code', () => {
     const plist = fs.readFileSync(path.join(contentsOf(folder), 'Info.plist'), 'utf8').replace(/>\s+</g, '><');
     expect(plist).toContain('<key>LSUIElement</key><true/>');
+    expect(plist).toContain('<key>NSLocalNetworkUsageDescription</key>');
     expect(plist).toContain('<key>LSMinimumSystemVersion</key><string>13.0</string>');
     expect(plist).toMatch(/ElectronAsarIntegrity.*<string>[0-9a-f]{64}<\/string>/);
     const icon = fs.readFileSync(path.join(contentsOf(folder), 'Resources/icon.icns'));
@@ -78,7 +79,7 @@ describe.each(['mac-arm64', 'mac'])('the packaged app in %s', (folder) => {
     expect(natives.map((name) => path.basename(name))).toEqual(['darwin-arm64.node', 'darwin-x64.node']);
   });
 
-  it.each(['tasks', 'tray'] as const)('has every file of the %s folder, outside the archive', (name) => {
+  it.each(['tasks', 'tray', 'mod'] as const)('has every file of the %s folder, outside the archive', (name) => {
     expect(filesIn(path.join(contentsOf(folder), 'Resources', name))).toEqual(filesIn(copiedFolder(name)));
   });
 });
@@ -107,6 +108,10 @@ describe('the command inside the app', () => {
       );
       expect(written.join()).toContain('Plateau.app/Contents/Resources/bin/plateau');
       expect(written.join()).not.toContain(process.execPath);
+      await checkMod(plateau, home);
+      expect(fs.readFileSync(path.join(home, '.plateau/plateau-mod/plateau.json'), 'utf8')).toContain(
+        'Resources/bin/plateau',
+      );
     });
   });
 });
@@ -117,7 +122,12 @@ describe('the packaging configuration', () => {
   });
 
   it('signs ad hoc with no certificate, and never falls back on that when it has one', () => {
-    expect(appConfig({}).mac).toMatchObject({ identity: '-', hardenedRuntime: false, notarize: false });
+    expect(appConfig({}).mac).toMatchObject({
+      identity: '-',
+      sign: expect.any(Function),
+      hardenedRuntime: false,
+      notarize: false,
+    });
     const { mac } = appConfig({ CSC_NAME: 'A Developer' });
     expect([mac?.identity, mac?.hardenedRuntime, mac?.forceCodeSigning]).toEqual([undefined, undefined, true]);
   });

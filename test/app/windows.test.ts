@@ -46,9 +46,11 @@ describe('the popover', () => {
       await hide();
       expect(await isPopoverOpen()).toBe(false);
     }
-    await expect.poll(() => user.clickIcon().then(isPopoverOpen)).toBe(true);
-    await user.blurThenClickIcon();
-    expect(await isPopoverOpen()).toBe(false);
+    for (const heldMs of [0, 600]) {
+      await expect.poll(() => user.clickIcon().then(isPopoverOpen)).toBe(true);
+      await user.blurThenClickIcon(heldMs);
+      expect(await isPopoverOpen()).toBe(false);
+    }
   });
 
   it('comes back at the next click after its page has crashed, and the app stays up with no window', async () => {

@@ -46,8 +46,9 @@ test('run takes a long task through Plateau, changes no settings, and says what 
   expect(session.contextTokens).toBeLessThan(session.baselineContextTokens * 0.6);
 });
 
-test("under run, the agent reads a subagent's folded report from the file that its marker names, with no prompt", async () => {
-  const sandbox = createSandbox();
+test('under run, the agent reads a folded report from the file that its marker names, also with outside reads blocked', async () => {
+  const settings = JSON.stringify({ permissions: { blockReadsOutsideWorkingDirectories: true } });
+  const sandbox = createSandbox({ '.claude/settings.json': settings });
   const { book, api, dataDir, run } = await start(sandbox);
   const reports = Object.values(sources('report', 4, 12_000));
   const linesMissingFrom = (text) =>

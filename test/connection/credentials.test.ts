@@ -55,6 +55,7 @@ describe('the base URL that Plateau finds', () => {
       'managed-settings.d/20-b.json',
       'managed-settings.d/10-a.json',
       'managed-settings.json',
+      '.claude.json',
     ]);
   });
 });

@@ -36,7 +36,10 @@ describe('connecting and disconnecting', () => {
         CLAUDE_CODE_GATEWAY_HINT_HEADERS: '1',
         CLAUDE_CODE_ENABLE_FINE_GRAINED_TOOL_STREAMING: '1',
       },
-      permissions: { allow: ['Bash(ls)', `Read(/${where.dataDir}/saved/**)`] },
+      permissions: {
+        allow: ['Bash(ls)', `Read(/${where.dataDir}/saved/**)`],
+        additionalDirectories: [`${where.dataDir}/saved`],
+      },
       hooks: {
         SessionStart: [...OWN.hooks.SessionStart, { hooks: [expect.objectContaining({ type: 'command' })] }],
         UserPromptSubmit: [{ hooks: [expect.objectContaining({ type: 'command' })] }],
@@ -264,7 +267,7 @@ describe('the control API', () => {
     const { state, changes, caveats } = await control.call(connectionApi.status);
     expect(state).toBe('disconnected');
     expect(changes[0]).toMatchObject({ key: 'env.ANTHROPIC_BASE_URL', value: service.proxyUrl, replaces: null });
-    expect(JSON.stringify(caveats)).toMatch(/Remote Control.*not published.*terms restrict/);
+    expect(JSON.stringify(caveats)).toMatch(/Remote Control.*terms restrict/);
 
     const clicks = [control.call(connectionApi.connect), control.call(connectionApi.connect)];
     for (const status of await Promise.all(clicks)) expect(status).toMatchObject({ state: 'connected', changes: [] });

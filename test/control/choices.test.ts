@@ -80,7 +80,7 @@ describe('the strategy in force', () => {
     expect(policyFor('new', '/code/shop/api')).toMatchObject({ strategy: 'off', level: 'careful' });
     expect(policyFor('new', '/code/shopping').strategy).toBe('observe');
     expect(policyFor('new', '/codex').strategy).toBe('auto');
-    expect(await api.call(projectsApi.list)).toEqual([
+    expect(await api.call(projectsApi.list)).toMatchObject([
       { project: '/code', sessions: 0, choice: { strategy: 'observe', level: 'careful' } },
       { project: '/code/shop', sessions: 0, choice: { strategy: 'off', level: null } },
     ]);

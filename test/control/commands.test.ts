@@ -110,8 +110,10 @@ describe('strategy', () => {
   it('says what switching projection off will cost', async () => {
     const usage = tokens({ input: 1 });
     const estimates = { direct: usage, compressed: usage, cached: usage, restore: tokens({ cacheWrite5m: 100_000 }) };
-    const { run } = await stored({ usage, estimates });
-    expect((await run(['strategy', 's1', 'off'])).stdout).toContain('full history once, for about $0.50');
+    const { run } = await stored({ usage, estimates, heldTokens: 100_000 });
+    expect((await run(['strategy', 's1', 'off'])).stdout).toMatch(
+      /holds 100K tokens.*for about \$0\.50\.\n.*\/compact/,
+    );
   });
 
   it('only reads when it is asked to show, even where the flag of a running service decides', async () => {

@@ -37,7 +37,7 @@ function leaveContent({ store, add }, sessionId, { round = 0, recorded = true, a
   const text = secret.repeat(1 + ((round * 37 + sessionId.length * 11) % 90));
   memory.append(conversation, [{ anchor: `${round}`, kind: 'checkpoint', data: text }]);
   memory.writeNote(conversation, 'state', text);
-  if (round === 0) memory.save(sessionId, 'report.txt', secret);
+  if (round === 0) memory.save(sessionId, { name: 'report.txt', text: secret });
   if (recorded) add({ ...conversation, at, firstPrompt: secret, project: `/code/folder-of-${sessionId}.` });
 }
 
@@ -58,7 +58,7 @@ const sweep = (api, change = {}) => api.call(settingsApi.update, { retentionDays
 const ids = async (api) => (await api.call(sessionsApi.list, {})).sessions.map(({ id }) => id).sort();
 
 describe('delete my data', () => {
-  it('leaves no content, project or damaged copy on disk or in the engine, and keeps settings and prices', async () => {
+  it('leaves no content or damaged copy on disk or in the engine, and keeps settings, choices and prices', async () => {
     const ledger = await startLedger();
     const { api, dataDir } = ledger;
     leaveContent(ledger, 'one');
@@ -68,7 +68,7 @@ describe('delete my data', () => {
     ledger.report({ at: 1, kind: 'upstream', sessionId: null, message: 'secret-of-an-incident.' });
     writeFileSync(join(dataDir, 'plateau.db.damaged-2026-01-01T000000'), 'secret-of-long-ago.');
     await api.call(sessionsApi.pin, { sessionId: 'one', path: '/secret-of-a-pin.', pinned: true });
-    await api.call(projectsApi.choose, { project: '/code/folder-of-one.', strategy: 'off' });
+    await api.call(projectsApi.choose, { project: '/code/chosen', strategy: 'off' });
     await api.call(settingsApi.update, { ceiling: 50_000 });
     const price = { input: 1, cacheRead: 1, cacheWrite5m: 1, cacheWrite1h: 1, output: 1 };
     await api.call(pricesApi.set, { model: 'local', price });
@@ -78,6 +78,7 @@ describe('delete my data', () => {
     expect(onDisk(dataDir)).toEqual([]);
     expect(ledger.forgotten).toContain(undefined);
     expect(await api.call(dataApi.summary)).toMatchObject({ sessions: 0, calls: 0 });
+    expect(ledger.policyFor('new', '/code/chosen').strategy).toBe('off');
     expect(ledger.policyFor('one', null)).toMatchObject({ ceiling: 50_000, prices: { local: price } });
   });
 
@@ -93,7 +94,7 @@ describe('delete my data', () => {
     await client.prompt('secret-of-prompt.');
     const inspect = () => api.call(sessionsApi.inspect, { sessionId: client.sessionId });
     expect(await inspect()).toMatchObject({ checkpointAt: expect.any(Number) });
-    expect(onDisk(service.dataDir)).toContain('secret-of-file-f');
+    expect(onDisk(service.dataDir)).toContain('secret-of-file-a');
 
     await api.call(dataApi.deleteAll, { confirm: true });
     expect(onDisk(service.dataDir)).toEqual([]);
@@ -267,7 +268,7 @@ describe('retention', () => {
   it('reaches saved files that outlived their database, and no file that Plateau did not write', async () => {
     const ledger = await afterDays(0);
     const memory = createConversationMemory(ledger.store);
-    memory.save('lost', 'report.txt', 'secret-of-lost.');
+    memory.save('lost', { name: 'report.txt', text: 'secret-of-lost.' });
     writeFileSync(join(ledger.dataDir, 'saved', 'notes.txt'), 'secret-of-the-user.');
     await sweep(ledger.api);
     expect(existsSync(memory.savedPath('lost', 'report.txt'))).toBe(true);

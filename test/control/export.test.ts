@@ -33,8 +33,12 @@ describe('an export', () => {
 });
 
 describe('a CSV cell', () => {
-  it.each(['=1+1', '+1', '-1', '@SUM(A1)', '\t=1', '\r=1', '  =1', '＝1'])('that starts as %j stays text', (text) => {
+  it.each(['=1+1', '+1', '-1', '@SUM(A1)', '\t=1', '\r\n=1', '  =1', '＝1'])('that starts as %j stays text', (text) => {
     expect(csvLine([text])).toBe(`"'${text}"\r\n`);
+  });
+
+  it('holds no code that would steer a terminal', () => {
+    expect(csvLine(['\u001b]0;title\u0007\r=1\u202e'])).toBe('"\ufffd]0;title\ufffd\ufffd=1\ufffd"\r\n');
   });
 
   it('keeps numbers as numbers, and quotes whatever any spreadsheet might split on', () => {

@@ -42,6 +42,7 @@ export const SESSIONS: Record<string, (scene: Scene) => Promise<unknown>> = {
   },
 
   async 'warm-cuts'(scene) {
+    await scene.configure({ level: 'aggressive' });
     const client = scene.client({ ...project(150), model: OLDER_MODEL });
     for (const first of [0, 4, 8, 12]) await scene.turn(client, `Mend from part ${first}.`, mend(first));
     await scene.turn(client, 'Look at the first again.', [read(pathOf(0)), answer('It is sound.')]);

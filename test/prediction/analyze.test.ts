@@ -6,6 +6,7 @@ import { createPlaybook } from '../../electron/lab/mock/playbook.ts';
 import { answer, bash, delegate } from '../../electron/lab/mock/steps.ts';
 import { DEFAULT_POLICY } from '../../electron/core/strategy/policy.ts';
 import { ANALYZED_STRATEGIES, analysisSchema } from '../../shared/api/analysis.ts';
+import { PUBLIC_WEIGHTS } from '../../shared/plan.ts';
 import { createSandbox, runClaude } from '../support/claude.ts';
 import { throwawayFolder } from '../support/folders.ts';
 import { mockApi } from '../support/mock.ts';
@@ -14,8 +15,13 @@ import { TranscriptWriter } from '../support/transcripts.ts';
 
 afterEach(cleanUp);
 
+const methodFor = (strategies) => ({
+  strategies,
+  policy: { ...DEFAULT_POLICY, currency: 'list' },
+  plan: { weights: PUBLIC_WEIGHTS, fiveHourLimit: null, weeklyLimit: null },
+});
 const analysisOf = async (files, strategies = ['auto']) =>
-  (await analyze([throwawayFolder(files)], { strategies, policy: DEFAULT_POLICY })).analysis;
+  (await analyze([throwawayFolder(files)], methodFor(strategies))).analysis;
 
 test('a long session with a pause would have gained, and constant would have lost', async () => {
   const writer = new TranscriptWriter().prompt('Survey', 25, 200).pause().prompt('Go on', 20, 200);

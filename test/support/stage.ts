@@ -42,12 +42,14 @@ export async function startStage({ settings = {}, policy, window, plan }: StageO
   const api = await mockApi({ model: (request) => book.model(request), now: clock, window, plan });
   const ledger: CallRecord[] = [];
   const incidents: Incident[] = [];
+  const takeBreak = () => void (aheadMs += LONGER_THAN_ANY_CACHE_MS);
+  let breakAtCall = 0;
   const start = (previous = {}) =>
     startTestService({
       upstream: api.url,
       clock,
       policyOverrides: () => policy,
-      onCall: (call) => ledger.push(call),
+      onCall: (call) => ledger.push(call) === breakAtCall && takeBreak(),
       onIncident: (incident) => incidents.push(incident),
       ...previous,
     });
@@ -75,7 +77,9 @@ export async function startStage({ settings = {}, policy, window, plan }: StageO
       control().call(sessionsApi.choose, { sessionId, strategy }),
     wait: (ms: number) => void (aheadMs += ms),
     /** The user steps away until every cache has expired. */
-    takeBreak: () => void (aheadMs += LONGER_THAN_ANY_CACHE_MS),
+    takeBreak,
+    /** The same, the moment that this many more calls have been recorded. */
+    takeBreakAfter: (calls: number) => void (breakAtCall = ledger.length + calls),
     /** `meanwhile` runs while the service is down. */
     async restart(meanwhile?: () => unknown) {
       await service.close(0);

@@ -85,3 +85,12 @@ export class TranscriptWriter {
     return `${kind}_${this.#options.sessionId}_${Object.values(this.#options.fields).join('')}_${this.records.length}`;
   }
 }
+
+/** Enough sessions for advice, as files for a configuration folder. */
+export function pastWork({ sessions = 6, ...options }: Options & { sessions?: number } = {}) {
+  const entries = Array.from({ length: sessions }, (_, index) => {
+    const writer = new TranscriptWriter({ ...options, sessionId: `past-${index}` });
+    return [`projects/shop/past-${index}.jsonl`, writer.prompt('Survey the shop', 16, 40).text()];
+  });
+  return Object.fromEntries(entries) as Record<string, string>;
+}

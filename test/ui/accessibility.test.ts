@@ -22,12 +22,13 @@ test('every screen passes axe-core in both themes, fits the smallest window, and
     'live',
     'sessions',
     'history',
+    'advice',
     'analysis',
     'calibration',
     'experiment',
     'incidents',
     ...['session', 'inspector', 'decisions'].map((tab) => `${tab}/${longest}`),
-    ...['strategy', 'connection', 'menu-bar', 'prices', 'data'].map((tab) => `settings/${tab}`),
+    ...['strategy', 'plan', 'connection', 'menu-bar', 'prices', 'data'].map((tab) => `settings/${tab}`),
   ];
   const page = await openPage(demo.service, '/live', { reducedMotion: 'reduce', viewport: SMALLEST_WINDOW });
   for (const view of views) {

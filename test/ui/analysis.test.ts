@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { analysisApi } from '../../shared/api/analysis.ts';
+import { settingsApi } from '../../shared/api/settings.ts';
 import { formatUsd } from '../../shared/format.ts';
 import { writeFiles } from '../support/folders.ts';
 import { TranscriptWriter } from '../support/transcripts.ts';
@@ -31,6 +32,21 @@ test("one click shows the user's own number, and another teaches the predictor",
   await page.getByRole('button', { name: 'Teach the predictor' }).click();
   await page.getByRole('link', { name: 'See its accuracy' }).click();
   await expectText(main).toContain('2 from transcripts');
+});
+
+test('the report outlasts a mistyped run and a restart, and is marked once a setting has changed', async () => {
+  const app = await appWithTranscripts();
+  const page = await app.open('/analysis');
+  await page.getByRole('button', { name: 'Analyze' }).click();
+  await page.getByRole('button', { name: 'Analyze again' }).waitFor();
+  await page.getByRole('textbox', { name: 'Folder of transcripts' }).fill('~/nowhere');
+  await page.keyboard.press('Enter');
+  await page.getByText('No Claude Code session was found').waitFor();
+  await app.service.close(0);
+  await app.startAgain();
+  await app.api.call(settingsApi.update, { level: 'careful' });
+  await page.getByText('This report is out of date').waitFor();
+  await expectText(page.getByRole('table', { name: 'By session' })).toContain(PROMPT);
 });
 
 test('a folder with no transcripts says so', async () => {

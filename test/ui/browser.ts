@@ -27,7 +27,7 @@ export async function newPage(browser: Browser, view: string | undefined, option
     ...options,
   });
   // Generous, because CI machines are small.
-  page.setDefaultTimeout(90_000);
+  page.setDefaultTimeout(45_000);
   return page;
 }
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { connectionApi } from '../../shared/api/connection.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
+import { plateau } from '../support/service.ts';
 import { expectText, startApp } from './harness.ts';
 
 const OWN_SETTINGS = '{\n  "model": "opus"\n}\n';
@@ -19,10 +20,10 @@ async function startWithSettings(text: string) {
 test('first run explains, connects on one click, and confirms the first call; disconnecting undoes it', async () => {
   const app = await startWithSettings(OWN_SETTINGS);
   const page = await app.open();
-  await page.getByRole('link', { name: 'Connect Claude Code…' }).click();
+
   await expectText(page.getByRole('region', { name: 'What connecting changes' })).toContain(app.service.proxyUrl);
   await expectText(page.getByRole('region', { name: 'What a custom base URL costs' })).toMatch(
-    /Remote Control.*not published.*plan credentials/,
+    /Remote Control.*plan credentials/,
   );
   expect(app.stored()).toBe(OWN_SETTINGS);
 
@@ -50,6 +51,34 @@ test('first run offers the user’s own figures before connecting, and a way bac
   await expectText(page.locator('[aria-current=page]')).toBe('Past work');
   await page.getByRole('link', { name: 'Connect…' }).click();
   await page.getByRole('heading', { name: 'Welcome to Plateau' }).waitFor();
+});
+
+test('the welcome compares the two ways in, and changing from one to the other is one step', async () => {
+  const app = await startWithSettings(OWN_SETTINGS);
+  await app.api.call(connectionApi.connect);
+  const page = await app.open('/welcome');
+  await page.goto(`${page.url()}&via=mod`);
+  await expectText(page.getByRole('table')).toMatch(/Proxy.*Mod.*Remote Control/s);
+  await page.getByRole('button', { name: 'Connect Claude Code' }).click();
+  await page.getByText('Waiting for the first call').waitFor();
+  expect(app.stored()).toContain('plateau-mod');
+  expect(app.stored()).not.toContain('BASE_URL');
+  await app.api.call(connectionApi.disconnect);
+  expect(app.stored()).toBe(OWN_SETTINGS);
+});
+
+test('a first call that fails is not confirmed, and connecting from a terminal shows at once', async () => {
+  const app = await startWithSettings(OWN_SETTINGS);
+  const page = await app.open('/welcome');
+  await page.getByRole('button', { name: 'Connect Claude Code' }).waitFor();
+  const { dataDir, port } = app.service;
+  await plateau(['connect', '--yes', '--data-dir', dataDir, '--port', `${port}`], { env: app.env });
+  await page.getByText('Waiting for the first call').waitFor();
+
+  app.mock.inject({ kind: 'status', status: 401 });
+  await expect(app.session('One')).rejects.toThrow();
+  await expectText(page.getByRole('main')).toContain('refused your key (401)');
+  expect(await page.getByText('The first call has arrived').count()).toBe(0);
 });
 
 test('a malformed settings file is named and left alone, and the doctor gives a fix', async () => {

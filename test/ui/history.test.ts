@@ -33,7 +33,7 @@ test('history groups the chosen period by day, project and model, and exports wh
   await page.getByRole('combobox', { name: 'Period' }).selectOption('Last 7 days');
   await expect.poll(() => rows('project').count()).toBe(1);
   const csv = await exported(page, 'Export CSV');
-  expect(csv.name).toBe('plateau-by-project.csv');
+  expect(csv.name).toMatch(/^plateau-from-[\d-]+-by-project-[\d-]+\.csv$/);
   expect(csv.text).toContain('/work/shop');
   expect(csv.text).not.toContain('/work/blog');
   expect(JSON.parse((await exported(page, 'Export JSON')).text)).toMatchObject([{ project: '/work/shop', calls: 1 }]);
@@ -57,8 +57,14 @@ test('stored sessions are paged and searched', async () => {
 
   await page.getByRole('button', { name: 'Older' }).click();
   await expect.poll(() => rows.count()).toBe(2);
-  await page.getByRole('searchbox').fill('task 37');
+  await rows.getByRole('link').first().click();
+  await page.goBack();
+  await expect.poll(() => rows.count()).toBe(2);
+  await page.getByRole('searchbox').fill('37 task');
   await expect.poll(() => rows.getByRole('link').allTextContents()).toEqual(['Task 37.']);
+  await rows.getByRole('link').click();
+  await page.goBack();
+  await expect.poll(() => page.getByRole('searchbox').inputValue()).toBe('37 task');
   await page.getByRole('searchbox').fill('%');
   await page.getByText('No session matches').waitFor();
 });

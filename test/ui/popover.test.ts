@@ -48,7 +48,9 @@ test('the projection switch says what it costs, changes the next request, and su
   const projection = page.getByRole('switch', { name: /projection/ });
   const { session } = await app.api.call(sessionsApi.get, { sessionId: client.sessionId });
   expect(session.restoreUsd).toBeGreaterThan(0);
-  await page.getByText(`Off resends the history: about ${formatUsd(session.restoreUsd!)}`).waitFor();
+  await page
+    .getByText(`Off resends the history, ${formatTokens(session.heldTokens)}: about ${formatUsd(session.restoreUsd!)}`)
+    .waitFor();
 
   await projection.click();
   await expect.poll(() => projection.isChecked()).toBe(false);
@@ -80,7 +82,7 @@ test('the menu sets one session’s strategy, and can hand it back to the defaul
   expect(app.service.calls.slice(-2).map(({ strategy }) => strategy)).toEqual(['observe', 'auto']);
   await expectText(card).toContain('Auto would save');
 
-  await card.getByRole('combobox').selectOption('Default');
+  await card.getByRole('combobox').selectOption('Default (Auto)');
   await expectText(card).toContain('Auto: the default');
 });
 
@@ -92,7 +94,7 @@ test('one switch pauses every session, and resuming brings their choices back', 
   const active = page.getByRole('switch', { name: /pause/ });
 
   await active.click();
-  await page.getByText('Every session sends its full history').waitFor();
+  await page.getByText('Each session sends the history').waitFor();
   expect(await page.getByRole('switch', { name: /projection/ }).isDisabled()).toBe(true);
   await client.prompt('While paused');
   await active.click();
@@ -101,12 +103,14 @@ test('one switch pauses every session, and resuming brings their choices back', 
   expect(app.service.calls.map(({ strategy }) => strategy)).toEqual(['auto', 'off', 'compress']);
 });
 
-test('a subscriber sees both meters, and dollars as list-price equivalents', async () => {
+test('a subscriber sees both meters, with their pace, and dollars marked as list prices', async () => {
   const app = await startApp({}, { plan: () => ({ fiveHour: 0.92, week: 0.4 }) });
   await app.session('One', [], { login: 'subscription' });
   const page = await app.open('/popover');
   const today = page.getByRole('region', { name: 'Today' });
-  await expectText(today).toMatch(/list-price equivalent.*5-hour limit92%Resets in \d.*Weekly limit40%Resets in \d/);
+  await expectText(today).toMatch(
+    /^Plan use saved.*At list prices.*5-hour limit92%Resets in \d.*full in.*Weekly limit40%Resets in \d/,
+  );
   expect(await today.getByRole('progressbar', { name: '5-hour' }).getAttribute('value')).toBe('0.92');
 });
 

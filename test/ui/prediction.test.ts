@@ -16,7 +16,7 @@ test('the popover compares the models for a typed task, and copies the command f
   await page.getByRole('button', { name: 'Copy command' }).click();
   await expect
     .poll(() => page.evaluate(() => navigator.clipboard.readText()))
-    .toBe(`plateau run -- --model claude-opus-5-6 "what's <b>this</b> for?"`);
+    .toMatch(/plateau\.js run --data-dir \S+ -- --model claude-opus-5-6 "what's <b>this<\/b> for\?"$/);
 });
 
 test("a session shows each prompt's forecast beside its outcome, as calls go by", async () => {

@@ -46,8 +46,8 @@ test('the inspector shows what is seen beside what is folded, and a pinned file 
   const client = await longSession(app);
   const page = await app.open(`/inspector/${client.sessionId}`);
   await expectText(page.getByRole('region', { name: 'Goal' })).toContain('Survey the modules');
-  await expectText(page.getByRole('region', { name: 'What each part costs' })).toMatch(
-    /Goal.*Record.*World.*Lessons.*Last action.*\$/,
+  await expectText(page.getByRole('region', { name: 'The latest request' })).toMatch(
+    /Goal.*Record.*World.*Last action/,
   );
 
   const path = `${PROJECT}/module0.js`;
@@ -63,7 +63,7 @@ test('the inspector shows what is seen beside what is folded, and a pinned file 
   await expectText(page.getByRole('region', { name: 'World' })).toContain('module0.js');
 
   await page.getByRole('button', { name: `Unpin ${path}` }).click();
-  await page.getByRole('region', { name: 'Pinned files' }).waitFor({ state: 'detached' });
+  await expectText(page.getByRole('region', { name: 'Pinned files' })).not.toContain(path);
 });
 
 test('the inspector shows a compressed result before and after', async () => {
@@ -89,16 +89,17 @@ test('a subagent is listed, and has a chart and a log of its own', async () => {
   await page.getByRole('table', { name: 'Subagents' }).getByRole('link', { name: 'Search the logs' }).click();
   await page.getByRole('table', { name: 'Decisions' }).waitFor();
   await page.getByRole('link', { name: 'Overview' }).click();
+  await page.reload();
   await page.getByLabel(/Context size over 3 calls/).waitFor();
   await page.getByRole('combobox', { name: 'Conversation' }).selectOption('Main thread');
   await page.getByLabel(/Context size over 2 calls/).waitFor();
 });
 
-test('a session’s level is chosen on its page, where a subscriber is told which is safe', async () => {
+test('a session’s level is chosen on its page, with its figure in the session’s currency', async () => {
   const app = await startApp();
   const client = await app.session('One', [], { login: 'subscription' });
   const page = await app.open(`/session/${client.sessionId}`);
-  await page.getByText('Careful is the safe choice').waitFor();
+  await page.getByText(/it saved [\d.]+% of plan use/).waitFor();
   await page.getByRole('combobox', { name: 'Level in this session' }).selectOption('Careful');
   await page.getByText('Level: Careful').waitFor();
   await client.prompt('Next');

@@ -4,7 +4,6 @@ import { updateSettings } from '../../electron/store/settings.ts';
 import { withStore } from '../../electron/store/store.ts';
 import { overviewApi } from '../../shared/api/overview.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
-import { formatPercent } from '../../shared/format.ts';
 import { LEVEL_FIGURES } from '../../shared/levels.ts';
 import { LEVELS } from '../../shared/strategies.ts';
 import { throwawayFolder } from '../support/folders.ts';
@@ -40,15 +39,14 @@ test('the default and a project’s choice reach the next call', async () => {
   ]);
 });
 
-test('each level shows its measured saving and refetch rate, with the note for subscribers', async () => {
+test('each level shows its measured saving and refetch rate, on a plan and on a key', async () => {
   const page = await (await startApp()).open('/settings');
   for (const [index, level] of LEVELS.entries()) {
-    const { saving, refetch } = LEVEL_FIGURES[level];
+    const { plan, list } = LEVEL_FIGURES[level];
     const choice = page.getByRole('radiogroup', { name: 'Level' }).locator('label').nth(index);
-    await expectText(choice).toContain(`Saving ${formatPercent(saving)}`);
-    await expectText(choice).toContain(`Refetch rate ${(refetch * 100).toFixed(1)}%`);
+    const [onPlan, onKey, refetch] = [plan.saving, list.saving, plan.refetch].map((share) => (share * 100).toFixed(1));
+    await expectText(choice).toContain(`Saves on a plan ${onPlan}%On an API key ${onKey}%Refetch rate ${refetch}%`);
   }
-  await page.getByText('If your plan does not count them, Careful is the safe choice').waitFor();
 });
 
 test('every field is stored', async () => {
@@ -77,7 +75,7 @@ test('every field is stored', async () => {
       ceiling: 120_000,
       neverFold: ['WebFetch', 'mcp__db__query'],
       extendCache: false,
-      checkDisk: true,
+      checkDisk: false,
       trayTitle: 'context',
       dailyBudgetUsd: 12.5,
       notifyPlanLimit: true,

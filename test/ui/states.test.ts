@@ -62,7 +62,7 @@ test.each([
 });
 
 test('a page shows that it is loading, then why it failed, and can try again', async () => {
-  const page = await (await startApp()).open();
+  const page = await (await startApp()).open('/live');
   const held = Promise.withResolvers<void>();
   await page.route('**/sessions.list', async (route) => {
     await held.promise;
@@ -78,7 +78,7 @@ test('a page shows that it is loading, then why it failed, and can try again', a
 });
 
 test('a screen whose code is gone, as after an upgrade, offers a reload and leaves the rest working', async () => {
-  const page = await (await startApp()).open();
+  const page = await (await startApp()).open('/live');
   await page.route('**/history-page-*.js', (route) => route.fulfill({ status: 404 }));
   await page.getByRole('link', { name: 'History' }).click();
   await page.getByRole('button', { name: 'Reload' }).waitFor();
@@ -88,7 +88,7 @@ test('a screen whose code is gone, as after an upgrade, offers a reload and leav
 
 test('an incident is announced, explained and dismissed', async () => {
   const app = await startApp();
-  const page = await app.open();
+  const page = await app.open('/live');
   await app.mock.close();
   await expect(app.session('One')).rejects.toThrow();
   await page.getByRole('link', { name: 'Review' }).click();
@@ -120,7 +120,7 @@ test('an idle popover asks for nothing, and a hidden one catches up only when it
   await page.getByRole('article').waitFor();
   // Once this shows, the page is listening.
   await app.api.call(settingsApi.update, { paused: true });
-  await page.getByText('Every session sends its full history').waitFor();
+  await page.getByText('Each session sends the history').waitFor();
 
   const requests: string[] = [];
   page.on('request', (request) => requests.push(request.url()));

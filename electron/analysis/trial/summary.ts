@@ -18,6 +18,7 @@ const VALUES: Record<OutcomeId, (prompt: TrialPrompt) => number> = {
 };
 /** Some re-reading is the known price of a checkpoint, and a warm one repays itself only after its prompt. */
 const SIGNS_OF_HARM: readonly OutcomeId[] = ['calls', 'failedEdits', 'interruptions'];
+const ROUNDING = 1e-9;
 const WANTED_MARGIN = Math.log(1.2);
 /** Of the logarithm of a prompt's calls, in public sessions. It stands in until the user's own is known. */
 const USUAL_SPREAD = 1.1;
@@ -40,7 +41,9 @@ export function summarize(
     return comparison ? { id, ...comparison } : [];
   });
   // The summary is looked at again and again, so harm takes the wider interval.
-  const harms = compared.filter(({ id, value, wideMargin }) => SIGNS_OF_HARM.includes(id) && value > wideMargin);
+  const harms = compared.filter(
+    ({ id, value, wideMargin }) => SIGNS_OF_HARM.includes(id) && value > wideMargin + ROUNDING,
+  );
   const margin = compared.find(({ id }) => id === 'calls')?.margin;
   const needed =
     margin === undefined

@@ -60,10 +60,13 @@ export interface Stretch {
 /** About what `foldRounds` would give, at a small part of the work. */
 export function foldedTokens({ history, from, to, ages, rules }: Stretch): number {
   let tokens = PAGE_TOKENS.recent;
+  let hasLines = false;
   for (const round of history.rounds.slice(from, to)) {
     const age = ageOf(round.index, ages);
     const folded = foldRound(round, rules, age);
-    tokens += folded.tokens + (folded.endsPage ? PAGE_TOKENS[age] : 0);
+    hasLines ||= folded.lines.length > 0;
+    tokens += folded.tokens + (folded.endsPage && hasLines ? PAGE_TOKENS[age] : 0);
+    hasLines &&= !folded.endsPage;
   }
   return tokens;
 }

@@ -7,7 +7,7 @@ import { DEFAULT_UPSTREAM } from '../../install/addresses.ts';
 import { checkOpenSessions } from '../../clients/claude/settings/open-sessions.ts';
 import { watchRunningClients } from '../../clients/claude/hook/running-clients.ts';
 import { CREDENTIAL_VARIABLES, installMod } from '../../clients/claude/mod/install.ts';
-import { createDataDir } from '../../install/data-folder.ts';
+import { createSavedFolder } from '../../install/data-folder.ts';
 import { releaseService, restoreSettings } from './disconnect.ts';
 import { claudeConfigDir } from '../../clients/claude/locations.ts';
 import { checkSharing, type ConnectOptions, type Proposal, propose } from '../../clients/claude/settings/proposal.ts';
@@ -50,7 +50,7 @@ export async function connect(context: ClientContext, options: ConnectOptions = 
 async function connectMod(context: ClientContext, { configDir, port, previous: before }: Proposal): Promise<void> {
   const { dataDir } = context;
   try {
-    createDataDir(dataDir);
+    createSavedFolder(dataDir);
     installMod(dataDir);
     if (before && before.via !== 'mod') await restoreSettings(configDir, before.dataDir);
     const { current, original, previous, text, edit, changes, wasDirect } = propose(context, port, { via: 'mod' });

@@ -17,6 +17,7 @@ export const app = emitterWith<Electron.App>({
   setPath: (_name, folder) => fs.accessSync(folder),
   requestSingleInstanceLock: () => desktop.system.isFirstInstance,
   setActivationPolicy: () => {},
+  setAboutPanelOptions: () => {},
   focus: () => {},
   moveToApplicationsFolder: () => desktop.did('move to Applications'),
   relaunch: () => desktop.did('relaunch'),

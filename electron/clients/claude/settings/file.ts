@@ -90,7 +90,8 @@ export function writeSettingsFile(read: SettingsFile, bytes: Buffer | undefined)
 function overwrite(file: string, bytes: Buffer): void {
   const stats = fs.statSync(file, { throwIfNoEntry: false });
   if (!stats) return replaceFile(file, bytes);
-  // A rename would get past a read-only file.
+  // A rename would get past a read-only file, and so would the superuser.
+  if ((stats.mode & 0o222) === 0) throw new Error('it is read-only');
   fs.accessSync(file, fs.constants.W_OK);
   // It would also part the file from its hard links and its owner.
   if (stats.nlink > 1 || stats.uid !== process.getuid?.()) return fs.writeFileSync(file, bytes);

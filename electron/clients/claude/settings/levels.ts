@@ -46,7 +46,7 @@ export function settingsLevels({ env, cwd, sources }: Launch, managed = MANAGED)
     ...level('user', user),
     ...level('global', path.join(env.CLAUDE_CONFIG_DIR || home, '.claude.json')),
   ];
-  const isWanted = ({ name }: SettingsLevel): boolean => sources?.includes(name === 'global' ? 'user' : name) ?? true;
+  const isWanted = ({ name }: SettingsLevel): boolean => name === 'global' || (sources?.includes(name) ?? true);
   return [...level('managed', ...managedFiles(managed)), ...optional.filter(isWanted)];
 }
 

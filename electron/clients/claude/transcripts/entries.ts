@@ -9,7 +9,7 @@ export type Bill = Pick<ReplySummary, 'extraUsage' | 'priceFactor'> & { usage: U
 export type Entry =
   | { kind: 'user'; blocks: Block[]; isMeta: boolean; isSummary: boolean }
   | { kind: 'notice'; text: string; role: 'user' | 'system'; rendered: boolean }
-  | { kind: 'reply'; id: string; model: string; blocks: Block[]; bill: Bill }
+  | { kind: 'reply'; id: string; requestId: string; model: string; blocks: Block[]; bill: Bill }
   | { kind: 'compacted' };
 
 type Fields = Record<string, unknown>;
@@ -19,7 +19,7 @@ export function entryOf(record: Fields): Entry | undefined {
   if (record.type === 'system') return record.subtype === 'compact_boundary' ? { kind: 'compacted' } : undefined;
   if (record.type === 'attachment') return noticeOf(record);
   if (!isRecord(record.message)) return undefined;
-  if (record.type === 'assistant') return replyOf(record.message, record.uuid);
+  if (record.type === 'assistant') return replyOf(record.message, record);
   if (record.type !== 'user') return undefined;
   return {
     kind: 'user',
@@ -38,13 +38,14 @@ const USER_BLOCKS = new Set(['text', 'tool_result', 'image', 'document']);
 /** The client writes its own error messages as replies of this model. No API call made them. */
 const CLIENT_MADE = '<synthetic>';
 
-function replyOf(message: Fields, uuid: unknown): Entry | undefined {
-  const id = stringOr(message.id, stringOr(uuid, undefined));
-  const model = stringOr(message.model, 'unknown');
-  if (id === undefined || model === CLIENT_MADE) return undefined;
-  const { usage, ...extras } = billedUsage(isRecord(message.usage) ? message.usage : undefined, model);
+/** Relays leave ids out, which are then empty here, and some tools write the usage beside the message. */
+function replyOf(message: Fields, record: Fields): Entry | undefined {
+  const model = stringOr(message.model, stringOr(record.model, 'unknown'));
+  if (model === CLIENT_MADE) return undefined;
+  const ids = { id: stringOr(message.id, ''), requestId: stringOr(record.requestId, '') };
+  const { usage, ...extras } = billedUsage([message.usage, record.usage].find(isRecord), model);
   const blocks = blocksIn(message.content).filter((block) => block.type !== 'tool_result');
-  return { kind: 'reply', id, model, blocks, bill: { usage: usage ?? NO_USAGE, ...extras } };
+  return { kind: 'reply', ...ids, model, blocks, bill: { usage: usage ?? NO_USAGE, ...extras } };
 }
 
 function blocksIn(content: unknown): Block[] {

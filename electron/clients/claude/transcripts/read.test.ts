@@ -225,3 +225,33 @@ test('finding takes each transcript once, through a loop of links, and names a m
   ]);
   expect(skipped).toEqual([{ path: join(folder, 'gone'), reason: 'there is no such file or folder' }]);
 });
+
+describe('a transcript from a relay or another tool', () => {
+  function changed(change, sessionId = 'one', outputLines = 1) {
+    const writer = new TranscriptWriter({ sessionId }).user(`Go, ${'on '.repeat(outputLines * 9)}`);
+    writer.reply(say('Looking.'), use('a'), use('b')).user([result('a'), result('b')]);
+    writer.prompt('Next', 3, outputLines);
+    for (const record of writer.records) if (record.type === 'assistant') change(record);
+    return writer;
+  }
+  const usageOf = async (writer) => (await callsOf(writer)).map(({ usage, reply }) => [usage, reply.length]);
+
+  test.each([
+    ['one message id for every call', ({ message }) => (message.id = 'msg_1')],
+    ['no message ids', ({ message }) => delete message.id],
+    ['no ids at all', (record) => delete record.message.id && delete record.uuid],
+    ['one record id for every reply', (record) => (record.uuid = 'same')],
+    ['usage beside the message', (record) => (record.usage = record.message.usage) && delete record.message.usage],
+  ])('counts each call once with %s', async (_, change) => {
+    expect(await usageOf(changed(change))).toEqual(await usageOf(changed(() => {})));
+    const calls = [...(await callsOf(changed(change))), ...(await callsOf(changed(change, 'two', 5)))];
+    expect(new Set(calls.map(({ id }) => id)).size).toBe(8);
+  });
+
+  test.each([
+    [({ message }) => (message.usage = { prompt_tokens: 9 }), 'no token counts can be read for 4 calls'],
+    [(record) => delete record.message, 'a reply in an unknown form'],
+  ])('warns of what it cannot count: %#', async (change, warning) => {
+    expect((await read(changed(change).text())).warnings.join()).toContain(warning);
+  });
+});

@@ -65,6 +65,8 @@ class TranscriptReader {
   readonly #threads = new Map([[MAIN_CONVERSATION, new Thread()]]);
   /** Every record read so far, with the conversation that it belongs to. */
   readonly #conversationByUuid = new Map<string, string>();
+  /** With their times: a record that is written again keeps its time, and one that only reuses an id does not. */
+  readonly #recordsSeen = new Set<string>();
   readonly #faults = new Map<string, { firstLine: number; count: number }>();
   #sessionId: string | undefined;
   #project: string | null = null;
@@ -82,8 +84,10 @@ class TranscriptReader {
     if (json === '') return;
     try {
       const record: unknown = JSON.parse(json);
-      if (isRecord(record) && typeof record.type === 'string') this.#addRecord(this.#relayedIn(record) ?? record);
-      else this.#fault('not a transcript record', number);
+      if (!isRecord(record) || typeof record.type !== 'string') return this.#fault('not a transcript record', number);
+      if (record.type === 'assistant' && !isRecord(record.message))
+        this.#fault('a reply in an unknown form, which is not counted', number);
+      this.#addRecord(this.#relayedIn(record) ?? record);
     } catch (error) {
       this.#fault(error instanceof RangeError ? 'nested too deeply' : 'half-written or not JSON', number);
     }
@@ -109,7 +113,9 @@ class TranscriptReader {
   #addRecord(record: Record<string, unknown>): void {
     this.hasRecords = true;
     const uuid = stringOr(record.uuid, undefined);
-    if (uuid !== undefined && this.#conversationByUuid.has(uuid)) return;
+    const stamp = `${uuid} ${stringOr(record.timestamp, '')}`;
+    if (uuid !== undefined && this.#recordsSeen.has(stamp)) return;
+    this.#recordsSeen.add(stamp);
     const conversationId = this.#conversationOf(record);
     if (uuid !== undefined) this.#conversationByUuid.set(uuid, conversationId);
     this.#onRecord?.(record, conversationId);

@@ -1,12 +1,12 @@
 // Gathers one conversation's entries into the API calls that it made.
-import type { Usage } from '../../../../shared/usage.ts';
+import { promptTokens, type Usage } from '../../../../shared/usage.ts';
 import { type Block, isThinking, type Message } from '../../../core/history/wire.ts';
 import type { RecordedCall } from './recording.ts';
 import type { Bill, Entry } from './entries.ts';
 import { typedPrompt } from './prompts.ts';
 
 export interface TranscriptCall extends RecordedCall, Bill {
-  /** The API's message id. A fork's file repeats the ids of the calls that it inherited. */
+  /** The same in every file that holds this call, as a fork's does for the calls that it inherited. */
   id: string;
   /** What the user typed, where this call is the first to answer it. */
   prompt: string | null;
@@ -19,12 +19,16 @@ interface Pending {
   fresh: boolean;
 }
 
-type Draft = Omit<TranscriptCall, 'input' | 'prompt' | 'fresh'> & { pending: Pending };
+type Draft = Omit<TranscriptCall, 'input' | 'prompt' | 'fresh'> & { pending: Pending; requestId: string };
+type Reply = Entry & { kind: 'reply' };
 
 const nothingPending = (fresh = false): Pending => ({ blocks: [], systemNotices: [], prompt: null, fresh });
 
 export class Thread {
-  readonly #drafts = new Map<string, Draft>();
+  readonly #drafts: Draft[] = [];
+  /** By message id, which a relay may repeat or leave out. */
+  readonly #draftsById = new Map<string, Draft[]>();
+  #hasInputSinceReply = false;
   readonly #blockIds = new Set<string>();
   #pending = nothingPending();
   #rendersNotices = false;
@@ -41,14 +45,17 @@ export class Thread {
   /** Every call's input answers the previous reply's tool calls, and nothing else, whatever the file held. */
   calls(): TranscriptCall[] {
     let previous: Block[] = [];
-    return [...this.#drafts.values()].map(({ pending, ...call }) => {
+    return this.#drafts.map(({ pending, requestId: _, ...call }) => {
+      const isUnique = call.id !== '' && this.#draftsById.get(call.id)?.length === 1;
+      const id = [call.id, promptTokens(call.usage), ...(isUnique ? [] : [call.at])].join(' ');
       const input = inputOf(pending, pending.fresh ? [] : previous, call.model);
       previous = call.reply.every(isThinking) ? [...call.reply, { type: 'text', text: '(no reply)' }] : call.reply;
-      return { ...call, input, reply: previous, prompt: pending.prompt, fresh: pending.fresh };
+      return { ...call, id, input, reply: previous, prompt: pending.prompt, fresh: pending.fresh };
     });
   }
 
   #addUser({ blocks, isMeta, isSummary }: Entry & { kind: 'user' }, at: number): void {
+    this.#hasInputSinceReply = true;
     // Early clients wrote the summary with no boundary before it.
     if (isSummary && !this.#pending.fresh) this.#pending = nothingPending(true);
     for (const block of blocks) this.#pending.blocks.push(block);
@@ -66,19 +73,35 @@ export class Thread {
   }
 
   /** A reply is spread over one record a block, and results of its first calls may lie between them. */
-  #addReply({ id, model, blocks, bill }: Entry & { kind: 'reply' }, at: number): void {
-    let draft = this.#drafts.get(id);
+  #draftContinuedBy({ id, requestId, bill }: Reply): Draft | undefined {
+    const namesakes = this.#draftsById.get(id) ?? [];
+    const last = namesakes.at(-1);
+    if (!last) return undefined;
+    if (requestId && last.requestId && requestId !== last.requestId) return undefined;
+    if (last === this.#drafts.at(-1) && !this.#hasInputSinceReply) return last;
+    // Each call of a conversation sends a prompt of another size. Where a size is missing, only an id can tell.
+    const sizes = [promptTokens(bill.usage), promptTokens(last.usage)];
+    const isSame = sizes.includes(0) ? id !== '' : sizes[0] === sizes[1];
+    return isSame ? last : undefined;
+  }
+
+  #addReply(reply: Reply, at: number): void {
+    const { id, requestId, model, blocks, bill } = reply;
+    let draft = this.#draftContinuedBy(reply);
+    this.#hasInputSinceReply = false;
     if (!draft) {
       this.#clock ||= at || 0;
-      draft = { id, at: this.#clock, model, reply: [], ...bill, pending: this.#pending };
-      this.#drafts.set(id, draft);
+      draft = { id, requestId, at: this.#clock, model, reply: [], ...bill, pending: this.#pending };
+      this.#drafts.push(draft);
+      this.#draftsById.set(id, [...(this.#draftsById.get(id) ?? []).slice(-1), draft]);
       this.#pending = nothingPending();
     }
     draft.usage = largest(draft.usage, bill.usage);
     draft.priceFactor = Math.max(draft.priceFactor, bill.priceFactor);
     if (bill.extraUsage.length > 0) draft.extraUsage = bill.extraUsage;
     for (const block of blocks) {
-      if (block.type === 'thinking') draft.reply.push(this.#uniquelySigned(block, `${id}.${draft.reply.length}`));
+      if (block.type === 'thinking')
+        draft.reply.push(this.#uniquelySigned(block, `${id || this.#drafts.length}.${draft.reply.length}`));
       else if (block.type !== 'tool_use' || this.#isNew(`call ${block.id}`)) draft.reply.push(block);
     }
   }

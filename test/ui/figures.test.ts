@@ -1,0 +1,72 @@
+import { expect, test } from 'vitest';
+import { sessionsApi } from '../../shared/api/sessions.ts';
+import { settingsApi } from '../../shared/api/settings.ts';
+import { readAll, sources } from '../support/chores.ts';
+import { expectText, startApp } from './harness.ts';
+
+async function projectedSession(app, count) {
+  await app.api.call(settingsApi.update, { ceiling: 80_000 });
+  const files = sources('module', count, 20_000);
+  return app.session('Read', readAll('/work/app', files), { files, model: 'claude-sonnet-4-5' });
+}
+
+test('past the size at which the client would have compacted, the bar says so and the switch names the real price', async () => {
+  const app = await startApp({}, { window: 200_000 });
+  const client = await projectedSession(app, 11);
+  const page = await app.open('/popover');
+  const card = page.getByRole('article');
+  await expectText(card).toContain('Direct assumes that Claude Code would have compacted');
+  const price = Number(/about \$([\d.]+)/.exec(await card.textContent())[1]);
+
+  await page.getByRole('switch', { name: /projection/ }).click();
+  await expectText(card).toContain('The next call resends');
+  await client.prompt('Go on');
+  expect(Math.abs(price / app.mock.calls().at(-1).costUsd - 1)).toBeLessThan(0.15);
+});
+
+test('pausing names a session that is too large to restore, and does not claim that it was', async () => {
+  const app = await startApp();
+  const client = await projectedSession(app, 16);
+  const page = await app.open('/popover');
+  await page.getByRole('switch', { name: /pause/ }).click();
+  await expectText(page.getByRole('dialog')).toMatch(/so it stays projected.*\/compact/);
+  await page.getByRole('dialog').getByRole('button', { name: 'Pause' }).click();
+  await page.getByText('1 session stays projected').waitFor();
+  await client.prompt('Go on');
+  expect(app.service.calls.at(-1).decision.reason).toBe('too-large-to-restore');
+});
+
+test('a bar grows as its context does', async () => {
+  const app = await startApp({ strategy: 'off' });
+  const files = sources('module', 7, 20_000);
+  const client = await app.session('Start', [], { files });
+  const page = await app.open('/popover');
+  let before = 0;
+  for (const step of readAll('/work/app', files)) {
+    app.playbook.cue([step], client.sessionId);
+    await client.prompt('Read the next');
+    const width = () =>
+      page
+        .locator('.two-bars-track span')
+        .first()
+        .evaluate((bar) => Number.parseFloat(bar.style.width));
+    await expect.poll(width).toBeGreaterThan(before + 4);
+    before = await width();
+  }
+  expect((await app.api.call(sessionsApi.get, { sessionId: client.sessionId })).session.contextTokens).toBeGreaterThan(
+    100_000,
+  );
+});
+
+test('a subscriber sees what uses the limit, and what coming back to a large session will cost', async () => {
+  let behindMs = 2 * 3_600_000;
+  const clock = () => Date.now() - behindMs;
+  const app = await startApp({ clock }, { now: clock, plan: () => ({ fiveHour: 0.5, week: 0.1 }) });
+  const files = sources('module', 5, 20_000);
+  await app.session('Survey the modules', readAll('/work/app', files), { files, login: 'subscription' });
+  behindMs = 0;
+  const page = await app.open('/live');
+  await expectText(page.getByRole('main')).toMatch(/cache has expired.*without Plateau/);
+  await page.getByRole('radio', { name: 'Weekly' }).check();
+  await expectText(page.getByRole('table', { name: 'What is using the limit' })).toMatch(/Survey the modules.*100%/);
+});
