@@ -40,7 +40,7 @@ function Report({ adapted, shipped, published, seeded, groups, projects }: Calib
   const comparison = [
     { name: 'Adapted to you', accuracy: adapted },
     { name: 'As shipped, on your prompts', accuracy: shipped },
-    { name: 'As shipped, on public prompts', accuracy: published },
+    { name: 'As shipped, in the typical public repository', accuracy: published },
   ].flatMap(({ name, accuracy }) => (accuracy ? { name: <span className="wrap">{name}</span>, accuracy } : []));
   const byProject = projects
     .slice(0, MOST_PROJECTS)

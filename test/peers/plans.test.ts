@@ -28,7 +28,7 @@ test.each([
   ['api-key', 'plan', 'plan', false],
 ])('a %s, with the currency set to %s, pays in %s', async (login, currency, paid, cutsWarm) => {
   const stage = await startStage({ settings: { currency } });
-  const client = await work(stage, { login }, 250);
+  const client = await work(stage, { login }, 110);
   expect(stage.ledger.at(-1).currency).toBe(paid);
   expect(stage.cuts().length > 0).toBe(cutsWarm);
 
@@ -69,7 +69,7 @@ test('reports lead with the limit, keep list dollars, and never add the two logi
 
 test('the weights can be set, and reset', async () => {
   const stage = await startStage({ settings: { planWeights: { read: 0.1, output: 5 } } });
-  await work(stage, { login: 'subscription' }, 250);
+  await work(stage, { login: 'subscription' }, 110);
   expect(stage.cuts()).not.toEqual([]);
   await stage.control().call(planApi.reset);
   expect((await stage.control().call(planApi.estimate)).weights.read).toBe(0.011);

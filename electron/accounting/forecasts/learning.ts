@@ -37,7 +37,7 @@ export function forecastPrompt({ features, situation, ...prompt }: NewPrompt, ad
     promptIndex: situation.promptIndex,
     shippedScore: shipped,
     score,
-    expected: callsRange(SHIPPED.calls.context, score),
+    expected: callsRange(SHIPPED.calls.context, score, adaptation.learntFrom),
     calls: 0,
     finished: false,
     seededAt: null,

@@ -11,7 +11,7 @@ import {
 } from '../../core/predictor/calls.ts';
 import { type SparseVector, WORD_BUCKETS } from '../../core/predictor/features.ts';
 import { accuracyOf, mean, rangeOf, sum } from '../../core/predictor/statistics.ts';
-import { foldsOf, type RealPrompt } from './data.ts';
+import { foldsOf, type RealPrompt, repositoryOf } from './data.ts';
 import { fitRidge } from './linear.ts';
 
 export type Inputs = 'text' | 'context';
@@ -21,6 +21,8 @@ export interface HeldOut {
   prompt: RealPrompt;
   model: CallsModel;
   score: number;
+  /** How many of the repository's prompts it had adapted to. */
+  learntFrom?: number;
 }
 
 const SPREAD_FOLDS = 5;
@@ -30,13 +32,31 @@ const SPREAD_BANDWIDTH = 0.3;
 /** A count of calls stands for an interval one wide, which these points cover evenly. */
 const WITHIN_A_CALL = [-0.375, -0.125, 0.125, 0.375];
 
+/** A repository with fewer prompts than this counts for less than the others, and has no score of its own. */
+const WHOLE_REPOSITORY = 30;
+/**
+ * At 1, repositories count alike; at 0, prompts do. The line goes half-way: at 1 it learns the small repositories'
+ * noise, and the typical held-out one scores worse.
+ */
+const EVENNESS = { spread: 1, line: 0.5 };
+
+/** The weights' mean is 1. */
+function weighing(prompts: readonly RealPrompt[], evenness: number): (prompt: RealPrompt) => number {
+  const byRepository = Map.groupBy(prompts, repositoryOf);
+  const share = (prompt: RealPrompt): number =>
+    Math.max(WHOLE_REPOSITORY, byRepository.get(repositoryOf(prompt))?.length ?? 0) ** -evenness;
+  const usual = mean(prompts.map(share));
+  return (prompt) => share(prompt) / usual;
+}
+
 export function fitCalls(prompts: readonly RealPrompt[], inputs: Inputs): CallsModel {
+  const weightOf = weighing(prompts, EVENNESS.spread);
   // Errors on prompts that the weights were fitted to would give ranges that are too narrow.
   const errors = foldsOf(prompts, SPREAD_FOLDS).flatMap(({ training, heldOut }) => {
     const line = fitLine(training, inputs);
     return heldOut.flatMap((prompt) => {
-      const score = scoreOf(line, vectorFor(prompt, inputs));
-      return WITHIN_A_CALL.map((part) => ({ score, offset: Math.log(prompt.calls + part) - score }));
+      const [score, weight] = [scoreOf(line, vectorFor(prompt, inputs)), weightOf(prompt)];
+      return WITHIN_A_CALL.map((part) => ({ score, weight, offset: Math.log(prompt.calls + part) - score }));
     });
   });
   errors.sort((a, b) => a.offset - b.offset);
@@ -52,9 +72,29 @@ export function crossValidate(prompts: readonly RealPrompt[], inputs: Inputs): H
   });
 }
 
+/** Each score is the median over repositories, so that the largest does not speak for all. */
+export function typicalAccuracy(forecasts: readonly HeldOut[]): Accuracy {
+  const scores = [...Map.groupBy(forecasts, ({ prompt }) => repositoryOf(prompt)).values()]
+    .filter((own) => own.length >= Math.min(WHOLE_REPOSITORY, forecasts.length / 2))
+    .map(accuracyOfForecasts);
+  const median = (name: keyof Accuracy): number => {
+    const sorted = scores.map((each) => each[name] ?? 0).sort((a, b) => a - b);
+    return mean(sorted.slice((sorted.length - 1) >> 1, (sorted.length >> 1) + 1));
+  };
+  return {
+    prompts: forecasts.length,
+    r2: median('r2'),
+    withinTwofold: median('withinTwofold'),
+    inRange: median('inRange'),
+  };
+}
+
 export function accuracyOfForecasts(forecasts: readonly HeldOut[]): Accuracy {
   return accuracyOf(
-    forecasts.map(({ prompt, model, score }) => ({ expected: callsRange(model, score), actual: prompt.calls })),
+    forecasts.map(({ prompt, model, score, learntFrom }) => ({
+      expected: callsRange(model, score, learntFrom),
+      actual: prompt.calls,
+    })),
   );
 }
 
@@ -64,7 +104,7 @@ export function adaptInOrder(forecasts: readonly HeldOut[]): HeldOut[] {
     const adaptation = new Adaptation();
     return ofOneUser.map(({ prompt, model, score }) => {
       const traits = { project: prompt.group, model: prompt.model, words: prompt.features.words };
-      const adapted = { prompt, model, score: score + adaptation.shift(traits) };
+      const adapted = { prompt, model, score: score + adaptation.shift(traits), learntFrom: adaptation.learntFrom };
       adaptation.learn(traits, score, prompt.calls);
       return adapted;
     });
@@ -92,20 +132,23 @@ const INTERCEPT_SCALE = 3;
 function fitLine(prompts: readonly RealPrompt[], inputs: Inputs): Omit<CallsModel, 'spreads'> {
   const vectors = prompts.map((prompt) => vectorFor(prompt, inputs));
   const interceptAt = (vectors[0]?.indexes.at(-1) ?? WORD_BUCKETS) + 1;
-  const centre = mean(prompts.map(({ calls }) => Math.log(calls)));
+  const weights = prompts.map(weighing(prompts, EVENNESS.line));
+  const centre = mean(prompts.map(({ calls }, row) => Math.log(calls) * (weights[row] ?? 0)));
   const examples = vectors.map(({ indexes, values }, row) => ({
     vector: { indexes: [...indexes, interceptAt], values: [...values, INTERCEPT_SCALE] },
     target: Math.log(prompts[row]?.calls ?? 1) - centre,
-    weight: 1,
+    weight: weights[row] ?? 0,
   }));
-  const weights = [...fitRidge(examples, interceptAt + 1)];
-  return { intercept: centre + (weights.pop() ?? 0) * INTERCEPT_SCALE, weights };
+  const fitted = [...fitRidge(examples, interceptAt + 1)];
+  return { intercept: centre + (fitted.pop() ?? 0) * INTERCEPT_SCALE, weights: fitted };
 }
 
 /** `errors` are sorted by offset. */
-function spreadAt(score: number, errors: readonly { score: number; offset: number }[]): number[] {
+function spreadAt(score: number, errors: readonly { score: number; offset: number; weight: number }[]): number[] {
   // The small constant lets all prompts speak for a score that has none near it.
-  const weights = errors.map((error) => Math.exp(-0.5 * ((error.score - score) / SPREAD_BANDWIDTH) ** 2) + 0.002);
+  const weights = errors.map(
+    (error) => error.weight * (Math.exp(-0.5 * ((error.score - score) / SPREAD_BANDWIDTH) ** 2) + 0.002),
+  );
   const perQuantile = sum(weights) / SPREAD_QUANTILES;
   const spread: number[] = [];
   let passed = 0;

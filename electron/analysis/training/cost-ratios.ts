@@ -41,7 +41,7 @@ export async function measureCostRatios(folder: string): Promise<CostRatios> {
 }
 
 function promptCosts(recording: TranscriptRecording): PromptCost[] {
-  const options = { model: DEFAULT_MODEL };
+  const options = { model: DEFAULT_MODEL, safeguarded: true };
   const direct = replayRecording(recording, { ...DEFAULT_POLICY, strategy: 'off' }, options);
   const auto = replayRecording(recording, DEFAULT_POLICY, options);
   return finishedPrompts(recording.calls).map(({ start, calls }) => {

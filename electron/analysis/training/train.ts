@@ -7,7 +7,14 @@ import { formatPercent } from '../../../shared/format.ts';
 import { UserError } from '../../base/user-error.ts';
 import type { Weights } from '../../core/predictor/shipped.ts';
 import { mean } from '../../core/predictor/statistics.ts';
-import { accuracyOfForecasts, accuracyOfMedians, adaptInOrder, crossValidate, fitCalls } from './calls.ts';
+import {
+  accuracyOfForecasts,
+  accuracyOfMedians,
+  adaptInOrder,
+  crossValidate,
+  fitCalls,
+  typicalAccuracy,
+} from './calls.ts';
 import { measureCostRatios } from './cost-ratios.ts';
 import { readRuns, realPrompts, repositoryOf } from './data.ts';
 import { familyShifts } from './families.ts';
@@ -31,12 +38,18 @@ async function train(runsFolder: string, transcriptsFolder: string): Promise<Wei
   const tokens = typicalTokens(prompts);
   const withContext = crossValidate(prompts, 'context');
   const costs = costTrials(withContext, tokens);
-  const accuracy = accuracyOfForecasts(withContext);
+  const accuracy = typicalAccuracy(withContext);
   console.log('Real prompts, each repository held out in turn:');
   printAccuracy("calls, each model's median", accuracyOfMedians(prompts));
-  printAccuracy('calls, from the text', accuracyOfForecasts(crossValidate(prompts, 'text')));
-  printAccuracy('calls, with context', accuracy);
-  printAccuracy('calls, adapting in order', accuracyOfForecasts(adaptInOrder(withContext)));
+  const forecasts = {
+    'from the text': crossValidate(prompts, 'text'),
+    'with context': withContext,
+    'adapting in order': adaptInOrder(withContext),
+  };
+  for (const [name, heldOut] of Object.entries(forecasts)) {
+    printAccuracy(`calls, ${name}`, accuracyOfForecasts(heldOut));
+    printAccuracy('  the typical repository', typicalAccuracy(heldOut));
+  }
   printAccuracy('cost, with context', accuracyOfCosts(costs));
 
   const graded = gradedRuns(runs);

@@ -38,10 +38,18 @@ export function isRepeatable(action: Action): boolean {
 /** Programs that look things up on another machine, and so tell it something too. */
 const REMOTE = /(^|\/)(gh|glab|npm|pnpm|yarn|bun|pip3?)$/;
 
+/** Which of git's rarer questions a client takes for read-only is not published, so only the everyday ones count. */
+const RARER_GIT =
+  /\bgit\s+(?!(?:-C\s+\S+\s+|--no-pager\s+)*(?:status|log|diff|show|grep|blame|ls-files|rev-parse|branch)(?![\w-]))\S/;
+
 /** A read-only look at this machine: the one kind of call that a safety check does not read. */
 export function isLookup(action: Action): boolean {
   if (action.kind !== 'command') return action.kind === 'read' || action.kind === 'search';
-  return action.effect === 'look' && !action.programs.some((program) => REMOTE.test(program));
+  return (
+    action.effect === 'look' &&
+    !action.programs.some((program) => REMOTE.test(program)) &&
+    !RARER_GIT.test(action.command)
+  );
 }
 
 /** The same for two calls that ask the same thing. */

@@ -44,14 +44,21 @@ export function outcomesOf({ spreads }: CallsModel, score: number): number[] {
   return (spreads[Math.round(centre / SCORE_STEP)] ?? []).map((offset) => Math.exp(centre + offset));
 }
 
-/** The ends are the whole numbers that leave nearest to a tenth of outcomes outside them. */
-export function callsRange(model: CallsModel, score: number): Range {
+/**
+ * The share of outcomes left outside each end. A new user's work differs from the training data's in ways that no fold
+ * of it shows, so their range starts wider, and is half-way to a tenth after `halfAfter` prompts.
+ */
+const TAIL = { usual: 0.1, atFirst: 0.08, halfAfter: 50 };
+
+/** The ends are the whole numbers that leave nearest to that share outside them. */
+export function callsRange(model: CallsModel, score: number, learntFrom = 0): Range {
+  const tail = TAIL.usual - ((TAIL.usual - TAIL.atFirst) * TAIL.halfAfter) / (TAIL.halfAfter + learntFrom);
   const outcomes = outcomesOf(model, score);
   const p50 = Math.round(Math.exp(bounded(score)));
   return {
-    p10: Math.min(p50, Math.max(1, Math.round(quantile(outcomes, 0.1) + 0.5))),
+    p10: Math.min(p50, Math.max(1, Math.round(quantile(outcomes, tail) + 0.5))),
     p50,
-    p90: Math.max(p50, Math.round(quantile(outcomes, 0.9) - 0.5)),
+    p90: Math.max(p50, Math.round(quantile(outcomes, 1 - tail) - 0.5)),
   };
 }
 

@@ -33,7 +33,7 @@ export function predict(task: Task, { adaptation, prices }: UserKnowledge): Pred
 
   const models = CURRENT_MODELS.map((current): ModelForecast => {
     const { model } = current;
-    const calls = callsRange(callsModel, scoreFor(model));
+    const calls = callsRange(callsModel, scoreFor(model), adaptation.learntFrom);
     const work = (count: number): Work => ({ model, calls: count, cachedContext });
     const direct = mapRange(
       calls,
