@@ -13,7 +13,7 @@ import { promptAfterCall } from './progress.ts';
 import type { ReplySummary } from './ports.ts';
 import type { Caller } from './request.ts';
 import { type Sizes, sizesOf } from './sizes.ts';
-import type { State } from './state.ts';
+import { FIRST_STATE, type State } from './state.ts';
 
 /** The part of a row that compares a call with what it would have been. */
 export type Account = Pick<
@@ -202,6 +202,7 @@ function afterTurn(
     saved: state.saved + (request.rates.costOf(estimates.direct) - cost),
     // Pins are by round, and a history that does not go on from the last one numbers its rounds anew.
     pins: withPins(seen.extends && !seen.isCutByClient ? state.pins : [], refetches, request.history.rounds.length - 1),
+    world: seen.extends || plan.cut ? faded(state.world) : FIRST_STATE.world,
     restoreRefused: state.restoreRefused && seen.extends,
     last: {
       model: request.model,
@@ -218,6 +219,17 @@ function afterTurn(
     },
   };
 }
+
+/** A guess that is too high prevents the checkpoint that would correct it, so it fades with each call. */
+function faded({ tokens, refetches }: State['world']): State['world'] {
+  const toward = (usual: number, value: number): number => Math.min(value, usual + (value - usual) * GUESS_KEPT);
+  return {
+    tokens: toward(FIRST_STATE.world.tokens, tokens),
+    refetches: toward(FIRST_STATE.world.refetches, refetches),
+  };
+}
+
+const GUESS_KEPT = 0.995;
 
 /** A side question keeps the cache warm, for a direct client as much as for this one. */
 function afterAside(state: State, { request, layout }: Plan, seen: Observation, cacheMiss: boolean): State {

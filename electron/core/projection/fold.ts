@@ -131,6 +131,8 @@ function foldCall(
 ): { line?: RecordLine; saved: SavedFile[] } {
   if (!call.result || (age === 'archived' ? staysInArchive(call) : staysVerbatim(call, rules))) return { saved: [] };
   const { action, output, textOnly, failed } = outcomeOf(call);
+  // It says how to reach work that may still be running.
+  if (age === 'recent' && call.dialect.isLaunchReceipt(output)) return { saved: [] };
   const standing = standingNoticesIn(call, age);
   const isEvidence = rules.safeguarded && age !== 'archived' && !isLookup(action);
   if (standing.length === 0 && !isEvidence) {

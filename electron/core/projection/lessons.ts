@@ -31,7 +31,7 @@ export class Lessons {
     if (!failed && action.effect === 'change') this.#failures.clear();
     this.#failures.delete(command);
     if (!failed || command.length > COMMAND_CHARACTERS) return;
-    const error = verdictOf(output, true);
+    const error = verdictOf(output, true).line;
     this.#failures.set(command, { error, count: before?.error === error ? before.count + 1 : 1 });
   }
 

@@ -37,7 +37,10 @@ export function endingOf(call: Call, pathOf: PathOf): { text: string; saved: Sav
   const lines = output.trimEnd().split('\n').length;
   const size = lines === 1 ? `${output.length} characters` : `${lines} lines`;
   const conclusive = failed || (action.kind === 'command' && action.effect !== 'look' && !action.printsFiles);
-  const summary = conclusive ? `${status}${size}, with: ${verdictOf(output, failed)}` : size;
+  // The client's word on its shell comes last, and is no part of how the command ended.
+  const printed = call.dialect.shellResetIn(output) ? output.slice(0, output.lastIndexOf('\n')) : output;
+  const verdict = conclusive && verdictOf(printed, failed);
+  const summary = verdict ? `${status}${size}, ${verdict.isOnlyLast ? 'the last' : 'with'}: ${verdict.line}` : size;
   const canBeHadAgain = isLookup(action) || (action.kind === 'command' && action.effect === 'check');
   if (canBeHadAgain || !call.result) return { text: summary, saved: [] };
   const file = savedFileOf(call.result);

@@ -64,6 +64,9 @@ const LEAST_SHARE_OF_CEILING = 0.15;
  */
 const STILL_READING = { least: 4, most: 24 };
 
+/** A losing conversation stops cutting, until holding on has cost it this many times what a cut would. */
+const PATIENCE_WHEN_LOSING = 2;
+
 const thousands = (tokens: number): string => `${Math.round(tokens / 1000)}K`;
 
 export const hold = (reason: string, detail: string): Decision => ({ action: 'hold', reason, detail });
@@ -134,8 +137,8 @@ export function stakeOf({ saved, spent }: Pick<Situation, 'saved' | 'spent'>, tu
   return saved + tuning.stake * spent;
 }
 
-/** A little over half, since the client's summary is not empty. */
-const AVERAGE_SHARE_LEFT_ALONE = 0.55;
+/** More than half, since the client's summary is paid for and is not empty. */
+const AVERAGE_SHARE_LEFT_ALONE = 0.7;
 
 /**
  * A cut puts off the client's compaction, which would have left less. Left alone, the context runs from small to
@@ -162,20 +165,24 @@ function weigh(situation: Situation, prospect: Prospect): Decision {
   }
   if (upfront <= 0 && cacheIsCold)
     return cut('cold-cache', `The cache had gone cold, so folding ${size} cost nothing.`);
-  if (situation.hasCut && situation.saved < 0)
+  // What has been lost is no reason to go on losing by carrying.
+  const isOverdue = situation.rent >= PATIENCE_WHEN_LOSING * upfront;
+  if (situation.hasCut && situation.saved < 0 && !isOverdue)
     return hold('losing', `${size} could be folded, but this conversation's checkpoints have not paid so far.`);
   if (situation.midLoop && !tuning.cutsMidLoop)
     return hold('waiting-for-prompt', `${size} could be folded; this level waits for your next prompt.`);
   if (situation.readingRounds >= STILL_READING.least && situation.readingRounds <= STILL_READING.most) {
     return hold('still-reading', `${size} could be folded, but the agent has not yet used what it is reading.`);
   }
-  if (situation.rent < tuning.patience * upfront) {
+  // What came in a burst has not been carried for long, but is no less worth folding than what grew slowly.
+  const rentAtUsualGrowth = (savingPerCall * prospect.removedTokens) / (2 * situation.growthPerCall);
+  if (Math.max(situation.rent, rentAtUsualGrowth) < tuning.patience * upfront) {
     return hold(
       'not-yet',
       `Folding ${size} would cost about ${describe(upfront)} now; carrying them has cost ${describe(situation.rent)} so far.`,
     );
   }
-  if (upfront > stakeOf(situation, tuning)) {
+  if (upfront > stakeOf({ ...situation, saved: Math.max(situation.saved, isOverdue ? 0 : -Infinity) }, tuning)) {
     return hold(
       'too-risky',
       `Folding ${size} would cost about ${describe(upfront)}: too much to lose if the session ends soon.`,

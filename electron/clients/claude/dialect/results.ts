@@ -32,7 +32,7 @@ export function isUnchangedStub(result: string): boolean {
 }
 
 export function isLaunchReceipt(output: string): boolean {
-  return output.startsWith('Async agent launched');
+  return /^(Async agent launched|Workflow launched in background)/.test(output);
 }
 
 export function errorIn(output: string): string {
