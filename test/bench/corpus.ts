@@ -34,3 +34,20 @@ export async function readCorpus(folder: string): Promise<Sample[]> {
   const bySize = [...calls].sort(([, a], [, b]) => b - a).map(([repository]) => repository);
   return read.map((sample) => ({ ...sample, heldOut: bySize.indexOf(sample.repository) % 2 === 1 }));
 }
+
+const LONGEST_PAUSE_MS = 20 * 60_000;
+
+/** Recordings end to end as one session. Each goes as far as its last answer before any compaction. */
+export function joined(recordings: Recording[], count: number): Recording {
+  const parts = recordings.flatMap(({ calls }) => {
+    const compacted = calls.findIndex(({ fresh }, index) => fresh && index > 0);
+    const whole = compacted < 0 ? calls : calls.slice(0, compacted);
+    return whole.slice(0, whole.findLastIndex(({ reply }) => reply.every(({ type }) => type !== 'tool_use')) + 1);
+  });
+  let at = 0;
+  const calls = parts.slice(0, count).map((call, index) => {
+    at += Math.min(Math.abs(call.at - (parts[index - 1]?.at ?? call.at)), LONGEST_PAUSE_MS);
+    return { ...call, at, fresh: false };
+  });
+  return { ...recordings[0]!, calls };
+}

@@ -2,7 +2,7 @@
 
 export interface ChartRow {
   name: string;
-  /** Shares of the direct bill: as recorded, and with the five-minute cache. */
+  /** Shares of the direct bill: on a plan, and on an API key. */
   costs: [number, number];
 }
 
@@ -29,8 +29,8 @@ export function savingsChart(rows: readonly ChartRow[]): string {
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 730 ${height}" font-family="system-ui, sans-serif" font-size="13" role="img">`,
     '<title>Cost as a share of the direct bill</title>',
     '<style>text{fill:#24292f}line{stroke:#57606a}.s0{fill:#0f766e}.s1{fill:#5eb8ad}@media(prefers-color-scheme:dark){text{fill:#e6edf3}line{stroke:#9198a1}}</style>',
-    `<rect class="s0" x="${LABEL_WIDTH}" y="6" width="12" height="12" rx="2"/><text x="${LABEL_WIDTH + 18}" y="17">Cache as recorded</text>`,
-    `<rect class="s1" x="${LABEL_WIDTH + 150}" y="6" width="12" height="12" rx="2"/><text x="${LABEL_WIDTH + 168}" y="17">Five-minute cache</text>`,
+    `<rect class="s0" x="${LABEL_WIDTH}" y="6" width="12" height="12" rx="2"/><text x="${LABEL_WIDTH + 18}" y="17">On a plan</text>`,
+    `<rect class="s1" x="${LABEL_WIDTH + 150}" y="6" width="12" height="12" rx="2"/><text x="${LABEL_WIDTH + 168}" y="17">On an API key</text>`,
     `<line x1="${direct}" x2="${direct}" y1="40" y2="${height}" stroke-dasharray="3 3"/><text x="${direct}" y="35" font-size="11" text-anchor="middle">the direct bill</text>`,
     ...bars,
     '</svg>\n',

@@ -1,26 +1,32 @@
 // What each way of shortening a history would have cost on a folder of transcripts. docs/benchmarks.md has the method.
 import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { Command } from 'commander';
-import { dollarsFor, priceOf } from '../../electron/core/cost/prices.ts';
-import { type PlayedCall, play, type ReplayOptions } from '../../electron/analysis/replay/play.ts';
+import { type PlayedCall, play } from '../../electron/analysis/replay/play.ts';
+import { type EngineReplayOptions, replayRecording } from '../../electron/analysis/replay/replay.ts';
 import type { Recording } from '../../electron/clients/claude/transcripts/recording.ts';
-import { replayRecording } from '../../electron/analysis/replay/replay.ts';
+import { COMPACTION_RESERVE, INTERACTIVE_WINDOW } from '../../electron/clients/claude/wire/compaction.ts';
+import { listPrices, ratesFor } from '../../electron/core/cost/cost-model.ts';
+import { PUBLIC_WEIGHTS, planCosts } from '../../electron/core/cost/plan.ts';
+import { priceOf } from '../../electron/core/cost/prices.ts';
+import { sum } from '../../electron/core/predictor/statistics.ts';
 import { DEFAULT_POLICY, type Policy } from '../../electron/core/strategy/policy.ts';
+import type { Currency } from '../../shared/plan.ts';
 import { LEVELS } from '../../shared/strategies.ts';
-import { promptTokens } from '../../shared/usage.ts';
-import { readCorpus } from './corpus.ts';
+import { joined, readCorpus } from './corpus.ts';
 import { digest, everyTurn, masking, senderFor } from './peers.ts';
+import { fetchRecordings, readManifest } from './public-recordings.ts';
 import { savingsChart } from './savings-chart.ts';
 
-type Arm = (recording: Recording, options: ReplayOptions) => PlayedCall[];
+type Arm = (recording: Recording, currency: Currency, options: EngineReplayOptions) => PlayedCall[];
 
 const plateau =
-  (policy: Partial<Policy>, safeguarded = false): Arm =>
-  (recording, options) =>
-    replayRecording(recording, { ...DEFAULT_POLICY, ...policy }, { ...options, safeguarded });
+  (policy: Partial<Policy>, viaMod = false): Arm =>
+  (recording, currency, options) =>
+    replayRecording(recording, { ...DEFAULT_POLICY, ...policy, currency }, { ...options, viaMod });
 const peer =
   (rule: typeof digest): Arm =>
-  (recording, options) =>
+  (recording, _currency, options) =>
     play(recording, senderFor(rule()), options);
 
 const ARMS: Record<string, Arm> = {
@@ -30,56 +36,69 @@ const ARMS: Record<string, Arm> = {
   'Fixed digest, reimplemented': peer(digest),
   'Plateau, projection off': plateau({ strategy: 'compress' }),
   ...Object.fromEntries(LEVELS.map((level) => [`Plateau, ${level}`, plateau({ level })])),
-  'Plateau, balanced, in auto mode': plateau({}, true),
+  'Plateau, balanced, as a mod': plateau({}, true),
 };
 
-function totalsOf(calls: PlayedCall[]) {
-  const sum = (pick: (call: PlayedCall) => number): number => calls.reduce((total, call) => total + pick(call), 0);
-  return {
-    dollars: sum(({ model, usage }) => dollarsFor(model, usage) ?? 0),
-    tokens: sum(({ usage }) => promptTokens(usage)),
-    refetch: sum(({ refetches }) => refetches) / calls.length,
-    rewrites: sum(({ rewrites }) => rewrites) / calls.length,
-  };
-}
+/** The client caches for an hour on a plan, and for five minutes on a key. */
+const PAYERS = [
+  { costs: planCosts(PUBLIC_WEIGHTS), lifetime: '1h' },
+  { costs: listPrices(), lifetime: '5m' },
+] as const;
 
 const program = new Command('npm run bench --')
-  .argument('<folder>', 'Claude Code transcripts, one subfolder a repository')
+  .argument('[folder]', 'Claude Code transcripts, one subfolder a repository (default: fetch the public ones)')
   .option('--model <id>', 'price every call as this model, or "recorded"', 'claude-opus-5-6')
+  .option('--no-auto', 'outside auto mode, where commands fold too')
+  .option('--join <calls>', 'one session of this many calls, made of the recordings end to end', Number)
   .option('--half <which>', 'only the "tuning" or the "held-out" repositories')
   .option('--only <text>', 'only the rules whose name holds this, beside direct')
   .option('--chart <file>', 'also write the chart, as SVG')
   .parse();
-const { model, half, only = '', chart } = program.opts();
+const { model, auto, join: length, half, only = '', chart } = program.opts();
 if (model !== 'recorded' && !priceOf(model)) program.error(`There is no price for ${model}.`);
 if (half && half !== 'tuning' && half !== 'held-out') program.error('--half takes "tuning" or "held-out".');
+if (length !== undefined && !(length > 0)) program.error('--join takes a number of calls.');
 
-const corpus = await readCorpus(program.args[0]!).catch((error) => program.error(error.message));
-const recordings = corpus
+const folder = program.args[0] ?? join(import.meta.dirname, '../../recordings');
+if (program.args.length === 0) {
+  for (const { repository, session } of fetchRecordings(readManifest(), folder))
+    console.error(`Not found in ${repository}: ${session}`);
+}
+const corpus = await readCorpus(folder).catch((error) => program.error(error.message));
+const chosen = corpus
   .filter(({ heldOut }) => !half || heldOut === (half === 'held-out'))
   .map(({ recording }) => recording);
+const recordings = length ? [joined(chosen, length)] : chosen;
+const options = {
+  model: model === 'recorded' ? undefined : model,
+  safeguarded: auto,
+  ...(length && { interactive: true, compactsAt: INTERACTIVE_WINDOW - COMPACTION_RESERVE }),
+};
+
+function totalsOf(arm: Arm, { costs, lifetime }: (typeof PAYERS)[number]) {
+  const calls = recordings.flatMap((recording) => arm(recording, costs.currency, { ...options, lifetime }));
+  return {
+    cost: sum(calls.map((call) => ratesFor(costs, call.model).costOf(call.usage, call.contextTokens))),
+    refetch: sum(calls.map(({ refetches }) => refetches)) / calls.length,
+    peak: Math.max(...calls.map(({ contextTokens }) => contextTokens)),
+  };
+}
+
 console.log(
   `${recordings.length} sessions, ${recordings.flatMap(({ calls }) => calls).length} calls. Estimates from a replay, as shares of direct.\n`,
 );
 console.log(
-  '| Rule | Cost, cache as recorded | Cost, five-minute cache | Prompt tokens | Refetch rounds | Rewrites |\n|---|--:|--:|--:|--:|--:|',
+  '| Rule | Plan use | API key | Refetch rounds, plan; key | Largest prompt, plan; key |\n|---|--:|--:|--:|--:|',
 );
-
 const rows = [];
 let direct: ReturnType<typeof totalsOf>[] | undefined;
 for (const [name, arm] of Object.entries(ARMS).filter(([each], index) => index === 0 || each.includes(only))) {
-  const totals = ([undefined, '5m'] as const).map((lifetime) =>
-    totalsOf(
-      recordings.flatMap((recording) => arm(recording, { lifetime, model: model === 'recorded' ? undefined : model })),
-    ),
-  );
+  const totals = PAYERS.map((payer) => totalsOf(arm, payer));
   direct ??= totals;
-  const costs: [number, number] = [totals[0]!.dollars / direct[0]!.dollars, totals[1]!.dollars / direct[1]!.dollars];
-  const { tokens, refetch, rewrites } = totals[0]!;
-  const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
-  console.log(
-    `| ${[name, ...costs.map((cost) => cost.toFixed(3)), (tokens / direct[0]!.tokens).toFixed(2), percent(refetch), percent(rewrites)].join(' | ')} |`,
-  );
+  const costs = totals.map(({ cost }, index) => cost / direct[index].cost);
+  const refetches = totals.map(({ refetch }) => `${(100 * refetch).toFixed(1)}%`).join('; ');
+  const peaks = totals.map(({ peak }) => `${Math.round(peak / 1000)}K`).join('; ');
+  console.log(`| ${[name, ...costs.map((cost) => cost.toFixed(3)), refetches, peaks].join(' | ')} |`);
   rows.push({ name, costs });
 }
 if (chart) writeFileSync(chart, savingsChart(rows.slice(1)));

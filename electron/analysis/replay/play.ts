@@ -12,6 +12,8 @@ export interface ReplayOptions {
   model?: string;
   /** The client's cache lifetime, in place of the recorded one. */
   lifetime?: CacheLifetime;
+  /** For a recording that is longer than any real one: the client summarises once a prompt has reached this size. */
+  compactsAt?: number;
 }
 
 export interface PlayedRequest {
@@ -47,6 +49,8 @@ const PREAMBLE_TOKENS = { least: 3000, most: 60_000 };
 /** A checkpoint that falls on a refetch can cause another, but not for ever. */
 const MOST_REFETCH_ROUNDS = 3;
 
+const SUMMARY = { output: 4000, text: 'The work so far. '.repeat(560) };
+
 function tokensIn(blocks: readonly Block[]): number {
   return blocks.reduce((sum, block) => sum + blockTokens(block), 0);
 }
@@ -64,11 +68,16 @@ export function play(recording: Recording, send: Sender, options: ReplayOptions 
   const preambleTokens = preambleOf(recording);
   let messages: Message[] = [];
   let history = emptyHistory(claudeDialect);
+  let lastPrompt = 0;
 
   return recording.calls.map((call) => {
     const model = options.model ?? call.model;
     const played: PlayedCall = { model, usage: NO_USAGE, contextTokens: 0, refetches: 0, rewrites: 0 };
     if (call.fresh) messages = [];
+    else if (lastPrompt >= (options.compactsAt ?? Infinity)) {
+      played.usage = { ...NO_USAGE, cacheRead: lastPrompt, output: SUMMARY.output };
+      messages = [{ role: 'user', content: SUMMARY.text }, ...messages.slice(-1)];
+    }
     messages.push(...call.input);
     for (;;) {
       history = extendHistory(history, messages);
@@ -81,7 +90,8 @@ export function play(recording: Recording, send: Sender, options: ReplayOptions 
       const output = detour ? written : Math.max(written, call.usage.output);
       const usage = sending.bill(output, !detour && !call.reply.some(({ type }) => type === 'tool_use'));
       played.usage = addUsage(played.usage, usage);
-      played.contextTokens = Math.max(played.contextTokens, promptTokens(usage));
+      lastPrompt = promptTokens(usage);
+      played.contextTokens = Math.max(played.contextTokens, lastPrompt);
       if (sending.rewrote) played.rewrites++;
       if (!detour) break;
       played.refetches++;
