@@ -9,7 +9,7 @@ import { ScriptedClient } from '../../electron/lab/mock/client.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
 import { source } from '../support/chores.ts';
-import { bareUpstream, STREAM, send } from '../support/http.ts';
+import { bareUpstream, events, STREAM, send } from '../support/http.ts';
 import { builtCommand, cleanUp, onCleanUp, spawnService } from '../support/service.ts';
 
 const calls = Number(process.argv[2] ?? 3000);
@@ -17,7 +17,7 @@ const TOKENS_A_BYTE = 0.4;
 const PIPE = `
   const http = require('node:http');
   const server = http.createServer(async (request, response) => {
-    const body = await require('node:stream/consumers').buffer(request);
+    const body = Buffer.concat(await request.toArray());
     const options = { method: 'POST', headers: request.headers };
     http.request(process.argv[1] + request.url, options, (reply) => reply.pipe(response.writeHead(200, reply.headers))).end(body);
   });
@@ -33,10 +33,9 @@ async function billingUpstream() {
     const read = tokens >= before ? before : 0;
     before = tokens;
     const usage = { cache_read_input_tokens: read, cache_creation_input_tokens: tokens - read, output_tokens: 200 };
-    const events = [{ type: 'message_start', message: { usage } }, { type: 'message_stop' }];
     response
       .writeHead(200, STREAM)
-      .end(events.map((each) => `event: ${each.type}\ndata: ${JSON.stringify(each)}\n\n`).join(''));
+      .end(events({ type: 'message_start', message: { usage } }, { type: 'message_stop' }));
   };
   return (await bareUpstream(answer, { keep: false })).url;
 }
@@ -76,15 +75,16 @@ try {
   const client = new ScriptedClient({ url: '', sessionId: 'session-1', lifetime: '1h' });
   client.type('Work through the parts.');
   const [start, end] = JSON.stringify(client.body([...client.messages, 'MORE'])).split(',"MORE"');
-  const pieces = [Buffer.from(start)];
   const delays = { plateau: [], pipe: [] };
-  for (let call = 0; call < calls; call++) {
-    const [reply, answer] = roundOf(call);
-    const content = typeof answer.content === 'string' ? [{ type: 'text', text: answer.content }] : answer.content;
-    const marked = { ...answer, content: [{ ...content[0], cache_control: { type: 'ephemeral', ttl: '1h' } }] };
-    const body = Buffer.concat([...pieces, Buffer.from(`,${JSON.stringify(reply)},${JSON.stringify(marked)}${end}`)]);
-    pieces.push(Buffer.from(`,${JSON.stringify(reply)},${JSON.stringify({ ...answer, content })}`));
-    for (const [name, url] of Object.entries(urls)) {
+  let body = Buffer.alloc(0);
+  for (const [name, url] of Object.entries(urls)) {
+    const pieces = [Buffer.from(start)];
+    for (let call = 0; call < calls; call++) {
+      const [reply, answer] = roundOf(call);
+      const content = typeof answer.content === 'string' ? [{ type: 'text', text: answer.content }] : answer.content;
+      const marked = { ...answer, content: [{ ...content[0], cache_control: { type: 'ephemeral', ttl: '1h' } }] };
+      body = Buffer.concat([...pieces, Buffer.from(`,${JSON.stringify(reply)},${JSON.stringify(marked)}${end}`)]);
+      pieces.push(Buffer.from(`,${JSON.stringify(reply)},${JSON.stringify({ ...answer, content })}`));
       const startedAt = performance.now();
       await send(url, { body });
       delays[name].push(arrivedAt - startedAt);
@@ -112,7 +112,7 @@ try {
   const peak =
     process.platform === 'linux' && /VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${service.pid}/status`, 'utf8'))?.[1];
   const megabytes = {
-    body: Buffer.concat(pieces).length / 1e6,
+    body: body.length / 1e6,
     database: statSync(dataPaths(service.dataDir).database).size / 1e6,
     peak: Number(peak) / 1024,
   };

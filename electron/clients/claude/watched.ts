@@ -31,12 +31,16 @@ export function watchedClient(seen: (ref: ConversationRef, traits: () => Traits)
         return items;
       }
 
+      const before = lastOf(reading.caller)?.history.rounds ?? [];
+      const roundsSeen = before.findLastIndex((round, index) => history.rounds[index] === round) + 1;
       seen(reading.caller, () => {
         const config = field('output_config');
         return {
           preamble: preamble(),
           openingTokens: history.rounds.length === 0 ? envelope.preambleTokens + tokensOf(history) : null,
-          toolsCalled: history.rounds.flatMap(({ calls }) => calls.map(({ use }) => String(use.block.name))),
+          toolsCalled: history.rounds
+            .slice(Math.max(0, roundsSeen - 1))
+            .flatMap(({ calls }) => calls.map(({ use }) => String(use.block.name))),
           effort: isRecord(config) && typeof config.effort === 'string' ? config.effort : null,
         };
       });

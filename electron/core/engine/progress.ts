@@ -6,15 +6,26 @@ import type { PromptProgress } from './ports.ts';
 import type { Request } from './request.ts';
 import type { State } from './state.ts';
 
-const prompts = new WeakMap<Round, string | undefined>();
+/** How many prompts have followed the opening, and the last of them. */
+interface Prompted {
+  count: number;
+  round?: Round;
+  prompt?: string;
+}
 
-function promptAfter(round: Round, { dialect }: History): string | undefined {
-  if (prompts.has(round)) return prompts.get(round);
-  // The text beside the result of a skill that the agent loaded is that skill's own.
-  const loadsSkill = round.calls.some(({ action }) => action.kind === 'instruction' && action.mayRunCommands);
-  const prompt = loadsSkill ? undefined : promptOf(round.answers, dialect);
-  prompts.set(round, prompt);
-  return prompt;
+const promptedBy = new WeakMap<Round, Prompted>();
+
+function promptedIn({ rounds, dialect }: History): Prompted {
+  const known = rounds.findLast((round) => promptedBy.has(round));
+  let prompted = (known && promptedBy.get(known)) ?? { count: 0 };
+  for (const round of rounds.slice(known ? known.index + 1 : 0)) {
+    // The text beside the result of a skill that the agent loaded is that skill's own.
+    const loadsSkill = round.calls.some(({ action }) => action.kind === 'instruction' && action.mayRunCommands);
+    const prompt = loadsSkill ? undefined : promptOf(round.answers, dialect);
+    if (prompt) prompted = { count: prompted.count + 1, round, prompt };
+    promptedBy.set(round, prompted);
+  }
+  return prompted;
 }
 
 /** Undefined for a subagent, and where the user has typed nothing. */
@@ -25,16 +36,14 @@ export function progressOf(
 ): PromptProgress | undefined {
   if (conversationId !== MAIN_CONVERSATION) return undefined;
   const call = { sessionId, project, model, at, contextTokens };
-  const prompted = history.rounds.filter((round) => promptAfter(round, history));
-  const round = prompted.at(-1);
   const first = promptOf(openingOf(history), history.dialect);
-  const prompt = round ? promptAfter(round, history) : first;
+  const { count, round, prompt = first } = promptedIn(history);
   // A compaction has taken the prompt out of the history, and the work on it goes on.
   if (prompt === undefined)
     return last && { ...call, promptKey: last.key, prompt: '', promptIndex: last.index, callsSoFar: last.calls };
   const promptKey = anchorAt(history, (round?.answers ?? openingOf(history)).at(-1)?.end);
   const isCompacted = first === undefined && last !== undefined;
-  const promptIndex = isCompacted ? last.index + Number(promptKey !== last.key) : prompted.length;
+  const promptIndex = isCompacted ? last.index + Number(promptKey !== last.key) : count;
   return { ...call, promptKey, prompt, promptIndex, callsSoFar: history.rounds.length - (round ? round.index + 1 : 0) };
 }
 

@@ -1,7 +1,7 @@
 // The part of a checkpoint that never changes once written: the goal and the record, in the order in which things
 // happened. The next checkpoint mostly only appends to it, so it stays in the cache.
 import type { Reader } from '../history/dialect.ts';
-import { digestOf, type History, openingOf } from '../history/history.ts';
+import { digestOf, type History, openingOf, type Round } from '../history/history.ts';
 import type { SavedFile } from '../history/outcome.ts';
 import { PAIR_TOKENS } from '../history/tokens.ts';
 import type { Block } from '../history/wire.ts';
@@ -57,11 +57,24 @@ export interface Stretch {
   rules: FoldRules;
 }
 
+/** By the last archived round. The archive grows for ever, and this is asked on every call. */
+const keptFromArchive = new WeakMap<Round, { key: string; tokens: number }>();
+
+function archivedTokens({ rounds }: History, count: number, rules: FoldRules): number {
+  const last = rounds[count - 1];
+  const known = last && keptFromArchive.get(last);
+  if (known?.key === rules.key) return known.tokens;
+  const tokens = rounds.slice(0, count).reduce((sum, round) => sum + foldRound(round, rules, 'archived').tokens, 0);
+  if (last) keptFromArchive.set(last, { key: rules.key, tokens });
+  return tokens;
+}
+
 /** About what `foldRounds` would give, at a small part of the work. */
 export function foldedTokens({ history, from, to, ages, rules }: Stretch): number {
-  let tokens = PAGE_TOKENS.recent;
+  const archived = from === 0 ? Math.min(ages.archived, to) : 0;
+  let tokens = PAGE_TOKENS.recent + archivedTokens(history, archived, rules);
   let hasLines = false;
-  for (const round of history.rounds.slice(from, to)) {
+  for (const round of history.rounds.slice(from + archived, to)) {
     const age = ageOf(round.index, ages);
     const folded = foldRound(round, rules, age);
     hasLines ||= folded.lines.length > 0;

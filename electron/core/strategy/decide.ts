@@ -32,6 +32,8 @@ export interface Situation {
   /** The size at which the client compacts by itself, and how fast the context grows with each call. */
   compactsAt: number;
   growthPerCall: number;
+  /** A safety check reads the agent's calls, so a checkpoint cannot fold them. */
+  keepsCalls: boolean;
   hasCut: boolean;
   /** By the cost model: what carrying removable tokens has cost since the last cut, the conversation so far, and its saving. */
   rent: number;
@@ -137,8 +139,11 @@ export function stakeOf({ saved, spent }: Pick<Situation, 'saved' | 'spent'>, tu
   return saved + tuning.stake * spent;
 }
 
-/** More than half, since the client's summary is paid for and is not empty. */
-const AVERAGE_SHARE_LEFT_ALONE = 0.7;
+/**
+ * A little over half, since the client's summary is paid for and is not empty. A large world soon shrinks again, so it
+ * is forgiven more than calls that have to stay, which only add up.
+ */
+const AVERAGE_SHARE_LEFT_ALONE = { keepingCalls: 0.55, otherwise: 0.7 };
 
 /**
  * A cut puts off the client's compaction, which would have left less. Left alone, the context runs from small to
@@ -151,7 +156,8 @@ function outlastsCompaction(situation: Situation, { removedTokens, upfront, savi
   // At the best spacing of cuts, carrying and cutting cost the same, and together as much as this many more tokens.
   const average = contextTokens - removedTokens + Math.sqrt(2 * growthPerCall * callsToRepay * removedTokens);
   const repaysFirst = callsToRepay * tuning.margin * growthPerCall < (compactsAt - contextTokens) / 2;
-  return upfront > 0 && average > compactsAt * AVERAGE_SHARE_LEFT_ALONE && !repaysFirst;
+  const share = AVERAGE_SHARE_LEFT_ALONE[situation.keepsCalls ? 'keepingCalls' : 'otherwise'];
+  return upfront > 0 && average > compactsAt * share && !repaysFirst;
 }
 
 function weigh(situation: Situation, prospect: Prospect): Decision {
