@@ -46,22 +46,24 @@ function Trial({ summary }: { summary: TrialSummary }): ReactNode {
       {differences.length > 0 && (
         <Table label="With checkpoints, against without" columns={COLUMNS} rows={differences} rowKey={({ id }) => id} />
       )}
-      <Field
-        label={<span className={isHarmful ? 'bad' : undefined}>{verdict}</span>}
-        note={`${counts} Withholding has cost about ${trialCost}.`}
-      >
-        {isHarmful && (
-          <Button onClick={() => act(settingsApi.update, { level: 'careful' })}>Use the careful level</Button>
-        )}
-        <Button
-          icon={Download}
-          title="Counts and ratios only, with no content"
-          disabled={sessions === 0}
-          onClick={save}
+      {(isOn || sessions > 0) && (
+        <Field
+          label={<span className={isHarmful ? 'bad' : undefined}>{verdict}</span>}
+          note={`${counts} Withholding has cost about ${trialCost}.`}
         >
-          Export
-        </Button>
-      </Field>
+          {isHarmful && (
+            <Button onClick={() => act(settingsApi.update, { level: 'careful' })}>Use the careful level</Button>
+          )}
+          <Button
+            icon={Download}
+            title="Counts and ratios only, with no content"
+            disabled={sessions === 0}
+            onClick={save}
+          >
+            Export
+          </Button>
+        </Field>
+      )}
     </Card>
   );
 }

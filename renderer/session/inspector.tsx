@@ -32,11 +32,20 @@ const PART_WORDS: Record<Part, Omit<Group, 'items'>> = {
   lastAction: { label: 'Last action', note: 'the rounds just before the checkpoint', color: 'var(--series-3)' },
 };
 
+function largestFirst(items: readonly InspectedItem[]): InspectedItem[] {
+  return items.toSorted((a, b) => b.tokens - a.tokens);
+}
+
 function groupsOf({ checkpointAt, preamble, parts, since }: Inspection): Group[] {
   const isCut = checkpointAt !== null;
   return [
-    { label: 'System prompt and tools', note: '', color: 'var(--baseline)', items: preamble },
-    ...(isCut ? PARTS.map((part) => ({ ...PART_WORDS[part], items: parts[part] })) : []),
+    { label: 'System prompt and tools', note: '', color: 'var(--baseline)', items: largestFirst(preamble) },
+    ...(isCut
+      ? PARTS.map((part) => ({
+          ...PART_WORDS[part],
+          items: part === 'world' ? largestFirst(parts[part]) : parts[part],
+        }))
+      : []),
     {
       label: isCut ? 'Since the checkpoint' : 'History',
       note: 'the newest first',

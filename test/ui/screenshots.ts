@@ -50,9 +50,13 @@ async function listShots(): Promise<Shot[]> {
   const empty = (name: string, view: string, prepare?: Shot['prepare']) => ({ name, service: unused, view, prepare });
   const press = (page: Page, name: string) => page.getByRole('button', { name }).click();
   return [
-    ...['popover', 'live', 'sessions', 'history', 'analysis', 'calibration', 'experiment'].map((name) => played(name)),
+    ...['popover', 'live', 'sessions', 'history', 'advice', 'analysis', 'calibration', 'experiment'].map((name) =>
+      played(name),
+    ),
     ...['session', 'inspector', 'decisions'].map((name) => played(name, `/${name}/${longest}`)),
-    ...['strategy', 'menu-bar', 'prices', 'data'].map((name) => played(`settings-${name}`, `/settings/${name}`)),
+    ...['strategy', 'plan', 'menu-bar', 'prices', 'data'].map((name) =>
+      played(`settings-${name}`, `/settings/${name}`),
+    ),
     played('settings-price-form', '/settings/prices', (page) => press(page, 'claude-opus-5-6')),
     played('popover-forecast', '/popover', async (page) => {
       await press(page, 'Forecast a task');

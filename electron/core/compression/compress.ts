@@ -29,6 +29,7 @@ export interface View {
   /** Up to and including the one in hand, and how many of them are folded. */
   rounds: readonly Round[];
   folded: number;
+  keepsReadsWhole?: boolean;
   /** Under any form, by this rule or by any. */
   wasRewritten(entry: Entry, rule?: string): boolean;
   exempt: readonly string[];
@@ -57,7 +58,11 @@ export function compressRound(round: Round, view: View, wanted: (entry: Entry) =
     if (!textOnly || failed || view.exempt.includes(use.block.name ?? '') || view.dialect.carriesUserDecision(output))
       continue;
     const shorter = compressOutput(call, () =>
-      rereadLines(earlierOnFile(call, view), (earlier) => wasShortened(earlier, view), view.dialect.listing),
+      rereadLines(
+        view.keepsReadsWhole ? [] : earlierOnFile(call, view),
+        (earlier) => wasShortened(earlier, view),
+        view.dialect.listing,
+      ),
     );
     const compressed = shorter && !asksAgain(call, view) ? shorter : undefined;
     const after = notices.map((notice) => shortenedReminder(notice, result, view)).join('');

@@ -63,14 +63,15 @@ export const modClient: Client<ModCall, History, Plan> = {
   complaintIn: () => undefined,
 };
 
-/** By result, for the newest round. What points at other text is left out, as it could not be undone at a checkpoint. */
+/** By result, for the newest round. A file's lines never point at other text, as a checkpoint could not undo that. */
 export function compressResults({ rounds, dialect }: History, exempt: readonly string[]): Map<string, Rewrite> {
   const round = rounds.at(-1);
   if (!round) return new Map();
   const view = {
     dialect,
     rounds,
-    folded: rounds.length,
+    folded: 0,
+    keepsReadsWhole: true,
     exempt,
     wasRewritten: ({ block }: History['entries'][number]) => textOf(block).includes('\n[Plateau: '),
   };
