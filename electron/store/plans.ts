@@ -63,6 +63,11 @@ export function readCurrency(db: Db): Currency {
   );
 }
 
+/** Undefined unless a plan is what the user pays in. */
+export function readPayingPlan(db: Db): PlanEstimate | undefined {
+  return readCurrency(db) === 'plan' ? readPlan(db) : undefined;
+}
+
 export function readCostModel(db: Db, currency = readCurrency(db)): CostModel {
   if (currency === 'list') return listPrices(readOwnPrices(db));
   const { weights, fiveHourLimit } = readPlan(db);

@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { type ModelForecast, type Prediction, predictionApi, type Range } from '../../shared/api/prediction.ts';
 import { projectsApi } from '../../shared/api/settings.ts';
 import { formatCount, formatModel, formatPercent, formatUsd } from '../../shared/format.ts';
+import { planUseColumn } from '../../shared/report/forecast.ts';
 import { useQuery } from '../api/use-query.ts';
 import { CopyButton, Select, TextArea } from '../kit/controls.tsx';
 import { Badge } from '../kit/feedback.tsx';
@@ -66,6 +67,7 @@ function Comparison({ task, prediction }: { task: string; prediction: Prediction
   const [chosen, setChosen] = useState<string>();
   const { status } = useOverview();
   const selected = chosen ?? recommendation.model;
+  const cost = prediction.currency === 'plan' ? planUseColumn(prediction) : { title: 'Cost', format: formatUsd };
   return (
     <>
       <table className="card forecast-models" aria-label="Forecast by model">
@@ -73,7 +75,7 @@ function Comparison({ task, prediction }: { task: string; prediction: Prediction
           <tr>
             <th scope="col">Model</th>
             <th scope="col">Calls</th>
-            <th scope="col">Cost</th>
+            <th scope="col">{cost.title}</th>
             <th scope="col">Passes</th>
           </tr>
         </thead>
@@ -82,6 +84,7 @@ function Comparison({ task, prediction }: { task: string; prediction: Prediction
             <ModelRow
               key={forecast.model}
               forecast={forecast}
+              formatCost={cost.format}
               recommended={forecast.model === recommendation.model}
               selected={forecast.model === selected}
               onSelect={() => setChosen(forecast.model)}
@@ -110,12 +113,13 @@ function Comparison({ task, prediction }: { task: string; prediction: Prediction
 
 interface ModelRowProps {
   forecast: ModelForecast;
+  formatCost: (cost: number) => string;
   recommended: boolean;
   selected: boolean;
   onSelect: () => void;
 }
 
-function ModelRow({ forecast, recommended, selected, onSelect }: ModelRowProps): ReactNode {
+function ModelRow({ forecast, formatCost, recommended, selected, onSelect }: ModelRowProps): ReactNode {
   return (
     <tr className={selected ? 'forecast-selected' : undefined}>
       <th scope="row">
@@ -126,7 +130,7 @@ function ModelRow({ forecast, recommended, selected, onSelect }: ModelRowProps):
         {recommended && <span className="forecast-under forecast-pick good">Recommended</span>}
       </th>
       <RangeCell range={forecast.calls} format={formatCount} />
-      <RangeCell range={forecast.costUsd} format={formatUsd} />
+      <RangeCell range={forecast.planUse ?? forecast.costUsd} format={formatCost} />
       <td>{formatPercent(forecast.passRate)}</td>
     </tr>
   );
@@ -148,7 +152,7 @@ function Direct({ forecast }: { forecast: ModelForecast | undefined }): ReactNod
   const { p10, p50, p90 } = forecast.baselineUsd;
   return (
     <span className="muted small grow">
-      Without Plateau: {formatUsd(p50)} ({formatUsd(p10)}–{formatUsd(p90)})
+      {forecast.planUse ? 'At list prices' : 'Without Plateau'}: {formatUsd(p50)} ({formatUsd(p10)}–{formatUsd(p90)})
     </span>
   );
 }

@@ -1,5 +1,6 @@
 // Forecasts of a task before it starts, those made for live prompts, and how they turned out.
 import { z } from 'zod';
+import { currencySchema } from '../plan.ts';
 import { STRATEGIES } from '../strategies.ts';
 import { route } from './route.ts';
 
@@ -25,6 +26,8 @@ const modelForecastSchema = z.object({
   baselineUsd: rangeSchema,
   /** With Plateau. */
   costUsd: rangeSchema,
+  /** For a subscriber: as the plan's limits weigh it. Within one prompt the cache is warm, so no saving is claimed. */
+  planUse: rangeSchema.optional(),
   /** The chance of passing a benchmark's hidden tests, were this such a task. */
   passRate: z.number(),
   /** What this model's figures rest on. */
@@ -36,6 +39,9 @@ export const predictionSchema = z.object({
   /** Cheapest first. */
   models: z.array(modelForecastSchema),
   recommendation: z.object({ model: z.string(), strategy: z.enum(STRATEGIES), reason: z.string() }),
+  /** What the recommendation went by, and the size of a plan's limit where that has been learnt. */
+  currency: currencySchema,
+  fiveHourLimit: z.number().nullable(),
   /** What all the figures rest on. */
   notes: z.array(z.string()),
   /** How many of this user's finished prompts the forecast has learnt from. */

@@ -41,7 +41,7 @@ test('denying unused tools makes the first request a fifth smaller, and undoing 
 });
 
 /** What `read` finds in a session's requests, before and after the entries are applied. */
-async function effectOf(entries, read, { settings = {}, files = {}, session = undefined } = {}) {
+async function effectOf(entries, read, { settings = {}, files = {}, session } = {}) {
   const sandbox = createSandbox(files);
   writeFileSync(join(sandbox.configDir, 'settings.json'), JSON.stringify(settings));
   const found = [];

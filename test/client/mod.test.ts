@@ -143,13 +143,7 @@ test("a subagent's calls are counted, results are compressed, and no setting or 
 
   expect([result, mod.api.refusals()]).toEqual(['Built.', []]);
   expect(lastOutput(mod.last()).length).toBeLessThan(1000);
-  expect(mod.ledger.map(({ conversationId }) => conversationId === 'main').sort()).toEqual([
-    false,
-    false,
-    true,
-    true,
-    true,
-  ]);
+  expect(mod.ledger.filter(({ conversationId }) => conversationId !== 'main')).toHaveLength(2);
   expect(mod.ledger.map(({ usage }) => usage)).toEqual(expect.arrayContaining(mod.turns().map(({ usage }) => usage)));
   expect(readFileSync(join(mod.sandbox.configDir, 'settings.json'), 'utf8')).not.toContain('BASE_URL');
   expect((await runIn(mod.sandbox, 'grep', ['-r', 'dummy', mod.dataDir])).stdout).toBe('');

@@ -16,14 +16,13 @@ async function readModules(stage, options = {}) {
 
 /** Changes each request on its way from the client to Plateau. */
 async function through(stage, change) {
-  const relay = await bareUpstream(
-    async (response, { url, headers: { host: _, 'content-length': __, ...headers } }, raw) => {
-      const body = JSON.parse(raw.toString());
-      change(body);
-      const reply = await fetch(stage.url + url, { method: 'POST', headers, body: JSON.stringify(body) });
-      response.writeHead(reply.status, { 'content-type': reply.headers.get('content-type') }).end(await reply.text());
-    },
-  );
+  const relay = await bareUpstream(async (response, { url, headers }, raw) => {
+    delete headers['content-length'];
+    const body = JSON.parse(raw.toString());
+    change(body);
+    const reply = await fetch(stage.url + url, { method: 'POST', headers, body: JSON.stringify(body) });
+    response.writeHead(reply.status, { 'content-type': reply.headers.get('content-type') }).end(await reply.text());
+  });
   return relay.url;
 }
 

@@ -2,6 +2,8 @@ import { expect, test } from 'vitest';
 import { answer, bash } from '../../electron/lab/mock/steps.ts';
 import { predictionApi } from '../../shared/api/prediction.ts';
 import { dataApi } from '../../shared/api/settings.ts';
+import { createSandbox, runIn } from '../support/claude.ts';
+import { textIn } from '../support/shown.ts';
 import { accessibilityFaults, expectText, startApp } from './harness.ts';
 
 test('the popover compares the models for a typed task, and copies the command for the one chosen', async () => {
@@ -17,6 +19,35 @@ test('the popover compares the models for a typed task, and copies the command f
   await expect
     .poll(() => page.evaluate(() => navigator.clipboard.readText()))
     .toMatch(/plateau\.js run --data-dir \S+ -- --model claude-opus-5-6 "what's <b>this<\/b> for\?"$/);
+});
+
+test.each(['update', 'a\ttab and "$HOME"', '--help me'])(
+  'from the dashboard, the command for %j gives Claude Code that task',
+  async (task) => {
+    const app = await startApp();
+    const page = await app.open('/calibration', { permissions: ['clipboard-read', 'clipboard-write'] });
+    await page.getByRole('textbox', { name: 'Task' }).fill(task);
+    await page.getByRole('button', { name: 'Copy command' }).click();
+    await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toContain(' run ');
+    const command = await page.evaluate(() => navigator.clipboard.readText());
+
+    const sandbox = createSandbox();
+    app.playbook.cue([answer('Done.')]);
+    await runIn(sandbox, '/bin/sh', ['-c', command], { ANTHROPIC_BASE_URL: app.mock.url });
+    expect(textIn(app.mock.calls().at(-1).body)).toContain(task);
+  },
+);
+
+test('a prompt that a compaction interrupts is scored once, against all of its calls', async () => {
+  const app = await startApp();
+  const client = await app.session('Look around');
+  app.playbook.cue([bash('ls'), bash('pwd'), bash('ls src'), answer('Fixed.')], client.sessionId);
+  client.type('Fix the cart');
+  for (const _ of [1, 2]) await client.step();
+  await client.compact();
+  await client.finishTurn();
+  const rows = (await app.open(`/session/${client.sessionId}`)).getByRole('region', { name: 'Forecast' });
+  await expectText(rows).toMatch(/Prompt 2\..*It took 4\./);
 });
 
 test("a session shows each prompt's forecast beside its outcome, as calls go by", async () => {

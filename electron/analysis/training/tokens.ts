@@ -2,6 +2,7 @@
 import type { Accuracy, Range } from '../../../shared/api/prediction.ts';
 import { NO_USAGE } from '../../../shared/usage.ts';
 import { initialScale } from '../../core/history/tokens.ts';
+import { listPrices } from '../../core/cost/cost-model.ts';
 import { dollarsFor } from '../../core/cost/prices.ts';
 import { callsRange } from '../../core/predictor/calls.ts';
 import { directCost, type TypicalTokens } from '../../core/predictor/cost.ts';
@@ -56,7 +57,7 @@ export function costTrials(forecasts: readonly HeldOut[], tokens: TypicalTokens)
       return {
         ...prompt,
         simulated: mapRange(callsRange(model, score), (calls) =>
-          directCost({ model: DEFAULT_MODEL, calls, cachedContext }, tokens, {}),
+          directCost({ model: DEFAULT_MODEL, calls, cachedContext }, tokens, listPrices()),
         ),
         actual: dollarsFor(DEFAULT_MODEL, usage) ?? 0,
       };

@@ -2,18 +2,24 @@
 import { createInterface } from 'node:readline/promises';
 import type { ModelForecast, Prediction, Range } from '../../../shared/api/prediction.ts';
 import { formatCount, formatModel, formatPercent, formatUsd } from '../../../shared/format.ts';
+import { planUseColumn } from '../../../shared/report/forecast.ts';
 import { readOnce } from '../../store/reader.ts';
 import { Adaptation } from '../../core/predictor/adaptation.ts';
 import { readAdaptation } from '../../accounting/forecasts/learning.ts';
 import { pickModel } from '../../clients/claude/pick-model.ts';
 import { predict, type UserKnowledge } from '../../core/predictor/predict.ts';
 import { StorageError } from '../../store/problems.ts';
+import { readPayingPlan } from '../../store/plans.ts';
 import { readOwnPrices } from '../../store/prices.ts';
 import { type Column, formatTable } from './table.ts';
 
 export async function readKnowledge(dataDir: string): Promise<UserKnowledge> {
   try {
-    return await readOnce(dataDir, (db) => ({ adaptation: readAdaptation(db), prices: readOwnPrices(db) }));
+    return await readOnce(dataDir, (db) => ({
+      adaptation: readAdaptation(db),
+      prices: readOwnPrices(db),
+      plan: readPayingPlan(db),
+    }));
   } catch (error) {
     if (!(error instanceof StorageError)) throw error;
     console.error(`plateau: ${error.message} The forecast does without your own past prompts.`);
@@ -33,7 +39,9 @@ export function pickForRun(args: readonly string[], dataDir: string): Promise<st
   });
 }
 
-export function describeChoice({ models, recommendation }: Prediction): string {
+export function describeChoice(prediction: Prediction): string {
+  const { models, recommendation, currency } = prediction;
+  const plan = planUseColumn(prediction);
   const range = (
     title: string,
     of: (row: ModelForecast) => Range,
@@ -45,8 +53,10 @@ export function describeChoice({ models, recommendation }: Prediction): string {
   const table = formatTable(models, [
     { title: 'MODEL', cell: ({ model }) => formatModel(model) + (model === recommendation.model ? ' *' : '') },
     range('CALLS', ({ calls }) => calls, formatCount),
-    range('WITHOUT PLATEAU', ({ baselineUsd }) => baselineUsd, formatUsd),
-    range('WITH PLATEAU', ({ costUsd }) => costUsd, formatUsd),
+    currency === 'plan'
+      ? range(plan.title.toUpperCase(), ({ planUse, costUsd }) => planUse ?? costUsd, plan.format)
+      : range('WITHOUT PLATEAU', ({ baselineUsd }) => baselineUsd, formatUsd),
+    range(currency === 'plan' ? 'AT LIST PRICES' : 'WITH PLATEAU', ({ costUsd }) => costUsd, formatUsd),
     { title: 'PASS RATE', cell: ({ passRate }) => formatPercent(passRate), align: 'right' },
   ]);
   const choice = `* Recommended: ${recommendation.model}, with the strategy ${recommendation.strategy}.`;

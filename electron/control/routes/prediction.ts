@@ -4,6 +4,7 @@ import { REMEMBERED_PROMPTS } from '../../accounting/forecasts/learning.ts';
 import { predict } from '../../core/predictor/predict.ts';
 import { calibrationOf, describePrompts } from '../../accounting/forecasts/reports.ts';
 import { readCheckpointTimes, readFinishedForecasts, readSessionForecasts } from '../../store/forecasts.ts';
+import { readPayingPlan } from '../../store/plans.ts';
 import { readOwnPrices } from '../../store/prices.ts';
 import type { ControlContext } from '../support/context.ts';
 import { type Handler, handle } from '../support/handler.ts';
@@ -11,7 +12,11 @@ import { type Handler, handle } from '../support/handler.ts';
 export function predictionRoutes({ store }: ControlContext, forecaster: LearningForecaster): Handler[] {
   return [
     handle(predictionApi.predict, (task) =>
-      predict(task, { adaptation: forecaster.adaptation(), prices: store.read(readOwnPrices) }),
+      predict(task, {
+        adaptation: forecaster.adaptation(),
+        prices: store.read(readOwnPrices),
+        plan: store.read(readPayingPlan),
+      }),
     ),
     handle(predictionApi.session, ({ sessionId }) =>
       store.read((db) => describePrompts(readSessionForecasts(db, sessionId), readCheckpointTimes(db, sessionId))),

@@ -1,7 +1,6 @@
 // From a number of calls to dollars.
-import type { Price, Usage } from '../../../shared/usage.ts';
-import { NO_USAGE } from '../../../shared/usage.ts';
-import { dollarsFor } from '../cost/prices.ts';
+import { NO_USAGE, type Usage } from '../../../shared/usage.ts';
+import { type CostModel, ratesFor } from '../cost/cost-model.ts';
 
 /** Medians over real prompts. */
 export interface TypicalTokens {
@@ -33,13 +32,14 @@ export interface Work {
 }
 
 /** With the five-minute cache of an API key, kept warm from call to call. */
-export function directCost(work: Work, tokens: TypicalTokens, ownPrices: Readonly<Record<string, Price>>): number {
+export function directCost(work: Work, tokens: TypicalTokens, costs: CostModel): number {
+  const rates = ratesFor(costs, work.model);
   let context = work.cachedContext ?? 0;
   let dollars = 0;
   for (let call = 0; call < work.calls; call++) {
     const added = context === 0 ? tokens.opening : tokens.addedPerCall;
     const usage: Usage = { ...NO_USAGE, cacheRead: context, cacheWrite5m: added, output: tokens.outputPerCall };
-    dollars += dollarsFor(work.model, usage, ownPrices) ?? 0;
+    dollars += rates.costOf(usage);
     context += added;
   }
   return dollars;

@@ -1,7 +1,10 @@
 // A task's forecast for each current model. Pure: what was learnt from this user comes in as a parameter.
-import type { ModelForecast, Prediction, Task } from '../../../shared/api/prediction.ts';
+import type { ModelForecast, Prediction, Range, Task } from '../../../shared/api/prediction.ts';
 import { formatCount, formatModel, formatPercent, formatTokens } from '../../../shared/format.ts';
+import type { PlanEstimate } from '../../../shared/plan.ts';
 import type { Price } from '../../../shared/usage.ts';
+import { type CostModel, listPrices } from '../cost/cost-model.ts';
+import { planCosts } from '../cost/plan.ts';
 import type { Adaptation } from './adaptation.ts';
 import { callsRange, chanceOfAtLeast, outcomesOf } from './calls.ts';
 import { bandOf, CONTEXT_BANDS, costRatio, directCost, type Work } from './cost.ts';
@@ -15,13 +18,18 @@ import { mapRange } from './statistics.ts';
 export interface UserKnowledge {
   adaptation: Adaptation;
   prices: Readonly<Record<string, Price>>;
+  /** Set for a subscriber. */
+  plan?: Pick<PlanEstimate, 'weights' | 'fiveHourLimit'>;
 }
 
 /** Typical of real sessions, for guessing a position from a context's size or the other way round. */
 const TOKENS_PER_PROMPT = 15_000;
 const LARGEST_GUESSED_CONTEXT = 150_000;
 
-export function predict(task: Task, { adaptation, prices }: UserKnowledge): Prediction {
+const PLAN_NOTE = "Plan use is the same tokens as your plan's limits weigh them, and the recommendation goes by it.";
+
+export function predict(task: Task, { adaptation, prices, plan }: UserKnowledge): Prediction {
+  const paidIn = plan ? planCosts(plan.weights, prices, plan.fiveHourLimit) : listPrices(prices);
   const text = task.text.trim();
   const features = textFeatures(text);
   const situation = situationOf(task);
@@ -35,27 +43,36 @@ export function predict(task: Task, { adaptation, prices }: UserKnowledge): Pred
     const { model } = current;
     const calls = callsRange(callsModel, scoreFor(model), adaptation.learntFrom);
     const work = (count: number): Work => ({ model, calls: count, cachedContext });
-    const direct = mapRange(
-      calls,
-      (count, level) => directCost(work(count), SHIPPED.tokens, prices) * SHIPPED.costCorrection[level],
-    );
+    const priced = (costs: CostModel): Range =>
+      mapRange(calls, (count, level) => directCost(work(count), SHIPPED.tokens, costs) * SHIPPED.costCorrection[level]);
+    const direct = priced(listPrices(prices));
     return {
       model,
       calls,
       baselineUsd: mapRange(direct, rounded),
       costUsd: mapRange(direct, (usd, level) => rounded(usd * costRatio(work(calls[level]), SHIPPED.costRatios))),
+      planUse: plan && mapRange(priced(paidIn), rounded),
       passRate: rounded(passRate(SHIPPED.pass, features, current.measuredAs)),
       basis: basisOf(current),
     };
   });
   const recommendation = recommend({
     models,
+    paidIn,
     chanceOfLong: chanceOfAtLeast(outcomesOf(callsModel, scoreFor(DEFAULT_MODEL)), LONG_TASK_CALLS),
     largeContext: bandOf(CONTEXT_BANDS, cachedContext ?? 0) > 0,
     smallTaskPassRate: SHIPPED.smallTaskPassRate,
   });
   const { learntFrom } = adaptation;
-  return { models, recommendation, notes: notesOn(text, cachedContext, learntFrom), learntFrom };
+  const notes = [...(plan ? [PLAN_NOTE] : []), ...notesOn(text, cachedContext, learntFrom)];
+  return {
+    models,
+    recommendation,
+    currency: paidIn.currency,
+    fiveHourLimit: plan?.fiveHourLimit ?? null,
+    notes,
+    learntFrom,
+  };
 }
 
 function situationOf({ position, contextTokens }: Task): Situation | undefined {
@@ -80,7 +97,7 @@ function basisOf({ model, family, measuredAs }: CurrentModel): string {
 function notesOn(text: string, cachedContext: number | undefined, learntFrom: number): string[] {
   const start = cachedContext ? `${formatTokens(cachedContext)} tokens of cached context` : 'a new session';
   const notes = [
-    `Costs are for ${start} on an API key, without subagents. The saving is what Plateau made on replayed prompts of that length.`,
+    `List prices are for ${start} on an API key, without subagents. The saving is what Plateau made on replayed prompts of that length.`,
     'Pass rates are those of benchmark bug fixes with hidden tests. They rank the models, and say little about one task.',
   ];
   if (learntFrom > 0) notes.push(`Adapted to ${formatCount(learntFrom, 'prompt')} of your own.`);

@@ -45,13 +45,26 @@ export const TUNINGS: Record<Level, Tuning> = {
 /** The share of a rewrite that each call wins back at list prices. Where it is less, as on a plan, less is staked. */
 const USUAL_REPAYMENT = 0.025;
 
+/** A token in the world is written once and read this often. Fetching it again takes a call that writes, reads and says so much. */
+const WORLD = { reads: 35, refetch: { written: 3000, read: 60_000, output: 100 } };
+/** What carrying a token costs for each refetch's cost, at the list prices on the one-hour cache that `worth` was fitted to. */
+const USUAL_CARRYING = 3.75 / 9500;
+
+function carryingAgainstRefetch({ cacheRead, cacheWrite1h, output }: Price): number {
+  const { reads, refetch } = WORLD;
+  return (
+    (cacheWrite1h + reads * cacheRead) /
+    (refetch.written * cacheWrite1h + refetch.read * cacheRead + refetch.output * output)
+  );
+}
+
 /** On the five-minute cache a write is cheaper, so more is worth keeping, and the next pause may bring a cut for free. */
 export function tuningFor(level: Level, lifetime: CacheLifetime | undefined, price: Price): Tuning {
   const tuning = TUNINGS[level];
   const repayment = price.cacheRead / price[lifetime === '1h' ? 'cacheWrite1h' : 'cacheWrite5m'];
   const stake = tuning.stake * Math.min(1, repayment / USUAL_REPAYMENT);
   return lifetime === '1h'
-    ? { ...tuning, stake }
+    ? { ...tuning, stake, worth: (tuning.worth * carryingAgainstRefetch(price)) / USUAL_CARRYING }
     : { ...tuning, stake, worth: tuning.worth * 0.35, patience: tuning.patience * 1.9 };
 }
 

@@ -45,7 +45,7 @@ export class Thread {
   /** Every call's input answers the previous reply's tool calls, and nothing else, whatever the file held. */
   calls(): TranscriptCall[] {
     let previous: Block[] = [];
-    return this.#drafts.map(({ pending, requestId: _, ...call }) => {
+    return this.#drafts.map(({ pending, requestId: _requestId, ...call }) => {
       const isUnique = call.id !== '' && this.#draftsById.get(call.id)?.length === 1;
       const id = [call.id, promptTokens(call.usage), ...(isUnique ? [] : [call.at])].join(' ');
       const input = inputOf(pending, pending.fresh ? [] : previous, call.model);
