@@ -48,7 +48,7 @@ function SessionCard({ session, scale }: { session: Session; scale: number }): R
       />
       {session.baselineCompacted && (
         <p className="muted small">
-          Direct assumes that Claude Code would have compacted by now. It holds {formatTokens(session.heldTokens)}.
+          Direct assumes that Claude Code would have compacted sooner. It holds {formatTokens(session.heldTokens)}.
         </p>
       )}
       <SessionNotices session={session} />

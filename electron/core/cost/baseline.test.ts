@@ -35,7 +35,6 @@ function seen({ sent = usage({ cacheRead: 30_000, cacheWrite5m: 2000 }), now = {
     compressedAway: 0,
     refetched: 0,
     detour: false,
-    windows: { api: 1_000_000, compactsAt: 367_000 },
     compactsAt: 367_000,
     ...more,
   });
@@ -90,9 +89,16 @@ test('a pause that only the longer lifetime bridged is a saving of that layer', 
   expect(estimates.direct).toEqual(usage({ cacheWrite5m: 102_000 }));
 });
 
-test('a direct client compacts at its limit', () => {
-  const { arms, estimates } = seen({ compactsAt: 101_000, windows: { api: 1_000_000, compactsAt: 101_000 } });
-  expect([arms.direct, estimates.direct]).toEqual([25_000, usage({ cacheRead: 10_000, cacheWrite5m: 15_000 })]);
+test('a direct client compacts at its limit, and pays for the summary', () => {
+  const { arms, estimates } = seen({ compactsAt: 101_000 });
+  expect(arms.direct).toBe(25_000);
+  expect(estimates.direct).toEqual(usage({ cacheRead: 110_000, cacheWrite5m: 15_000, output: 4100 }));
+});
+
+test('it then neither pays for the later, real summary nor starts anew after it', () => {
+  expect(seen({ lateSummary: 'writes' })).toMatchObject({ estimates: { direct: NO_USAGE }, arms: { direct: 100_000 } });
+  const after = seen({ lateSummary: 'follows', extends: false, hidden: 0, sent: usage({ cacheWrite5m: 20_000 }) });
+  expect(after.estimates.direct).toEqual(usage({ cacheRead: 100_000, cacheWrite5m: 2000 }));
 });
 
 test('a client with no cache pays plain input in every arm', () => {

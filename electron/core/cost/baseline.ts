@@ -1,7 +1,7 @@
 // What each call would have used without Plateau. Sizes come from reported usage wherever they can: the growth of the
 // real prompt from one call to the next is the growth of the direct one too, plus what compression took out.
 import type { Estimates } from '../../../shared/calls.ts';
-import { NO_USAGE, promptTokens, type Usage } from '../../../shared/usage.ts';
+import { addUsage, NO_USAGE, promptTokens, type Usage } from '../../../shared/usage.ts';
 import { billedUsage, type Footprint, isWarm, wasHit } from './cache.ts';
 
 /** The two imagined conversations after a call. */
@@ -14,6 +14,8 @@ export interface Settled {
   footprint: Footprint;
   arms: Arms;
   output: number;
+  /** Going direct, the client would have compacted at another time than it has. */
+  baselineCompacted?: boolean;
 }
 
 export interface Observation {
@@ -24,6 +26,11 @@ export interface Observation {
   extends: boolean;
   /** The client has itself replaced the start of its history with a checkpoint. */
   isCutByClient?: boolean;
+  /**
+   * The client has filled its context, which a direct one did sooner. This call `writes` the summary, or `follows` it.
+   * The direct history goes on through both: to start it anew would give it every compaction early, and for nothing.
+   */
+  lateSummary?: 'writes' | 'follows';
   /** Which layers have made the request differ from the client's, now or on the call before. */
   layers: { compression: boolean; lifetime: boolean; projection: boolean };
   /** Estimated real tokens: all that the request leaves out, and what the client added since the last one. */
@@ -42,6 +49,8 @@ export interface Observation {
 
 /** About what the client's summary and the notices after it come to. */
 const COMPACTED_TOKENS = 15_000;
+/** Of those, what the model writes. On the low side, since a dearer baseline is a larger saving. */
+const SUMMARY_TOKENS = 4000;
 
 export interface Baseline {
   estimates: Estimates;
@@ -63,6 +72,7 @@ export function estimate(seen: Observation): Baseline {
 
   const { arms, compacted } = armsAfter(seen, continued);
   const usageOf = (arm: keyof Arms, reach: Footprint['reach']): Usage => {
+    if (seen.lateSummary === 'writes') return NO_USAGE;
     if (seen.detour && last) return { ...NO_USAGE, output: Math.max(0, usage.output - last.output) };
     const caches = promptTokens(usage) > usage.input;
     const next = { ...footprint, reach, tokens: arms[arm], lifetime: caches ? footprint.lifetime : undefined };
@@ -74,10 +84,11 @@ export function estimate(seen: Observation): Baseline {
       : hit || layers.projection;
     let read = reach === footprint.reach ? Math.min(usage.cacheRead, footprint.stableTokens) : 0;
     if (compacted) read = warm ? footprint.preambleTokens : 0;
-    else if (warm && last && seen.extends) read = last.arms[arm];
+    else if (warm && last && goesOn(seen)) read = last.arms[arm];
     else if (warm) read = hit || layers.projection ? arms[arm] - seen.added : usage.cacheRead;
-    const billed = billedUsage(next, read, usage.output);
-    return withUncachedInput(billed, usage.input);
+    const billed = withUncachedInput(billedUsage(next, read, usage.output), usage.input);
+    if (!compacted || !last) return billed;
+    return addUsage(billed, { ...NO_USAGE, cacheRead: last.arms[arm], output: SUMMARY_TOKENS });
   };
   const cached = layers.projection ? usageOf('compressed', footprint.reach) : usage;
   const compressed = layers.lifetime ? usageOf('compressed', 'none') : cached;
@@ -85,13 +96,19 @@ export function estimate(seen: Observation): Baseline {
   return { estimates: { direct, compressed, cached }, arms, cacheMiss, compacted };
 }
 
+/** Whether the direct history is the last call's, with more added. */
+export function goesOn(seen: Observation): boolean {
+  return seen.extends || seen.lateSummary === 'follows';
+}
+
 function armsAfter(seen: Observation, continued: boolean): { arms: Arms; compacted: boolean } {
   const { footprint, last } = seen;
+  if (last && seen.lateSummary === 'writes') return { arms: last.arms, compacted: false };
   let arms = {
     direct: footprint.tokens + seen.hidden,
     compressed: footprint.tokens + (seen.layers.projection ? seen.hidden : 0),
   };
-  if (last && seen.extends) {
+  if (last && goesOn(seen)) {
     const growth =
       (continued ? footprint.tokens - last.footprint.tokens : seen.added - seen.compressedAway) - seen.refetched;
     arms = { direct: last.arms.direct + growth + seen.compressedAway, compressed: last.arms.compressed + growth };

@@ -2,7 +2,7 @@
 import type { CallRecord } from '../../../shared/calls.ts';
 import { NO_USAGE, promptTokens, type Usage } from '../../../shared/usage.ts';
 import type { Currency } from '../../../shared/plan.ts';
-import { type Baseline, estimate, type Observation, restoreUsage } from '../cost/baseline.ts';
+import { type Baseline, estimate, goesOn, type Observation, restoreUsage } from '../cost/baseline.ts';
 import { billedUsage, isPause, isWarm } from '../cost/cache.ts';
 import { calibrated } from '../cost/calibration.ts';
 import { holds, tokensOf } from '../history/history.ts';
@@ -39,6 +39,8 @@ const LOSS_REMEMBERED_CALLS = 60;
 const REMEMBERED_REFETCHES = 20;
 /** A read of this much of the last request is a hit on its messages, and not on its preamble alone. */
 const WHOLE_READ = 0.9;
+/** A compaction from this share of the client's limit is one that a full context called for. */
+const FULL_SHARE = 0.9;
 
 /** With no account, the call is its own baseline. */
 export function rowOf(
@@ -91,7 +93,7 @@ export function settle(
   const next =
     plan.request.kind === 'turn'
       ? afterTurn(state, plan, { ...seen, currency }, baseline, refetches)
-      : afterAside(state, plan, seen, cacheMiss);
+      : afterAside(state, plan, seen, baseline);
   const byRule = Object.entries(plan.compressedByRule);
   return {
     state: next,
@@ -129,10 +131,10 @@ function nextCallOf(
 /** Reported reads count for more than the model of the cache, which may take a harmless change for a fatal one. */
 function cacheAfter(
   { cache, last }: State,
-  { footprint, usage, extends: goesOn }: Observation,
+  { footprint, usage, extends: isExtended }: Observation,
   model: string,
 ): State['cache'] {
-  if (!last || !goesOn || last.model !== model || isWarm(last.footprint, footprint)) return cache;
+  if (!last || !isExtended || last.model !== model || isWarm(last.footprint, footprint)) return cache;
   const { tokens, stableTokens, scope, at } = last.footprint;
   if (usage.cacheRead < tokens * WHOLE_READ || stableTokens >= tokens * WHOLE_READ) return cache;
   return scope === footprint.scope
@@ -210,7 +212,7 @@ function afterTurn(
       rounds: request.history.rounds.length,
       checkpointAnchor: head && layout.checkpoint?.anchor,
       currency: seen.currency,
-      baselineCompacted: compacted || (seen.extends && last?.baselineCompacted),
+      baselineCompacted: compacted || (goesOn(seen) && last?.baselineCompacted),
       arms,
       layers,
       output: usage.output,
@@ -232,10 +234,26 @@ function faded({ tokens, refetches }: State['world']): State['world'] {
 const GUESS_KEPT = 0.995;
 
 /** A side question keeps the cache warm, for a direct client as much as for this one. */
-function afterAside(state: State, { request, layout }: Plan, seen: Observation, cacheMiss: boolean): State {
+function afterAside(state: State, { request, layout }: Plan, seen: Observation, { cacheMiss }: Baseline): State {
   const { last } = state;
+  if (last && seen.lateSummary === 'writes') {
+    const cost = request.rates.costOf(seen.usage);
+    return {
+      ...state,
+      spent: state.spent + cost,
+      saved: state.saved - cost,
+      last: { ...last, isSummarisedLate: true },
+    };
+  }
   if (last?.footprint.form !== layout.form || !seen.extends || cacheMiss || seen.usage.cacheRead === 0) return state;
   return { ...state, last: { ...last, footprint: { ...last.footprint, at: request.at } } };
+}
+
+function lateSummaryOf({ last }: State, request: Plan['request'], sizes: Sizes): Observation['lateSummary'] {
+  if (!last?.baselineCompacted) return undefined;
+  if (request.kind === 'turn') return last.isSummarisedLate && !sizes.extends ? 'follows' : undefined;
+  const isFull = last.footprint.tokens >= request.windows.compactsAt * FULL_SHARE;
+  return request.kind === 'compaction' && isFull ? 'writes' : undefined;
 }
 
 function observationOf(
@@ -252,6 +270,10 @@ function observationOf(
   const { own } = request.envelope;
   const isCutByClient = takesOwnCut(request, state);
   const before = sizes.extends || isCutByClient ? last : undefined;
+  const lateSummary = lateSummaryOf(state, request, sizes);
+  const layersBefore = (lateSummary ? last : before)?.layers;
+  // Once the two histories have been compacted at different times, they differ with or without a checkpoint.
+  const isApart = Boolean(last?.baselineCompacted && layersBefore?.projection);
   const newest = history.rounds.at(-1);
   const compressedAway = scale * Object.values(compressedByRule).reduce((sum, each) => sum + each, 0);
   const grown = before && !isCutByClient ? tokensOf(history) - before.clientEstimate : (newest?.tokens ?? 0);
@@ -266,11 +288,12 @@ function observationOf(
     last,
     extends: before !== undefined,
     isCutByClient,
+    lateSummary,
     layers: {
       compression:
-        Boolean(before?.layers.compression) || compressedAway > 0 || layout.tail.some((turn) => turn.rewritten),
+        Boolean(layersBefore?.compression) || compressedAway > 0 || layout.tail.some((turn) => turn.rewritten),
       lifetime: footprint.reach !== 'none',
-      projection: own ? isCutByClient || Boolean(before?.layers.projection) : layout.checkpoint !== undefined,
+      projection: own ? isCutByClient || Boolean(layersBefore?.projection) : isApart || layout.checkpoint !== undefined,
     },
     hidden: scale * (tokensOf(history) - layout.tokens),
     added: scale * grown + (own ? compressedAway : 0),

@@ -18,8 +18,8 @@ export interface State {
     checkpointAnchor?: string;
     /** What the reply showed to have paid for it. */
     currency?: Currency;
-    /** Going direct, the client would have compacted this history by now. */
-    baselineCompacted?: boolean;
+    /** The client has since had this history summarised, as a direct one would have done before. */
+    isSummarisedLate?: boolean;
   };
   /** Where reported reads have shown the cache to outlast a changed preamble, or its lifetime. */
   cache: { ignoresPreamble?: boolean; seenToLastMs?: number };
