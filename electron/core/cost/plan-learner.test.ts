@@ -42,6 +42,18 @@ test.each([3, 10, 60])(
   },
 );
 
+test.each(['floor', 'round'])('small windows on a meter that uses %s leave the true weights in force', (rounding) => {
+  const draw = seededDraws(3);
+  const metered = Array.from({ length: 120 }, () => {
+    // A longer window has more output for each write, so an error that hits the short ones looks like a weight.
+    const length = 1 + 4 * draw();
+    const use = { written: 2 + draw(), read: 20 + 100 * draw(), output: 0.15 * length };
+    const fiveHour = Math[rounding]((100 * weighted(use, PUBLIC_WEIGHTS)) / LIMIT) / 100;
+    return { use, fiveHour, weekly: null, isFromEmpty: true };
+  });
+  expect(learnPlan(metered).weights).toEqual(PUBLIC_WEIGHTS);
+});
+
 test('a reading lags its own call, and one that arrives out of order does not turn the meter back', () => {
   const use = { written: 1, read: 0, output: 0 };
   const at = (utilization) => ({ fiveHour: { utilization, resetsAt: 1 }, weekly: null });
@@ -50,5 +62,6 @@ test('a reading lags its own call, and one that arrives out of order does not tu
     use: { ...use, written: 2 },
     fiveHour: expect.closeTo(0.2),
     weekly: null,
+    isFromEmpty: false,
   });
 });

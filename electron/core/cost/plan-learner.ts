@@ -9,10 +9,14 @@ export interface MeteredWindow {
   /** How far each meter moved meanwhile, where 1 is the whole limit. Null for a weekly meter that reset. */
   fiveHour: number;
   weekly: number | null;
+  /** The five-hour meter stood at nothing at first. */
+  isFromEmpty: boolean;
 }
 
 /** The error of a difference between two readings that step by 0.01. */
 const STEP_ERROR = 0.004;
+/** From empty, a meter that rounds down has moved half a step more than it shows. Whether it does is not published. */
+const UNSHOWN = [0, 0.005];
 const LEAST_MOVE = 0.05;
 const LEAST_WINDOWS_FOR_LIMIT = 2;
 /** How much windows may differ for other reasons, as a logarithm. The evidence chooses among these too. */
@@ -63,12 +67,14 @@ export function learnPlan(all: readonly MeteredWindow[]): PlanEstimate {
   const precisions = SCATTERS.map((scatter) =>
     windows.map(({ fiveHour }) => 1 / (scatter ** 2 + (STEP_ERROR / fiveHour) ** 2)),
   );
+  const readings = UNSHOWN.map((unshown) =>
+    windows.map((window) => ({ ...window, fiveHour: window.fiveHour + (window.isFromEmpty ? unshown : 0) })),
+  );
+  const evidence = (weights: PlanWeights): number =>
+    Math.max(...readings.map((each) => evidenceFor(weights, each, precisions)));
   const [reads, outputs] = [candidatesFor('read'), candidatesFor('output')];
   const scores = reads.map((read) =>
-    outputs.map(
-      (output) =>
-        read.belief + output.belief + evidenceFor({ read: read.value, output: output.value }, windows, precisions),
-    ),
+    outputs.map((output) => read.belief + output.belief + evidence({ read: read.value, output: output.value })),
   );
   const best = Math.max(...scores.flat());
   const massOf = (row: readonly number[]): number => row.reduce((sum, score) => sum + Math.exp(score - best), 0);

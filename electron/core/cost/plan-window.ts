@@ -23,5 +23,6 @@ export function readingsAfter(before: Readings | undefined, meters: Meters, use:
 export function meteredWindowOf({ first, last, use }: Readings): MeteredWindow {
   const moved = (meter: keyof Meters): number => (last[meter]?.utilization ?? 0) - (first[meter]?.utilization ?? 0);
   const hasWeekly = first.weekly !== null && first.weekly.resetsAt === last.weekly?.resetsAt && moved('weekly') >= 0;
-  return { use, fiveHour: moved('fiveHour'), weekly: hasWeekly ? moved('weekly') : null };
+  const isFromEmpty = first.fiveHour?.utilization === 0;
+  return { use, fiveHour: moved('fiveHour'), weekly: hasWeekly ? moved('weekly') : null, isFromEmpty };
 }
