@@ -9,7 +9,7 @@ export const LEVEL_DESCRIPTIONS: Record<Level, string> = {
 
 /** In auto mode: the share of the direct bill saved, and extra calls for each call. docs/benchmarks.md has the method. */
 export const LEVEL_FIGURES: Record<Level, Record<Currency, { saving: number; refetch: number }>> = {
-  careful: { plan: { saving: 0.068, refetch: 0.003 }, list: { saving: 0.247, refetch: 0.009 } },
+  careful: { plan: { saving: 0.069, refetch: 0.003 }, list: { saving: 0.247, refetch: 0.009 } },
   balanced: { plan: { saving: 0.073, refetch: 0.003 }, list: { saving: 0.266, refetch: 0.016 } },
   aggressive: { plan: { saving: 0.07, refetch: 0.009 }, list: { saving: 0.276, refetch: 0.031 } },
 };
