@@ -1,14 +1,13 @@
-import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test } from 'vitest';
 import { ScriptedClient } from '../../electron/lab/mock/client.ts';
-import { dataPaths } from '../../electron/install/data-folder.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
 import { pricesApi, settingsApi } from '../../shared/api/settings.ts';
 import { throwawayFolder } from '../support/folders.ts';
 import { mockApi } from '../support/mock.ts';
-import { cleanUp, startTestService } from '../support/service.ts';
+import { cleanUp, onCleanUp, startTestService } from '../support/service.ts';
 import { extendsRequest } from '../support/shown.ts';
 
 afterEach(cleanUp);
@@ -16,11 +15,13 @@ afterEach(cleanUp);
 const RELEASES = join(import.meta.dirname, '..', 'fixtures', 'releases');
 
 test.each(readdirSync(RELEASES))(
-  'a database of %s opens, with its figures, choices and session in mid-task',
+  'the data of %s opens, with its figures, choices and session in mid-task',
   async (release) => {
     const expected = JSON.parse(readFileSync(join(RELEASES, release, 'expected.json'), 'utf8'));
-    const dataDir = throwawayFolder();
-    copyFileSync(join(RELEASES, release, 'plateau.db'), dataPaths(dataDir).database);
+    // A checkpoint names its saved files by full path, so they go back to where the release wrote them.
+    const dataDir = expected.dataDir ?? throwawayFolder();
+    cpSync(join(RELEASES, release), dataDir, { recursive: true });
+    onCleanUp(() => rmSync(dataDir, { recursive: true }));
     const api = await mockApi();
     const service = await startTestService({ dataDir, upstream: api.url, clock: () => expected.at });
     const control = createClient({ url: service.controlUrl, token: service.token });

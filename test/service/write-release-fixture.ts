@@ -1,6 +1,6 @@
-// Writes a database as this release does, with a session in mid-task, for every later release to open.
+// Writes a data folder as this release does, with a session in mid-task, for every later release to open.
 // Run it once for each release, and never for one that has shipped: node test/service/write-release-fixture.ts
-import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ScriptedClient } from '../../electron/lab/mock/client.ts';
 import { createPlaybook } from '../../electron/lab/mock/playbook.ts';
@@ -17,7 +17,9 @@ import { cleanUp, startTestService } from '../support/service.ts';
 const at = Date.UTC(2026, 11, 25, 12);
 const book = createPlaybook();
 const api = await startMockApi({ model: book.model, now: () => at, plan: () => ({ fiveHour: 0.2, week: 0.5 }) });
-const service = await startTestService({ upstream: api.url, clock: () => at });
+// The same on every machine, since the test has to open the folder where it was written.
+const dataDir = `/tmp/plateau-release-${VERSION}`;
+const service = await startTestService({ dataDir, upstream: api.url, clock: () => at });
 const control = createClient({ url: service.controlUrl, token: service.token });
 
 const settings = { ceiling: 60_000, neverFold: ['WebFetch'], retentionDays: null };
@@ -52,6 +54,7 @@ await service.close();
 const folder = join(import.meta.dirname, '..', 'fixtures', 'releases', VERSION);
 const expected = {
   at,
+  dataDir,
   settings,
   price,
   detail,
@@ -60,7 +63,9 @@ const expected = {
   lastSent: api.calls().at(-1).body,
 };
 mkdirSync(folder, { recursive: true });
-copyFileSync(dataPaths(service.dataDir).database, join(folder, 'plateau.db'));
+copyFileSync(dataPaths(dataDir).database, join(folder, 'plateau.db'));
+cpSync(dataPaths(dataDir).saved, join(folder, 'saved'), { recursive: true });
 writeFileSync(join(folder, 'expected.json'), `${JSON.stringify(expected)}\n`);
 await Promise.all([cleanUp(), api.close()]);
+rmSync(dataDir, { recursive: true });
 console.log(`Wrote ${folder}`);
