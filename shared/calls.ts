@@ -26,6 +26,8 @@ const estimatesSchema = z.object({
   auto: usageSchema.optional(),
   /** What the next call would add if projection were switched off now. */
   restore: usageSchema.optional(),
+  /** The same, while the cache still holds the history as it was sent before the first checkpoint. */
+  restoreSoon: usageSchema.optional(),
   /** The next call once the cache has expired: through Plateau, and with all that the client holds. */
   resume: usageSchema.optional(),
   resumeFull: usageSchema.optional(),
@@ -65,6 +67,8 @@ export const callRecordSchema = z.object({
   contextTokens: z.number(),
   baselineContextTokens: z.number(),
   heldTokens: z.number(),
+  /** When the `restoreSoon` estimate stops holding. */
+  uncutCachedUntil: z.number().optional(),
   /** Going direct, the client would have compacted by now, which is why the baseline is less than it holds. */
   baselineCompacted: z.boolean(),
   /** Tokens that compression removed from this call's new blocks, by rule. */

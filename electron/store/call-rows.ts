@@ -58,6 +58,7 @@ export interface CallRow extends UsageColumns, CostColumns, UseColumns {
   currency: Call['currency'];
   web_searches: number;
   held_tokens: number;
+  uncut_cached_until: number;
   baseline_compacted: number;
   status: number;
   ending: NonNullable<Call['ending']> | null;
@@ -96,6 +97,7 @@ export function toRow(call: CallRecord, costs: CallCosts | null, use: UseColumns
     currency: call.currency,
     web_searches: call.webSearches ?? 0,
     held_tokens: call.heldTokens,
+    uncut_cached_until: call.uncutCachedUntil ?? 0,
     baseline_compacted: Number(call.baselineCompacted),
     status: call.status,
     ending: call.ending ?? null,
@@ -150,6 +152,7 @@ export function toCall(row: CallRow): Call {
     currency: row.currency,
     ...(row.web_searches > 0 && { webSearches: row.web_searches }),
     heldTokens: row.held_tokens,
+    ...(row.uncut_cached_until > 0 && { uncutCachedUntil: row.uncut_cached_until }),
     baselineCompacted: row.baseline_compacted === 1,
     status: row.status,
     ending: row.ending ?? undefined,

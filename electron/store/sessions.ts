@@ -6,7 +6,7 @@ import { LARGE_SESSION_TOKENS } from '../../shared/report/leaving.ts';
 import type { Choice } from '../../shared/settings.ts';
 import type { Strategy } from '../../shared/strategies.ts';
 import { listPrices } from '../core/cost/cost-model.ts';
-import { restoreCost, resumeCosts } from '../core/cost/next-call.ts';
+import { restoreCost, resumeCosts, switchCost } from '../core/cost/next-call.ts';
 import { planCosts } from '../core/cost/plan.ts';
 import { windowOf } from '../core/cost/prices.ts';
 import { type CallRow, toCall, unpackEstimates } from './call-rows.ts';
@@ -42,6 +42,7 @@ type ShownCall = Pick<
   | 'context_tokens'
   | 'baseline_context_tokens'
   | 'held_tokens'
+  | 'uncut_cached_until'
   | 'baseline_compacted'
   | 'estimates'
   | 'at'
@@ -65,7 +66,7 @@ const JOIN_MAIN_THREAD = `
 const SELECT_SESSIONS = `
   SELECT sessions.id, project, first_prompt, started_at, last_at, sessions.strategy, sessions.level,
     calls.model, login, via, context_tokens, baseline_context_tokens, held_tokens, baseline_compacted, estimates, at,
-    action, reason, detail,
+    uncut_cached_until, action, reason, detail,
     kind = 'turn' AND conversation_id = '${MAIN_CONVERSATION}' AS is_main_turn
   FROM sessions JOIN calls ON calls.id = shown_call ${JOIN_MAIN_THREAD}`;
 
@@ -186,6 +187,7 @@ function toSessions(db: Db, { now, serveStrategy }: Viewpoint, rows: SessionRow[
       baselineCompacted: row.baseline_compacted === 1,
       restoreUsd: restoreCost(lastCall, costs.list, now),
       restoreUse: restoreCost(lastCall, costs.plan, now),
+      switchCost: switchCost(lastCall, costs[totals.currency], now, row.uncut_cached_until),
       resume: resumeCosts(lastCall, costs[totals.currency]),
       decision: row.is_main_turn ? { action: row.action, reason: row.reason, detail: row.detail } : null,
       inForce: resolveInForce(row, defaults),

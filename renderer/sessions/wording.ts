@@ -43,7 +43,7 @@ export function describeSwitch(session: Session): string {
   const held = formatTokens(session.heldTokens);
   if (heldSize(session) === 'too-large')
     return `The ${held} that it holds is too large to resend, so it stays projected`;
-  const cost = describeRestoreCost(session);
+  const cost = describeRestoreCost(session, session.switchCost);
   return `${isOn ? 'Off' : 'The next call'} resends the history, ${held}${cost ? `: about ${cost}` : ''}. /compact first is cheaper`;
 }
 

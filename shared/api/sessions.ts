@@ -29,6 +29,8 @@ export const sessionSchema = totalsSchema.extend({
   restoreUsd: z.number().nullable(),
   /** The same as plan use. */
   restoreUse: z.number().nullable(),
+  /** In the session's currency, for the switch alone. Just after a first checkpoint it is less, since compression stays on and the cache still holds the start. */
+  switchCost: z.number().nullable(),
   /** The history that the client holds, and would send if it went direct now. */
   heldTokens: z.number(),
   /** The most that the API takes for its model, where that is known. */

@@ -13,8 +13,7 @@ export function restoreCostOf(session: Session): number | null {
   return session.currency === 'plan' ? session.restoreUse : session.restoreUsd;
 }
 
-export function describeRestoreCost(session: Session): string | undefined {
-  const cost = restoreCostOf(session);
+export function describeRestoreCost(session: Session, cost = restoreCostOf(session)): string | undefined {
   return cost ? describeAmount(cost, billOf(session)) : undefined;
 }
 

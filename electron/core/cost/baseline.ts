@@ -130,9 +130,9 @@ function withUncachedInput(usage: Usage, input: number): Usage {
 }
 
 /** What switching projection off would add to the next call: the full history written once, less the read that it replaces. */
-export function restoreUsage(footprint: Footprint, fullTokens: number): Usage {
+export function restoreUsage(footprint: Footprint, fullTokens: number, cached = footprint.preambleTokens): Usage {
   const full = { ...footprint, tokens: Math.max(fullTokens, footprint.tokens), stableTokens: 0 };
-  const usage = billedUsage(full, footprint.preambleTokens, 0);
+  const usage = billedUsage(full, cached, 0);
   const projected = billedUsage(footprint, footprint.tokens, 0);
   return { ...usage, input: usage.input - projected.input, cacheRead: usage.cacheRead - projected.cacheRead };
 }

@@ -54,6 +54,18 @@ export function survives(last: Footprint, next: Footprint, part: 'head' | 'tail'
   return next.at - last.at <= lastsMs && (lifetime === '1h' || lifetimeOf(next, part) === '5m');
 }
 
+export function expiryOf(footprint: Footprint): number {
+  return footprint.at + LIFETIME_MS[lifetimeOf(footprint, 'tail')];
+}
+
+/** A marker finds an entry that ends so many positions before it. A run of calls, or of results, is one position. */
+const LOOKBACK = 20;
+
+/** Whether a request that adds blocks of these types to a cached one still finds it. */
+export function reachesBack(added: readonly string[]): boolean {
+  return added.filter((type, index) => !type.startsWith('tool_') || type !== added[index - 1]).length < LOOKBACK;
+}
+
 export function isWarm(last: Footprint | undefined, next: Footprint): boolean {
   return last !== undefined && survives(last, next, 'tail');
 }

@@ -9,7 +9,7 @@ import { dollarsAt } from './prices.ts';
 export interface LastCall {
   model: string;
   at: number;
-  estimates: Pick<Estimates, 'restore' | 'resume' | 'resumeFull'>;
+  estimates: Pick<Estimates, 'restore' | 'restoreSoon' | 'resume' | 'resumeFull'>;
   baselineTokens: number;
 }
 
@@ -28,7 +28,14 @@ export function resumeCosts({ model, at, estimates, baselineTokens }: LastCall, 
   return { coldAt, cost, fullCost, directCost: (fullCost * baselineTokens) / promptTokens(resumeFull) };
 }
 
-/** What switching projection off adds to the next call. Null for a model with no price. */
+/** What the projection switch adds to the next call, which leaves the history as compressed as it was before the cut. */
+export function switchCost(last: LastCall, costs: CostModel, now: number, uncutCachedUntil: number): number | null {
+  const { estimates } = last;
+  const restore = (now < uncutCachedUntil && estimates.restoreSoon) || estimates.restore;
+  return restoreCost({ ...last, estimates: { ...estimates, restore } }, costs, now);
+}
+
+/** What sending the full history, with none of it cached, adds to the next call. Null for a model with no price. */
 export function restoreCost(last: LastCall, costs: CostModel, now: number): number | null {
   const { restore, resumeFull } = last.estimates;
   if (!restore) return costs.priceOf(last.model, 0) || Object.keys(last.estimates).length === 0 ? 0 : null;

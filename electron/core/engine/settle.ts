@@ -2,11 +2,12 @@
 import type { CallRecord } from '../../../shared/calls.ts';
 import { NO_USAGE, promptTokens, type Usage } from '../../../shared/usage.ts';
 import type { Currency } from '../../../shared/plan.ts';
-import { type Baseline, estimate, goesOn, type Observation, restoreUsage } from '../cost/baseline.ts';
-import { billedUsage, isPause, isWarm } from '../cost/cache.ts';
+import { type Baseline, estimate, goesOn, type Observation } from '../cost/baseline.ts';
+import { billedUsage, expiryOf, isPause, isWarm } from '../cost/cache.ts';
 import { calibrated } from '../cost/calibration.ts';
 import { holds, tokensOf } from '../history/history.ts';
 import { type Refetch, withPins } from '../projection/refetch.ts';
+import { nextCallOf, uncutAfter } from './next-call.ts';
 import { ownCutAfter, takesOwnCut } from './own-history.ts';
 import type { Plan } from './plan.ts';
 import { promptAfterCall } from './progress.ts';
@@ -22,6 +23,7 @@ export type Account = Pick<
   | 'contextTokens'
   | 'baselineContextTokens'
   | 'heldTokens'
+  | 'uncutCachedUntil'
   | 'baselineCompacted'
   | 'compressedByRule'
   | 'refetch'
@@ -100,6 +102,7 @@ export function settle(
     account: {
       estimates: { ...estimates, ...nextCallOf(next, plan, seen, sizes.scale) },
       heldTokens: Math.round(seen.footprint.tokens + seen.hidden),
+      ...(next.uncut && { uncutCachedUntil: expiryOf(next.uncut.footprint) }),
       baselineCompacted: next.last?.baselineCompacted ?? false,
       contextTokens: seen.footprint.tokens,
       baselineContextTokens: Math.round(arms.direct),
@@ -107,24 +110,6 @@ export function settle(
       refetch: refetches.length > 0,
       cacheMiss,
     },
-  };
-}
-
-/** What the next call would be billed on a cold cache, and with projection switched off. */
-function nextCallOf(
-  { thinkingAtFirstCut = 0 }: State,
-  plan: Plan,
-  { footprint, hidden }: Observation,
-  scale: number,
-): Pick<CallRecord['estimates'], 'restore' | 'resume' | 'resumeFull'> {
-  const isProjected = plan.layout.checkpoint?.head !== undefined;
-  const thinking = plan.request.history.turns.at(-1)?.thinkingSoFar ?? 0;
-  const full = footprint.tokens + hidden - (isProjected ? scale * (thinking - thinkingAtFirstCut) : 0);
-  const cold = (tokens: number): Usage => billedUsage({ ...footprint, tokens, stableTokens: 0 }, 0, 0);
-  return {
-    restore: isProjected ? restoreUsage(footprint, full) : undefined,
-    resume: cold((footprint.tokens * plan.coldTokens) / plan.footprint.tokens),
-    resumeFull: cold(Math.max(full, footprint.tokens)),
   };
 }
 
@@ -192,6 +177,7 @@ function afterTurn(
     cache,
     peakTokens: Math.max(state.peakTokens, before ? before.footprint.tokens : 0),
     thinkingAtFirstCut: (seen.extends ? state.thinkingAtFirstCut : undefined) ?? (head && thinking),
+    uncut: uncutAfter(state, plan, seen),
     lost: lostAfter(state, request),
     refetched: refetchedAfter(state, plan, seen, refetches),
     prompt: promptAfterCall(request, state),

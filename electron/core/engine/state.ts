@@ -2,6 +2,7 @@
 import type { Decision } from '../../../shared/calls.ts';
 import type { Currency } from '../../../shared/plan.ts';
 import type { Observation, Settled } from '../cost/baseline.ts';
+import type { Footprint } from '../cost/cache.ts';
 import type { Calibration } from '../cost/calibration.ts';
 import type { Pin } from '../projection/refetch.ts';
 
@@ -27,6 +28,8 @@ export interface State {
   peakTokens: number;
   /** The estimate of the thinking that the history held at its first checkpoint. A restore resends none after that. */
   thinkingAtFirstCut?: number;
+  /** The last request before the first checkpoint, while a restore could still read it from the cache. */
+  uncut?: { footprint: Footprint; rounds: number };
   /** Checkpoints that the client's history ceased to match, one soon after the other, and the call of the last. */
   lost: { count: number; call: number };
   /** The latest things that the agent fetched again, with what each cost by the cost model. */

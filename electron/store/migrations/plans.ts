@@ -7,7 +7,7 @@ const added = (table: string, columns: readonly string[]): string =>
 
 export const PLAN_TABLES = `
   ALTER TABLE calls ADD COLUMN currency TEXT NOT NULL DEFAULT 'list';
-  ${added('calls', [...USE_COLUMNS, 'web_searches', 'held_tokens', 'baseline_compacted'])}
+  ${added('calls', [...USE_COLUMNS, 'web_searches', 'held_tokens', 'baseline_compacted', 'uncut_cached_until'])}
   ${added('sums', [...USE_COLUMNS, 'plan_calls', 'plan_cost_usd', 'plan_baseline_usd'])}
 
   -- Any bearer token used to count as a subscription. Stored meters show that there really was one.
