@@ -53,3 +53,15 @@ test('idle conversations give way to busy ones, though they are smaller', () => 
   for (let round = 0; round < 100; round++) for (const key of ['a', 'b']) call(key, 6 * MB);
   expect(held().slice(-2)).toEqual(['a', 'b']);
 });
+
+test('a conversation that gave way in mid-call does not keep the world that it built after', () => {
+  const { cache, call } = startCache();
+  for (const key of named(14)) call(key);
+  call('largest', 2 * MB);
+  call('next');
+  const { last, conversation } = cache.get(ref('largest'));
+  expect(last).toBeUndefined();
+  conversation.heads.release.mockClear();
+  call('last');
+  expect(conversation.heads.release).toHaveBeenCalled();
+});

@@ -52,8 +52,8 @@ export class ConversationCache<Source> {
 
     let fromHereOn = this.#bytes + bytesOf(held);
     for (const older of this.#held.values()) {
-      if (fromHereOn <= MOST_BODY_BYTES_WITH_WORLDS) break;
-      older.conversation.heads.release();
+      // One that gave way in mid-call has built its world again since.
+      if (!older.last || fromHereOn > MOST_BODY_BYTES_WITH_WORLDS) older.conversation.heads.release();
       fromHereOn -= bytesOf(older);
     }
     this.#held.set(key, { ...held, call: ++this.#calls });
