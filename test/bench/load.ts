@@ -13,6 +13,7 @@ import { LIMITS, MB } from '../../electron/proxy/limits.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { overviewApi } from '../../shared/api/overview.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
+import { settingsApi } from '../../shared/api/settings.ts';
 import { source } from '../support/chores.ts';
 import { answerInFull, bareUpstream, open, STREAM, send } from '../support/http.ts';
 import { builtCommand, cleanUp, onCleanUp, spawnService } from '../support/service.ts';
@@ -89,6 +90,8 @@ async function sessions() {
   });
   onCleanUp(() => mock.close());
   const service = await startMeasured(mock.url, calls);
+  // With so little output to stake, `auto` alone would make hardly a checkpoint here.
+  await service.api.call(settingsApi.update, { ceiling: 80_000 });
   const startedAt = performance.now();
   const play = async (_: unknown, index: number) => {
     const sessionId = `owner-${index}-`;
