@@ -7,11 +7,12 @@ import { checkDatabase } from '../../electron/service/connection/service-checks.
 import { quantile } from '../../electron/core/predictor/statistics.ts';
 import { dataPaths } from '../../electron/install/data-folder.ts';
 import { recordCall } from '../../electron/store/ledger.ts';
-import { historyApi } from '../../shared/api/history.ts';
+import { API_PREFIX } from '../../shared/api/route.ts';
+import { EXPORT_ROUTE, historyApi } from '../../shared/api/history.ts';
 import { overviewApi } from '../../shared/api/overview.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
 import { dataApi, pricesApi } from '../../shared/api/settings.ts';
-import { aCall, DAY, startLedger, tokens } from '../support/ledger.ts';
+import { aCall, DAY, startLedger, TOKEN, tokens } from '../support/ledger.ts';
 import { cleanUp, plateau } from '../support/service.ts';
 
 const [SESSIONS = 1000, CALLS = 500_000] = process.argv.slice(2, 4).map(Number);
@@ -19,7 +20,7 @@ const ONLY = new RegExp(process.argv[4] ?? '');
 const LIVE = 10;
 const MODELS = ['claude-opus-5-6', 'claude-opus-5-6', 'claude-sonnet-5-6', 'claude-haiku-5-5'];
 
-const { api, store, record, policyFor, dataDir } = await startLedger({ retention: false });
+const { api, url, store, record, policyFor, dataDir } = await startLedger({ retention: false });
 const now = Date.now();
 
 function callOf(session: number, index: number) {
@@ -83,7 +84,13 @@ try {
   await measure('plateau statusline', 3, () =>
     plateau(['statusline', '--data-dir', dataDir], { input: JSON.stringify({ session_id: sessionId }) }),
   );
-  await measure('export every call', 1, () => api.download({ by: 'call', format: 'csv' }));
+  await measure('export every call', 1, async () => {
+    // Read and dropped: gathering it into one blob would stall this process, which here is the service's too.
+    const headers = { authorization: `Bearer ${TOKEN}`, 'content-type': 'application/json' };
+    const body = JSON.stringify({ by: 'call', format: 'csv' });
+    const reply = await fetch(url + API_PREFIX + EXPORT_ROUTE, { method: 'POST', headers, body });
+    await reply.body?.pipeTo(new WritableStream());
+  });
   await measure('reprice every session', 1, () => api.call(pricesApi.set, { model: 'claude-opus-5-6', price }));
   await measure("doctor's check of the database", 1, () => checkDatabase(dataDir));
   await measure('delete one session', 1, () => api.call(dataApi.deleteSession, { sessionId }));
