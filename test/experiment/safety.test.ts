@@ -194,6 +194,7 @@ test("macOS's profile denies by default, and takes paths only as parameters", ()
   const profile = argv[argv.indexOf('-p') + 1];
   const parameterOf = (path: string) => argv.findLast((argument) => argument.endsWith(`=${path}`))?.split('=')[0];
   expect(profile).toContain('(deny default)');
+  expect(profile).toContain('(deny process-info-pidinfo)');
   expect(profile).not.toMatch(/allow default|network/);
   expect(profile).toContain(`(allow file-write* (subpath (param "${parameterOf(project)}")))`);
   expect(profile.split('\n').at(-1)).toBe(`(deny file-read* (subpath (param "${parameterOf('/tasks')}")))`);

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { listExperiments } from '../../electron/store/experiments.ts';
+import { claimExperiment } from '../../electron/store/experiments.ts';
+import { sessionsApi } from '../../shared/api/sessions.ts';
 import { experimentApi } from '../../shared/api/experiment.ts';
 import { dataApi } from '../../shared/api/settings.ts';
 import { storeSampleExperiment } from '../experiment/sample.ts';
@@ -70,4 +72,16 @@ test('"delete my data" takes the experiments and nothing beside them', async () 
   mkdirSync(join(service.dataDir, 'experiments', 'my own'));
   await api.call(dataApi.deleteAll, { confirm: true });
   expect(readdirSync(join(service.dataDir, 'experiments'))).toEqual(['my own']);
+});
+
+test('while an experiment runs, "delete my data" is refused and deletes nothing', async () => {
+  const app = await startApp();
+  const { sessionId } = await app.session('Say hello', []);
+  const claim = claimExperiment(storeSampleExperiment(app.service.dataDir));
+  await expect(app.api.call(dataApi.deleteAll, { confirm: true })).rejects.toThrow(
+    'is running, so nothing was deleted',
+  );
+  expect((await app.api.call(sessionsApi.get, { sessionId })).session.calls).toBe(1);
+  claim.release();
+  expect(await app.api.call(dataApi.deleteAll, { confirm: true })).toEqual({ sessions: 1 });
 });
