@@ -1,12 +1,29 @@
+import { once } from 'node:events';
 import http, { type ClientRequest } from 'node:http';
 import https from 'node:https';
-import type { ConnectionOptions } from 'node:tls';
+import type { Socket } from 'node:net';
+import { type ConnectionOptions, TLSSocket } from 'node:tls';
 import { urlToHttpOptions } from 'node:url';
 import { HttpsProxyAgent } from 'https-proxy-agent';
 
 /** After a longer pause, or a sleep, a pooled connection may be dead with no sign of it, and the network another. */
 const STALE_AFTER_MS = 60_000;
 const CONNECT_WITHIN_MS = 20_000;
+
+/** Node drops a socket that has bytes waiting when a request takes it, and a near proxy's handshake can be such bytes. */
+class TunnelAgent extends HttpsProxyAgent<string> {
+  override async connect(...args: Parameters<HttpsProxyAgent<string>['connect']>): Promise<Socket> {
+    const socket = await super.connect(...args);
+    if (!(socket instanceof TLSSocket)) return socket;
+    try {
+      await once(socket, 'secureConnect', { signal: AbortSignal.timeout(CONNECT_WITHIN_MS) });
+      return socket;
+    } catch (error) {
+      socket.destroy();
+      throw error;
+    }
+  }
+}
 
 /** A pool of connections to one upstream, direct or through a proxy. */
 export class Link {
@@ -26,7 +43,7 @@ export class Link {
     const pooling = { keepAlive: true, keepAliveMsecs: 15_000, noDelay: true, timeout: STALE_AFTER_MS, ...tls };
     this.description = proxy ? `${target.origin} through the proxy ${proxy.host}` : target.origin;
     this.#transport = protocol === 'https:' ? https : http;
-    const agent = proxy && !asksProxy ? new HttpsProxyAgent(proxy, pooling) : new this.#transport.Agent(pooling);
+    const agent = proxy && !asksProxy ? new TunnelAgent(proxy, pooling) : new this.#transport.Agent(pooling);
     this.#options = { protocol, hostname, port, agent, ...tls };
     this.#prefix = (asksProxy ? target.origin : '') + target.pathname.replace(/\/+$/, '');
     this.#headers = ['Host', target.host];

@@ -1,10 +1,12 @@
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { Link } from '../../electron/proxy/link.ts';
 import { throwawayFolder } from '../support/folders.ts';
 import { answerInFull, bareUpstream, ENDING, listen, OPENING, send } from '../support/http.ts';
 import { bareEnv, cleanUp, spawnService, startTestService } from '../support/service.ts';
@@ -45,6 +47,15 @@ describe('a corporate proxy and a private certificate authority', () => {
     const { proxyUrl } = await spawnService({ upstream, env: variables });
     for (const _ of [1, 2, 3]) expect((await send(proxyUrl)).text).toBe(OPENING + ENDING);
     expect(tunnels).toEqual([authority]);
+  });
+
+  test('give a request its tunnel only after the handshake, whose bytes Node would take for a spoilt socket', async () => {
+    const { upstream, variables } = await corporateNetwork();
+    const ca = readFileSync(variables.NODE_EXTRA_CA_CERTS);
+    const request = new Link(new URL(upstream), new URL(variables.HTTPS_PROXY), { ca }).request('GET', '/', []).end();
+    const [socket] = await once(request, 'socket');
+    expect(socket.authorized).toBe(true);
+    (await once(request, 'response'))[0].resume();
   });
 
   test("with no shell environment are taken from Claude Code's settings", async () => {
