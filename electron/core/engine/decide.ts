@@ -123,6 +123,7 @@ function situationOf(plan: Plan, conversation: Conversation, rounds: number): ru
     ceiling: ceiling === undefined ? Infinity : Math.min(ceiling, windows.compactsAt * SAFE_SHARE),
     compactsAt: windows.compactsAt,
     growthPerCall: (sizes.scale * tokensOf(history)) / (history.rounds.length + 1),
+    hasFilledContext: state.peakTokens >= windows.compactsAt * SAFE_SHARE,
     keepsCalls: request.envelope.safeguarded,
     hasCut: layout.checkpoint?.head !== undefined,
     rent: state.rent,

@@ -22,6 +22,8 @@ const RIPE = {
   compactCommand: '/compact',
 };
 const PROSPECT = { removedTokens: 60_000, upfront: 0.15, savingPerCall: 0.012, cacheIsCold: false };
+const LONG = { keepsCalls: true, growthPerCall: 500 };
+const SLOW = { savingPerCall: 0.0035 };
 const COLD = { upfront: -0.3, cacheIsCold: true };
 
 test.each([
@@ -31,6 +33,10 @@ test.each([
   ['hold losing', { hasCut: true, saved: -3, rent: 0.2 }, {}],
   ['cut pays', { hasCut: true, saved: -3 }, {}],
   ['hold client-compacts', { contextTokens: 330_000, ceiling: Infinity }, {}],
+  ['cut pays', LONG, SLOW],
+  ['hold client-compacts', { ...LONG, hasFilledContext: true }, SLOW],
+  ['cut pays', { ...LONG, hasFilledContext: true }, {}],
+  ['cut cold-cache', { ...LONG, hasFilledContext: true }, COLD],
   ['hold ends-too-soon', { callsToCome: () => 5 }, {}],
   ['hold still-reading', { readingRounds: 10 }, {}],
   ['cut pays', { readingRounds: 30 }, {}],

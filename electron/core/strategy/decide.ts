@@ -32,6 +32,8 @@ export interface Situation {
   /** The size at which the client compacts by itself, and how fast the context grows with each call. */
   compactsAt: number;
   growthPerCall: number;
+  /** It has grown to that size before. */
+  hasFilledContext: boolean;
   /** A safety check reads the agent's calls, so a checkpoint cannot fold them. */
   keepsCalls: boolean;
   hasCut: boolean;
@@ -146,6 +148,12 @@ export function stakeOf({ saved, spent }: Pick<Situation, 'saved' | 'spent'>, tu
 const AVERAGE_SHARE_LEFT_ALONE = { keepingCalls: 0.55, otherwise: 0.7 };
 
 /**
+ * In a conversation that runs from one compaction to the next, a cut also puts off the next of them. Where calls have
+ * to stay and the cut repays as slowly as this, as a warm one does on a plan, that takes back all that it wins.
+ */
+const SLOW_REPAYMENT_CALLS = 40;
+
+/**
  * A cut puts off the client's compaction, which would have left less. Left alone, the context runs from small to
  * `compactsAt` and so averages half of it. Cuts win in the long run only if what they leave, with their own cost, is less.
  */
@@ -153,6 +161,7 @@ function outlastsCompaction(situation: Situation, { removedTokens, upfront, savi
   const { contextTokens, compactsAt, growthPerCall, tuning } = situation;
   if (savingPerCall <= 0) return false;
   const callsToRepay = Math.max(0, upfront / savingPerCall);
+  if (situation.hasFilledContext && situation.keepsCalls && callsToRepay > SLOW_REPAYMENT_CALLS) return true;
   // At the best spacing of cuts, carrying and cutting cost the same, and together as much as this many more tokens.
   const average = contextTokens - removedTokens + Math.sqrt(2 * growthPerCall * callsToRepay * removedTokens);
   const repaysFirst = callsToRepay * tuning.margin * growthPerCall < (compactsAt - contextTokens) / 2;
