@@ -41,7 +41,9 @@ export async function openPage(
 
 export async function startApp(options: Partial<ServiceOptions> = {}, mockOptions: MockOptions = {}) {
   const playbook = createPlaybook();
-  const mock = await startMockApi({ model: playbook.model, port: await unsharedPort(), ...mockOptions });
+  // Near either end of a window a meter shows another pace, or none, so the time of day must not choose the place in it.
+  const planResetsAt = Date.now() + 2 * 3_600_000;
+  const mock = await startMockApi({ model: playbook.model, planResetsAt, port: await unsharedPort(), ...mockOptions });
   onCleanUp(() => mock.close());
   const settings = { upstream: mock.url, uiDir: builtPath('renderer'), env: bareEnv(), ...options };
   const service = await startTestService(settings);

@@ -20,6 +20,8 @@ export interface MockOptions extends ApiOptions {
   port?: number;
   /** The shares of a subscription's limits to report, from 0 to 1. It is asked on every reply. */
   plan?: () => { fiveHour: number; week: number } | undefined;
+  /** When a window of each meter ends, in milliseconds. By default they are counted from 1970. */
+  planResetsAt?: number;
   /** False keeps nothing, for long runs. */
   keep?: boolean;
 }
@@ -141,14 +143,21 @@ function parse(raw: Buffer, headers: IncomingHttpHeaders): unknown {
   }
 }
 
-function planHeaders({ plan, now = Date.now }: MockOptions, headers: IncomingHttpHeaders): [string, string][] {
+function planHeaders(
+  { plan, planResetsAt = 0, now = Date.now }: MockOptions,
+  headers: IncomingHttpHeaders,
+): [string, string][] {
   const shares = plan?.();
   if (!shares) return [];
   const { fiveHour, week } = shares;
+  const origin = Math.floor(planResetsAt / 1000);
   const nowSeconds = now(headers) / 1000;
   const meter = (name: string, used: number, hours: number): [string, string][] => [
     [`${name}-utilization`, used.toFixed(2)],
-    [`${name}-reset`, String(Math.ceil(nowSeconds / (hours * HOUR_SECONDS)) * hours * HOUR_SECONDS)],
+    [
+      `${name}-reset`,
+      String(origin + Math.ceil((nowSeconds - origin) / (hours * HOUR_SECONDS)) * hours * HOUR_SECONDS),
+    ],
     [`${name}-status`, used >= 1 ? 'rejected' : 'allowed'],
   ];
   const meters: [string, string][] = [['status', 'allowed'], ...meter('5h', fiveHour, 5), ...meter('7d', week, 7 * 24)];
