@@ -69,7 +69,7 @@ export const callRecordSchema = z.object({
   heldTokens: z.number(),
   /** When the `restoreSoon` estimate stops holding. */
   uncutCachedUntil: z.number().optional(),
-  /** Going direct, the client would have compacted by now, which is why the baseline is less than it holds. */
+  /** Going direct, the client would have compacted sooner, which is why the baseline differs from what it holds. */
   baselineCompacted: z.boolean(),
   /** Tokens that compression removed from this call's new blocks, by rule. */
   compressedByRule: z.record(z.string(), z.number()),

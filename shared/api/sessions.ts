@@ -25,7 +25,7 @@ export const sessionSchema = totalsSchema.extend({
   contextTokens: z.number(),
   /** The baseline bar. */
   baselineContextTokens: z.number(),
-  /** What switching projection off would cost, once. 0 where nothing is projected, null where the model is unpriced. */
+  /** What resending the full history would cost, once, with none of it cached. 0 where nothing is projected, null where the model is unpriced. */
   restoreUsd: z.number().nullable(),
   /** The same as plan use. */
   restoreUse: z.number().nullable(),
@@ -35,7 +35,7 @@ export const sessionSchema = totalsSchema.extend({
   heldTokens: z.number(),
   /** The most that the API takes for its model, where that is known. */
   windowTokens: z.number().nullable(),
-  /** The baseline is less than that, because a direct client would have compacted. */
+  /** The baseline differs from that, because a direct client would have compacted sooner. */
   baselineCompacted: z.boolean(),
   /** When the cache expires, and what the first call after that costs in the session's currency: through Plateau, with the baseline's context, and with all that the client holds. */
   resume: z.object({ coldAt: z.number(), cost: z.number(), directCost: z.number(), fullCost: z.number() }).nullable(),

@@ -1,4 +1,4 @@
-// Plateau puts off the client's compaction, so the baseline's fall at other calls than the real ones.
+// Plateau puts off the client's compaction, so a direct client would have compacted at other calls.
 import { expect, test } from 'vitest';
 import { answer } from '../../electron/lab/mock/steps.ts';
 import { promptTokens } from '../../shared/usage.ts';

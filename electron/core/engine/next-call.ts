@@ -16,7 +16,7 @@ export function uncutAfter(state: State, { request, layout }: Plan, seen: Observ
   if (!uncut || !isWarm(uncut.footprint, seen.footprint)) return undefined;
   const { entries, rounds } = request.history;
   const added = entries.slice(rounds[uncut.rounds]?.start ?? entries.length).map(({ block }) => block.type);
-  return reachesBack([...added.filter((type) => !type.endsWith('thinking')), ...NEXT_ROUND]) ? uncut : undefined;
+  return reachesBack([...added, ...NEXT_ROUND]) ? uncut : undefined;
 }
 
 export function nextCallOf(

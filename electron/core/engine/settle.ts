@@ -95,7 +95,7 @@ export function settle(
   const next =
     plan.request.kind === 'turn'
       ? afterTurn(state, plan, { ...seen, currency }, baseline, refetches)
-      : afterAside(state, plan, seen, baseline);
+      : afterAside(state, plan, seen, cacheMiss);
   const byRule = Object.entries(plan.compressedByRule);
   return {
     state: next,
@@ -220,7 +220,7 @@ function faded({ tokens, refetches }: State['world']): State['world'] {
 const GUESS_KEPT = 0.995;
 
 /** A side question keeps the cache warm, for a direct client as much as for this one. */
-function afterAside(state: State, { request, layout }: Plan, seen: Observation, { cacheMiss }: Baseline): State {
+function afterAside(state: State, { request, layout }: Plan, seen: Observation, cacheMiss: boolean): State {
   const { last } = state;
   if (last && seen.lateSummary === 'writes') {
     const cost = request.rates.costOf(seen.usage);
