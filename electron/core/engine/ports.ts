@@ -1,9 +1,9 @@
 // What the engine takes from the rest of the service, and what it gives back.
 import type { CallRecord, Incident } from '../../../shared/calls.ts';
 import type { Inspection, ItemText } from '../../../shared/inspection.ts';
-import type { PlanMeters } from '../../../shared/api/overview.ts';
 import type { Currency, PlanEstimate } from '../../../shared/plan.ts';
 import type { Usage } from '../../../shared/usage.ts';
+import type { MeterReport } from '../cost/meter-report.ts';
 import type { Work } from '../work.ts';
 import type { Policy } from '../strategy/policy.ts';
 import type { ConversationMemory } from './memory.ts';
@@ -19,8 +19,8 @@ export interface ReplySummary {
   extraUsage: CallRecord['extraUsage'];
   priceFactor: number;
   webSearches?: number;
-  /** Set where the reply carried a plan's meters. Extra usage is billed at list prices. */
-  plan?: { meters: Omit<PlanMeters, 'readAt'>; isExtraUsage: boolean };
+  /** Set where the reply carried a plan's meters. */
+  plan?: MeterReport;
   /** Each thinking block's `signature`, and each redacted one's `data`. */
   signatures: string[];
   stopReason: string | null;
@@ -97,7 +97,7 @@ export interface TrialStep {
   isFinished: boolean;
 }
 
-export type Metered = NonNullable<ReplySummary['plan']> & Pick<Caller, 'account'>;
+export type Metered = MeterReport & Pick<Caller, 'account'>;
 
 export interface EngineOptions {
   memory: ConversationMemory;

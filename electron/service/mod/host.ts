@@ -1,19 +1,11 @@
 // The service's side of the mod: each of its events enters the same pipeline as a request to the proxy.
 import { LRUCache } from 'lru-cache';
 import { MAIN_CONVERSATION } from '../../../shared/calls.ts';
-import { describeStatus } from '../../../shared/report/status-line.ts';
 import { compresses } from '../../../shared/strategies.ts';
 import type { CacheLifetime } from '../../../shared/usage.ts';
-import { currentMeters } from '../../accounting/meters.ts';
 import { claudeDialect } from '../../clients/claude/dialect/index.ts';
-import {
-  addRules,
-  compressResults,
-  type ModCall,
-  modClient,
-  planIn,
-  usageOfStep,
-} from '../../clients/claude/mod/client.ts';
+import { addRules, compressResults, type ModCall, modClient, usageOfStep } from '../../clients/claude/mod/client.ts';
+import { planIn } from '../../clients/claude/mod/meters.ts';
 import type { CheckedEvent } from '../../clients/claude/mod/events.ts';
 import { USE_THE_PROXY } from '../../clients/claude/settings/mod-obstacles.ts';
 import type { Answer, ClientUsage, Who } from '../../clients/claude/mod/plugin/hooks/protocol.ts';
@@ -27,11 +19,10 @@ import { emptyHistory, extendHistory, type History } from '../../core/history/hi
 import { blocksOf, type Message } from '../../core/history/wire.ts';
 import type { Work } from '../../core/work.ts';
 import { Pacer } from '../../proxy/pacer.ts';
-import { readStoredMeters } from '../../store/meters.ts';
 import { TRANSCRIPT_NOTE } from '../../store/mod-notes.ts';
-import { readSession } from '../../store/sessions.ts';
 import { readSettings } from '../../store/settings.ts';
 import type { Store } from '../../store/store.ts';
+import { statusOf } from './status.ts';
 
 /** What is held of a conversation between the mod's events. */
 interface Held {
@@ -94,10 +85,7 @@ export function createModHost(store: Store, now: () => number, options: EngineOp
     held.history = exchange.body?.request.history;
     exchange.finish({ ...NO_TROUBLE, usage: used, stopReason, plan: planIn(usage) });
     yield* exchange.sent();
-    return store.read((db) => {
-      const session = readSession(db, { now: now(), serveStrategy: null }, who.sessionId);
-      return { status: session && describeStatus(session, currentMeters(readStoredMeters(db), now()).meters, now()) };
-    });
+    return { status: statusOf(store, who.sessionId, now()) };
   }
 
   function* prepare({ who, usage, model, occasion }: CheckedEvent<'prepare'>, held: Held): Work<Answer> {

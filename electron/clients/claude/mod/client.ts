@@ -3,14 +3,13 @@ import type { CacheLifetime, Usage } from '../../../../shared/usage.ts';
 import { compressRound, type Rewrite } from '../../../core/compression/compress.ts';
 import type { Client } from '../../../core/engine/client.ts';
 import type { Plan } from '../../../core/engine/plan.ts';
-import type { ReplySummary } from '../../../core/engine/ports.ts';
 import type { Caller, Envelope } from '../../../core/engine/request.ts';
 import { emptyHistory, extendingHistory, type History, openingOf, tokensOf } from '../../../core/history/history.ts';
 import { workingDirectoryOf } from '../../../core/history/prompts.ts';
 import { type Message, textOf } from '../../../core/history/wire.ts';
 import { claudeDialect } from '../dialect/index.ts';
 import { COMPACTION_RESERVE, INTERACTIVE_WINDOW } from '../wire/compaction.ts';
-import type { ClientUsage, StepUsage } from './plugin/hooks/protocol.ts';
+import type { StepUsage } from './plugin/hooks/protocol.ts';
 
 export interface ModCall {
   caller: Caller;
@@ -94,15 +93,4 @@ export function usageOfStep(step: StepUsage): Usage {
     cacheWrite1h,
     output: step.output_tokens,
   };
-}
-
-/** A mod is not told of extra usage, so a call made with a meter past its limit is taken for that. */
-export function planIn({ rateLimits }: ClientUsage): ReplySummary['plan'] {
-  const meterOf = (kind: string) => {
-    const limit = rateLimits.find((each) => each.kind === kind);
-    return limit ? { utilization: limit.percentUsed / 100, resetsAt: Date.parse(limit.resetsAt ?? '') || null } : null;
-  };
-  const meters = { fiveHour: meterOf('five_hour'), weekly: meterOf('seven_day') };
-  const known = Object.values(meters).filter((meter) => meter !== null);
-  return known.length > 0 ? { meters, isExtraUsage: known.some(({ utilization }) => utilization >= 1) } : undefined;
 }
