@@ -6,16 +6,16 @@ import { promptTokens } from '../../shared/usage.ts';
 import { type PlanEstimate, PUBLIC_WEIGHTS } from '../../shared/plan.ts';
 import { messageOf } from '../base/user-error.ts';
 import { useOfCall } from '../core/cost/costs.ts';
-import { describeFailure, isOutage } from '../../shared/failures.ts';
 import type { Metered, TrialStep } from '../core/engine/ports.ts';
 import { recordTrialStep } from '../store/trial.ts';
-import { clearOutage, recordIncident } from '../store/incidents.ts';
+import { recordIncident } from '../store/incidents.ts';
 import { recordCall } from '../store/ledger.ts';
 import { storeMeters } from '../store/meters.ts';
 import { readPlanOf, recordReading } from '../store/plans.ts';
 import { readOwnPrices } from '../store/prices.ts';
 import type { Db } from '../store/store.ts';
 import type { AccountingContext } from './context.ts';
+import { followOutage } from './outages.ts';
 
 export interface Recorder {
   record(this: void, call: CallRecord, metered?: Metered): void;
@@ -42,14 +42,6 @@ export function createRecorder({ store, events, now }: AccountingContext, realTi
     report({ at: now(), kind: 'internal-error', sessionId, message: `A call went through, but ${what}` });
   }
 
-  function followOutage(call: CallRecord): void {
-    const message = describeFailure(call);
-    if (message && isOutage(call)) report({ at: call.at, kind: 'upstream', sessionId: call.sessionId, message });
-    else if (call.status === 200 && !call.ending && call.kind !== 'side') {
-      write('calls', call.sessionId, (db) => clearOutage(db, call.at) && events.publish('incidents'));
-    }
-  }
-
   return {
     report,
     recordTrial: (step) => write('trial', null, (db) => recordTrialStep(db, step)),
@@ -59,7 +51,7 @@ export function createRecorder({ store, events, now }: AccountingContext, realTi
       const isSound = callRecordSchema.safeParse(call).success;
       const checked = isSound ? call : callRecordSchema.safeParse(withNoSaving(call)).data;
       if (checked) write('calls', call.sessionId, (db) => recordCall(db, checked, recordedAt));
-      if (checked) followOutage(checked);
+      if (checked) followOutage(checked, { write, report, events });
       if (!isSound) reportFault(call.sessionId, `its ${checked ? 'saving' : 'cost'} could not be worked out.`);
       if (!checked || !(metered?.meters.fiveHour || metered?.meters.weekly)) return;
       const readAt = now();
