@@ -52,3 +52,19 @@ test.each([
 ])('%s rewrites %s', (command, rewrites) => {
   expect(traitsOf(command).rewrites).toBe(rewrites);
 });
+
+test.each([
+  ['steps', (count) => `${'ls && '.repeat(count)}ls`],
+  ['fallbacks', (count) => `cd a || ${'ls || '.repeat(count)}ls`],
+  ['words', (count) => `ls ${'a '.repeat(count)}`],
+  ['letters in a flag', (count) => `cat -${'n'.repeat(count)} a`],
+  ['substitutions', (count) => `echo "${'$(pwd) and some more words '.repeat(count / 10)}"`],
+])('a command with too many %s to read quickly is taken as unknown', (_, commandOf) => {
+  expect(traitsOf(commandOf(100))).toMatchObject({ effect: 'look', rewrites: 'none' });
+  expect(traitsOf(commandOf(5000))).toMatchObject({ effect: 'change', rewrites: 'any' });
+});
+
+test('a long here-document is still read, and a folder too deep to exist is unknown', () => {
+  expect(traitsOf(`cat > a.txt <<'END'\n${'A line of text.\n'.repeat(5000)}END`).writes).toEqual(['a.txt']);
+  expect(traitsOf('cd folder && '.repeat(200).concat('ls')).movesTo).toBeUndefined();
+});

@@ -26,9 +26,10 @@ export function wordOf(word: CommandArgument, variables: ReadonlyMap<string, boo
     const name = /^\$\{?(\w+)\}?$/.exec(part.text)?.[1];
     return name === undefined ? !GIVES_NO_FLAG.test(part.text) : (variables.get(name) ?? !FOLDER_VARIABLE.test(name));
   };
+  const unquoted = new Set(word.parts);
   // Inside quotes an expansion stays in its word, which is no flag if it starts as something else.
   const staysOperand = (part: WordPart): boolean =>
-    !word.parts?.includes(part) && parts[0] !== undefined && isLiteral(parts[0]) && /^[^-]/.test(word.value);
+    !unquoted.has(part) && parts[0] !== undefined && isLiteral(parts[0]) && /^[^-]/.test(word.value);
   return {
     text: word.value,
     exact: plainStart && expansions.length === 0,

@@ -41,12 +41,21 @@ export interface Script {
 
 type Context = Pick<Step, 'piped' | 'substituted'>;
 
-/** These bound the work on a huge command, which is then taken as unknown. */
+/**
+ * A command is read in one piece, while every stream waits. These limits keep the time in proportion to its length. Past
+ * one of them the command is taken as unknown, which is always safe.
+ */
 const MOST_CHARACTERS = 200_000;
-const MOST_WORDS = 500;
+/** The parser may scan the whole command again at each `OPENING`, so this limits their number times its length. */
+const MOST_SCANNED = 500_000;
+/** In the whole command. A step with no word counts as one. */
+const MOST_WORDS = 1000;
+const LONGEST_FLAG = 1000;
 const MOST_FOLDERS = 8;
-const MOST_DEPTH = 100;
+const MOST_DEPTH = 40;
 
+/** Where a substitution or a here-document may open. */
+const OPENING = /[$<>]\(|\$\{|<</g;
 const UNKNOWN_FOLDER: Folders = [undefined];
 const NOT_A_FILE = /^\/dev\/(null|stdout|stderr|fd\/[12])$/;
 /** They run in the shell itself, or are well-known functions of it, and may leave it anywhere. */
@@ -54,7 +63,9 @@ const MAY_MOVE = /^(pushd|popd|chdir|source|\.|eval|builtin|command|z|j)$/;
 export const ACTIVATES_PYTHON = /^(source|\.) \S*\/bin\/activate$/;
 
 export function scriptOf(command: string): Script {
-  if (command.length > MOST_CHARACTERS) return { steps: [], obscure: true, straight: false, endsIn: undefined };
+  const { length } = command;
+  const isHuge = length > MOST_CHARACTERS || (command.match(OPENING)?.length ?? 0) * length > MOST_SCANNED;
+  if (isHuge) return { steps: [], obscure: true, straight: false, endsIn: undefined };
   const reader = new StepReader();
   const [endsIn] = reader.read(parse(command), ['.'], { piped: false, substituted: false });
   return { steps: reader.steps, obscure: reader.obscure, straight: reader.straight, endsIn };
@@ -67,10 +78,11 @@ class StepReader {
   /** Variables that this command has set, and whether any value of theirs could be a flag. */
   readonly #open = new Map<string, boolean>();
   #depth = 0;
+  #words = 0;
 
   /** Returns where the node leaves the shell. */
   read(node: SyntaxNode, folders: Folders, context: Context): Folders {
-    if (this.#depth >= MOST_DEPTH) return this.#giveUp();
+    if (this.#depth >= MOST_DEPTH || this.#words > MOST_WORDS) return this.#giveUp();
     this.#depth++;
     const after = this.#readNode(node, folders, context);
     this.#depth--;
@@ -167,14 +179,15 @@ class StepReader {
   }
 
   #readChain({ commands, operators }: AndOr, folders: Folders, context: Context): Folders {
-    const passed = [folders];
+    const hasFallback = operators.includes('||');
+    let passed = folders;
     return commands.reduce((before: Folders, command, index) => {
       const afterFailure = operators[index - 1] === '||';
-      const from = afterFailure && before !== folders ? anyOf(before, ...passed) : before;
+      const from = afterFailure && before !== folders ? anyOf(before, passed) : before;
       const after = this.read(command, from, context);
       if (afterFailure) this.straight = false;
-      passed.push(after);
-      const mayNotRun = operators.slice(0, index).includes('||') || (index > 0 && operators.includes('||'));
+      passed = anyOf(passed, after);
+      const mayNotRun = index > 0 && hasFallback;
       return mayNotRun && after !== from ? UNKNOWN_FOLDER : after;
     }, folders);
   }
@@ -190,8 +203,10 @@ class StepReader {
 
   #readCommand(node: Command, folders: Folders, context: Context): Folders {
     this.#readChildren(node, folders, context);
-    if (node.args.length > MOST_WORDS) return this.#giveUp();
+    this.#words += 1 + node.prefix.length + node.args.length + node.redirects.length;
+    if (this.#words > MOST_WORDS) return this.#giveUp();
     const words = (node.name ? [node.name, ...node.args] : []).map((word) => wordOf(word, this.#open));
+    if (words.some(({ text }) => text.startsWith('-') && text.length > LONGEST_FLAG)) return this.#giveUp();
     const assignments = node.prefix.filter((part) => part.type === 'Assignment');
     if (!node.name)
       for (const { name, value } of assignments)

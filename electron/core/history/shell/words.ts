@@ -13,6 +13,9 @@ export interface Word {
 /** Stands for the paths that `xargs` or `find -exec` hands to a program. */
 export const SOME_PATHS: Word = { text: '{}', exact: false, open: false };
 
+/** As on macOS. Without a limit, each `cd` of a chain would make the next one slower. */
+const LONGEST_PATH = 1024;
+
 export interface Arguments {
   operands: Word[];
   flags: { name: string; value: string | undefined }[];
@@ -54,7 +57,7 @@ export function textsOf(words: readonly Word[]): string {
 export function pathOf({ text, exact }: Word, folder: string | undefined): string | undefined {
   if (!exact || text === '') return undefined;
   const base = /^[/~]/.test(text) ? '' : folder;
-  if (base === undefined) return undefined;
+  if (base === undefined || base.length + text.length > LONGEST_PATH) return undefined;
   const path = posix.join(base, text).replace(/(?<=.)\/$/, '');
   // Nothing here knows what lies above the home folder.
   return (base || text).startsWith('~') === path.startsWith('~') ? path : undefined;
