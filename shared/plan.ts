@@ -12,6 +12,21 @@ export const weightsSchema = z.strictObject({
 });
 export type PlanWeights = z.infer<typeof weightsSchema>;
 
+/** `write` is for either cache lifetime. The meters cannot tell it from a limit's size, so it is never learnt. */
+const tokenWeightsSchema = weightsSchema.extend({ write: z.number() });
+export type TokenWeights = z.infer<typeof tokenWeightsSchema>;
+
+/** A meter whose size has been learnt, as plan use: tokens by their weights, at their model's price for plain input. */
+export const limitSchema = z.object({ id: z.string(), name: z.string(), size: z.number() });
+export type Limit = z.infer<typeof limitSchema>;
+
+/** What it takes to price a call on an account's plan, and to word the amount. */
+export interface KnownPlan {
+  weights: TokenWeights;
+  /** Shortest first. */
+  limits: Limit[];
+}
+
 /** Anthropic publishes no weights. These are the best fit that subscribers have published. */
 export const PUBLIC_WEIGHTS: Readonly<PlanWeights> = { read: 0.011, output: 5 };
 /** For either lifetime. The meters cannot tell it from the limit's size, so it is not learnt. */
@@ -46,4 +61,9 @@ export function formatUse(use: number, fiveHourLimit: number | null): string {
   return fiveHourLimit
     ? `${formatPoints(use, fiveHourLimit)} of the 5-hour limit`
     : `$${Math.abs(use).toFixed(2)} at plan weights`;
+}
+
+export function knownPlan({ weights, fiveHourLimit }: Pick<PlanEstimate, 'weights' | 'fiveHourLimit'>): KnownPlan {
+  const limits = fiveHourLimit ? [{ id: 'fiveHour', name: '5-hour', size: fiveHourLimit }] : [];
+  return { weights: { ...weights, write: WRITE_WEIGHT }, limits };
 }

@@ -3,8 +3,9 @@ import type { Topic } from '../../shared/api/events.ts';
 import type { CallRecord, Incident } from '../../shared/calls.ts';
 import { callRecordSchema } from '../../shared/calls.ts';
 import { promptTokens } from '../../shared/usage.ts';
-import { type PlanEstimate, PUBLIC_WEIGHTS } from '../../shared/plan.ts';
+import { type KnownPlan, knownPlan } from '../../shared/plan.ts';
 import { messageOf } from '../base/user-error.ts';
+import { CLAUDE_PLAN_WEIGHTS } from '../clients/claude/plan.ts';
 import { useOfCall } from '../core/cost/costs.ts';
 import type { Metered, TrialStep } from '../core/engine/ports.ts';
 import { recordTrialStep } from '../store/trial.ts';
@@ -21,7 +22,7 @@ export interface Recorder {
   record(this: void, call: CallRecord, metered?: Metered): void;
   report(this: void, incident: Incident): void;
   recordTrial(this: void, step: TrialStep): void;
-  planOf(this: void, account: string | undefined): Pick<PlanEstimate, 'weights' | 'fiveHourLimit'>;
+  planOf(this: void, account: string | undefined): KnownPlan;
 }
 
 export function createRecorder({ store, events, now }: AccountingContext, realTime: () => number): Recorder {
@@ -53,19 +54,21 @@ export function createRecorder({ store, events, now }: AccountingContext, realTi
       if (checked) write('calls', call.sessionId, (db) => recordCall(db, checked, recordedAt));
       if (checked) followOutage(checked, { write, report, events });
       if (!isSound) reportFault(call.sessionId, `its ${checked ? 'saving' : 'cost'} could not be worked out.`);
-      if (!checked || !(metered?.meters.fiveHour || metered?.meters.weekly)) return;
+      const meters = metered?.meters;
+      if (!checked || !meters || !(meters.fiveHour || meters.weekly)) return;
       const readAt = now();
       write('status', null, (db) => {
-        storeMeters(db, { ...metered.meters, readAt });
-        if (!metered.isExtraUsage) recordReading(db, metered, useOfCall(checked, readOwnPrices(db)).used, readAt);
+        storeMeters(db, { ...meters, readAt });
+        if (!metered.isExtraUsage)
+          recordReading(db, { ...metered, meters }, useOfCall(checked, readOwnPrices(db)).used, readAt);
       });
     },
     planOf(account) {
       try {
-        return store.read((db) => readPlanOf(db, account));
+        return store.read((db) => knownPlan(readPlanOf(db, account)));
       } catch {
         // The store reports its own trouble.
-        return { weights: PUBLIC_WEIGHTS, fiveHourLimit: null };
+        return { weights: CLAUDE_PLAN_WEIGHTS, limits: [] };
       }
     },
   };

@@ -1,6 +1,6 @@
 // What has been learnt of each account's plan. An account is known only by a salted hash.
 import { createHmac, randomBytes } from 'node:crypto';
-import type { Currency, PlanEstimate } from '../../shared/plan.ts';
+import { type Currency, knownPlan, type PlanEstimate } from '../../shared/plan.ts';
 import { type CostModel, listPrices } from '../core/cost/cost-model.ts';
 import { planCosts, type Unweighted } from '../core/cost/plan.ts';
 import { learnPlan, limitsOf, type MeteredWindow } from '../core/cost/plan-learner.ts';
@@ -70,11 +70,16 @@ export function readPayingPlan(db: Db): PlanEstimate | undefined {
 
 export function readCostModel(db: Db, currency = readCurrency(db)): CostModel {
   if (currency === 'list') return listPrices(readOwnPrices(db));
-  const { weights, fiveHourLimit } = readPlan(db);
-  return planCosts(weights, readOwnPrices(db), fiveHourLimit);
+  const { weights, limits } = knownPlan(readPlan(db));
+  return planCosts(weights, readOwnPrices(db), limits);
 }
 
-export function recordReading(db: Db, { account, meters }: Metered, use: Unweighted, at: number): void {
+export function recordReading(
+  db: Db,
+  { account, meters }: Metered & Required<Pick<Metered, 'meters'>>,
+  use: Unweighted,
+  at: number,
+): void {
   const resetsAt = meters.fiveHour?.resetsAt;
   if (!resetsAt) return;
   db.prepare('INSERT OR IGNORE INTO plan_salt VALUES (1, ?)').run(randomBytes(16).toString('hex'));

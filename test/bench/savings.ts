@@ -7,7 +7,8 @@ import { type EngineReplayOptions, replayRecording } from '../../electron/analys
 import type { Recording } from '../../electron/clients/claude/transcripts/recording.ts';
 import { COMPACTION_RESERVE, INTERACTIVE_WINDOW } from '../../electron/clients/claude/wire/compaction.ts';
 import { listPrices, ratesFor } from '../../electron/core/cost/cost-model.ts';
-import { PUBLIC_WEIGHTS, planCosts } from '../../electron/core/cost/plan.ts';
+import { CLAUDE_PLAN_WEIGHTS } from '../../electron/clients/claude/plan.ts';
+import { planCosts } from '../../electron/core/cost/plan.ts';
 import { priceOf } from '../../electron/core/cost/prices.ts';
 import { sum } from '../../electron/core/predictor/statistics.ts';
 import { DEFAULT_POLICY, type Policy } from '../../electron/core/strategy/policy.ts';
@@ -41,7 +42,7 @@ const ARMS: Record<string, Arm> = {
 
 /** The client caches for an hour on a plan, and for five minutes on a key. */
 const PAYERS = [
-  { costs: planCosts(PUBLIC_WEIGHTS), lifetime: '1h' },
+  { costs: planCosts(CLAUDE_PLAN_WEIGHTS), lifetime: '1h' },
   { costs: listPrices(), lifetime: '5m' },
 ] as const;
 

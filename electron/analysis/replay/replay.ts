@@ -1,7 +1,8 @@
 // Plays a recording through the real engine. Nothing is sent: the engine's model of the cache does the billing, so
 // every figure is an estimate.
 import type { Recording } from '../../clients/claude/transcripts/recording.ts';
-import type { PlanWeights } from '../../../shared/plan.ts';
+import type { TokenWeights } from '../../../shared/plan.ts';
+import { CLAUDE_PLAN_WEIGHTS } from '../../clients/claude/plan.ts';
 import { COMPACTION_RESERVE, INTERACTIVE_WINDOW } from '../../clients/claude/wire/compaction.ts';
 import { PLAIN_CLIENT } from '../../core/engine/client.ts';
 import { createEngine } from '../../core/engine/engine.ts';
@@ -25,7 +26,7 @@ export interface EngineReplayOptions extends ReplayOptions {
   /** As in auto mode, where a safety check reads each request. A transcript does not say whether one did. */
   safeguarded?: boolean;
   /** For a policy whose currency is a plan. The public estimate by default. */
-  weights?: PlanWeights;
+  weights?: TokenWeights;
   /** The interactive client compacts sooner than the window forces it to. */
   interactive?: boolean;
   viaMod?: boolean;
@@ -40,11 +41,11 @@ const ANSWERED = { status: 200, extraUsage: [], priceFactor: 1, signatures: [], 
  * between two replays, never between a replay and the recorded usage.
  */
 export function replayRecording(recording: Recording, policy: Policy, options: EngineReplayOptions = {}): PlayedCall[] {
-  const { forecaster, weights, viaMod } = options;
+  const { forecaster, weights = CLAUDE_PLAN_WEIGHTS, viaMod } = options;
   const faults: string[] = [];
   const engineOptions: EngineOptions = {
     memory: createVolatileMemory(),
-    planOf: weights && (() => ({ weights, fiveHourLimit: null })),
+    planOf: () => ({ weights, limits: [] }),
     policyFor: () => policy,
     record() {},
     report: ({ kind, message }) => kind === 'internal-error' && faults.push(message),

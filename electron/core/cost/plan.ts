@@ -1,18 +1,12 @@
 // The cost model of a plan. Its unit is a dollar's worth of plain input, so models weigh as their list prices do.
-import { formatUse, type PlanWeights, WRITE_WEIGHT } from '../../../shared/plan.ts';
+import { formatUse, type Limit, type PlanWeights, WRITE_WEIGHT } from '../../../shared/plan.ts';
 import { type Price, promptTokens, type Usage } from '../../../shared/usage.ts';
 import type { CostModel } from './cost-model.ts';
 import { priceOf } from './prices.ts';
 
-export { PUBLIC_WEIGHTS } from '../../../shared/plan.ts';
-
 type OwnPrices = Readonly<Record<string, Price>>;
 
-export function planCosts(
-  weights: PlanWeights,
-  ownPrices: OwnPrices = {},
-  fiveHourLimit: number | null = null,
-): CostModel {
+export function planCosts(weights: PlanWeights, ownPrices: OwnPrices = {}, limits: readonly Limit[] = []): CostModel {
   return {
     currency: 'plan',
     priceOf(model, prompt) {
@@ -27,7 +21,7 @@ export function planCosts(
         output: input * weights.output,
       };
     },
-    describe: (use) => formatUse(use, fiveHourLimit),
+    describe: (use) => formatUse(use, limits[0]?.size ?? null),
   };
 }
 

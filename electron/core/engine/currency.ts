@@ -1,7 +1,7 @@
 // What pays for a call.
 import type { Currency } from '../../../shared/plan.ts';
 import { type CostModel, listPrices } from '../cost/cost-model.ts';
-import { PUBLIC_WEIGHTS, planCosts } from '../cost/plan.ts';
+import { planCosts } from '../cost/plan.ts';
 import type { Policy } from '../strategy/policy.ts';
 import type { EngineOptions, ReplySummary } from './ports.ts';
 import type { Caller } from './request.ts';
@@ -23,6 +23,6 @@ export function costModelFor(
   options: EngineOptions,
 ): CostModel {
   if (currency === 'list') return listPrices(policy.prices);
-  const plan = options.planOf?.(account);
-  return planCosts(plan?.weights ?? PUBLIC_WEIGHTS, policy.prices, plan?.fiveHourLimit);
+  const { weights, limits } = options.planOf(account);
+  return planCosts(weights, policy.prices, limits);
 }

@@ -45,7 +45,7 @@ export function passingExchange(
           { ...about, strategy: policy.strategy, level: policy.level, currency, decision },
           reply,
         );
-        options.record(row, reply.plan && { ...reply.plan, account: caller.account });
+        options.record(row, { ...reply.plan, account: caller.account });
       });
     },
   };
@@ -141,7 +141,7 @@ export class PlannedExchange<Call, Source, Body> implements Exchange<Body> {
       currency,
       decision,
     };
-    const metered = reply.plan && { ...reply.plan, account: request.account };
+    const metered = { ...reply.plan, account: request.account };
     guard.run(() => this.#context.record(rowOf(request, circumstances, reply, account), metered));
     guard.run(() => (answered ? this.#blame() : this.#explain(reply)));
     if (!account || !usage || kind !== 'turn') return;

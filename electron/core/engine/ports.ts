@@ -1,7 +1,7 @@
 // What the engine takes from the rest of the service, and what it gives back.
 import type { CallRecord, Incident } from '../../../shared/calls.ts';
 import type { Inspection, ItemText } from '../../../shared/inspection.ts';
-import type { Currency, PlanEstimate } from '../../../shared/plan.ts';
+import type { Currency, KnownPlan } from '../../../shared/plan.ts';
 import type { Usage } from '../../../shared/usage.ts';
 import type { MeterReport } from '../cost/meter-report.ts';
 import type { Work } from '../work.ts';
@@ -97,14 +97,15 @@ export interface TrialStep {
   isFinished: boolean;
 }
 
-export type Metered = MeterReport & Pick<Caller, 'account'>;
+/** Whose call it was, and what its reply said of that account's limits, if anything. */
+export type Metered = Partial<MeterReport> & Pick<Caller, 'account'>;
 
 export interface EngineOptions {
   memory: ConversationMemory;
   /** Asked on every call, so it must be quick. */
   policyFor(sessionId: string, project: string | null): Policy;
-  /** What is known of an account's plan. Without it, a plan has the public weights. */
-  planOf?(account: string | undefined): Pick<PlanEstimate, 'weights' | 'fiveHourLimit'>;
+  /** Asked only for a call that a plan pays for. */
+  planOf(account: string | undefined): KnownPlan;
   record(call: CallRecord, metered?: Metered): void;
   report(incident: Incident): void;
   forecaster?: Forecaster;

@@ -1,7 +1,7 @@
 // A task's forecast for each current model. Pure: what was learnt from this user comes in as a parameter.
 import type { ModelForecast, Prediction, Range, Task } from '../../../shared/api/prediction.ts';
 import { formatCount, formatModel, formatPercent, formatTokens } from '../../../shared/format.ts';
-import type { PlanEstimate } from '../../../shared/plan.ts';
+import { knownPlan, type PlanEstimate } from '../../../shared/plan.ts';
 import type { Price } from '../../../shared/usage.ts';
 import { type CostModel, listPrices } from '../cost/cost-model.ts';
 import { planCosts } from '../cost/plan.ts';
@@ -29,7 +29,7 @@ const LARGEST_GUESSED_CONTEXT = 150_000;
 const PLAN_NOTE = "Plan use is the same tokens as your plan's limits weigh them, and the recommendation goes by it.";
 
 export function predict(task: Task, { adaptation, prices, plan }: UserKnowledge): Prediction {
-  const paidIn = plan ? planCosts(plan.weights, prices, plan.fiveHourLimit) : listPrices(prices);
+  const paidIn = plan ? planCosts(plan.weights, prices, knownPlan(plan).limits) : listPrices(prices);
   const text = task.text.trim();
   const features = textFeatures(text);
   const situation = situationOf(task);
