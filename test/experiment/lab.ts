@@ -12,7 +12,7 @@ import { loadTask } from '../../electron/lab/experiment/task.ts';
 import { copiedFolder } from '../../electron/install/installation.ts';
 import type { ScriptedModel } from '../../electron/lab/mock/script.ts';
 import type { ArmName, Design } from '../../shared/experiment.ts';
-import { CLAUDE_BINARY } from '../support/claude.ts';
+import { BARE_CLAUDE, CLAUDE_BINARY } from '../support/claude.ts';
 import { throwawayFolder } from '../support/folders.ts';
 import { mockApi } from '../support/mock.ts';
 import { aDesign } from './sample.ts';
@@ -87,7 +87,7 @@ export async function setUp({
   async function runner(overrides: Partial<RunnerOptions> = {}) {
     const halt = await runPending(experiment, {
       tasks: [task],
-      agent: design.agent === 'loop' ? runLoop : claudeAgent(CLAUDE_BINARY),
+      agent: design.agent === 'loop' ? runLoop : claudeAgent(sandbox === NO_SANDBOX ? CLAUDE_BINARY : BARE_CLAUDE),
       sandbox,
       upstream: mock.url,
       apiKey: API_KEY,

@@ -1,4 +1,4 @@
-// Drives the real Claude Code, as installed from npm, cut off from the machine's own settings and credentials.
+// Drives the real Claude Code, as installed from npm, cut off from the machine's own settings, credentials and network.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
@@ -8,11 +8,14 @@ import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import { throwawayFolder, writeFiles } from './folders.ts';
+import { offline } from './offline.ts';
 
 export const DUMMY_KEY = 'sk-ant-dummy-key-for-the-mock';
 
 const clientPackage = `@anthropic-ai/claude-code-${process.platform}-${process.arch}/package.json`;
-export const CLAUDE_BINARY = join(dirname(createRequire(import.meta.url).resolve(clientPackage)), 'claude');
+/** Only for a sandbox that has no network. */
+export const BARE_CLAUDE = join(dirname(createRequire(import.meta.url).resolve(clientPackage)), 'claude');
+export const CLAUDE_BINARY = offline(BARE_CLAUDE, { CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: '1' });
 
 export interface Sandbox {
   home: string;
