@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { throwawayFolder } from '../../test/support/folders.ts';
 import { fingerprintOf } from './built.js';
@@ -57,18 +57,20 @@ describe('a command that is run again on a newer Node', () => {
   });
 
   it('hears two quick Ctrl-Cs twice, also when the launcher is behind', async () => {
-    const { parent, lines, ended } = await launched(COUNT_SIGINTS);
+    const { parent, lines, ended } = await launched(
+      `process.on('message', ({ signal }) => console.log(signal)); ${COUNT_SIGINTS}`,
+    );
     for (const count of [2, 3]) {
       process.kill(Number(lines[0]), 'SIGINT');
       await expect.poll(() => lines.length).toBe(count);
     }
-    for (let count = 0; count < 2; count++) {
+    for (const count of [4, 5]) {
       parent.kill('SIGINT');
-      await sleep(50);
+      await expect.poll(() => lines.length).toBe(count);
     }
     parent.kill('SIGTERM');
     expect(await ended).toEqual([7, null]);
-    expect(lines.slice(1)).toEqual(['interrupted', 'interrupted']);
+    expect(lines.slice(1)).toEqual(['interrupted', 'interrupted', 'SIGINT', 'SIGINT', 'SIGTERM']);
   });
 
   it('dies of a signal that it does not handle, and the launcher with it', async () => {
@@ -127,7 +129,7 @@ describe('the launcher', () => {
     const lock = path.join(throwawayFolder(), 'lock');
     const steps: string[] = [];
     const failing = withLock(lock, async () => {
-      await sleep(150);
+      await nextTurn();
       steps.push('first ends');
       throw new Error('broken');
     });

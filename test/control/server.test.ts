@@ -3,7 +3,6 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { MAX_BODY_BYTES } from '../../electron/control/request.ts';
 import { createClient } from '../../shared/api/client.ts';
@@ -152,14 +151,15 @@ describe('the page', () => {
 
 describe('events', () => {
   it('name the sessions that called, join a burst into one, and stop when the calls do', async () => {
-    const { api, add } = await startLedger();
+    const { api, add, events } = await startLedger();
     const { changes } = listen(api);
     await expect.poll(() => changes).toEqual([EVERYTHING_CHANGED]);
     add({ sessionId: 'a' }, { sessionId: 'b' }, { sessionId: 'a' });
     await expect.poll(() => changes[1]).toEqual({ topics: ['calls'], sessionIds: ['a', 'b'] });
     await api.call(overviewApi.get);
-    await sleep(400);
-    expect(changes).toHaveLength(2);
+    // Events keep their order, so any other would come with this one or before it.
+    events.publish('status');
+    await expect.poll(() => changes.slice(2)).toEqual([{ topics: ['status'], sessionIds: [] }]);
   });
 
   it('tell of midnight with no call to prompt them', async () => {

@@ -1,6 +1,6 @@
-import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { closeSync, constants, existsSync, openSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { useTool } from '../../electron/lab/experiment/agents/tools.ts';
 import { Budget } from '../../electron/lab/experiment/budget.ts';
 import { openCallFilter } from '../../electron/lab/experiment/call-filter.ts';
@@ -108,9 +108,11 @@ describe.each([...new Set([sandbox, NO_SANDBOX])])('a command in $name', (used) 
   });
 
   test('takes what it started in the background with it', async () => {
-    const { run } = bench(60, used);
-    await run('(while true; do echo tick >> ticks; sleep 0.02; done) & sleep 0.1');
-    expect((await run('rm -f ticks; sleep 0.3; ls')).content).toBe('inside.txt\n');
+    const { run, workspace } = bench(60, used);
+    await run('mkfifo held; exec 3<>held; sleep 600 &');
+    // A pipe can be opened like this only while some process still holds its other end.
+    const open = () => closeSync(openSync(join(workspace.project, 'held'), constants.O_WRONLY | constants.O_NONBLOCK));
+    await vi.waitFor(() => expect(open).toThrow('ENXIO'), 30_000);
   });
 });
 

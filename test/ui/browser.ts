@@ -28,6 +28,7 @@ export async function newPage(browser: Browser, view: string | undefined, option
   });
   // Generous, because CI machines are small.
   page.setDefaultTimeout(45_000);
+  await page.addInitScript(noteRequests);
   return page;
 }
 
@@ -37,11 +38,38 @@ export function setHidden(hidden: boolean) {
   document.dispatchEvent(new Event('visibilitychange'));
 }
 
-/** Waits until the screen has loaded and drawn. */
+/** Runs in the page, before its own scripts. Seen from outside, a request shows up only some time after it is made. */
+function noteRequests() {
+  const fetch = window.fetch.bind(window);
+  window.requests = { made: 0, unanswered: 0, streams: [] };
+  window.fetch = (url, init) => {
+    const answer = fetch(url, init);
+    requests.made++;
+    if (url.endsWith('/events')) requests.streams.push(init.signal);
+    else {
+      requests.unanswered++;
+      const answered = () => requests.unanswered--;
+      answer.then((response) => response.clone().arrayBuffer()).then(answered, answered);
+    }
+    return answer;
+  };
+}
+
+/** How many requests the page has made so far, and whether it holds an event stream open. */
+export function requestsOf(page: Page) {
+  return page.evaluate(() => ({ made: requests.made, listening: requests.streams.some(({ aborted }) => !aborted) }));
+}
+
+/** Waits until the screen has loaded and drawn. It loads in steps: its code, its data, the data of its parts, its charts. */
 export async function settled(page: Page) {
-  // A screen loads in steps: its code, its data, then the data of its parts. Charts measure their box before they draw.
-  for (let step = 0; step < 2; step++) {
-    await page.waitForFunction(() => document.querySelector('h1') && !document.querySelector('[aria-busy=true]'));
-    await page.waitForTimeout(150);
-  }
+  const isStill = async () => {
+    const state = () => `${requests.made} ${requests.unanswered} ${document.body.innerHTML}`;
+    const before = state();
+    // A chart measures its box in one frame, and draws in the next.
+    for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+    const isLoaded = document.querySelector('h1') && !document.querySelector('[aria-busy=true]');
+    return Boolean(isLoaded) && requests.unanswered === 0 && state() === before;
+  };
+  await page.locator('h1').first().waitFor({ state: 'attached' });
+  while (!(await page.evaluate(isStill)));
 }

@@ -2,7 +2,7 @@ import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { dataPaths } from '../../electron/install/data-folder.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
-import { setHidden, urlOf } from './browser.ts';
+import { requestsOf, setHidden, settled, urlOf } from './browser.ts';
 import { expectText, openPage, startApp } from './harness.ts';
 import { longSession } from './traffic.ts';
 
@@ -121,20 +121,16 @@ test('an idle popover asks for nothing, and a hidden one catches up only when it
   // Once this shows, the page is listening.
   await app.api.call(settingsApi.update, { paused: true });
   await page.getByText('Each session sends the history').waitFor();
+  await settled(page);
 
-  const requests: string[] = [];
-  page.on('request', (request) => requests.push(request.url()));
-  // The last requests of loading may still come, but a page that polled would never have a quiet half hour.
-  const requestsInHalfAnHour = async () => {
-    await page.clock.runFor('30:00');
-    await page.waitForTimeout(500);
-    return requests.splice(0);
-  };
-  await expect.poll(requestsInHalfAnHour).toEqual([]);
+  const idle = await requestsOf(page);
+  await page.clock.runFor('30:00');
+  expect(await requestsOf(page)).toEqual({ made: idle.made, listening: true });
+  // With no stream open, nothing can tell it of a call.
   await page.evaluate(setHidden, true);
   await client.prompt('Two');
-  await page.waitForTimeout(500);
-  expect(requests).toEqual([]);
+  await page.clock.runFor('30:00');
+  expect(await requestsOf(page)).toEqual({ made: idle.made, listening: false });
 
   await page.evaluate(setHidden, false);
   await expectText(page.getByRole('article')).toContain('2 calls');
