@@ -31,15 +31,16 @@ export interface StageOptions {
   window?: number;
   /** The plan meters that the mock reports. */
   plan?: MockOptions['plan'];
+  pace?: MockOptions['pace'];
 }
 
 export type Stage = Awaited<ReturnType<typeof startStage>>;
 
-export async function startStage({ settings = {}, policy, window, plan }: StageOptions = {}) {
+export async function startStage({ settings = {}, policy, window, plan, pace }: StageOptions = {}) {
   let aheadMs = 0;
   const clock = () => Date.now() + aheadMs;
   const book = createPlaybook();
-  const api = await mockApi({ model: (request) => book.model(request), now: clock, window, plan });
+  const api = await mockApi({ model: (request) => book.model(request), now: clock, window, plan, pace });
   const ledger: CallRecord[] = [];
   const incidents: Incident[] = [];
   const takeBreak = () => void (aheadMs += LONGER_THAN_ANY_CACHE_MS);

@@ -52,17 +52,30 @@ export function frame(event: WireObject): string {
   return `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`;
 }
 
-export function streamFrames(answer: Answered): string[] {
+export interface Frame {
+  text: string;
+  /** The block that this frame ends, if another follows it. */
+  ends?: Block;
+}
+
+export function streamFrames(answer: Answered): Frame[] {
   const message = messageBody(answer);
   const usage = { ...message.usage, output_tokens: 1, output_tokens_details: undefined };
   const ending = { stop_reason: answer.stopReason, stop_sequence: null, ...safeguardResults(answer) };
-  return [
+  const events: WireObject[] = [
     { type: 'message_start', message: { ...message, content: [], stop_reason: null, usage } },
     { type: 'ping' },
     ...answer.content.flatMap(blockEvents),
     { type: 'message_delta', delta: ending, usage: wireUsage(answer) },
     { type: 'message_stop' },
-  ].map(frame);
+  ];
+  return events.map((event, at) => ({
+    text: frame(event),
+    ends:
+      event.type === 'content_block_stop' && events[at + 1]?.type === 'content_block_start'
+        ? answer.content[Number(event.index)]
+        : undefined,
+  }));
 }
 
 function blockEvents(block: Block, index: number): WireObject[] {

@@ -1,7 +1,7 @@
 import Anthropic from '@anthropic-ai/sdk';
 import { expect, test } from 'vitest';
 import { mockApi } from '../../../test/support/mock.ts';
-import { read } from './steps.ts';
+import { read, together } from './steps.ts';
 
 const REQUEST = { model: 'claude-opus-5-6', max_tokens: 100, messages: [{ role: 'user', content: 'Hello' }] };
 
@@ -60,4 +60,17 @@ test("sends a plan's meters, also on a compressed reply", async () => {
     'anthropic-ratelimit-unified-5h-utilization': '0.40',
     'anthropic-ratelimit-unified-7d-utilization': '0.07',
   });
+});
+
+test('a reply comes block by block, and its second call only after the wait that follows the first', async () => {
+  const { promise, resolve } = Promise.withResolvers();
+  const pace = ({ type }) => (type === 'tool_use' ? promise : Promise.resolve());
+  const { messages } = await start({ model: () => together(read('a.txt'), read('b.txt')), pace });
+  const ended = [];
+  const stream = messages.stream(REQUEST).on('contentBlock', ({ type }) => ended.push(type));
+
+  await expect.poll(() => ended).toEqual(['thinking', 'tool_use']);
+  resolve();
+  await stream.done();
+  expect(ended).toEqual(['thinking', 'tool_use', 'tool_use']);
 });

@@ -9,7 +9,7 @@ import type { Block } from '../../core/history/wire.ts';
 import { sendJson } from '../../proxy/refusal.ts';
 import type { ApiOptions } from './api.ts';
 import { createInProcessApi } from './api.ts';
-import { deliver } from './deliver.ts';
+import { deliver, modelPace, type Pace } from './deliver.ts';
 import { errorBody } from './events.ts';
 import { newId } from './message.ts';
 import type { RequestBody } from './request.ts';
@@ -22,6 +22,8 @@ export interface MockOptions extends ApiOptions {
   plan?: () => { fiveHour: number; week: number } | undefined;
   /** When a window of each meter ends, in milliseconds. By default they are counted from 1970. */
   planResetsAt?: number;
+  /** The wait between the blocks of a streamed reply. By default, a short one after each call. */
+  pace?: Pace;
   /** False keeps nothing, for long runs. */
   keep?: boolean;
 }
@@ -92,7 +94,7 @@ export async function startMockApi(options: MockOptions = {}): Promise<MockApi> 
     if ('error' in answer) return fail(answer.status, answer.error, answer.headers);
     Object.assign(entry, { status: 200, content: answer.content, usage: answer.usage, costUsd: answer.costUsd });
     costUsd += answer.costUsd;
-    await deliver(response, answer);
+    await deliver(response, answer, options.pace ?? modelPace);
   }
 
   // Busy with many sessions, it would otherwise close a connection as idle just as the proxy sends on it.

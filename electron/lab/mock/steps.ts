@@ -1,5 +1,5 @@
 // Shorthand for scripts. Every step thinks first, because thinking is what a careless rewrite invalidates.
-import type { Reply } from './script.ts';
+import type { MockRequest, Reply } from './script.ts';
 
 const THINKING_TOKENS = 60;
 
@@ -23,8 +23,24 @@ export function bash(command: string): Reply {
   return call('Bash', { command });
 }
 
-export function delegate(description: string, prompt: string): Reply {
-  return call('Agent', { description, prompt, subagent_type: 'general-purpose', run_in_background: false });
+export function delegate(
+  description: string,
+  prompt: string,
+  where: 'foreground' | 'background' = 'foreground',
+): Reply {
+  return call('Agent', {
+    description,
+    prompt,
+    subagent_type: 'general-purpose',
+    run_in_background: where === 'background',
+  });
+}
+
+/** A subagent's last step. In auto mode the client gives it a tool for its report, and otherwise takes its answer. */
+export function handBack(report: string): (request: MockRequest) => Reply {
+  const tool = 'SubagentHandback';
+  return ({ body }) =>
+    body.tools?.some(({ name }) => name === tool) ? call(tool, { message: report }) : answer(report);
 }
 
 /** Several steps' calls in one reply. */
