@@ -6,6 +6,7 @@ const LAYERS = [
   ['core'],
   ['install'],
   ['store'],
+  ['edits'],
   ['clients'],
   ['proxy'],
   ['accounting'],

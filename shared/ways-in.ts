@@ -17,5 +17,12 @@ export function recommendedWay(currency: Currency, isModBlocked: boolean): WayIn
   return currency === 'plan' && !isModBlocked ? 'mod' : 'proxy';
 }
 
+export function describeRecommendation(recommended: WayIn, modObstacle: string | null): string {
+  if (modObstacle) return `The proxy is recommended: the mod would stay idle. ${modObstacle}`;
+  return recommended === 'mod'
+    ? 'The mod is recommended for your plan login: it saves nearly as much as the proxy, and your token stays with Claude Code.'
+    : 'The proxy is recommended for an API key, where it saves more. On a Pro or Max plan, choose the mod.';
+}
+
 export const MOD_FILES_WARNING =
   "The mod's checkpoints are part of Claude Code's own history, and name files that Plateau keeps. Once those are deleted, the agent can no longer read what was folded.";

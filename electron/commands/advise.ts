@@ -3,8 +3,8 @@ import { ADVICE_IDS, type AdviceId } from '../../shared/api/advice.ts';
 import { type Consultation, consult } from '../analysis/advice/advise.ts';
 import { TranscriptSurvey } from '../analysis/advice/gather.ts';
 import { misuse, UserError } from '../base/user-error.ts';
-import { claudeConfigDir } from '../clients/claude/locations.ts';
-import { settingsPathOf, undoPiece } from '../clients/claude/settings/applied.ts';
+import { claudeConfigDir, settingsFileOf } from '../clients/claude/locations.ts';
+import { applyAdvice, readApplied, undoAdvice } from '../clients/claude/settings/applied.ts';
 import type { Currency } from '../../shared/plan.ts';
 import { readCostModel } from '../store/plans.ts';
 import { withReader } from '../store/reader.ts';
@@ -82,21 +82,27 @@ async function consultOn(paths: string[], { dataDir, project, currency }: Option
   return consultation;
 }
 
-async function apply(id: AdviceId, consultation: Consultation, { project, yes, json }: Options): Promise<void> {
-  const change = consultation.preview(id);
+async function apply(id: AdviceId, consultation: Consultation, options: Options): Promise<void> {
+  const { dataDir, project, yes, json } = options;
+  const previewed = consultation.preview(id);
   const piece = consultation.report.advice.find((advice) => advice.id === id);
-  if (piece && !(json && yes)) console[json ? 'error' : 'log'](describeChange(piece, change));
+  if (piece && !(json && yes)) console[json ? 'error' : 'log'](describeChange(piece, previewed.shown));
   if (!yes) await confirm('\nApply it?');
-  consultation.apply(id, Date.now());
-  if (json) return printJson({ applied: id, ...change });
+  await applyAdvice({ configDir: claudeConfigDir(process.env), dataDir }, previewed, Date.now());
+  if (json) return printJson({ applied: id, ...previewed.shown });
   const scope = project ? ' with the same --project' : '';
   console.log(`\nApplied, for sessions that start from now. \`plateau advise --undo ${id}\`${scope} takes it back.`);
 }
 
-function undo(id: AdviceId, { project, json }: Options): void {
-  const scope = { configDir: claudeConfigDir(process.env), project: project ?? null };
-  undoPiece(scope, id);
-  const settingsPath = settingsPathOf(scope);
+async function undo(id: AdviceId, { project, json }: Options): Promise<void> {
+  const configDir = claudeConfigDir(process.env);
+  const settingsPath = settingsFileOf(configDir, project ?? null);
+  if (!(await undoAdvice(configDir, id, project ?? null))) {
+    const applied = readApplied(configDir).filter((piece) => piece.id === id);
+    const places = applied.map((piece) => piece.project ?? 'your own settings').join(', ');
+    const elsewhere = places && ` It is applied in: ${places}.`;
+    throw new UserError(`${id} is not applied in ${settingsPath}, so nothing was changed.${elsewhere}`);
+  }
   if (json) printJson({ undone: id, settingsPath });
   else console.log(`Took ${id} out of ${settingsPath}.`);
 }

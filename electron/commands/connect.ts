@@ -1,10 +1,12 @@
 import { type Command, Option } from 'commander';
-import type { ConnectionStatus } from '../../shared/api/connection.ts';
+import { type ConnectionStatus, describeOpenSessions } from '../../shared/api/connection.ts';
+import { describeRecommendation, type WayIn } from '../../shared/ways-in.ts';
 import { clientVersion } from '../clients/claude/doctor/version-check.ts';
 import { modObstacle, USE_THE_PROXY } from '../clients/claude/settings/mod-obstacles.ts';
 import { warnOfLeaving } from './support/leaving.ts';
 import { announceConnection } from './support/steering.ts';
-import { connect, revive, startForMod } from '../service/connection/connect.ts';
+import { connect } from '../service/connection/connect.ts';
+import { reviveForMod, reviveProxy } from '../service/connection/revive.ts';
 import { noticeJson } from '../clients/claude/hook/script.ts';
 import type { ConnectOptions } from '../clients/claude/settings/proposal.ts';
 import type { ClientContext } from '../clients/claude/settings/routing.ts';
@@ -26,7 +28,7 @@ export function register(program: Command): void {
   program
     .command('connect')
     .description('send every Claude Code session through Plateau, by editing its settings')
-    .addOption(viaOption())
+    .addOption(viaOption().default(undefined))
     .addOption(yesOption())
     .option('--dry-run', 'show what would change, and change nothing')
     .option('--port <number>', "the proxy's port", wholeNumber(1, 65_535))
@@ -38,25 +40,28 @@ export function register(program: Command): void {
     .addOption(new Option('--revive', 'for the hook: start the service, and print its process id').hideHelp())
     .action(async (options: Options) => {
       const context = clientContext(options.dataDir);
-      if (options.revive && options.via === 'mod') await startForMod(context);
+      if (options.revive && options.via === 'mod') await reviveForMod(context);
       else await (options.revive ? answerHook(context) : askAndConnect(context, options));
     });
 }
 
-async function askAndConnect(context: ClientContext, options: Options): Promise<void> {
-  const isMod = options.via === 'mod';
-  if (isMod && (options.upstream || options.port))
+async function askAndConnect(context: ClientContext, given: Options): Promise<void> {
+  if (given.via === 'mod' && (given.upstream || given.port))
     throw misuse('The mod forwards nothing, so it takes no --upstream or --port.');
+  const { via, obstacle, advice } = await chooseWay(context, given);
+  const options = { ...given, via };
+  const isMod = via === 'mod';
   const before = await connectionStatus(context, options);
-  if (isMod) before.modObstacle = modObstacle(context, await clientVersion(context.env)) ?? null;
+  before.modObstacle ??= obstacle;
   if (isMod && before.modObstacle) console.error(`The mod would stay idle. ${before.modObstacle} ${USE_THE_PROXY}\n`);
   if (isMod && before.via === 'proxy') await warnOfLeaving(context.dataDir);
   if (before.state === 'unreadable') throw new UserError(`${before.problem}`);
-  if (options.dryRun) return options.json ? printJson(before) : console.log(describePlan(before, options.via));
-  const asks = !options.yes && before.changes.length > 0;
-  if (!options.json) console.log(describePlan(before, options.via));
-  else if (asks) console.error(describePlan(before, options.via));
-  if (asks) await confirm('\nConnect?');
+  const plan = [advice ?? [], describePlan(before, via)].flat().join('\n\n');
+  if (options.dryRun) return options.json ? printJson(before) : console.log(plan);
+  const asks = !options.yes && (before.changes.length > 0 || before.via !== via);
+  if (!options.json) console.log(plan);
+  else if (asks) console.error(plan);
+  if (asks) await confirm(`\nConnect through the ${via}?`);
 
   await connect(context, options);
   await announceConnection(context.dataDir);
@@ -69,26 +74,53 @@ async function askAndConnect(context: ClientContext, options: Options): Promise<
   console.log('`plateau open` shows the savings, `plateau doctor` checks the set-up, `plateau disconnect` undoes it.');
 }
 
-function describePlan(
-  { settingsPath, backupPath, changes, gateway, caveats, via }: ConnectionStatus,
-  wanted: Options['via'],
-): string {
-  if (changes.length === 0) return `${settingsPath} has Plateau's entries already.`;
+interface Way {
+  via: WayIn;
+  /** Why the mod would stay idle, where that was looked into. */
+  obstacle: string | null;
+  /** For a user who named no way: which suits their login, and how to get the other. */
+  advice?: string;
+}
+
+/** A person who will be asked is offered the way that they use, or else the one that suits them. A script gets the proxy. */
+async function chooseWay(context: ClientContext, options: Options): Promise<Way> {
+  if (options.via === 'proxy') return { via: 'proxy', obstacle: null };
+  const status = await connectionStatus(context);
+  const mayBeMod = options.via === 'mod' || status.recommended === 'mod';
+  const obstacle = mayBeMod ? (modObstacle(context, await clientVersion(context.env)) ?? null) : status.modObstacle;
+  if (options.via) return { via: options.via, obstacle };
+
+  const recommended = obstacle ? 'proxy' : status.recommended;
+  const isAsked = process.stdin.isTTY && process.stderr.isTTY && !options.yes && !options.json;
+  const namesProxy = [options.port, options.upstream].some(Boolean);
+  const via = isAsked && !namesProxy ? (status.via ?? recommended) : 'proxy';
+  const other = via === 'mod' ? 'proxy' : 'mod';
+  const toOther = obstacle && other === 'mod' ? '' : `\nFor the ${other}, run \`plateau connect --via ${other}\`.`;
+  return { via, obstacle, advice: describeRecommendation(recommended, obstacle) + toOther };
+}
+
+function describePlan(status: ConnectionStatus, wanted: WayIn): string {
+  const { settingsPath, backupPath, changes, gateway, caveats, via } = status;
+  if (changes.length === 0 && via === wanted) return `${settingsPath} has Plateau's entries already.`;
   const entries = changes.map(({ key, value, replaces, reason }) => {
     return `  ${key}: ${value}${replaces ? ` (now ${replaces})` : ''}\n      ${reason}`;
   });
   const points = caveats.map(({ title, text }) => `  ${title}.\n      ${text}`);
+  const replacing = via && via !== wanted ? ` in place of the ${via}'s entries` : '';
   return [
-    `Plateau adds these to ${settingsPath}, and keeps a backup as ${backupPath}:`,
+    `Plateau adds these to ${settingsPath}${replacing}, and keeps a backup as ${backupPath}:`,
     entries.join('\n'),
-    ...(gateway && wanted === 'proxy' ? [`Calls will go on to ${gateway}.`] : []),
-    ...(via !== wanted ? ['Good to know:', points.join('\n')] : []),
-  ].join('\n\n');
+    gateway ? `Calls will go on to ${gateway}.` : [],
+    via !== wanted ? ['Good to know:', points.join('\n')] : [],
+    describeOpenSessions(status, wanted) ?? [],
+  ]
+    .flat()
+    .join('\n\n');
 }
 
 async function answerHook(context: ClientContext): Promise<void> {
   try {
-    console.log(String((await revive(context)).pid));
+    console.log(String((await reviveProxy(context)).pid));
   } catch (error) {
     const ways = '`plateau doctor` says more, and `plateau disconnect` goes without Plateau.';
     console.log(noticeJson(`Claude Code cannot reach Plateau. ${messageOf(error)} ${ways}`));

@@ -16,6 +16,10 @@ export interface DataPaths {
   upstreamFile: string;
   /** What a service must know to serve connected clients. */
   routeFile: string;
+  /** Locked while a connection changes the route or the mod. */
+  connectLock: string;
+  /** A note of each client's configuration folder whose settings Plateau has edited. */
+  configurations: string;
   /** Locked for as long as a service runs on this folder. */
   lock: string;
   /** What a service with no terminal has to say. */
@@ -38,6 +42,8 @@ export function dataPaths(dataDir: string): DataPaths {
     linkPage: join(dataDir, 'plateau-link.html'),
     upstreamFile: join(dataDir, 'upstream.json'),
     routeFile: join(dataDir, 'route.json'),
+    connectLock: join(dataDir, 'plateau-connect.lock'),
+    configurations: join(dataDir, 'plateau-configurations'),
     lock: join(dataDir, 'service.lock'),
     log: join(dataDir, 'service.log'),
     profile: join(dataDir, 'plateau-profile'),

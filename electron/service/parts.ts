@@ -20,6 +20,7 @@ import { dataPaths } from '../install/data-folder.ts';
 import type { ServiceOptions } from './types.ts';
 import { UpstreamChoice } from './upstream-choice.ts';
 import { createConnection } from './connection/for-control.ts';
+import { isDisconnected } from './connection/mod-sessions.ts';
 
 export interface Parts {
   store: Store;
@@ -66,7 +67,8 @@ export function createParts(
       forget: (ids) => [engine, mod].forEach((each) => each.forget(ids)),
     },
     moreRoutes: [
-      modRoute((event) => {
+      modRoute(async (event) => {
+        if (isDisconnected(dataDir, event.who)) return {};
         onModEvent(event.who);
         return mod.answer(event);
       }),

@@ -21,6 +21,7 @@ import { checkUpstream } from './upstream-choice.ts';
 import { messageOf } from '../base/user-error.ts';
 import { VERSION } from '../install/version.ts';
 import { createParts } from './parts.ts';
+import { refreshConnections } from './connection/refresh.ts';
 
 const IDLE_CHECK_MS = 5 * 60_000;
 const RETRY_STORAGE_MS = 2000;
@@ -169,6 +170,11 @@ function assemble(options: ServiceOptions, claim: Claim, listeners: Listeners, t
   registration.renew();
   lookAfterFolder();
   store.events.on('problem', () => setImmediate(lookAfterFolder));
+  // Not awaited: the command that started this service may hold the settings' lock until the service answers.
+  void refreshConnections(options.env ?? process.env, dataDir, (error) => {
+    const message = `The connection could not be brought up to date. ${messageOf(error)}`;
+    report({ kind: 'storage', sessionId: null, message });
+  });
 
   return {
     ...identity,

@@ -2,7 +2,6 @@
 import { app, BrowserWindow, Menu } from 'electron';
 import { createClient } from '../../shared/api/client.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
-import { refreshHooks } from '../clients/claude/settings/record.ts';
 import { keepHeapSmall } from '../base/heap.ts';
 import { VERSION } from '../install/version.ts';
 import { createActions, installedState } from './actions.ts';
@@ -91,7 +90,6 @@ export async function runApp(options: LaunchOptions): Promise<void> {
     afterOutsideStop: () => removeTracesIfUninstalled(options.dataDir),
   });
 
-  dialogs.attempt('Claude Code’s hook could not be brought up to date', async () => refreshHooks(options.dataDir));
   // With its database out of order the app must still run, for the calls still go through.
   const settings = await api.call(settingsApi.get).catch(() => undefined);
   if (settings?.onboarded === false && !app.getLoginItemSettings().wasOpenedAtLogin) openDashboard('/welcome');

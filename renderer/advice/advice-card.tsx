@@ -4,6 +4,7 @@ import { type Advice, type AdviceChange, adviceApi, describeBasis, formatShare }
 import { act, showFailure } from '../api/act.ts';
 import { client } from '../api/link.ts';
 import { Button } from '../kit/controls.tsx';
+import { onFirstClick } from '../kit/clicks.ts';
 import { Dialog } from '../kit/dialog.tsx';
 import { Badge, Notice } from '../kit/feedback.tsx';
 import { Card } from '../kit/layout.tsx';
@@ -20,15 +21,15 @@ export function AdviceCard({ advice, project }: { advice: Advice; project: strin
     <>
       <Badge tone="good">Saves {formatShare(savedShare)}</Badge>
       {canApply && (
-        <Button variant="primary" aria-label={`Apply: ${title}`} onClick={() => preview.mutate()}>
+        <Button variant="primary" aria-label={`Apply: ${title}`} onClick={onFirstClick(() => preview.mutate())}>
           Apply…
         </Button>
       )}
     </>
   );
-  function apply(): void {
+  function apply(change: AdviceChange): void {
     preview.reset();
-    act(adviceApi.apply, { id, project });
+    act(adviceApi.apply, { id, project, change });
   }
   return (
     <Card title={title} note={`It would have saved ${saved}${overlap}. ${describeBasis(advice)}`} actions={actions}>
@@ -45,16 +46,12 @@ export function AdviceCard({ advice, project }: { advice: Advice; project: strin
 interface ChangeDialogProps {
   title: string;
   change: AdviceChange;
-  onApply: () => void;
+  onApply: (change: AdviceChange) => void;
   onClose: () => void;
 }
 
-function ChangeDialog({
-  title,
-  change: { settingsPath, entries, caveats },
-  onApply,
-  onClose,
-}: ChangeDialogProps): ReactNode {
+function ChangeDialog({ title, change, onApply, onClose }: ChangeDialogProps): ReactNode {
+  const { settingsPath, entries, caveats } = change;
   return (
     <Dialog
       title={title}
@@ -75,7 +72,7 @@ function ChangeDialog({
         <footer className="row">
           <span className="grow" />
           <Button onClick={onClose}>Cancel</Button>
-          <Button variant="primary" onClick={onApply}>
+          <Button variant="primary" onClick={onFirstClick(() => onApply(change))}>
             Apply
           </Button>
         </footer>

@@ -5,6 +5,7 @@ import { act } from '../api/act.ts';
 import { useQuery } from '../api/use-query.ts';
 import { setParameters, useParameter } from '../app/navigation.ts';
 import { formatDay } from '../app/time.ts';
+import { onFirstClick } from '../kit/clicks.ts';
 import { Button, Field, Select } from '../kit/controls.tsx';
 import { Notice } from '../kit/feedback.tsx';
 import { Card, Page } from '../kit/layout.tsx';
@@ -69,7 +70,10 @@ function Report({ report, project }: { report: AdviceReport; project: string | n
               label={title}
               note={`${effect} Applied on ${formatDay(localDay(at))}, in ${settingsPath}.`}
             >
-              <Button aria-label={`Undo: ${title}`} onClick={() => act(adviceApi.undo, { id, project: folder })}>
+              <Button
+                aria-label={`Undo: ${title}`}
+                onClick={onFirstClick(() => act(adviceApi.undo, { id, project: folder }))}
+              >
                 Undo
               </Button>
             </Field>

@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useState } from 'react';
-import { type ConnectionStatus, connectionApi } from '../../shared/api/connection.ts';
+import { type ConnectionStatus, connectionApi, describeOpenSessions } from '../../shared/api/connection.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
 import { act } from '../api/act.ts';
 import { client } from '../api/link.ts';
@@ -27,7 +27,7 @@ const STATUS_LINE = 'statusLine';
 export function Welcome(): ReactNode {
   const wanted = useParameter('via');
   const chosen = WAYS_IN.find((way) => way === wanted);
-  const query = useQuery(connectionApi.status, { via: chosen }, ['connection']);
+  const query = useQuery(connectionApi.status, undefined, ['connection']);
   useEffect(() => {
     document.title = 'Welcome to Plateau';
   }, []);
@@ -50,7 +50,7 @@ export function Welcome(): ReactNode {
           status.state === 'connected' && status.via === (chosen ?? status.via) ? (
             <Connected since={status.connectedAt} />
           ) : (
-            <Offer status={status} via={chosen ?? status.via ?? 'proxy'} />
+            <WayOffered via={chosen ?? status.via ?? status.recommended} />
           )
         }
       </Loaded>
@@ -58,10 +58,18 @@ export function Welcome(): ReactNode {
   );
 }
 
+function WayOffered({ via }: { via: WayIn }): ReactNode {
+  // With the status line, so that a user who once declined it is still offered it.
+  const query = useQuery(connectionApi.status, { via, statusLine: true }, ['connection']);
+  return <Loaded query={query}>{(status) => <Offer status={status} via={via} />}</Loaded>;
+}
+
 function Offer({ status, via }: { status: ConnectionStatus; via: WayIn }): ReactNode {
   const leaving = describeLeaving(useOpenSessions());
+  const price = via === 'mod' && status.via === 'proxy' && leaving.length > 0 ? [...leaving, CHEAP_WAY_OUT] : [];
+  const warning = [describeOpenSessions(status, via) ?? [], price].flat().join(' ');
   const { demo } = useOverview().status;
-  const [statusLine, setStatusLine] = useState(true);
+  const [statusLine, setStatusLine] = useState(status.statusLine);
   const offersStatusLine = status.changes.some(({ key }) => key === STATUS_LINE);
   const changes = status.changes.filter(({ key }) => statusLine || key !== STATUS_LINE);
   const connect = useMutation({
@@ -74,11 +82,9 @@ function Offer({ status, via }: { status: ConnectionStatus; via: WayIn }): React
   return (
     <>
       <WaysIn status={status} via={via} onChange={(way) => setParameters({ via: way })} />
-      {via === 'mod' && status.via === 'proxy' && leaving.length > 0 && (
-        <Notice tone="warning">{[...leaving, CHEAP_WAY_OUT].join(' ')}</Notice>
-      )}
+      {warning && <Notice tone="warning">{warning}</Notice>}
       <div className="columns">
-        <Changes status={{ ...status, changes, gateway: via === 'mod' ? null : status.gateway }} />
+        <Changes status={{ ...status, changes }} />
         <Card title={via === 'mod' ? 'Good to know' : 'What a custom base URL costs'}>
           {status.caveats.map(({ title, text }) => (
             <p key={title}>

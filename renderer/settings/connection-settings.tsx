@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { type ConnectionStatus, connectionApi, describeDisconnection } from '../../shared/api/connection.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { client } from '../api/link.ts';
@@ -28,23 +28,29 @@ const STATES: Record<ConnectionStatus['state'], { label: string; tone?: Tone }> 
 export function ConnectionSettings({ settings }: { settings: Settings }): ReactNode {
   const { proxyUrl, upstream, isUpstreamFixed } = useOverview().status;
   const query = useQuery(connectionApi.status, undefined, ['connection']);
+  const { state, via, connectedAt } = query.data ?? {};
+  const isMod = via === 'mod';
+  const destination = isMod
+    ? `The mod forwards nothing, so this does not change where Claude Code sends its calls. Calls to the proxy go to ${upstream}`
+    : `Calls and their credentials now go to ${upstream}`;
   return (
     <>
       <Loaded query={query}>{(status) => <ClaudeCode status={status} />}</Loaded>
       <Card flush>
-        <Field label="Proxy address" note={proxyUrl}>
+        <Field label="Proxy address" note={isMod ? `${proxyUrl}, which the mod does not use` : proxyUrl}>
           <CopyButton text={proxyUrl} />
         </Field>
         <TextField
           label="Upstream"
-          note={`Calls and their credentials now go to ${upstream}${isUpstreamFixed ? '. This service was started with --upstream, so the field has no effect until it is started without.' : ''}`}
+          note={`${destination}${isUpstreamFixed ? '. This service was started with --upstream, so the field has no effect until it is started without.' : ''}`}
           value={settings.upstream ?? ''}
           placeholder="Automatic"
           size={30}
           parse={(text) => ({ upstream: text.trim() || null })}
         />
       </Card>
-      <Doctor />
+      {/* Its findings are about one connection, and go when that changes. */}
+      <Doctor key={`${state} ${via} ${connectedAt}`} />
       <Card flush>
         <UninstallField />
       </Card>
@@ -60,7 +66,11 @@ function ClaudeCode({
   const sessions = useOpenSessions();
   const other = via === 'mod' ? 'proxy' : 'mod';
   const disconnect = useMutation({ mutationFn: () => client.call(connectionApi.disconnect) });
-  const { data: result, error, isPending: pending } = disconnect;
+  const { data: result, error, isPending: pending, reset } = disconnect;
+  // What one disconnect said may not be true of the next, which a command may make.
+  useEffect(() => {
+    if (via) reset();
+  }, [via, reset]);
   return (
     <>
       <Card flush>

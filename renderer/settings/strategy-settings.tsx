@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { connectionApi } from '../../shared/api/connection.ts';
 import { type Project, projectsApi } from '../../shared/api/settings.ts';
 import { formatCount, formatProject } from '../../shared/format.ts';
 import type { Settings } from '../../shared/settings.ts';
@@ -17,6 +18,8 @@ import { parseNames, parseOptionalNumber } from './parse.ts';
 
 export function StrategySettings({ settings }: { settings: Settings }): ReactNode {
   const strategy = useOverview().status.serveStrategy ?? settings.strategy;
+  const isMod = useQuery(connectionApi.status, undefined, ['connection']).data?.via === 'mod';
+  const proxyOnly = isMod ? ' Only the proxy can do this, and you use the mod.' : '';
   return (
     <>
       <Card flush>
@@ -33,7 +36,7 @@ export function StrategySettings({ settings }: { settings: Settings }): ReactNod
       <Card title="Checkpoints and cache" flush>
         <TextField
           label="Ceiling"
-          note="A context larger than this forces a checkpoint, even one that loses."
+          note={`A context larger than this forces a checkpoint, even one that loses.${proxyOnly}`}
           value={settings.ceiling === null ? '' : formatCount(settings.ceiling)}
           placeholder="None"
           size={10}
@@ -55,7 +58,7 @@ export function StrategySettings({ settings }: { settings: Settings }): ReactNod
           settings={settings}
           name="extendCache"
           label="Keep the cache through pauses"
-          note="Uses the 1-hour cache in conversations where your pauses make it the cheaper one."
+          note={`Uses the 1-hour cache in conversations where your pauses make it the cheaper one.${proxyOnly}`}
         />
         <SwitchField
           settings={settings}

@@ -99,9 +99,11 @@ const target = z.object({ id: z.enum(ADVICE_IDS), ...scope });
 
 export const adviceApi = {
   report: route('advice.report', z.object(scope), reportSchema),
-  /** What `apply` would write. Both act on the report that was last given for the project. */
+  /** What `apply` would write, by the report that was last given for the project. */
   preview: route('advice.preview', target, changeSchema),
-  apply: route('advice.apply', target, z.void()),
+  /** Writes what was last previewed. Refuses if that is not `change`, or if the settings have changed under it. */
+  apply: route('advice.apply', target.extend({ change: changeSchema.optional() }), z.void()),
+  /** Like `apply`, it does nothing the second time. */
   undo: route('advice.undo', target, z.void()),
 };
 

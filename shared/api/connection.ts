@@ -1,6 +1,7 @@
 // Whether Claude Code goes through Plateau, and the actions that change that.
 import { z } from 'zod';
-import { WAYS_IN } from '../ways-in.ts';
+import { formatCount } from '../format.ts';
+import { WAYS_IN, type WayIn } from '../ways-in.ts';
 import { route } from './route.ts';
 
 const waySchema = z.enum(WAYS_IN);
@@ -35,10 +36,22 @@ const connectionStatusSchema = z.object({
   /** What connecting would change now. Empty once connected. */
   changes: z.array(settingsChangeSchema),
   caveats: z.array(caveatSchema),
+  /** Whether the user wants the proxy's status line, by their last choice. */
+  statusLine: z.boolean(),
+  /** Claude Code sessions that are open now. */
+  runningClients: z.number(),
   /** Milliseconds since 1970. */
   connectedAt: z.number().nullable(),
 });
 export type ConnectionStatus = z.infer<typeof connectionStatusSchema>;
+
+/** What connecting by `via` does to the sessions that are open. Null where there are none, or the proxy takes them up. */
+export function describeOpenSessions(status: ConnectionStatus, via: WayIn): string | null {
+  if (via === 'proxy' || status.via === 'mod' || status.runningClients === 0) return null;
+  const open = `The mod loads only when Claude Code starts, and you have ${formatCount(status.runningClients, 'session')} open.`;
+  const leaves = status.via === 'proxy' ? 'leaves the proxy and works on without Plateau' : 'works on without Plateau';
+  return `${open} Such a session ${leaves}, until you exit and resume it with \`claude --continue\`.`;
+}
 
 const disconnectionSchema = z.object({
   settingsPath: z.string(),
@@ -79,14 +92,12 @@ export type Check = z.infer<typeof checkSchema>;
 const diagnosisSchema = z.object({ healthy: z.boolean(), checks: z.array(checkSchema) });
 export type Diagnosis = z.infer<typeof diagnosisSchema>;
 
+const wishSchema = z.object({ statusLine: z.boolean().optional(), via: waySchema.optional() }).optional();
+
 export const connectionApi = {
   /** `changes` and `caveats` are those of the way that is named, or else of the one that is connected. */
-  status: route('connection.status', z.object({ via: waySchema.optional() }).optional(), connectionStatusSchema),
-  connect: route(
-    'connection.connect',
-    z.object({ statusLine: z.boolean().optional(), via: waySchema.optional() }).optional(),
-    connectionStatusSchema,
-  ),
+  status: route('connection.status', wishSchema, connectionStatusSchema),
+  connect: route('connection.connect', wishSchema, connectionStatusSchema),
   /** Takes some seconds while sessions are running, to hand them back. */
   disconnect: route('connection.disconnect', z.void(), disconnectionSchema),
   /** Tells open windows that a command has changed Claude Code's settings. */

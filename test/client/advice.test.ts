@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { applyPiece } from '../../electron/clients/claude/settings/applied.ts';
+import { applyAdvice, previewAdvice } from '../../electron/clients/claude/settings/applied.ts';
 import { defaultEffort, levers } from '../../electron/clients/claude/settings/levers.ts';
 import { cliCommand } from '../../electron/install/installation.ts';
 import { createPlaybook } from '../../electron/lab/mock/playbook.ts';
@@ -46,11 +46,8 @@ async function effectOf(entries, read, { settings = {}, files = {}, session } = 
   writeFileSync(join(sandbox.configDir, 'settings.json'), JSON.stringify(settings));
   const found = [];
   for (const change of [[], entries]) {
-    if (change.length > 0)
-      applyPiece(
-        { configDir: sandbox.configDir, project: null },
-        { id: 'model', title: '', at: 0, before: null, entries: change },
-      );
+    const previewed = previewAdvice(sandbox.env, { id: 'model', title: '', before: null, project: null }, change, []);
+    await applyAdvice({ configDir: sandbox.configDir, dataDir: join(sandbox.home, 'data') }, previewed, 0);
     const book = createPlaybook();
     const api = await mockApi({ model: book.model });
     book.cue([delegate('Look', 'Look around.'), answer('Finished.')]);

@@ -18,9 +18,9 @@ async function start(sandbox) {
   const dataDir = join(sandbox.home, 'data');
   const [program, ...rest] = cliCommand();
   const plateau = (command, ...args) => runIn(sandbox, program, [...rest, command, '--data-dir', dataDir, ...args]);
-  const run = async (strategy, prompt) => {
+  const run = async (strategy, prompt, more = []) => {
     await plateau('strategy', '--default', strategy);
-    const args = ['--port', '0', '--upstream', api.url, '--', ...claudeArguments({ prompt })];
+    const args = ['--port', '0', '--upstream', api.url, '--', ...claudeArguments({ prompt, args: more })];
     return readClaudeRun(await plateau('run', ...args));
   };
   // Should a test fail midway, the service that run started must not outlive it.
@@ -66,7 +66,7 @@ test('under run, the agent reads a folded report from the file that its marker n
     })(),
   );
 
-  const finished = await run('constant', 'Find the fault.');
+  const finished = await run('constant', 'Find the fault.', ['--add-dir', dataPaths(dataDir).saved]);
 
   expect(finished).toMatchObject({ code: 0, result: 'Read it again.', denials: [] });
   expect(linesMissingFrom(reread)).toEqual([]);

@@ -43,6 +43,24 @@ it("starts the service through the app's binary, and gives the settings back onc
   expect(fs.existsSync(machine.files.folder)).toBe(false);
 });
 
+it('gives the settings back once, from several sessions at a time, after one was killed halfway', async () => {
+  const machine = await connectFromApp();
+  const hook = machine.readSettings().hooks.SessionStart[0].hooks[0].command;
+  machine.trash();
+  // The hook's own shell is the parent of its `sleep`, which comes between its two writes.
+  const killer = join(machine.sandbox.home, 'killer');
+  fs.mkdirSync(killer);
+  fs.writeFileSync(join(killer, 'sleep'), '#!/bin/sh\nkill -9 $PPID\n', { mode: 0o755 });
+  await machine.runHook(`PATH=${quote([killer])} ${hook}`);
+  expect(machine.readSettings().env.ANTHROPIC_BASE_URL).toBe(machine.api.url);
+
+  const runs = await Promise.all([hook, hook, hook].map((command) => machine.runHook(command)));
+
+  expect(runs.map(({ stdout }) => stdout).join('')).toMatch(/^(.*its entries were taken out.*\n)+$/);
+  expect(machine.settingsBytes()).toEqual(machine.before);
+  expect(fs.readdirSync(machine.configDir)).toEqual(['settings.json']);
+});
+
 it('keeps the client working where the settings were edited since, and says what is left to delete', async () => {
   const machine = await connectFromApp();
   machine.editSettings((settings) => (settings.model = 'sonnet'));

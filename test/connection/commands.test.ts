@@ -1,11 +1,13 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { readRoute } from '../../electron/clients/claude/settings/route.ts';
 import { dataPaths } from '../../electron/install/data-folder.ts';
 import { cliCommand } from '../../electron/install/installation.ts';
 import { runIn } from '../support/claude.ts';
+import { writeFiles } from '../support/folders.ts';
 import { unsharedPort } from '../support/ports.ts';
 import { isRunning } from '../support/processes.ts';
+import { pastWork } from '../support/transcripts.ts';
 import { createMachine, occupy } from './machine.ts';
 
 const SILENCE = { code: 0, stdout: '', stderr: '' };
@@ -29,6 +31,43 @@ describe('the commands', () => {
     expect(await machine.plateau(['doctor'])).toMatchObject({ code: 0 });
     expect((await machine.plateau(['disconnect'])).stdout).toContain('exactly as it was');
     await expect.poll(() => isRunning(pid)).toBe(false);
+  });
+
+  it('take turns when they come at once, so that uninstalling still removes everything', async () => {
+    const machine = await createMachine({ settings: '{"model": "claude-opus-4-6"}' });
+    writeFiles(machine.configDir, pastWork({ model: 'claude-opus-4-6' }));
+    const before = machine.settingsBytes();
+    const proxy = ['connect', '--port', `${machine.port}`, '--upstream', machine.api.url];
+    const commands = [proxy, proxy, ['connect', '--via', 'mod'], ['advise', '--apply', 'model']];
+
+    const finished = await Promise.all(commands.map((args) => machine.plateau([...args, '--yes'])));
+
+    expect(finished.map(({ code, stderr }) => [code, stderr])).toEqual(commands.map(() => [0, '']));
+    const { model, env } = machine.readSettings();
+    expect(model).toBe('claude-opus-5-6');
+    expect([env.ANTHROPIC_BASE_URL, env.CLAUDE_CODE_PLUGIN_DIRS].filter(Boolean)).toHaveLength(1);
+    await machine.plateau(['uninstall', '--yes']);
+    expect(machine.settingsBytes()).toEqual(before);
+    expect(readdirSync(machine.configDir).filter((name) => name.includes('plateau'))).toEqual([]);
+  });
+
+  it('offer a plan the mod at a terminal, and give a script the proxy with a word of the mod', async () => {
+    const machine = await createMachine();
+    delete machine.sandbox.env.ANTHROPIC_API_KEY;
+    writeFiles(machine.configDir, { '.claude.json': '{"oauthAccount": {"organizationType": "claude_max"}}' });
+    const [node, ...entry] = cliCommand();
+    const atTerminal = [
+      node,
+      '--import',
+      'data:text/javascript,process.stdin.isTTY=process.stderr.isTTY=true',
+      ...entry,
+    ];
+
+    const offered = await machine.plateau(['connect', '--dry-run'], { command: atTerminal });
+    const scripted = await machine.plateau(['connect', '--dry-run']);
+
+    expect(offered.stdout).toMatch(/^The mod is recommended[^]*--via proxy[^]*PLUGIN_DIRS/);
+    expect(scripted.stdout).toMatch(/^The mod is recommended[^]*--via mod[^]*ANTHROPIC_BASE_URL/);
   });
 
   it('leave the settings alone when the port is taken', async () => {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { connect } from '../../electron/service/connection/connect.ts';
 import { diagnose } from '../../electron/service/connection/diagnose.ts';
-import { refreshHooks } from '../../electron/clients/claude/settings/record.ts';
+import { refreshConnections } from '../../electron/service/connection/refresh.ts';
 import { connectionApi } from '../../shared/api/connection.ts';
 import { writeFiles } from '../support/folders.ts';
 import { hostService } from './hosted.ts';
@@ -39,7 +39,10 @@ it('finds nothing wrong with a fresh connection, and sends the upstream no crede
   expect(checks.map(({ id, status }) => `${id} ${status}`)).toEqual(
     ['port', 'settings', 'overrides', 'hook', 'upstream', 'database', 'client'].map((id) => `${id} ok`),
   );
-  expect(api.received.map(({ headers }) => Object.keys(headers).sort())).toEqual([['connection', 'host']]);
+  expect(api.received.flatMap(({ headers }) => [headers['x-api-key'], headers.authorization])).toEqual([
+    undefined,
+    undefined,
+  ]);
 });
 
 it.each([
@@ -105,10 +108,10 @@ it.each([
   ]);
 });
 
-it('reports a hook that starts a copy of Plateau which has moved, until the app has started again', async () => {
+it('reports a hook that starts a copy of Plateau which has moved, until the service has started again', async () => {
   const { files, where } = await connected();
   retype(files.hook, /^launcher=.*/m, `launcher='/Applications/Bob'\\''s.app'`);
   expect(await complaints(where)).toMatchObject([{ id: 'hook', finding: expect.stringContaining("/Bob's.app") }]);
-  refreshHooks(where.dataDir);
+  await refreshConnections(where.env, where.dataDir, expect.unreachable);
   expect(await complaints(where)).toEqual([]);
 });

@@ -31,7 +31,7 @@ function watchers(machine) {
 }
 
 describe('the real client, with nothing set but what connect wrote', () => {
-  it('goes through Plateau, hears nothing from the hook and reads saved outputs unasked, in oddly named folders', async () => {
+  it('goes through Plateau, hears nothing from the hook and gains no reach into the data folder, in oddly named folders', async () => {
     const machine = await createMachine({ folder: `it's "a" $(touch pwned) \`x\` [1]*? (é) & a\\b` });
     await machine.connect();
     const saved = join(machine.dataDir, 'saved', 'abc', 'output.txt');
@@ -42,11 +42,13 @@ describe('the real client, with nothing set but what connect wrote', () => {
     const run = await machine.claude();
 
     expect(run).toMatchObject({ code: 0, result: 'Read it.' });
-    expect(run.denials.map(({ tool_input }) => tool_input.file_path)).toEqual([join(machine.dataDir, 'service.json')]);
-    const [first, second] = machine.api.calls();
+    expect(run.denials.map(({ tool_input }) => tool_input.file_path)).toEqual([
+      saved,
+      join(machine.dataDir, 'service.json'),
+    ]);
+    const [first] = machine.api.calls();
     expect(first.headers['x-claude-code-request-class']).toBe('main');
     expect(JSON.stringify(first.body.messages)).not.toMatch(/SessionStart|hook success/);
-    expect(JSON.stringify(second.body)).toContain('kept for later');
     expect(await machine.recordedCalls()).toBe(3);
     expect(readdirSync(machine.sandbox.project)).toEqual(['a.txt']);
   });

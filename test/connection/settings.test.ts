@@ -5,7 +5,11 @@ import { connect } from '../../electron/service/connection/connect.ts';
 import { disconnect } from '../../electron/service/connection/disconnect.ts';
 import { readRoute } from '../../electron/clients/claude/settings/route.ts';
 import { configuredGateway } from '../../electron/clients/claude/settings/routing.ts';
-import { readSettingsFile, readVariables, writeSettingsFile } from '../../electron/clients/claude/settings/file.ts';
+import { readConnected } from '../../electron/clients/claude/settings/connected.ts';
+import { editSettings } from '../../electron/clients/claude/settings/edit.ts';
+import { withLayer } from '../../electron/edits/layers.ts';
+import { editFiles } from '../../electron/edits/record.ts';
+import { readVariables } from '../../electron/clients/claude/settings/file.ts';
 import { connectionStatus } from '../../electron/service/connection/status.ts';
 import { uninstall } from '../../electron/service/connection/uninstall.ts';
 import { connectionApi } from '../../shared/api/connection.ts';
@@ -35,10 +39,6 @@ describe('connecting and disconnecting', () => {
         ANTHROPIC_BASE_URL: service.proxyUrl,
         CLAUDE_CODE_GATEWAY_HINT_HEADERS: '1',
         CLAUDE_CODE_ENABLE_FINE_GRAINED_TOOL_STREAMING: '1',
-      },
-      permissions: {
-        allow: ['Bash(ls)', `Read(/${where.dataDir}/saved/**)`],
-        additionalDirectories: [`${where.dataDir}/saved`],
       },
       hooks: {
         SessionStart: [...OWN.hooks.SessionStart, { hooks: [expect.objectContaining({ type: 'command' })] }],
@@ -113,7 +113,7 @@ describe('connecting and disconnecting', () => {
 
   it.each([
     ['a missing comma', '{\r\n  "a": 1\r\n  "b": 2\r\n}', 'line 3, column 3: comma expected'],
-    ['a comment', '{\n  // mine\n}', 'line 2, column 3: Claude Code allows no comments'],
+    ['a comment', '{\n  // mine\n}', 'line 2, column 3: no comments are allowed'],
     ['a trailing comma', '{"a": 1,}', 'line 1, column 9: a key is expected'],
     ['a list', '[]', 'the settings must be an object'],
     ['hooks of the wrong shape', '{"hooks": []}', 'line 1, column 11: "hooks" must be an object'],
@@ -145,11 +145,15 @@ describe('connecting and disconnecting', () => {
   });
 
   it('does not write over a change made since it read the file', async () => {
-    const { settingsPath, bytes } = await hostService(PRETTY);
-    const read = readSettingsFile(settingsPath);
-    fs.writeFileSync(settingsPath, '{"new": true}');
-    expect(() => writeSettingsFile(read, Buffer.from('{}'))).toThrow('Another program changed');
+    const { settingsPath, bytes, sandbox, where } = await hostService(PRETTY);
+    const editing = editSettings(sandbox.configDir, (write) => {
+      const { file } = readConnected(sandbox.configDir, where.dataDir);
+      fs.writeFileSync(settingsPath, '{"new": true}');
+      write(file, withLayer(file, { id: 'test', note: null }, [{ kind: 'value', path: ['ours'], value: 1 }]));
+    });
+    await expect(editing).rejects.toThrow('Another program changed');
     expect(bytes().toString()).toBe('{"new": true}');
+    expect(fs.readdirSync(sandbox.configDir)).toEqual(['settings.json']);
   });
 
   it('neither disconnects nor deletes data while the settings are malformed', async () => {
@@ -161,13 +165,55 @@ describe('connecting and disconnecting', () => {
     expect([files.backup, join(where.dataDir, 'plateau.db')].every(fs.existsSync)).toBe(true);
   });
 
-  it.each(['backup', 'folder'])('still takes its entries out after its %s was deleted', async (lost) => {
-    const { where, files, settings, service } = await hostService('{"model": "opus"}');
-    await connect(where);
-    fs.rmSync(files[lost], { recursive: true });
+  it.each(['proxy', 'mod'])('still takes out the entries of the %s after its record was deleted', async (via) => {
+    const { where, files, settings, sandbox, service } = await hostService('{"model": "opus"}');
+    await connect(where, { via });
+    for (const lost of [files.folder, editFiles(sandbox.configDir).record]) fs.rmSync(lost, { recursive: true });
     await disconnect(where);
     expect(settings().model).toBe('opus');
-    expect(JSON.stringify(settings())).not.toMatch(new RegExp(`${service.proxyUrl}|hook.sh|saved`));
+    expect(JSON.stringify(settings())).not.toMatch(new RegExp(`${service.proxyUrl}|hook.sh|plateau-mod`));
+  });
+
+  it('does not say that the settings are as they were, where it has kept an edit through a change of way', async () => {
+    const { where, settingsPath, bytes } = await hostService(PRETTY);
+    await connect(where);
+    fs.writeFileSync(settingsPath, bytes().toString().replace('"opus"', '"haiku"'));
+    await connect(where, { via: 'mod' });
+    expect(await disconnect(where)).toMatchObject({ outcome: 'entries-removed' });
+    expect(bytes().toString()).toBe(PRETTY.replace('"opus"', '"haiku"'));
+  });
+
+  it.each(['declined', 'deleted'])('leaves out a status line that was %s, also after changing ways', async (how) => {
+    const { where, settings, settingsPath } = await hostService('{}');
+    await connect(where, { statusLine: how !== 'declined' });
+    if (how === 'deleted') fs.writeFileSync(settingsPath, JSON.stringify({ ...settings(), statusLine: undefined }));
+    for (const via of ['mod', 'proxy']) await connect(where, { via });
+    expect(settings()).not.toHaveProperty('statusLine');
+    await connect(where, { statusLine: true });
+    expect(settings()).toHaveProperty('statusLine');
+  });
+
+  it('holds the mod beside the proxy, through a repair, and takes out either or both', async () => {
+    const { where, settings, bytes } = await hostService(PRETTY);
+    const held = () => ['ANTHROPIC_BASE_URL', 'CLAUDE_CODE_PLUGIN_DIRS'].map((name) => name in settings().env);
+    await connect(where, { modBesideProxy: true });
+    await connect(where);
+    expect(held()).toEqual([true, true]);
+    expect(await connectionStatus(where)).toMatchObject({ state: 'connected', via: 'proxy' });
+    await connect(where, { modBesideProxy: false });
+    expect(held()).toEqual([true, false]);
+    await connect(where, { modBesideProxy: true });
+    await disconnect(where);
+    expect(bytes().toString()).toBe(PRETTY);
+  });
+
+  it('edits a copy of a connected folder, and not its original', async () => {
+    const { where, sandbox, bytes } = await hostService(PRETTY);
+    await connect(where);
+    const [connected, copy] = [bytes(), join(sandbox.home, 'copy')];
+    fs.cpSync(sandbox.configDir, copy, { recursive: true });
+    await disconnect(withEnv(where, { CLAUDE_CONFIG_DIR: copy }));
+    expect([bytes(), fs.readFileSync(join(copy, 'settings.json'), 'utf8')]).toEqual([connected, PRETTY]);
   });
 
   it("exempts loopback from the user's proxy, and keeps their own exemptions on a second connect", async () => {
@@ -215,6 +261,16 @@ describe('an existing gateway', () => {
 });
 
 describe('uninstalling', () => {
+  it("restores a folder far away that loads the mod, which another folder's disconnect has left working", async () => {
+    const { where, sandbox } = await hostService(PRETTY);
+    const far = withEnv(where, { CLAUDE_CONFIG_DIR: join(sandbox.home, 'accounts/work') });
+    for (const each of [where, far]) await connect(each, { via: 'mod' });
+    await disconnect(where);
+    expect(await connectionStatus(far)).toMatchObject({ state: 'connected', via: 'mod' });
+    await uninstall(where);
+    expect(fs.readdirSync(far.env.CLAUDE_CONFIG_DIR)).toEqual([]);
+  });
+
   it('restores every connected configuration, and deletes only what Plateau wrote', async () => {
     const { where, sandbox, bytes, service } = await hostService(PRETTY);
     const secondDir = join(sandbox.home, 'second');

@@ -16,10 +16,12 @@ test('advice shows its change first, applies it, and takes it back', async () =>
   await page.getByRole('button', { name: 'Apply: Use Opus 5.6' }).click();
   await expectText(page.getByRole('dialog')).toContain('(now "claude-opus-4-6")');
   expect(stored()).toBe(own);
-  await page.getByRole('dialog').getByRole('button', { name: 'Apply' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Apply' }).dblclick();
   await expect.poll(stored).toContain('claude-opus-5-6');
-  await page.getByRole('button', { name: 'Undo' }).click();
+  await page.getByRole('button', { name: 'Undo' }).dblclick();
   await expect.poll(stored).toBe(own);
+  await page.getByRole('button', { name: 'Apply: Use Opus 5.6' }).waitFor();
+  expect(await page.getByRole('alert').count()).toBe(0);
 
   await page.getByRole('switch', { name: 'Run the trial' }).click();
   await expect.poll(() => app.api.call(settingsApi.get)).toMatchObject({ trial: true });

@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { connectionApi } from '../../shared/api/connection.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
+import { writeFiles } from '../support/folders.ts';
 import { plateau } from '../support/service.ts';
 import { expectText, startApp } from './harness.ts';
 
@@ -65,6 +66,39 @@ test('the welcome compares the two ways in, and changing from one to the other i
   expect(app.stored()).not.toContain('BASE_URL');
   await app.api.call(connectionApi.disconnect);
   expect(app.stored()).toBe(OWN_SETTINGS);
+});
+
+test('a plan is offered the mod first, and Settings then says what only the proxy does', async () => {
+  const app = await startWithSettings(OWN_SETTINGS);
+  writeFileSync(join(app.env.CLAUDE_CONFIG_DIR!, '.claude.json'), '{"oauthAccount": {}}');
+  const page = await app.open('/welcome');
+  await expectText(page.getByRole('region', { name: 'What connecting changes' })).toContain('plateau-mod');
+  await page.getByRole('button', { name: 'Connect Claude Code' }).click();
+  await page.getByText('Waiting for the first call').waitFor();
+  await expectText((await app.open('/settings')).getByRole('main')).toMatch(/one that loses. Only the proxy/);
+
+  const settings = await app.open('/settings/connection');
+  await expectText(settings.getByRole('main')).toContain('The mod forwards nothing');
+  await settings.getByRole('button', { name: 'Run checks' }).click();
+  await settings.getByText("loads Plateau's mod").waitFor();
+  await settings.getByRole('button', { name: 'Disconnect' }).click();
+  await settings.getByText("loads Plateau's mod").waitFor({ state: 'detached' });
+});
+
+test('changing ways says what becomes of open sessions, and remembers a declined status line', async () => {
+  const app = await startWithSettings(OWN_SETTINGS);
+  await app.api.call(connectionApi.connect, { statusLine: false });
+  const sessions = join(app.env.CLAUDE_CONFIG_DIR!, 'sessions');
+  writeFiles(sessions, { [`${process.pid}.json`]: '{}' });
+  const page = await app.open('/settings/connection');
+  await page.getByRole('link', { name: 'Use the mod…' }).click();
+  await expectText(page.getByRole('main')).toMatch(/1 session open.*leaves the proxy/);
+
+  rmSync(sessions, { recursive: true });
+  await app.api.call(connectionApi.connect, { via: 'mod' });
+  const back = await app.open('/settings/connection');
+  await back.getByRole('link', { name: 'Use the proxy…' }).click();
+  expect(await back.getByRole('checkbox', { name: 'status line' }).isChecked()).toBe(false);
 });
 
 test('a first call that fails is not confirmed, and connecting from a terminal shows at once', async () => {

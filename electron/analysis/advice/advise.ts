@@ -1,23 +1,12 @@
 // From a user's work to their report, and from a piece of it to their settings.
 import { existsSync } from 'node:fs';
-import {
-  type AdviceChange,
-  type AdviceId,
-  type AdviceReport,
-  type AppliedAdvice,
-  formatShare,
-} from '../../../shared/api/advice.ts';
+import { type AdviceId, type AdviceReport, type AppliedAdvice, formatShare } from '../../../shared/api/advice.ts';
 import { formatCount, localDay } from '../../../shared/format.ts';
 import { isWithin } from '../../base/files.ts';
 import { UserError } from '../../base/user-error.ts';
 import { claudeConfigDir, type Environment } from '../../clients/claude/locations.ts';
-import {
-  applyPiece,
-  previewEntries,
-  readApplied,
-  readChosen,
-  settingsPathOf,
-} from '../../clients/claude/settings/applied.ts';
+import { type PreviewedAdvice, previewAdvice, readApplied } from '../../clients/claude/settings/applied.ts';
+import { readChosen } from '../../clients/claude/settings/chosen.ts';
 import { ownTranscripts } from '../../clients/claude/transcripts/find.ts';
 import type { CostModel } from '../../core/cost/cost-model.ts';
 import { sum } from '../../core/predictor/statistics.ts';
@@ -44,9 +33,8 @@ export interface Inquiry {
 
 export interface Consultation {
   report: AdviceReport;
-  /** Both throw a `UserError` for a piece that the report does not offer to apply. */
-  preview(id: AdviceId): AdviceChange;
-  apply(id: AdviceId, now: number): void;
+  /** Throws a `UserError` for a piece that the report does not offer to apply. */
+  preview(id: AdviceId): PreviewedAdvice;
 }
 
 export async function consult(inquiry: Inquiry): Promise<Consultation> {
@@ -90,11 +78,10 @@ export async function consult(inquiry: Inquiry): Promise<Consultation> {
 
   return {
     report,
-    preview: (id) => previewEntries(env, project, offered(id).entries, report.projects),
-    apply(id, at) {
+    preview(id) {
       const { advice: piece, entries } = offered(id);
       const before = RULES[id].gauge?.read(recent, costs) ?? null;
-      applyPiece({ configDir: claudeConfigDir(env), project }, { id, title: piece.title, at, entries, before });
+      return previewAdvice(env, { id, title: piece.title, before, project }, entries, report.projects);
     },
   };
 }
@@ -133,7 +120,7 @@ function basisOf(recent: readonly UsedConversation[], costs: CostModel): string 
 
 function appliedWithEffects(env: Environment, recent: readonly UsedConversation[], costs: CostModel): AppliedAdvice[] {
   return readApplied(claudeConfigDir(env)).map((piece) => {
-    const { id, title, project, at, before, entries } = piece;
+    const { id, title, project, at, before, entries, settingsPath } = piece;
     const since = inProject(recent, project).filter((conversation) => startOf(conversation) > at);
     const { gauge } = RULES[id];
     const after = gauge?.read(since, costs);
@@ -143,6 +130,6 @@ function appliedWithEffects(env: Environment, recent: readonly UsedConversation[
       : 'No session has shown its effect yet.';
     const isWhole = entries.length > 0 && entries.every((entry) => chosen.holds(entry));
     const effect = isWhole ? measured : `${measured} Other settings have since changed or overridden it.`;
-    return { id, title, project, at, settingsPath: settingsPathOf(piece), effect };
+    return { id, title, project, at, settingsPath, effect };
   });
 }

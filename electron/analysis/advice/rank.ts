@@ -1,7 +1,7 @@
 // Prices each finding on the user's recent work, and ranks those that are worth a change.
 import { setImmediate as pause } from 'node:timers/promises';
 import { ADVICE_IDS, type Advice, type AdviceId } from '../../../shared/api/advice.ts';
-import type { Entry } from '../../clients/claude/settings/entries.ts';
+import type { Entry } from '../../edits/format.ts';
 import { effort, model, modelSwitches, subagentModel, titleModel } from './model-rules.ts';
 import { instructions, skillListing, unusedMcp, unusedTools } from './preamble-rules.ts';
 import { costOfAll } from './repricing.ts';

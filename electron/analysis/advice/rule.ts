@@ -1,6 +1,6 @@
 // What every kind of advice has to say for itself.
 import type { Advice } from '../../../shared/api/advice.ts';
-import type { Entry } from '../../clients/claude/settings/entries.ts';
+import type { Entry } from '../../edits/format.ts';
 import type { Chosen } from '../../clients/claude/settings/levers.ts';
 import type { CostModel } from '../../core/cost/cost-model.ts';
 import { callsIn, sessionsIn, type UsedCall, type UsedConversation } from '../use/use.ts';

@@ -8,19 +8,18 @@ import { installMod } from '../../clients/claude/mod/install.ts';
 import { modObstacle } from '../../clients/claude/settings/mod-obstacles.ts';
 import { variablesOf } from '../../clients/claude/settings/file.ts';
 import { type ClientArguments, mergeSettings } from '../../clients/claude/settings/flag.ts';
-import { readRecord } from '../../clients/claude/settings/record.ts';
+import { readConnection } from '../../clients/claude/settings/configuration.ts';
 import { readRoute } from '../../clients/claude/settings/route.ts';
 import {
   BASE_URL,
   type ClientContext,
   isAnthropic,
   ownBaseUrl,
-  savedPermissions,
   sessionSettings,
 } from '../../clients/claude/settings/routing.ts';
 import { DEFAULT_UPSTREAM } from '../../install/addresses.ts';
 import { cliCommand } from '../../install/installation.ts';
-import { startForMod } from '../../service/connection/connect.ts';
+import { startForMod } from '../../service/connection/revive.ts';
 import { ensureService } from '../../service/instance/detached.ts';
 import type { ServiceInfo } from '../../service/instance/discovery.ts';
 import { readRunPath, runPrefix } from '../../service/instance/run-link.ts';
@@ -62,22 +61,19 @@ export async function launchViaMod(
   const obstacle = modObstacle(context, await clientVersion(context.env));
   if (obstacle)
     console.error(`plateau: The mod will stay idle. ${obstacle} The proxy works there: leave out --via mod.`);
-  const record = readRecord(claudeConfigDir(context.env));
-  if (record?.via === 'mod' && record.dataDir !== dataDir)
+  const connection = readConnection(claudeConfigDir(context.env));
+  if (connection?.mod && connection.dataDir !== dataDir)
     throw new UserError(
-      `Claude Code loads the mod of the Plateau in ${record.dataDir}. Name that folder with --data-dir.`,
+      `Claude Code loads the mod of the Plateau in ${connection.dataDir}. Name that folder with --data-dir.`,
     );
   const service = await startForMod(context, port);
   const folder = installMod(dataDir);
   const runId = newRunId();
   // Where the settings name the proxy, this session is sent to where the proxy would have sent it.
-  const isRouted = record && record.via !== 'mod' && !variablesOf(client.settings.env)[BASE_URL];
-  const direct = isRouted && { [BASE_URL]: ownBaseUrl(context) ?? record.gateway ?? DEFAULT_UPSTREAM };
-  const settings = mergeSettings(client.settings, {
-    env: { PLATEAU_RUN: runId, ...direct },
-    permissions: savedPermissions(dataDir),
-  });
-  const others = record?.via === 'mod' ? client.others : ['--plugin-dir', folder, ...client.others];
+  const proxy = !variablesOf(client.settings.env)[BASE_URL] && connection?.proxy;
+  const direct = proxy && { [BASE_URL]: ownBaseUrl(context) ?? proxy.gateway ?? DEFAULT_UPSTREAM };
+  const settings = mergeSettings(client.settings, { env: { PLATEAU_RUN: runId, ...direct } });
+  const others = connection?.mod ? client.others : ['--plugin-dir', folder, ...client.others];
   return { service, runId, client: { ...client, others, settings } };
 }
 

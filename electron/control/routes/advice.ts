@@ -1,9 +1,11 @@
-import { adviceApi } from '../../../shared/api/advice.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { type AdviceId, adviceApi } from '../../../shared/api/advice.ts';
 import { ApiError } from '../../../shared/api/route.ts';
 import { type Consultation, consult } from '../../analysis/advice/advise.ts';
 import { TranscriptSurvey } from '../../analysis/advice/gather.ts';
 import { claudeConfigDir } from '../../clients/claude/locations.ts';
-import { undoPiece } from '../../clients/claude/settings/applied.ts';
+import { applyAdvice, type PreviewedAdvice, undoAdvice } from '../../clients/claude/settings/applied.ts';
+import { outdatedPreview } from '../../edits/change.ts';
 import { trialApi } from '../../../shared/api/trial.ts';
 import { readTrial } from '../../analysis/trial/summary.ts';
 import { readCostModel } from '../../store/plans.ts';
@@ -12,7 +14,10 @@ import { type Handler, handle } from '../support/handler.ts';
 
 export function adviceRoutes({ store, events, env, now, status, stopping, onErase }: ControlContext): Handler[] {
   const survey = new TranscriptSurvey();
-  /** What the page shows, so that a click applies the very change that was previewed. */
+  const folders = { configDir: claudeConfigDir(env), dataDir: store.dataDir };
+  /** By piece and project. One stays once it is applied, so that a second click cannot bring another change. */
+  const previews = new Map<string, PreviewedAdvice>();
+  /** The report that the page shows. */
   let shown: { project: string | null; consultation: Consultation } | undefined;
   let last: Promise<unknown> = Promise.resolve();
   onErase(() => (shown = undefined));
@@ -35,17 +40,26 @@ export function adviceRoutes({ store, events, env, now, status, stopping, onEras
     return shown?.project === project ? shown.consultation : consultAnew(project);
   }
 
+  async function preview(id: AdviceId, project: string | null): Promise<PreviewedAdvice> {
+    const previewed = (await consultationFor(project)).preview(id);
+    previews.set(`${id} ${project}`, previewed);
+    return previewed;
+  }
+
   return [
     handle(trialApi.summary, () => store.read((db) => readTrial(db, now()))),
     handle(adviceApi.report, async ({ project }) => (await consultAnew(project)).report),
-    handle(adviceApi.preview, async ({ id, project }) => (await consultationFor(project)).preview(id)),
-    handle(adviceApi.apply, async ({ id, project }) => {
-      (await consultationFor(project)).apply(id, now());
+    handle(adviceApi.preview, async ({ id, project }) => (await preview(id, project)).shown),
+    handle(adviceApi.apply, async ({ id, project, change }) => {
+      const previewed = previews.get(`${id} ${project}`) ?? (await preview(id, project));
+      if (change && !isDeepStrictEqual(change, previewed.shown)) throw outdatedPreview(previewed.change.path);
+      await applyAdvice(folders, previewed, now());
       shown = undefined;
       events.publish('advice');
     }),
-    handle(adviceApi.undo, ({ id, project }) => {
-      undoPiece({ configDir: claudeConfigDir(env), project }, id);
+    handle(adviceApi.undo, async ({ id, project }) => {
+      await undoAdvice(folders.configDir, id, project);
+      previews.delete(`${id} ${project}`);
       shown = undefined;
       events.publish('advice');
     }),

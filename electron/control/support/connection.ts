@@ -3,7 +3,7 @@ import type { WayIn } from '../../../shared/ways-in.ts';
 
 /** What the connection's routes ask of the service, which is the only part that can start or stop one. */
 export interface Connection {
-  status(options?: { via?: WayIn }): Promise<ConnectionStatus>;
+  status(options?: { statusLine?: boolean; via?: WayIn }): Promise<ConnectionStatus>;
   connect(options?: { statusLine?: boolean; via?: WayIn }): Promise<ConnectionStatus>;
   disconnect(): Promise<Disconnection>;
   diagnose(): Promise<Diagnosis>;

@@ -1,97 +1,81 @@
-import { isDeepStrictEqual } from 'node:util';
-import { ensureService, startDetached } from '../instance/detached.ts';
-import { findService, type ServiceInfo } from '../instance/discovery.ts';
-import { codeOf, messageOf, UserError } from '../../base/user-error.ts';
+// Connecting, by either way in, and changing from one to the other.
 import { loopbackUrl } from '../../base/loopback.ts';
-import { DEFAULT_UPSTREAM } from '../../install/addresses.ts';
-import { checkOpenSessions } from '../../clients/claude/settings/open-sessions.ts';
+import { UserError } from '../../base/user-error.ts';
 import { watchRunningClients } from '../../clients/claude/hook/running-clients.ts';
-import { CREDENTIAL_VARIABLES, installMod } from '../../clients/claude/mod/install.ts';
-import { createSavedFolder } from '../../install/data-folder.ts';
-import { releaseService, restoreSettings } from './disconnect.ts';
 import { claudeConfigDir } from '../../clients/claude/locations.ts';
-import { checkSharing, type ConnectOptions, type Proposal, propose } from '../../clients/claude/settings/proposal.ts';
-import { choosePort } from './status.ts';
-import { applyUpdate, readRecord } from '../../clients/claude/settings/record.ts';
-import { joinRoute, leaveRoute, readRoute, writeRoute } from '../../clients/claude/settings/route.ts';
-import { isAnthropic, type ClientContext } from '../../clients/claude/settings/routing.ts';
+import { installMod } from '../../clients/claude/mod/install.ts';
+import { CLIENT } from '../../clients/claude/settings/configuration.ts';
+import { editSettings } from '../../clients/claude/settings/edit.ts';
+import { CONNECTION, type ProxyConnection } from '../../clients/claude/settings/notes.ts';
+import { checkOpenSessions } from '../../clients/claude/settings/open-sessions.ts';
+import { checkSharing, type ConnectOptions, propose } from '../../clients/claude/settings/proposal.ts';
+import { followConnection, joinRoute } from '../../clients/claude/settings/route.ts';
+import { type ClientContext, isAnthropic } from '../../clients/claude/settings/routing.ts';
+import type { Write } from '../../edits/editor.ts';
+import { noteFolder } from '../../edits/folders.ts';
+import { withLayer } from '../../edits/layers.ts';
+import { whileLocked } from '../../edits/lock.ts';
+import { DEFAULT_UPSTREAM } from '../../install/addresses.ts';
+import { createDataDir, dataPaths } from '../../install/data-folder.ts';
+import { ensureService } from '../instance/detached.ts';
+import { findService, type ServiceInfo } from '../instance/discovery.ts';
+import { handBack, leaveRoute, releaseService } from './disconnect.ts';
 import { askUpstream } from './service-upstream.ts';
+import { choosePort } from './status.ts';
 
-/** Routes every session through Plateau. Run again, it repairs the connection. */
+/** Sends every session through Plateau. Run again, it repairs the connection. */
 export async function connect(context: ClientContext, options: ConnectOptions = {}): Promise<void> {
+  const { env, dataDir } = context;
+  const configDir = claudeConfigDir(env);
+  createDataDir(dataDir);
+  await editSettings(configDir, async (write) => {
+    // The route and the mod are shared with the user's other configuration folders, and so have a lock of their own.
+    const dataDirBefore = await whileLocked(dataPaths(dataDir).connectLock, async () => {
+      const wasRunning = await findService(dataDir);
+      try {
+        return await writeConnection(context, options, write);
+      } catch (error) {
+        if (!wasRunning) await releaseService(dataDir);
+        throw error;
+      } finally {
+        followConnection(dataDir, configDir);
+      }
+    });
+    if (dataDirBefore !== dataDir) await leaveRoute(dataDirBefore, configDir);
+  });
+}
+
+/** Gives the data folder that the settings were connected to before. */
+async function writeConnection(context: ClientContext, options: ConnectOptions, write: Write): Promise<string> {
   const { dataDir } = context;
   const port = await choosePort(context, options.port);
-  const first = propose(context, port, options);
-  const { configDir } = first;
-  if (first.via === 'mod') return connectMod(context, first);
-  checkSharing(dataDir, first);
-  const [route, wasRunning] = [readRoute(dataDir), await findService(dataDir)];
-  try {
-    // The service comes first: running clients take up a new URL within seconds.
-    const { service, gateway } = await prepareService(context, first);
-    // Read afresh, and written in the same turn: starting the service took a while.
-    const { current, original, previous, text, edit, changes, wasDirect, overridden } = propose(context, port, options);
-    if (!previous || previous.via === 'mod')
-      checkOpenSessions(original, [gateway ?? DEFAULT_UPSTREAM, overridden, loopbackUrl(port)]);
-    const connectedAt = (changes.length === 0 && previous?.connectedAt) || Date.now();
-    const record = { version: 1, dataDir, port, gateway, wasDirect, overridden, connectedAt, edit } as const;
-    applyUpdate(configDir, { current, original, text, record });
-    if (previous && previous.dataDir !== dataDir) leaveRoute(previous.dataDir, configDir);
-    await watchRunningClients(configDir, service.pid);
-  } catch (error) {
-    if (!route) leaveRoute(dataDir, configDir);
-    else if (!isDeepStrictEqual(route, readRoute(dataDir))) writeRoute(dataDir, route);
-    if (!wasRunning) await releaseService(dataDir);
-    throw explained(error);
+  const { configDir, connection: wanted } = propose(context, port, options);
+
+  // What the entries name comes first, since running clients take them up within seconds.
+  if (wanted.mod) installMod(dataDir);
+  const started = wanted.proxy && (await prepareService(context, configDir, wanted.proxy));
+  if (!started) await handBack({ configDir, dataDir }, write);
+
+  // That took a while, so the settings are read afresh, and written in the same turn.
+  const { current, previous, original, connection, entries } = propose(context, port, options);
+  const proxy = connection.proxy && { ...connection.proxy, gateway: started?.gateway ?? null };
+  if (proxy && !previous?.proxy) {
+    checkOpenSessions(original, [proxy.gateway ?? DEFAULT_UPSTREAM, proxy.overridden, loopbackUrl(port)]);
   }
-}
-
-/** The mod starts the service when it needs it. */
-async function connectMod(context: ClientContext, { configDir, port, previous: before }: Proposal): Promise<void> {
-  const { dataDir } = context;
-  try {
-    createSavedFolder(dataDir);
-    installMod(dataDir);
-    if (before && before.via !== 'mod') await restoreSettings(configDir, before.dataDir);
-    const { current, original, previous, text, edit, changes, wasDirect } = propose(context, port, { via: 'mod' });
-    const connectedAt = (changes.length === 0 && previous?.connectedAt) || Date.now();
-    const record = { version: 1, via: 'mod', dataDir, port, gateway: null, wasDirect, connectedAt, edit } as const;
-    applyUpdate(configDir, { current, original, text, record });
-  } catch (error) {
-    throw explained(error);
-  }
-}
-
-function explained(error: unknown): unknown {
-  if (!codeOf(error)) return error;
-  return new UserError(`Cannot write what connecting needs (${messageOf(error)}). Correct that, then try again.`);
-}
-
-/** For the mod, and for `run`. The service takes none of the client's keys along. */
-export function startForMod({ env, dataDir }: ClientContext, port?: number): Promise<ServiceInfo> {
-  const keyless = Object.fromEntries(Object.entries(env).filter(([name]) => !CREDENTIAL_VARIABLES.includes(name)));
-  return ensureService({ dataDir, port, anyPortIfBusy: port === undefined, env: keyless });
-}
-
-/** For the hook. It changes no settings, and needs nothing from the data folder, which may have been deleted. */
-export async function revive({ env, dataDir }: ClientContext): Promise<ServiceInfo> {
-  const configDir = claudeConfigDir(env);
-  const record = readRecord(configDir);
-  if (!record) throw new UserError('Its record of the connection is lost. Run `plateau connect` again.');
-  joinRoute(dataDir, configDir, record);
-  const running = await findService(dataDir);
-  if (running?.port === record.port) return running;
-  if (running) {
-    throw new UserError(`It runs on port ${running.port}, not ${record.port}. Run \`plateau connect\` again.`);
-  }
-  return startDetached({ dataDir, port: record.port, env });
+  noteFolder(dataDir, CLIENT, configDir);
+  write(current, withLayer(original, { id: CONNECTION, note: { ...connection, proxy } }, entries));
+  if (started) await watchRunningClients(configDir, started.service.pid);
+  return previous?.dataDir ?? dataDir;
 }
 
 async function prepareService(
   { env, dataDir }: ClientContext,
-  { configDir, port, gateway: named }: Proposal,
+  configDir: string,
+  proxy: ProxyConnection,
 ): Promise<{ service: ServiceInfo; gateway: string | null }> {
-  joinRoute(dataDir, configDir, { port, gateway: named ?? null });
+  const { port, gateway: named } = proxy;
+  checkSharing(dataDir, configDir, proxy);
+  joinRoute(dataDir, configDir, proxy);
   const service = await ensureService({ dataDir, port, env });
   const upstream = await askUpstream(service);
   if (!upstream) throw new UserError('The running Plateau does not answer. Restart it, then try again.');

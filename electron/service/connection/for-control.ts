@@ -13,7 +13,7 @@ export function createConnection(dataDir: string, env: Environment): Connection 
     status: (options) => connectionStatus(context, options),
     connect: (options) => connect(context, { via: 'proxy', ...options }).then(() => connectionStatus(context)),
     // The service stays, for the page that asked.
-    disconnect: () => restoreSettings(claudeConfigDir(env), dataDir),
+    disconnect: () => restoreSettings({ configDir: claudeConfigDir(env), dataDir }),
     diagnose: () => diagnose(context),
     uninstall: () => uninstall(context),
   };

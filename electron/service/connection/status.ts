@@ -4,7 +4,7 @@ import { isFree } from '../../base/loopback.ts';
 import { UserError } from '../../base/user-error.ts';
 import { claudeConfigDir } from '../../clients/claude/locations.ts';
 import type { ConnectOptions } from '../../clients/claude/settings/proposal.ts';
-import { readRecord } from '../../clients/claude/settings/record.ts';
+import { readConnection } from '../../clients/claude/settings/configuration.ts';
 import { readRoute } from '../../clients/claude/settings/route.ts';
 import type { ClientContext } from '../../clients/claude/settings/routing.ts';
 import { settingsStatus } from '../../clients/claude/settings/status.ts';
@@ -26,8 +26,9 @@ export async function choosePort({ env, dataDir }: ClientContext, wanted?: numbe
   if (running && wanted && wanted !== running.port) {
     throw new UserError(`Plateau is running on port ${running.port}. Stop it first, or leave out --port.`);
   }
-  const record = readRecord(claudeConfigDir(env));
-  const known = wanted ?? running?.port ?? (record?.dataDir === dataDir ? record : readRoute(dataDir))?.port;
+  const connection = readConnection(claudeConfigDir(env));
+  const own = connection?.dataDir === dataDir ? connection.proxy : null;
+  const known = wanted ?? running?.port ?? (own ?? readRoute(dataDir))?.port;
   if (known) return known;
   for (const port of PORT_CHOICES) if (await isFree(port)) return port;
   return DEFAULT_PORT;

@@ -6,27 +6,33 @@ import { stopService } from '../instance/detached.ts';
 import { dataPaths, isOwnPath } from '../../install/data-folder.ts';
 import { UserError } from '../../base/user-error.ts';
 import { allSavedFolders } from '../../store/memory.ts';
-import { restoreSettings } from './disconnect.ts';
+import { removeConnection } from './disconnect.ts';
 import { claudeConfigDir } from '../../clients/claude/locations.ts';
 import { undoAllAdvice } from '../../clients/claude/settings/applied.ts';
-import { readRecord } from '../../clients/claude/settings/record.ts';
-import { readRoute } from '../../clients/claude/settings/route.ts';
+import { readConnection } from '../../clients/claude/settings/configuration.ts';
+import { editSettings } from '../../clients/claude/settings/edit.ts';
+import { knownConfigDirs } from '../../clients/claude/settings/folders.ts';
 import type { ClientContext } from '../../clients/claude/settings/routing.ts';
 
 const FINDER_FILE = '.DS_Store';
 
-/** Restores all connected settings, ends the service and deletes the data. If settings are unreadable, the data stays. */
+/** Restores all the settings that it edited, ends the service and deletes the data. If settings are unreadable, the data stays. */
 export async function uninstall({ env, dataDir }: ClientContext): Promise<Uninstallation> {
-  const connectedTo = readRecord(claudeConfigDir(env))?.dataDir ?? dataDir;
+  const connectedTo = readConnection(claudeConfigDir(env))?.dataDir ?? dataDir;
   if (connectedTo !== dataDir) {
     throw new UserError(`Claude Code is connected to the Plateau in ${connectedTo}. Name that folder with --data-dir.`);
   }
   refuseIfRunning(dataDir);
-  const configDirs = [...new Set([claudeConfigDir(env), ...(readRoute(dataDir)?.configDirs ?? [])])];
-  const ours = configDirs.filter((configDir) => (readRecord(configDir)?.dataDir ?? dataDir) === dataDir);
-  const adviceUndone = ours.flatMap(undoAllAdvice);
-  const disconnections: Disconnection[] = [];
-  for (const configDir of ours) disconnections.push(await restoreSettings(configDir, dataDir));
+  const ours = knownConfigDirs(env, dataDir).filter((each) => (readConnection(each)?.dataDir ?? dataDir) === dataDir);
+  const [disconnections, adviceUndone]: [Disconnection[], string[]] = [[], []];
+  for (const configDir of ours) {
+    await editSettings(configDir, async (write) => {
+      adviceUndone.push(...undoAllAdvice(configDir, write));
+      const disconnection = await removeConnection({ configDir, dataDir }, write);
+      const isInUse = configDir === claudeConfigDir(env);
+      if (isInUse || disconnection.outcome !== 'not-connected') disconnections.push(disconnection);
+    });
+  }
   await stopService(dataDir);
   return { disconnections, adviceUndone, ...removeData(dataDir) };
 }

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import type { ConnectionStatus } from '../../../../shared/api/connection.ts';
 import { DEFAULT_UPSTREAM } from '../../../install/addresses.ts';
 import { messageOf } from '../../../base/user-error.ts';
-import { hasEntry } from '../settings/entries.ts';
+import { hasEntry } from '../../../edits/json/entries.ts';
 import { hookLauncher } from '../hook/script.ts';
 import { levelText, readLevel, type SettingsLevel, settingsLevels } from '../settings/levels.ts';
 import { claudeConfigDir, connectionFiles } from '../locations.ts';
@@ -18,7 +18,7 @@ import {
   type VariableSource,
   variableSources,
 } from '../settings/routing.ts';
-import { readSettingsFile } from '../settings/file.ts';
+import { readSettingsText } from '../settings/file.ts';
 import { failed, ok, type Verdict, warning } from './verdict.ts';
 
 const CONNECT = 'Run `plateau connect`.';
@@ -75,7 +75,7 @@ export function checkHook({ env, cwd }: ClientContext, { state, settingsPath }: 
   const configDir = claudeConfigDir(env);
   const { hook } = connectionFiles(configDir);
   if (state === 'unreadable') return [warning('It cannot be checked.', 'Correct the settings first.')];
-  if (!hasEntry(readSettingsFile(settingsPath).text, hookEntry(configDir))) {
+  if (!hasEntry(readSettingsText(settingsPath), hookEntry(configDir))) {
     return [failed('The settings have no hook to start Plateau.', CONNECT)];
   }
   if (!fs.existsSync(hook)) return [failed(`${hook} is missing.`, CONNECT)];
@@ -89,7 +89,7 @@ export function checkHook({ env, cwd }: ClientContext, { state, settingsPath }: 
     const fix = 'Remove that setting, or keep the app or `plateau serve` running.';
     return [warning(`${level.file} sets ${key}, so nothing starts Plateau when it is down.`, fix)];
   }
-  if (!hasEntry(readSettingsFile(settingsPath).text, guardEntry(configDir))) {
+  if (!hasEntry(readSettingsText(settingsPath), guardEntry(configDir))) {
     return [warning('No hook stops a prompt whose key would reach the wrong host.', CONNECT)];
   }
   return [ok(`It starts ${launcher} when Plateau is down.`)];

@@ -1,4 +1,5 @@
 // The hooks' script. It is plain sh, so that it costs a session milliseconds and still runs once Plateau is gone.
+import { editFiles } from '../../../edits/record.ts';
 import { OWN_PREFIX } from '../../../install/addresses.ts';
 import { dataPaths } from '../../../install/data-folder.ts';
 import { connectionFiles, userSettingsFile } from '../locations.ts';
@@ -16,6 +17,10 @@ export interface HookOptions {
   overridden?: string;
   /** Without Plateau, a client would use the base URL in its environment. */
   heedsLaunch: boolean;
+  /** False where there would be no settings file but for the connection. */
+  hadSettings: boolean;
+  /** The record of Plateau's edits holds only the connection, and goes with it. */
+  endsRecord: boolean;
   /** Runs `plateau`. Its last word is a file that goes when Plateau does. */
   command: readonly [string, ...string[]];
 }
@@ -50,11 +55,12 @@ export function hookScript(options: HookOptions): string {
   const { configDir, dataDir, proxyUrl, directUrl, overridden = directUrl, heedsLaunch, command } = options;
   const expected = [...new Set([proxyUrl, directUrl, overridden])].map((url) => quote(url.replace(/\/+$/, '')));
   const files = connectionFiles(configDir);
+  const { record, lock } = editFiles(configDir);
   const settings = userSettingsFile(configDir);
   const [program, ...words] = command;
   const toDirect = `s|"${proxyUrl.replaceAll('.', '\\.')}"|${JSON.stringify(directUrl).replace(/[\\&|]/g, '\\$&')}|`;
   const restored = `Plateau has been removed, so its entries were taken out of ${settings}.`;
-  const leftovers = `Plateau has been removed, and Claude Code no longer goes through it. To finish, delete the hook, status line and permission that name Plateau from ${settings}, and then the folder ${files.folder}.`;
+  const leftovers = `Plateau has been removed, and Claude Code no longer goes through it. To finish, delete the hooks and the status line that name Plateau from ${settings}, and then ${files.folder} and ${record}.`;
   const broken = 'Plateau could not be started. Run plateau doctor to see why, or plateau disconnect to go without it.';
 
   const elsewhere =
@@ -78,6 +84,7 @@ script=${quote(files.hook)}
 backup=${quote(files.backup)}
 written=${quote(files.written)}
 clients=${quote(files.clients)}
+lock=${quote(lock)}
 launcher=${quote(words.at(-1) ?? program)}
 program=${quote(program)}
 # An upgrade of Node moves it.
@@ -124,26 +131,42 @@ ensure_service() {
 }
 
 # Plateau was deleted while connected. A running client forgets a URL only when given another, so that comes first.
+# Several sessions may be here at once, and any may be killed. So each step replaces only the text that it expects,
+# and whoever comes next can carry on from any step.
 leave() {
   umask 077
-  direct=$folder/settings.direct.$$
-  cmp -s "$settings" "$written" && unedited=yes || unedited=no
-  if LC_ALL=C sed ${quote(toDirect)} "$settings" >"$direct" && ! cmp -s "$direct" "$settings"; then
-    cat "$direct" >"$settings" && sleep ${RELOAD_SECONDS}
-  fi
-  if [ "$unedited" = yes ] && cmp -s "$direct" "$settings" && restore; then
-    rm -rf "$folder"
+  target=$(readlink -f "$settings") || target=$settings
+  seen=$written.$$.tmp direct=$backup.$$.tmp
+  cat "$settings" >"$seen" && to_direct "$seen" >"$direct" || return
+  cmp -s "$seen" "$direct" || replace_settings "$seen" "$direct"
+  if to_direct "$written" | cmp -s - "$direct" && sleep ${RELOAD_SECONDS} && restore; then
+    ${options.endsRecord ? `rm -f ${quote(record)}` : ':'}
+    rm -rf "$folder" "$lock" "$target".[0-9]*.tmp
     printf '%s\\n' ${notice(restored)}
-  else
-    rm -f "$direct"
+  elif cmp -s "$direct" "$settings"; then
+    cmp -s "$seen" "$direct" || sleep ${RELOAD_SECONDS}
     printf '%s\\n' ${notice(leftovers)}
   fi
+  rm -f "$seen" "$direct"
+}
+
+to_direct() { LC_ALL=C sed ${quote(toDirect)} "$1"; }
+
+# The shell cannot take Plateau's lock, but it stands back while another copy of Plateau may hold it.
+may_replace() { [ -z "$(find "$lock" -mmin -2)" ] && [ -w "$settings" ] && cmp -s "$1" "$settings"; }
+
+# Replaces settings that equal the first file with the second, in one step unless that would break a hard link.
+replace_settings() {
+  draft=$target.$$.tmp
+  if [ -n "$(find "$target" -type f -links 1 -user "$(id -u)")" ] && cp -p "$target" "$draft"; then
+    cat "$2" >"$draft" && may_replace "$1" && mv -f "$draft" "$target" && return
+    rm -f "$draft"
+  fi
+  may_replace "$1" && cat <"$2" >"$settings"
 }
 
 restore() {
-  if [ -f "$backup" ]; then cat "$backup" >"$settings"
-  elif [ -L "$settings" ]; then echo '{}' >"$settings"
-  else rm "$settings"; fi
+  ${options.hadSettings ? 'replace_settings "$direct" "$backup"' : 'may_replace "$direct" && rm "$target"'}
 }
 
 # Restarts the service for as long as this client lives and Plateau is connected. It never puts a setting back.

@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { fuzzRuns } from '../../../../test/support/fuzz.ts';
-import { addEntries, hasEntry, removeEntries } from './entries.ts';
+import { addEntries, hasEntry, removeEntries } from '../../../edits/json/entries.ts';
 import { planEntries } from './plan.ts';
-import { decodeSettings } from './file.ts';
+import { decodeJson } from '../../../edits/json/format.ts';
 
 const runs = { seed: 7528, numRuns: fuzzRuns(150) };
 const text = fc.string({ unit: 'grapheme', maxLength: 8 });
@@ -24,13 +24,13 @@ const settings = optional({
 }).map((value) => JSON.parse(JSON.stringify(value)));
 
 const entries = fc
-  .record({ folder: text, wasDirect: fc.boolean(), statusLine: fc.boolean() })
-  .map(({ folder, ...plan }) =>
+  .record({ folder: text, wasDirect: fc.boolean(), statusLine: fc.boolean(), mod: fc.boolean() })
+  .map(({ folder, wasDirect, ...plan }) =>
     planEntries({
       ...plan,
       configDir: `/${folder}`,
-      dataDir: `/${folder}`,
-      proxyUrl: 'http://127.0.0.1:1',
+      dataDir: `/${folder.replaceAll(':', '')}`,
+      proxy: { port: 1, gateway: null, wasDirect },
       chosen: {},
     }),
   );
@@ -69,12 +69,13 @@ it('takes out only our entries after the file was reformatted and added to', () 
   const property = fc.property(settings, layout, layout, entries, text, (value, write, rewrite, wanted, added) => {
     const { text: after, edit } = addEntries(write(value), wanted);
     const edited = JSON.parse(after);
-    edited.permissions.allow.push(added);
+    const group = { hooks: [{ command: added }] };
+    edited.hooks.SessionStart.push(group);
     edited.env.LATER = added;
     expect(JSON.parse(removeEntries(rewrite(edited), edit))).toEqual({
       ...value,
       env: { ...value.env, LATER: added },
-      permissions: { ...value.permissions, allow: [...(value.permissions?.allow ?? []), added] },
+      hooks: { ...value.hooks, SessionStart: [...(value.hooks?.SessionStart ?? []), group] },
     });
   });
   return fc.assert(property, runs);
@@ -89,7 +90,7 @@ it('accepts a damaged file only if it is still a JSON object, and otherwise name
     const whole = write(value);
     const bytes = Buffer.from(whole.slice(0, at % whole.length) + put + whole.slice((at % whole.length) + length));
     const source = bytes.toString().replace(/^\uFEFF/, '');
-    const read = () => decodeSettings('settings.json', bytes);
+    const read = () => decodeJson({ path: 'settings.json', bytes });
     if (source.trim() === '') expect(read().text).toBe('{}\n');
     else if (isObject(source)) expect(read().encode(read().text)).toEqual(bytes);
     else expect(read).toThrow(/^settings.json is not valid: line \d+, column \d+: /);

@@ -21,6 +21,6 @@ test('refuses a legacy encoding, and does not pass its text on garbled', () => {
 });
 
 test('a variable set to null is empty, and not the word', () => {
-  const merged = mergeSettings({ env: { HTTPS_PROXY: null, RETRIES: 3 } }, { env: {}, permissions: { allow: [] } });
+  const merged = mergeSettings({ env: { HTTPS_PROXY: null, RETRIES: 3 } }, { env: {} });
   expect(merged.env).toEqual({ HTTPS_PROXY: '', RETRIES: '3' });
 });

@@ -1,9 +1,9 @@
 // Claude Code heeds only its last `--settings`, so `run` must fold the user's own into the one that it passes.
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { decodeSettings, variablesOf } from './file.ts';
+import { decodeJson } from '../../../edits/json/format.ts';
+import { variablesOf } from './file.ts';
 import type { SessionSettings } from './routing.ts';
-import { isRecord } from '../../../core/history/wire.ts';
 import { messageOf, misuse } from '../../../base/user-error.ts';
 
 type Settings = Record<string, unknown>;
@@ -39,24 +39,16 @@ export function settingSources(args: string[]): string[] | undefined {
 }
 
 export function mergeSettings(theirs: Settings, ours: SessionSettings): Settings {
-  const permissions = isRecord(theirs.permissions) ? theirs.permissions : {};
-  const lists = Object.entries(ours.permissions).map(([name, added]) => {
-    const own: unknown[] = Array.isArray(permissions[name]) ? permissions[name] : [];
-    return [name, [...own, ...added]] as const;
-  });
-  return {
-    ...ours,
-    ...theirs,
-    env: { ...variablesOf(theirs.env), ...ours.env },
-    permissions: { ...permissions, ...Object.fromEntries(lists) },
-  };
+  return { ...ours, ...theirs, env: { ...variablesOf(theirs.env), ...ours.env } };
 }
 
 function readSettings(value: string, isInline: boolean): Settings {
   try {
-    // Not `readSettingsFile`: here a pipe will do, and a missing file will not.
-    const { text } = decodeSettings(isInline ? 'The text' : value, isInline ? Buffer.from(value) : readFileSync(value));
-    return JSON.parse(text) as Settings;
+    // Not `readSettingsText`: here a pipe will do, and a missing file will not.
+    const file = isInline
+      ? { path: 'The text', bytes: Buffer.from(value) }
+      : { path: value, bytes: readFileSync(value) };
+    return JSON.parse(decodeJson(file).text) as Settings;
   } catch (error) {
     throw misuse(`Cannot use --settings. ${messageOf(error)}`);
   }

@@ -7,7 +7,7 @@ import { namesIn } from '../../../base/files.ts';
 import { checkoutOf } from '../../../base/repository.ts';
 import { isRecord } from '../../../core/history/wire.ts';
 import { claudeConfigDir, type Environment, userSettingsFile } from '../locations.ts';
-import { readSettingsFile } from './file.ts';
+import { readSettingsText } from './file.ts';
 
 export interface SettingsLevel {
   name: 'managed' | 'local' | 'project' | 'user' | 'global';
@@ -65,7 +65,7 @@ export function levelText({ name, file }: SettingsLevel): string {
   if (!fs.existsSync(file)) return '{}';
   // The client's own state, which grows far larger than any settings.
   if (name === 'global') return fs.readFileSync(file, 'utf8');
-  if (!file.endsWith('.plist')) return readSettingsFile(file).text;
+  if (!file.endsWith('.plist')) return readSettingsText(file);
   return execFileSync('/usr/bin/plutil', ['-convert', 'json', '-o', '-', file], { encoding: 'utf8', timeout: 5000 });
 }
 

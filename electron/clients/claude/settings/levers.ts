@@ -1,6 +1,6 @@
 // The settings with which Claude Code spends less. test/client/advice.test.ts holds each to its effect on the real client.
 import type { Environment } from '../locations.ts';
-import type { Entry } from './entries.ts';
+import type { Entry } from '../../../edits/format.ts';
 
 /**
  * The only built-in tools that advice may deny, each with what it is for. A tool that is not named here may be a safety

@@ -4,13 +4,15 @@ import { UserError } from '../../../base/user-error.ts';
 import { OWN_PREFIX } from '../../../install/addresses.ts';
 import { runningClients } from '../hook/running-clients.ts';
 import { LAUNCH_URL } from '../hook/script.ts';
-import { type SettingsFile, variablesIn } from './file.ts';
+import type { UserFile } from '../../../edits/format.ts';
+import { decodeJson } from '../../../edits/json/format.ts';
+import { variablesIn } from './file.ts';
 import { BASE_URL, shownUrl } from './routing.ts';
 
 /** An open session takes up Plateau's URL in mid-turn, where no hook can stop one that was started for another gateway. */
-export function checkOpenSessions(settings: SettingsFile, expected: (string | undefined)[]): void {
+export function checkOpenSessions(settings: UserFile, expected: (string | undefined)[]): void {
   // A URL in the settings outranks the one that a session was started with.
-  if (variablesIn(settings.text)[BASE_URL]) return;
+  if (variablesIn(decodeJson(settings).text)[BASE_URL]) return;
   for (const pid of runningClients(path.dirname(settings.path))) {
     const url = execFileSync('/bin/sh', ['-c', `${LAUNCH_URL}\nlaunch_url ${pid} 2>/dev/null`], {
       encoding: 'utf8',

@@ -1,56 +1,44 @@
 // Decides which entries connecting adds, and says why.
 import type { SettingsChange } from '../../../../shared/api/connection.ts';
-import { delimiter } from 'node:path';
+import { basename, delimiter } from 'node:path';
+import { loopbackUrl } from '../../../base/loopback.ts';
+import type { Edit, Entry } from '../../../edits/format.ts';
 import { dataPaths } from '../../../install/data-folder.ts';
-import type { Edit, Entry } from './entries.ts';
 import { guardCommand, hookCommand, statusLineCommand } from '../hook/script.ts';
-import type { Environment } from '../locations.ts';
-import {
-  BASE_URL,
-  routingVariables,
-  STATUS_REFRESH_SECONDS,
-  savedPermissions,
-  savedReadRule,
-  shownUrl,
-} from './routing.ts';
+import { type Environment, MOD_FOLDERS } from '../locations.ts';
+import type { Connection, ProxyConnection } from './notes.ts';
+import { BASE_URL, routingVariables, STATUS_REFRESH_SECONDS, shownUrl } from './routing.ts';
 
 /** In seconds. A cold start, with a database to migrate, takes a few. */
 const HOOK_TIMEOUT = 60;
 
-export interface Plan {
+export interface Plan extends Pick<Connection, 'dataDir' | 'proxy' | 'mod' | 'statusLine'> {
   configDir: string;
-  dataDir: string;
-  proxyUrl: string;
-  /** False if the client was behind a gateway already. */
-  wasDirect: boolean;
   /** The variables that the user has set. */
   chosen: Environment;
-  statusLine: boolean;
 }
 
 export type PlannedEntry = Entry & { shown: string; reason: string };
 
-export function planEntries({ configDir, dataDir, proxyUrl, wasDirect, chosen, statusLine }: Plan): PlannedEntry[] {
+export function planEntries(plan: Plan): PlannedEntry[] {
+  const { proxy, mod, dataDir, chosen } = plan;
+  return [...(proxy ? proxyEntries(proxy, plan) : []), ...(mod ? [modEntry(dataDir, chosen)] : [])];
+}
+
+function proxyEntries({ port, wasDirect }: ProxyConnection, { configDir, chosen, statusLine }: Plan): PlannedEntry[] {
   const variables = routingVariables(wasDirect, chosen).map(({ name, value, reason }) => variable(name, value, reason));
-  const entries = [
-    urlEntry(proxyUrl),
-    ...variables,
-    readEntry(dataDir),
-    folderEntry(dataDir),
-    hookEntry(configDir),
-    guardEntry(configDir),
-  ];
+  const entries = [urlEntry(loopbackUrl(port)), ...variables, hookEntry(configDir), guardEntry(configDir)];
   return statusLine ? [...entries, statusLineEntry(configDir)] : entries;
 }
 
-const MOD_FOLDERS = 'CLAUDE_CODE_PLUGIN_DIRS';
-
-/** The base URL is left alone. The user's own mods stay in the list. */
-export function planModEntries(dataDir: string, chosen: Environment): PlannedEntry[] {
+/** The user's own mods stay in the list. Another data folder's Plateau does not. */
+export function modEntry(dataDir: string, chosen: Environment): PlannedEntry {
   const { mod } = dataPaths(dataDir);
-  const others = (chosen[MOD_FOLDERS] ?? '').split(delimiter).filter((folder) => folder && folder !== mod);
-  const loading = variable(MOD_FOLDERS, [...others, mod].join(delimiter), "Loads Plateau's mod in each session");
-  return [loading, readEntry(dataDir), folderEntry(dataDir)];
+  const others = (chosen[MOD_FOLDERS] ?? '')
+    .split(delimiter)
+    .filter((each) => each && basename(each) !== basename(mod));
+  const entry = variable(MOD_FOLDERS, [...others, mod].join(delimiter), "Loads Plateau's mod in each session");
+  return { ...entry, member: { text: mod, separator: delimiter } };
 }
 
 export function describeChanges(planned: readonly PlannedEntry[], edit: Edit): SettingsChange[] {
@@ -66,18 +54,6 @@ export function describeChanges(planned: readonly PlannedEntry[], edit: Edit): S
 
 export function urlEntry(url: string): PlannedEntry {
   return variable(BASE_URL, url, 'Sends Claude Code through Plateau, on this computer');
-}
-
-export function readEntry(dataDir: string): PlannedEntry {
-  const rule = savedReadRule(dataDir);
-  const reason = 'Lets the agent read the outputs that Plateau moves out of its context';
-  return { kind: 'item', path: ['permissions', 'allow'], value: rule, shown: rule, reason };
-}
-
-export function folderEntry(dataDir: string): PlannedEntry {
-  const [folder = ''] = savedPermissions(dataDir).additionalDirectories;
-  const reason = 'Keeps them readable where reads outside the project are blocked';
-  return { kind: 'item', path: ['permissions', 'additionalDirectories'], value: folder, shown: folder, reason };
 }
 
 export function hookEntry(configDir: string): PlannedEntry {

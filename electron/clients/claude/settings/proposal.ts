@@ -1,86 +1,109 @@
 // What connecting would do now, worked out with nothing changed.
 import type { SettingsChange } from '../../../../shared/api/connection.ts';
 import { settingsSchema } from '../../../../shared/settings.ts';
-import { isLoopbackPort, loopbackUrl } from '../../../base/loopback.ts';
+import { isLoopbackPort } from '../../../base/loopback.ts';
 import { UserError } from '../../../base/user-error.ts';
-import { addEntries, type Edit, hasEntry } from './entries.ts';
-import { nodeAt } from './json-text.ts';
-import { claudeConfigDir, userSettingsFile } from '../locations.ts';
 import type { WayIn } from '../../../../shared/ways-in.ts';
-import { describeChanges, planEntries, planModEntries } from './plan.ts';
-import { type ConnectionRecord, findRecord, withoutPlateau } from './record.ts';
+import type { Entry } from '../../../edits/format.ts';
+import { decodeJson } from '../../../edits/json/format.ts';
+import { nodeAt } from '../../../edits/json/text.ts';
+import { digestOf, type LayeredFile, standingEntries, withoutLayer } from '../../../edits/layers.ts';
+import { claudeConfigDir, type Environment } from '../locations.ts';
+import { type ConnectedSettings, holds, readConnected } from './connected.ts';
+import { variablesIn } from './file.ts';
+import { CONNECTION, type Connection, type ProxyConnection, wayOf } from './notes.ts';
+import { describeChanges, planEntries } from './plan.ts';
 import { otherConfigDirs, readRoute } from './route.ts';
 import { BASE_URL, isAnthropic, type ClientContext, shownUrl, valueBefore, variableSources } from './routing.ts';
-import { readSettingsFile, type SettingsFile, variablesIn, withPlace } from './file.ts';
 
 export interface ConnectOptions {
   /** By default the way that is connected, or else the proxy. */
   via?: WayIn;
+  /** Loads the mod as well as the proxy. By default, as it is now. */
+  modBesideProxy?: boolean;
   port?: number;
   /** In place of the gateway that the settings or the environment name. */
   upstream?: string;
-  /** By default, added on a first connection unless the user has one. */
+  /** By default, what the user chose last, or else yes. Their own status line always stays. */
   statusLine?: boolean;
 }
 
 export interface Proposal {
-  via: WayIn;
   configDir: string;
-  port: number;
-  gateway: string | undefined;
-  wasDirect: boolean;
-  overridden: string | undefined;
-  current: SettingsFile;
-  /** The settings with none of our entries. */
-  original: SettingsFile;
-  previous: ConnectionRecord | undefined;
-  text: string;
-  edit: Edit;
+  /** The settings as they are, and the connection that they hold. */
+  current: LayeredFile;
+  previous: Connection | undefined;
+  /** The settings with no connection, on which the entries are to be laid. */
+  original: LayeredFile;
+  connection: Connection;
+  entries: Entry[];
   changes: SettingsChange[];
 }
 
 /** Throws a UserError where the settings cannot be edited. */
-export function propose({ env, cwd, dataDir }: ClientContext, port: number, options: ConnectOptions = {}): Proposal {
+export function propose(context: ClientContext, port: number, options: ConnectOptions = {}): Proposal {
+  const { env, dataDir } = context;
   const configDir = claudeConfigDir(env);
-  const current = readSettingsFile(userSettingsFile(configDir));
-  const previous = findRecord(configDir, current, dataDir);
-  const original = withoutPlateau(configDir, current, previous);
-  const own = variablesIn(original.text);
+  const settings = readConnected(configDir, dataDir);
+  const { file: current, connection: previous } = settings;
+  const original = withoutLayer(current, CONNECTION);
+  const { text } = decodeJson(original);
+  const own = variablesIn(text);
 
+  const via = options.via ?? (previous ? wayOf(previous) : 'proxy');
+  const proxy = via === 'proxy' ? planProxy(context, port, options.upstream, own, previous?.proxy) : null;
+  const mod = via === 'mod' || (options.modBesideProxy ?? Boolean(previous?.proxy && previous.mod));
+  const statusLine = options.statusLine ?? wantsStatusLine(settings);
+  const entries = planEntries({
+    configDir,
+    dataDir,
+    proxy,
+    mod,
+    chosen: { ...env, ...variablesBefore(current), ...own },
+    statusLine: statusLine && !nodeAt(text, ['statusLine']),
+  });
+  const missing = entries.filter((entry) => !holds(current, entry));
+  const changes = describeChanges(missing, original.format.add(original, entries).edit);
+  const isSame = changes.length === 0 && previous && wayOf(previous) === via;
+  const connectedAt = (isSame && previous.connectedAt) || Date.now();
+  const settingsBefore = previous ? previous.settingsBefore : digestOf(current.bytes);
+  const connection = { dataDir, proxy, mod, statusLine, connectedAt, settingsBefore };
+  return { configDir, current, previous, original, connection, entries, changes };
+}
+
+/** A user who has deleted our status line by hand does not want it. */
+export function wantsStatusLine({ file, connection }: ConnectedSettings): boolean {
+  const ours = file.layers
+    .filter(({ id }) => id === CONNECTION)
+    .flatMap(({ edit }) => edit.entries.filter(({ path }) => path[0] === 'statusLine'));
+  return (connection?.statusLine ?? true) && ours.every((entry) => holds(file, entry));
+}
+
+/** Inside a connected session the environment holds our own variables, which must not be taken for the user's. */
+function variablesBefore(current: LayeredFile): Environment {
+  const ours = standingEntries(current, CONNECTION).filter(({ path, member }) => path[0] === 'env' && !member);
+  return Object.fromEntries(ours.map(({ path: [, name = ''], value }) => [name, valueBefore(name, String(value))]));
+}
+
+function planProxy(
+  { env, cwd }: ClientContext,
+  port: number,
+  upstream: string | undefined,
+  own: Environment,
+  previous: ProxyConnection | null | undefined,
+): ProxyConnection {
   // Inside a connected session, the environment holds our own URL.
   const isOurs = (url: string): boolean => [port, previous?.port].some((each) => each && isLoopbackPort(url, each));
   const weaker = variableSources({ env, cwd }).filter(({ name }) => name === 'global' || name === 'environment');
   const named = [own, ...weaker.map(({ variables }) => variables)].map((variables) => variables[BASE_URL]);
   const displaced = named.find((url) => url && !isOurs(url));
-  const overridden = options.upstream && displaced ? shownUrl(displaced) : previous?.overridden;
+  const overridden = upstream && displaced ? shownUrl(displaced) : previous?.overridden;
   const wasDirect = displaced ? isAnthropic(displaced) : (previous?.wasDirect ?? true);
-  const url = options.upstream ?? displaced ?? previous?.gateway;
-  const gateway = url && !isAnthropic(url) ? url : undefined;
-  const via = options.via ?? previous?.via ?? 'proxy';
-  if (gateway && via === 'proxy') checkGateway(gateway, options.upstream ? '--upstream' : BASE_URL);
+  const url = upstream ?? displaced ?? previous?.gateway;
+  const gateway = url && !isAnthropic(url) ? url : null;
+  if (gateway) checkGateway(gateway, upstream ? '--upstream' : BASE_URL);
   if (gateway && isLoopbackPort(gateway, port)) throw new UserError("The upstream cannot be Plateau's own address.");
-
-  const ours = previous?.edit.entries.filter((entry) => hasEntry(current.text, entry)) ?? [];
-  const inherited = Object.fromEntries(
-    ours.map(({ path: [, name = ''], value }) => [name, valueBefore(name, String(value))]),
-  );
-  const wantsStatusLine =
-    options.statusLine ?? (!previous || previous.via === 'mod' || ours.some(({ path }) => path[0] === 'statusLine'));
-  const planned =
-    via === 'mod'
-      ? planModEntries(dataDir, { ...env, ...own })
-      : planEntries({
-          configDir,
-          dataDir,
-          proxyUrl: loopbackUrl(port),
-          wasDirect,
-          chosen: { ...env, ...inherited, ...own },
-          statusLine: wantsStatusLine && !nodeAt(original.text, ['statusLine']),
-        });
-  const { text, edit } = withPlace(current.path, () => addEntries(original.text, planned));
-  const missing = planned.filter((entry) => !hasEntry(current.text, entry));
-  const changes = describeChanges(missing, edit);
-  return { via, configDir, port, gateway, wasDirect, overridden, current, original, previous, text, edit, changes };
+  return { port, gateway, wasDirect, overridden };
 }
 
 function checkGateway(url: string, source: string): void {
@@ -90,10 +113,10 @@ function checkGateway(url: string, source: string): void {
 }
 
 /** One service has one port and one upstream, and must never send one account's key to another's gateway. */
-export function checkSharing(dataDir: string, { configDir, port, gateway }: Proposal): void {
+export function checkSharing(dataDir: string, configDir: string, { port, gateway }: ProxyConnection): void {
   const route = readRoute(dataDir);
   const [other] = otherConfigDirs(dataDir, configDir);
-  if (!other || (route?.port === port && route.gateway === (gateway ?? null))) return;
+  if (!other || (route?.port === port && route.gateway === gateway)) return;
   throw new UserError(
     `${other} is connected to this data folder with another port or upstream. Disconnect it, or give this connection its own --data-dir.`,
   );

@@ -4,8 +4,10 @@ import fs from 'node:fs';
 import { z } from 'zod';
 import { dataPaths } from '../../../install/data-folder.ts';
 import { readStored, writeStored } from '../../../base/files.ts';
-import { connectionFiles, userSettingsFile } from '../locations.ts';
+import { userSettingsFile } from '../locations.ts';
+import { readConnection } from './configuration.ts';
 import { readVariables } from './file.ts';
+import type { ProxyConnection } from './notes.ts';
 import { isLoopbackPort } from '../../../base/loopback.ts';
 
 const routeSchema = z.object({
@@ -14,7 +16,7 @@ const routeSchema = z.object({
   port: z.number(),
   /** Where the clients' calls went before they were connected, unless to Anthropic. */
   gateway: z.string().nullable(),
-  /** The Claude Code configuration folders that are connected now. */
+  /** The Claude Code configuration folders that go through the proxy now. */
   configDirs: z.array(z.string()),
 });
 export type Route = z.infer<typeof routeSchema>;
@@ -37,15 +39,22 @@ export function joinRoute(
   writeRoute(dataDir, { port, gateway, configDirs: [...otherConfigDirs(dataDir, configDir), configDir] });
 }
 
-export function leaveRoute(dataDir: string, configDir: string): void {
+/** Makes the route agree with what the folder's record says. As for any change to it, hold the `connectLock`. */
+export function followConnection(dataDir: string, configDir: string): void {
+  const proxy = proxyOf(dataDir, configDir);
+  if (proxy) return joinRoute(dataDir, configDir, proxy);
   const route = readRoute(dataDir);
   if (route) writeRoute(dataDir, { ...route, configDirs: otherConfigDirs(dataDir, configDir) });
 }
 
-/** The other folders that are connected to this service, as with one for each account. */
+/** The other folders that go through this service, as with one for each account. */
 export function otherConfigDirs(dataDir: string, configDir: string): string[] {
-  const isConnected = (folder: string): boolean => fs.existsSync(connectionFiles(folder).record);
-  return readRoute(dataDir)?.configDirs.filter((folder) => folder !== configDir && isConnected(folder)) ?? [];
+  return readRoute(dataDir)?.configDirs.filter((folder) => folder !== configDir && proxyOf(dataDir, folder)) ?? [];
+}
+
+function proxyOf(dataDir: string, configDir: string): ProxyConnection | null {
+  const connection = readConnection(configDir);
+  return connection?.dataDir === dataDir ? connection.proxy : null;
 }
 
 /** Whether a client started now would come to this folder's service. */

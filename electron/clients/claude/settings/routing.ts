@@ -1,7 +1,5 @@
 // The settings that send a Claude Code client through Plateau, and the base URL that they displace.
-import path from 'node:path';
 import { quote } from 'shell-quote';
-import { dataPaths } from '../../../install/data-folder.ts';
 import { DEFAULT_UPSTREAM } from '../../../install/addresses.ts';
 import { claudeConfigDir, connectionFiles, type Environment } from '../locations.ts';
 import { type Launch, readLevel, type SettingsLevel, settingsLevels } from './levels.ts';
@@ -69,13 +67,6 @@ function restoringVariables(wasDirect: boolean, chosen: Environment): RoutingVar
   return wanted.filter(({ name }) => chosen[name] === undefined);
 }
 
-/** The permission to read the outputs that Plateau saves for the agent. A rule's path is a gitignore pattern. */
-export function savedReadRule(dataDir: string): string {
-  // The client does not understand an escaped question mark, and a bare one matches itself.
-  const pattern = dataPaths(path.resolve(dataDir)).saved.replace(/[\\*[\]]/g, '\\$&');
-  return `Read(/${pattern.replace(/[\\()]/g, '\\$&')}/**)`;
-}
-
 /** Where a client would start, and the Plateau that it would use. */
 export interface ClientContext extends Launch {
   dataDir: string;
@@ -86,13 +77,7 @@ export const STATUS_REFRESH_SECONDS = 60;
 
 export interface SessionSettings {
   env: Record<string, string>;
-  permissions: { allow: string[]; additionalDirectories: string[] };
   statusLine?: { type: 'command'; command: string; refreshInterval: number };
-}
-
-/** The rule alone is not enough where the user blocks reads outside the working directories. */
-export function savedPermissions(dataDir: string): SessionSettings['permissions'] {
-  return { allow: [savedReadRule(dataDir)], additionalDirectories: [dataPaths(path.resolve(dataDir)).saved] };
 }
 
 /**
@@ -109,7 +94,6 @@ export function sessionSettings(
   const command = plateau && !hasStatusLine && quote([...plateau, 'statusline', '--data-dir', context.dataDir]);
   return {
     env: { [BASE_URL]: proxyUrl, ...Object.fromEntries(variables.map(({ name, value }) => [name, value])) },
-    permissions: savedPermissions(context.dataDir),
     ...(command && { statusLine: { type: 'command', command, refreshInterval: STATUS_REFRESH_SECONDS } }),
   };
 }
@@ -135,7 +119,7 @@ export function ownBaseUrl(context: ClientContext): string | undefined {
 }
 
 /** The base URL in the user's settings before connecting. */
-export function displacedSetting(configDir: string): string | undefined {
+function displacedSetting(configDir: string): string | undefined {
   return readVariables(connectionFiles(configDir).backup)[BASE_URL] || undefined;
 }
 

@@ -7,10 +7,12 @@ import { recommendedWay } from '../../../../shared/ways-in.ts';
 import { dataPaths } from '../../../install/data-folder.ts';
 import { hasPlanLogin, modObstacle } from './mod-obstacles.ts';
 import { caveats, MOD_CAVEATS } from './caveats.ts';
-import { hasEntry } from './entries.ts';
+import { holds } from './connected.ts';
+import { wayOf } from './notes.ts';
+import { runningClients } from '../hook/running-clients.ts';
 import { claudeConfigDir, connectionFiles, userSettingsFile } from '../locations.ts';
-import { hookEntry, readEntry, urlEntry } from './plan.ts';
-import { type ConnectOptions, type Proposal, propose } from './proposal.ts';
+import { hookEntry, modEntry, urlEntry } from './plan.ts';
+import { type ConnectOptions, type Proposal, propose, wantsStatusLine } from './proposal.ts';
 import type { ClientContext } from './routing.ts';
 
 export function settingsStatus(context: ClientContext, port: number, options: ConnectOptions): ConnectionStatus {
@@ -21,41 +23,44 @@ export function settingsStatus(context: ClientContext, port: number, options: Co
     backupPath: connectionFiles(configDir).backup,
     proxyUrl: loopbackUrl(port),
     modObstacle: obstacle,
+    runningClients: runningClients(configDir).length,
     recommended: recommendedWay(hasPlanLogin(context) ? 'plan' : 'list', obstacle !== null),
   };
   try {
     const proposal = propose(context, port, options);
-    const { gateway = null, previous, changes } = proposal;
-    const problem = previous ? whatIsAmiss(context.dataDir, proposal) : null;
+    const { connection, current, previous, changes } = proposal;
+    const gateway = connection.proxy?.gateway ?? null;
+    const problem = previous ? whatIsAmiss(context.dataDir, port, proposal) : null;
     return {
       state: !previous ? 'disconnected' : problem ? 'incomplete' : 'connected',
       problem,
-      via: previous ? (previous.via ?? 'proxy') : null,
+      via: previous ? wayOf(previous) : null,
       ...places,
       gateway,
       changes,
-      caveats: proposal.via === 'mod' ? MOD_CAVEATS : caveats(gateway ?? DEFAULT_UPSTREAM),
+      caveats: connection.proxy ? caveats(gateway ?? DEFAULT_UPSTREAM) : MOD_CAVEATS,
+      statusLine: wantsStatusLine({ file: current, connection: previous }),
       connectedAt: previous?.connectedAt ?? null,
     };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     const nothing = { via: null, gateway: null, changes: [], caveats: caveats(DEFAULT_UPSTREAM), connectedAt: null };
-    return { state: 'unreadable', problem: error.message, ...places, ...nothing };
+    return { state: 'unreadable', problem: error.message, statusLine: true, ...places, ...nothing };
   }
 }
 
 /** The status line and the restoring variables are the user's to remove, and are not missed. */
-function whatIsAmiss(dataDir: string, { configDir, port, current, previous }: Proposal): string | null {
+function whatIsAmiss(dataDir: string, port: number, { configDir, current, previous }: Proposal): string | null {
   if (previous?.dataDir !== dataDir) return `Claude Code is connected to the Plateau in ${previous?.dataDir}.`;
-  if (previous.via === 'mod') {
-    const { mod } = dataPaths(dataDir);
-    if (!previous.edit.entries.every((entry) => hasEntry(current.text, entry)))
-      return "One of the mod's entries has been changed.";
-    return fs.existsSync(mod) ? null : `${mod} is missing.`;
+  const [{ hook }, { mod }] = [connectionFiles(configDir), dataPaths(dataDir)];
+  if (previous.proxy) {
+    if (!holds(current, urlEntry(loopbackUrl(port)))) return `The base URL is not ${loopbackUrl(port)}.`;
+    if (!holds(current, hookEntry(configDir))) return 'The hook that starts Plateau has been removed.';
+    if (!fs.existsSync(hook)) return `${hook} is missing.`;
   }
-  if (!hasEntry(current.text, urlEntry(loopbackUrl(port)))) return `The base URL is not ${loopbackUrl(port)}.`;
-  if (!hasEntry(current.text, hookEntry(configDir))) return 'The hook that starts Plateau has been removed.';
-  if (!hasEntry(current.text, readEntry(dataDir))) return 'The permission to read saved outputs has been removed.';
-  const { hook } = connectionFiles(configDir);
-  return fs.existsSync(hook) ? null : `${hook} is missing.`;
+  if (previous.mod) {
+    if (!holds(current, modEntry(dataDir, {}))) return 'The entry that loads the mod has been removed.';
+    if (!fs.existsSync(mod)) return `${mod} is missing.`;
+  }
+  return null;
 }

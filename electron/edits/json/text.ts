@@ -13,7 +13,7 @@ export class JsonFault extends Error {
 }
 
 const PROBLEMS: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
-  InvalidCommentToken: 'Claude Code allows no comments here',
+  InvalidCommentToken: 'no comments are allowed here',
   InvalidSymbol: 'this is not JSON (keys and text need straight double quotes)',
   PropertyNameExpected: 'a key is expected (is there a comma too many before it?)',
   ValueExpected: 'a value is expected (is there a comma too many before it?)',

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { addEntries, removeEntries } from './entries.ts';
-import { hookEntry, statusLineEntry } from './plan.ts';
+import { hookEntry, modEntry, statusLineEntry } from '../../clients/claude/settings/plan.ts';
 
 const url = { kind: 'value', path: ['env', 'URL'], value: 'ours' };
 const rule = { kind: 'item', path: ['allow'], value: 'Read' };
@@ -56,6 +56,14 @@ describe('removing entries after the user has edited the file', () => {
     const before = '{"env":{"URL":"gateway"}}';
     expect(afterEdit(before, [url], (settings) => (settings.env.URL = 'new'))).toEqual({ env: { URL: 'new' } });
     expect(afterEdit(before, [url], (settings) => delete settings.env)).toEqual({});
+  });
+
+  it('takes only our member out of a list in one string', () => {
+    const mod = modEntry('/data', { CLAUDE_CODE_PLUGIN_DIRS: '/first' });
+    const left = afterEdit('{"env":{"CLAUDE_CODE_PLUGIN_DIRS":"/first"}}', [mod], ({ env }) => {
+      env.CLAUDE_CODE_PLUGIN_DIRS += ':/last';
+    });
+    expect(left).toEqual({ env: { CLAUDE_CODE_PLUGIN_DIRS: '/first:/last' } });
   });
 
   it('knows a tuned hook or status line by its command, and keeps a hook put beside ours', () => {

@@ -2,27 +2,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Node } from 'jsonc-parser';
 import { z } from 'zod';
-import { append, JsonFault, type JsonPath, nodeAt, remove, replaceNode, sourceOf, valueOf } from './json-text.ts';
+import type { Edit, Entry } from '../format.ts';
+import { append, JsonFault, type JsonPath, nodeAt, remove, replaceNode, sourceOf, valueOf } from './text.ts';
 
-const entrySchema = z.object({
-  /** A `value` is set at the path. An `item` joins the list there. */
-  kind: z.enum(['value', 'item']),
-  path: z.array(z.string()),
-  value: z.unknown(),
-  /** The JSON text that stood there before. */
-  replaced: z.string().optional(),
-});
-export type Entry = z.infer<typeof entrySchema>;
-
-/** What was done to a file, which is all that undoing it needs. */
-export const editSchema = z.object({
-  entries: z.array(entrySchema),
-  /** The objects and lists that were made to hold the entries, outermost first. */
-  created: z.array(z.array(z.string())),
-});
-export type Edit = z.infer<typeof editSchema>;
-
-/** An entry that is there already is the user's own, and is not in the edit. */
 export function addEntries(original: string, wanted: readonly Entry[]): { text: string; edit: Edit } {
   const edit: Edit = { entries: [], created: [] };
   for (const entry of wanted) checkContainers(original, entry);
@@ -34,8 +16,9 @@ export function addEntries(original: string, wanted: readonly Entry[]): { text: 
       edit.created.push(path);
     }
     const there = nodeAt(text, entry.path);
-    const replaced = there && entry.kind === 'value' ? { replaced: sourceOf(text, there) } : {};
-    edit.entries.push({ kind: entry.kind, path: entry.path, value: entry.value, ...replaced });
+    const { kind, path, value, member } = entry;
+    const replaced = there && kind === 'value' ? { replaced: sourceOf(text, there) } : {};
+    edit.entries.push({ kind, path, value, ...(member && { member }), ...replaced });
     if (!there) text = addMember(text, entry.path, entry.value);
     else if (entry.kind === 'item') text = append(text, there, undefined, entry.value);
     else text = replaceNode(text, there, JSON.stringify(entry.value));
@@ -43,12 +26,13 @@ export function addEntries(original: string, wanted: readonly Entry[]): { text: 
   return { text, edit };
 }
 
-/** An entry that the user has changed or removed since is theirs, and is left so. */
 export function removeEntries(edited: string, { entries, created }: Edit): string {
   let text = edited;
   for (const entry of entries.toReversed()) {
     const node = findEntry(text, entry);
-    if (node) text = entry.replaced === undefined ? remove(text, node) : replaceNode(text, node, entry.replaced);
+    if (!node) continue;
+    const left = leftBy(entry, node);
+    text = left === undefined ? remove(text, node) : replaceNode(text, node, left);
   }
   for (const path of created.toReversed()) {
     const container = nodeAt(text, path);
@@ -61,8 +45,30 @@ export function hasEntry(text: string, entry: Entry): boolean {
   return findEntry(text, entry) !== undefined;
 }
 
+export function findEntries(text: string, entries: readonly Entry[]): Entry[] {
+  return entries.flatMap((entry) => {
+    const node = findEntry(text, entry);
+    if (!node) return [];
+    // A hook that now shares its group with the user's own lies deeper than the entry did, and gets a group again.
+    const isInPlace = entry.kind === 'value' || node.parent?.offset === nodeAt(text, entry.path)?.offset;
+    return [isInPlace ? { ...entry, value: valueOf(node) } : entry];
+  });
+}
+
+/** The JSON text that takes the entry's place when it goes, if any does. */
+function leftBy({ member, value, replaced }: Entry, node: Node): string | undefined {
+  if (!member || (node.value === value && replaced !== undefined)) return replaced;
+  const others = membersOf(node, member.separator).filter((each) => each !== member.text);
+  return others.length > 0 ? JSON.stringify(others.join(member.separator)) : undefined;
+}
+
+function membersOf(node: Node | undefined, separator: string): string[] {
+  return typeof node?.value === 'string' ? node.value.split(separator) : [];
+}
+
 function findEntry(text: string, entry: Entry): Node | undefined {
   const there = nodeAt(text, entry.path);
+  if (entry.member) return membersOf(there, entry.member.separator).includes(entry.member.text) ? there : undefined;
   const candidates = entry.kind === 'value' ? [there] : there?.type === 'array' ? (there.children ?? []) : [];
   const exact = candidates.findLast((node) => isDeepStrictEqual(valueOf(node), entry.value));
   return exact ?? candidates.map((node) => findCommand(node, entry.value)).find(Boolean);

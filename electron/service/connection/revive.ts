@@ -1,0 +1,41 @@
+// Starting the service for a session that finds it down. This changes no settings.
+import { UserError } from '../../base/user-error.ts';
+import { claudeConfigDir } from '../../clients/claude/locations.ts';
+import { CREDENTIAL_VARIABLES } from '../../clients/claude/mod/install.ts';
+import { readConnection } from '../../clients/claude/settings/configuration.ts';
+import { joinRoute } from '../../clients/claude/settings/route.ts';
+import type { ClientContext } from '../../clients/claude/settings/routing.ts';
+import { whileLocked } from '../../edits/lock.ts';
+import { dataPaths } from '../../install/data-folder.ts';
+import { ensureService, startDetached } from '../instance/detached.ts';
+import { findService, type ServiceInfo } from '../instance/discovery.ts';
+import { hasLeftMod } from './mod-sessions.ts';
+
+/** For the hook. It needs nothing from the data folder, which may have been deleted. */
+export function reviveProxy({ env, dataDir }: ClientContext): Promise<ServiceInfo> {
+  const configDir = claudeConfigDir(env);
+  // Under the lock, so that it cannot bring back a route that a disconnect is removing.
+  return whileLocked(dataPaths(dataDir).connectLock, async () => {
+    const proxy = readConnection(configDir)?.proxy;
+    if (!proxy) throw new UserError('Its record of the connection is lost. Run `plateau connect` again.');
+    joinRoute(dataDir, configDir, proxy);
+    const running = await findService(dataDir);
+    if (running?.port === proxy.port) return running;
+    if (running) {
+      throw new UserError(`It runs on port ${running.port}, not ${proxy.port}. Run \`plateau connect\` again.`);
+    }
+    return startDetached({ dataDir, port: proxy.port, env });
+  });
+}
+
+/** A session keeps the mod that it has loaded, so one that was open at a disconnect goes on asking for this. */
+export async function reviveForMod(context: ClientContext): Promise<void> {
+  const { env, dataDir } = context;
+  if (env.PLATEAU_RUN || !hasLeftMod(dataDir, claudeConfigDir(env))) await startForMod(context);
+}
+
+/** The service takes none of the client's keys along. */
+export function startForMod({ env, dataDir }: ClientContext, port?: number): Promise<ServiceInfo> {
+  const keyless = Object.fromEntries(Object.entries(env).filter(([name]) => !CREDENTIAL_VARIABLES.includes(name)));
+  return ensureService({ dataDir, port, anyPortIfBusy: port === undefined, env: keyless });
+}

@@ -1,0 +1,187 @@
+// Random orders of all that changes a user's settings, in two configuration folders and a project, with kills between
+// any two changes to the disk. The files and the locks are real. The service and the open sessions are stand-ins.
+import fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import * as fc from 'fast-check';
+import { expect, it, vi } from 'vitest';
+import { applyAdvice, previewAdvice, readApplied, undoAdvice } from '../../electron/clients/claude/settings/applied.ts';
+import { levers } from '../../electron/clients/claude/settings/levers.ts';
+import { connect } from '../../electron/service/connection/connect.ts';
+import { disconnect } from '../../electron/service/connection/disconnect.ts';
+import { refreshConnections } from '../../electron/service/connection/refresh.ts';
+import { connectionStatus } from '../../electron/service/connection/status.ts';
+import { uninstall } from '../../electron/service/connection/uninstall.ts';
+import { throwawayFolder } from '../support/folders.ts';
+import { fuzzRuns } from '../support/fuzz.ts';
+
+const { SERVICE, GATEWAY, open } = vi.hoisted(() => ({
+  SERVICE: { pid: 0, port: 7528 },
+  GATEWAY: 'http://127.0.0.1:9/team',
+  open: [],
+}));
+vi.mock('../../electron/service/instance/discovery.ts', () => ({ findService: async () => SERVICE }));
+vi.mock('../../electron/service/instance/detached.ts', () => ({
+  ensureService: async () => SERVICE,
+  stopService: async () => true,
+}));
+vi.mock('../../electron/service/connection/service-upstream.ts', () => ({
+  askUpstream: async () => ({ url: GATEWAY, isStored: false }),
+}));
+vi.mock('../../electron/clients/claude/hook/running-clients.ts', () => ({
+  runningClients: () => open,
+  watchRunningClients: async () => {},
+}));
+vi.mock('../../electron/clients/claude/settings/open-sessions.ts', () => ({ checkOpenSessions: () => {} }));
+vi.mock('../../electron/clients/claude/hook/script.ts', async (real) => ({ ...(await real()), RELOAD_SECONDS: 0 }));
+
+const MODS = 'CLAUDE_CODE_PLUGIN_DIRS';
+const ORIGINALS = [
+  undefined,
+  '{ }',
+  `{\r\n\t"model": "opus",\r\n\t"env": { "ANTHROPIC_BASE_URL": "${GATEWAY}", "${MODS}": "/mine" }\r\n}\r\n`,
+  '{"hooks":{"SessionStart":[]},"permissions":{"deny":["WebSearch"]},"statusLine":{"command":"mine"}}',
+];
+/** Two of these set the same variable. */
+const ADVICE = {
+  model: [...levers.mainModel('sonnet', { variables: {} }), levers.smallModel('small')],
+  'title-model': [levers.smallModel('smaller')],
+  'unused-tools': [levers.denyTool('Workflow'), levers.denyTool('Monitor')],
+};
+/** Each is made to the file, and to the settings that the user would have had without Plateau. */
+const USER_EDITS = {
+  reformat: () => {},
+  model: (settings, value) => (settings.model = value),
+  variable: (settings, value) => ((settings.env ??= {}).OWN = value),
+  rule: (settings, value) => ((settings.permissions ??= {}).deny ??= []).push(value),
+  hook: (settings, value) => ((settings.hooks ??= {}).SessionStart ??= []).push({ hooks: [{ command: value }] }),
+  mod: (settings, value) => ((settings.env ??= {})[MODS] = [settings.env[MODS] ?? [], `/${value}`].flat().join(':')),
+};
+
+const oneOf = (names) => fc.constantFrom(...names);
+const action = fc.oneof(
+  { weight: 4, arbitrary: fc.record({ is: oneOf(['connect']), way: oneOf(['proxy', 'mod', 'both']) }) },
+  { weight: 6, arbitrary: fc.record({ is: oneOf(['apply', 'apply', 'undo']), id: oneOf(Object.keys(ADVICE)) }) },
+  { weight: 3, arbitrary: fc.record({ is: oneOf(['edit']), what: oneOf(Object.keys(USER_EDITS)) }) },
+  { weight: 4, arbitrary: fc.record({ is: oneOf(['disconnect', 'disconnect', 'start', 'uninstall']) }) },
+);
+const step = fc.record({
+  action,
+  place: oneOf(['home', 'home', 'home', 'work', 'project']),
+  isSessionOpen: fc.boolean(),
+  killedAt: fc.option(oneOf(Array.from({ length: 32 }, (_, index) => index)), { freq: 2 }),
+});
+const start = fc.record({ original: oneOf(ORIGINALS), link: oneOf([undefined, 'linkSync', 'symlinkSync']) });
+
+class Killed extends Error {}
+
+/** From its nth change to the disk on, the work can make none, so it cannot clean up either. That write stops halfway. */
+async function killedAt(nth, work) {
+  let left = nth ?? Infinity;
+  const spies = ['writeFileSync', 'renameSync', 'rmSync', 'rmdirSync'].map((name) => {
+    const real = fs[name];
+    return vi.spyOn(fs, name).mockImplementation((file, second, options) => {
+      const isChange = name === 'writeFileSync' || fs.existsSync(file);
+      if (!isChange || left-- > 0) return real(file, second, options && { ...options, flush: false });
+      if (name === 'writeFileSync' && left === -1) real(file, second.slice(0, second.length >> 1));
+      throw new Killed();
+    });
+  });
+  try {
+    await work();
+  } catch (error) {
+    if (left >= 0) throw error;
+  } finally {
+    for (const spy of spies) spy.mockRestore();
+  }
+  return left < 0;
+}
+
+function createUser(starts) {
+  const root = throwawayFolder();
+  const [dataDir, project] = [join(root, '.plateau'), join(root, 'shop')];
+  const paths = ['.claude/settings.json', 'accounts/work/settings.json', 'shop/.claude/settings.local.json'];
+  fs.mkdirSync(project);
+  const [home, work, inProject] = starts.map(({ original, link }, index) => {
+    const file = join(root, paths[index]);
+    if (original !== undefined) {
+      const target = link ? join(root, `dotfile-${index}`) : file;
+      fs.mkdirSync(dirname(file), { recursive: true });
+      fs.writeFileSync(target, original);
+      if (link) fs[link](target, file);
+    }
+    const configDir = dirname(index === 1 ? file : join(root, paths[0]));
+    const where = { env: { HOME: root, CLAUDE_CONFIG_DIR: configDir }, cwd: root, dataDir };
+    const read = () => (fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : undefined);
+    const own = JSON.parse(original ?? '{}');
+    return { file, read, original, own, isEdited: false, where, configDir, project: index === 2 ? project : null };
+  });
+  return { root, places: { home, work, project: inProject } };
+}
+
+function edit(place, what, value) {
+  let settings;
+  try {
+    settings = JSON.parse(place.read() ?? '{}');
+  } catch {
+    // A kill has left half of a hard link, which the next command completes.
+    return expect(fs.statSync(place.file).nlink).toBe(2);
+  }
+  for (const each of [settings, place.own]) USER_EDITS[what](each, value);
+  fs.mkdirSync(dirname(place.file), { recursive: true });
+  fs.writeFileSync(place.file, JSON.stringify(settings, null, 4));
+  place.isEdited = true;
+}
+
+/** Each also checks that it did what it says. */
+const COMMANDS = {
+  async connect({ where }, { way }) {
+    const via = way === 'mod' ? 'mod' : 'proxy';
+    await connect(where, { via, modBesideProxy: way === 'both', upstream: via === 'proxy' ? GATEWAY : undefined });
+    expect(await connectionStatus(where)).toMatchObject({ state: 'connected', via });
+  },
+  async disconnect({ where, configDir }) {
+    await disconnect(where);
+    expect(await connectionStatus(where)).toMatchObject({ state: 'disconnected' });
+    const file = join(configDir, 'settings.json');
+    expect(fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '').not.toMatch(/plateau|7528/);
+  },
+  async apply({ where, configDir, project }, { id }) {
+    const preview = () => previewAdvice(where.env, { id, title: id, before: null, project }, ADVICE[id], []);
+    await applyAdvice({ configDir, dataDir: where.dataDir }, preview(), 0);
+    expect(preview().shown.entries).toEqual([]);
+  },
+  async undo({ configDir, project }, { id }) {
+    await undoAdvice(configDir, id, project);
+    expect(readApplied(configDir).filter((piece) => piece.id === id && piece.project === project)).toEqual([]);
+  },
+  start: ({ where }) =>
+    refreshConnections(where.env, where.dataDir, (error) => {
+      throw error;
+    }),
+  uninstall: ({ where }) => uninstall(where),
+};
+
+it("gives every file back as the user would have had it, and leaves nothing of Plateau's", async () => {
+  const steps = fc.array(step, { minLength: 6, maxLength: 16, size: 'max' });
+  let kills = 0;
+  const property = fc.asyncProperty(fc.tuple(start, start, start), steps, async (starts, order) => {
+    const { root, places } = createUser(starts);
+    for (const [index, { action: act, place, isSessionOpen, killedAt: nth }] of order.entries()) {
+      open.splice(0, 1, ...(isSessionOpen ? [1] : []));
+      if (act.is === 'edit') edit(places[place], act.what, `own-${index}`);
+      else if (await killedAt(nth, () => COMMANDS[act.is](places[place], act))) kills++;
+    }
+    await killedAt(null, () => uninstall(places.home.where));
+
+    for (const { read, original, own, isEdited } of Object.values(places)) {
+      if (isEdited) expect(JSON.parse(read())).toEqual(own);
+      else expect(read()).toBe(original);
+    }
+    const left = fs.readdirSync(root, { recursive: true }).filter((name) => /plateau|\.tmp$/.test(name));
+    // A command that is killed before it has edited or noted a folder leaves its lock there, which is an empty file.
+    expect(left.filter((name) => name !== 'accounts/work/plateau-edits.lock')).toEqual([]);
+    fs.rmSync(root, { recursive: true });
+  });
+  await fc.assert(property, { seed: 2026, numRuns: fuzzRuns(40) });
+  expect(kills).toBeGreaterThan(30);
+});
