@@ -1,23 +1,20 @@
 // The ledger as a table, in CSV or JSON. Both forms have the same flat columns.
-import type { ExportRequest, HistoryFilter } from '../../shared/api/history.ts';
+import type { ExportRequest, HistoryFilter, HistoryRow } from '../../shared/api/history.ts';
 import type { Totals } from '../../shared/api/totals.ts';
-import type { CallCosts } from '../../shared/calls.ts';
-import { isUnpriced } from '../../shared/format.ts';
-import type { Usage } from '../../shared/usage.ts';
-import type { Currency, PlanEstimate, PlanWeights } from '../../shared/plan.ts';
 import { inertJson } from '../base/text.ts';
-import { weighted } from '../core/cost/plan.ts';
-import { type CallRow, toCall, useIn } from '../store/call-rows.ts';
-import { readPlan } from '../store/plans.ts';
-import { readHistory } from '../store/history.ts';
-import { listCallRows, readSession } from '../store/sessions.ts';
-import { addUp } from '../store/sums.ts';
-import { type Cell, csvLine } from './csv.ts';
+import { tallyOf } from '../core/report/tally.ts';
+import { totalsOf } from '../core/report/totals.ts';
+import { type CallRow, toPriceable } from '../store/call-rows.ts';
+import { isOfModel, readHistory } from '../store/history.ts';
+import { planFinder } from '../store/plans.ts';
+import { readOwnPrices } from '../store/prices.ts';
 import type { Reader } from '../store/reader.ts';
+import { listCallRows, readSession } from '../store/sessions.ts';
+import type { Db } from '../store/store.ts';
+import { type Cell, csvLine } from './csv.ts';
+import { type Cells, countCells, currencyCells, shareCell, wholeCells } from './export-columns.ts';
 
-type Row = Record<string, Cell>;
-
-const PAGE_ROWS = 250;
+const PAGE_ROWS = 100;
 const SESSION_COLUMNS = ['session', 'project', 'firstPrompt', 'model', 'startedAt', 'lastAt'] as const;
 // biome-ignore format: a list reads better as a block
 const CALL_COLUMNS = [
@@ -29,7 +26,7 @@ const CALL_COLUMNS = [
 export function* exportLedger(store: Reader, { by, format, ...filter }: ExportRequest): Generator<string> {
   const pages = pagesOf(store, by, filter);
   if (format === 'csv') {
-    const columns = columnsOf(by, store.read(readPlan));
+    const columns = columnsOf(by);
     yield csvLine(columns);
     for (const page of pages) yield page.map((row) => csvLine(columns.map((column) => row[column] ?? null))).join('');
     return;
@@ -40,17 +37,27 @@ export function* exportLedger(store: Reader, { by, format, ...filter }: ExportRe
   yield rows === 0 ? ']\n' : '\n]\n';
 }
 
-function columnsOf(by: ExportRequest['by'], plan: PlanEstimate): string[] {
-  const nothing = addUp([], plan);
-  if (by === 'call')
-    return [...CALL_COLUMNS, ...Object.keys(billCells(nothing.usage, null)), ...Object.keys(planCells('list', 0, 0))];
-  return [...(by === 'session' ? SESSION_COLUMNS : [by]), ...Object.keys(totalsCells(nothing))];
+function columnsOf(by: ExportRequest['by']): string[] {
+  const nothing = totalsOf([]);
+  if (by === 'call') return [...CALL_COLUMNS, ...Object.keys(figuresOfCall(nothing, ''))];
+  const figures = figuresOfGroup({ ...nothing, key: '', clients: [] });
+  return [...(by === 'session' ? SESSION_COLUMNS : [by]), ...Object.keys(figures)];
 }
 
-function* pagesOf(store: Reader, by: ExportRequest['by'], filter: HistoryFilter): Generator<Row[]> {
-  const groups = store.read((db) => readHistory(db, by === 'call' ? 'session' : by, filter).rows);
+function figuresOfGroup(group: HistoryRow): Cells {
+  const client = group.clients.join(' ');
+  return { ...countCells(group), ...wholeCells(group), ...shareCell(group), ...currencyCells(group), client };
+}
+
+function figuresOfCall(totals: Totals, client: string): Cells {
+  return { ...wholeCells(totals), ...currencyCells(totals), client };
+}
+
+function* pagesOf(store: Reader, by: ExportRequest['by'], filter: HistoryFilter): Generator<Cells[]> {
+  const grouping = by === 'call' ? 'session' : by;
+  const groups = store.read((db) => readHistory(db, grouping, { ...filter, joinSnapshots: true }).rows);
   if (by !== 'session' && by !== 'call') {
-    yield groups.map((group) => ({ [by]: group.key, ...totalsCells(group) }));
+    yield groups.map((group) => ({ [by]: group.key, ...figuresOfGroup(group) }));
     return;
   }
   for (const group of groups) {
@@ -70,86 +77,48 @@ function* pagesOf(store: Reader, by: ExportRequest['by'], filter: HistoryFilter)
       model,
       ...times,
     };
-    yield [{ ...cells, ...totalsCells(group) }];
+    yield [{ ...cells, ...figuresOfGroup(group) }];
   }
 }
 
-function* callPages(store: Reader, id: string, project: string | null, filter: HistoryFilter): Generator<Row[]> {
+function* callPages(store: Reader, id: string, project: string | null, filter: HistoryFilter): Generator<Cells[]> {
   const isWanted = ({ day, model }: CallRow): boolean =>
-    day >= (filter.from ?? day) && day <= (filter.to ?? day) && model === (filter.model ?? model);
+    day >= (filter.from ?? day) && day <= (filter.to ?? day) && isOfModel(model, filter.model ?? model);
   for (let after: number | undefined = 0; after !== undefined; ) {
     const from: number = after;
     const rows = store.read((db) => listCallRows(db, id, from, PAGE_ROWS));
-    const { weights } = store.read(readPlan);
-    yield rows.filter(isWanted).map((row) => callCells(row, project, weights));
+    yield store.read((db) => cellsOfCalls(db, rows.filter(isWanted), project));
     after = rows[PAGE_ROWS - 1]?.id;
   }
 }
 
-function callCells(row: CallRow, project: string | null, weights: PlanWeights): Row {
-  const call = toCall(row);
-  const cells: Record<(typeof CALL_COLUMNS)[number], Cell> = {
-    session: row.session_id,
-    project,
-    conversation: call.conversationId,
-    at: isoTime(call.at),
-    day: row.day,
-    kind: call.kind,
-    model: call.model,
-    status: call.status,
-    strategy: call.strategy,
-    level: call.level,
-    action: call.decision.action,
-    reason: call.decision.reason,
-    refetch: call.refetch,
-    cacheMiss: call.cacheMiss,
-    contextTokens: call.contextTokens,
-    baselineContextTokens: call.baselineContextTokens,
-    savedTokens: row.saved_tokens,
-  };
-  const [use, saved] = [weighted(useIn(row, 'used'), weights), weighted(useIn(row, 'saved'), weights)];
-  return Object.assign(cells, billCells(call.usage, call.costs), planCells(call.currency, use, use + saved));
-}
-
-function totalsCells(totals: Totals): Row {
-  const { calls, unpricedCalls, subscriptionCalls, checkpoints, refetches, cacheMisses, savedTokens } = totals;
-  const counts = { calls, unpricedCalls, subscriptionCalls, checkpoints, refetches, cacheMisses, savedTokens };
-  return {
-    ...counts,
-    ...billCells(totals.usage, isUnpriced(totals) ? null : totals),
-    ...planCells(totals.currency, totals.plan.use, totals.plan.baselineUse),
-    savedShare: rounded(totals.savedShare),
-  };
-}
-
-function rounded(amount: number): number {
-  return Math.round(amount * 1e9) / 1e9;
-}
-
-function planCells(currency: Currency, use: number, baselineUse: number): Row {
-  return { currency, planUse: rounded(use), planBaselineUse: rounded(baselineUse) };
-}
-
-/** With no price the dollars are empty: a 0 would say that the calls were free. */
-function billCells(usage: Usage, costs: Omit<CallCosts, 'restoreUsd'> | null): Row {
-  const usd = (amount: number | undefined): Cell => (amount === undefined ? null : rounded(amount));
-  return {
-    inputTokens: usage.input,
-    cacheReadTokens: usage.cacheRead,
-    cacheWrite5mTokens: usage.cacheWrite5m,
-    cacheWrite1hTokens: usage.cacheWrite1h,
-    outputTokens: usage.output,
-    costUsd: usd(costs?.costUsd),
-    baselineUsd: usd(costs?.baselineUsd),
-    savedUsd: usd(costs ? costs.baselineUsd - costs.costUsd : undefined),
-    savedByProjectionUsd: usd(costs?.savedByLayer.projection),
-    savedByCompressionUsd: usd(costs?.savedByLayer.compression),
-    savedByLifetimeUsd: usd(costs?.savedByLayer.lifetime),
-    wouldSaveUsd: usd(costs?.wouldSaveUsd),
-    readsUsd: usd(costs?.split.reads),
-    writesUsd: usd(costs?.split.writes),
-    outputUsd: usd(costs?.split.output),
-  };
+function cellsOfCalls(db: Db, rows: readonly CallRow[], project: string | null): Cells[] {
+  const [ownPrices, planOf] = [readOwnPrices(db), planFinder(db)];
+  return rows.map((row) => {
+    const call = toPriceable(row);
+    const plan = call.currency === 'plan' ? planOf(row.account) : undefined;
+    const totals = totalsOf([{ tally: tallyOf(call, ownPrices, plan?.weights.write), plan }]);
+    const cells: Record<(typeof CALL_COLUMNS)[number], Cell> = {
+      session: row.session_id,
+      project,
+      conversation: call.conversationId,
+      at: isoTime(call.at),
+      day: row.day,
+      kind: call.kind,
+      model: call.model,
+      status: call.status,
+      strategy: call.strategy,
+      level: call.level,
+      action: call.decision.action,
+      reason: call.decision.reason,
+      refetch: call.refetch,
+      cacheMiss: call.cacheMiss,
+      contextTokens: call.contextTokens,
+      baselineContextTokens: call.baselineContextTokens,
+      savedTokens: totals.savedTokens,
+    };
+    return Object.assign(cells, figuresOfCall(totals, row.client));
+  });
 }
 
 function isoTime(at: number): string {

@@ -2,27 +2,27 @@
 import type { Topic } from '../../shared/api/events.ts';
 import type { CallRecord, Incident } from '../../shared/calls.ts';
 import { callRecordSchema } from '../../shared/calls.ts';
+import { type ClientId, DEFAULT_CLIENT } from '../../shared/clients.ts';
+import type { KnownPlan } from '../../shared/plan.ts';
 import { promptTokens } from '../../shared/usage.ts';
-import { type KnownPlan, knownPlan } from '../../shared/plan.ts';
 import { messageOf } from '../base/user-error.ts';
-import { CLAUDE_PLAN_WEIGHTS } from '../clients/claude/plan.ts';
-import { useOfCall } from '../core/cost/costs.ts';
+import { STARTING_WEIGHTS } from '../clients/plans.ts';
 import type { Metered, TrialStep } from '../core/engine/ports.ts';
-import { recordTrialStep } from '../store/trial.ts';
+import { enterAccount, type StoredAccount, storedIdOf } from '../store/accounts.ts';
 import { recordIncident } from '../store/incidents.ts';
 import { recordCall } from '../store/ledger.ts';
-import { storeMeters } from '../store/meters.ts';
-import { readPlanOf, recordReading } from '../store/plans.ts';
-import { readOwnPrices } from '../store/prices.ts';
+import { readPlanOf } from '../store/plans.ts';
 import type { Db } from '../store/store.ts';
+import { recordTrialStep } from '../store/trial.ts';
 import type { AccountingContext } from './context.ts';
+import { followMeters } from './meters.ts';
 import { followOutage } from './outages.ts';
 
 export interface Recorder {
-  record(this: void, call: CallRecord, metered?: Metered): void;
+  record(this: void, call: CallRecord, metered?: Metered, client?: ClientId): void;
   report(this: void, incident: Incident): void;
   recordTrial(this: void, step: TrialStep): void;
-  planOf(this: void, account: string | undefined): KnownPlan;
+  planOf(this: void, account: string | undefined, client?: ClientId): KnownPlan;
 }
 
 export function createRecorder({ store, events, now }: AccountingContext, realTime: () => number): Recorder {
@@ -46,29 +46,27 @@ export function createRecorder({ store, events, now }: AccountingContext, realTi
   return {
     report,
     recordTrial: (step) => write('trial', null, (db) => recordTrialStep(db, step)),
-    record(call, metered) {
-      const recordedAt = realTime();
+    record(call, metered = {}, client = DEFAULT_CLIENT) {
+      const [recordedAt, readAt] = [realTime(), now()];
+      const { sessionId } = call;
+      const accountIn = (db: Db): StoredAccount =>
+        enterAccount(db, { client, startingWeights: STARTING_WEIGHTS[client] }, { named: metered.account, sessionId });
       // One figure that is no number would spoil every sum that it is ever added to.
       const isSound = callRecordSchema.safeParse(call).success;
       const checked = isSound ? call : callRecordSchema.safeParse(withNoSaving(call)).data;
-      if (checked) write('calls', call.sessionId, (db) => recordCall(db, checked, recordedAt));
+      if (checked) write('calls', sessionId, (db) => recordCall(db, checked, accountIn(db), recordedAt));
       if (checked) followOutage(checked, { write, report, events });
-      if (!isSound) reportFault(call.sessionId, `its ${checked ? 'saving' : 'cost'} could not be worked out.`);
-      const meters = metered?.meters;
-      if (!checked || !meters || !(meters.fiveHour || meters.weekly)) return;
-      const readAt = now();
-      write('status', null, (db) => {
-        storeMeters(db, { ...meters, readAt });
-        if (!metered.isExtraUsage)
-          recordReading(db, { ...metered, meters }, useOfCall(checked, readOwnPrices(db)).used, readAt);
-      });
+      if (!isSound) reportFault(sessionId, `its ${checked ? 'saving' : 'cost'} could not be worked out.`);
+      if (checked && (metered.meters || checked.currency === 'plan'))
+        write('status', null, (db) => followMeters(db, accountIn(db), checked, metered, readAt));
     },
-    planOf(account) {
+    planOf(account, client = DEFAULT_CLIENT) {
+      const startingWeights = STARTING_WEIGHTS[client];
       try {
-        return store.read((db) => knownPlan(readPlanOf(db, account)));
+        return store.read((db) => readPlanOf(db, { id: storedIdOf(db, client, account), startingWeights }));
       } catch {
         // The store reports its own trouble.
-        return { weights: CLAUDE_PLAN_WEIGHTS, limits: [] };
+        return { weights: startingWeights, limits: [] };
       }
     },
   };

@@ -1,6 +1,7 @@
 // What a set of transcripts cost, and what each strategy would have saved on them.
 import { availableParallelism } from 'node:os';
 import { type Analysis, type AnalysisProgress, ESTIMATE_NOTE, type FileNote } from '../../shared/api/analysis.ts';
+import { namedLimits } from '../../shared/api/named-limits.ts';
 import { findTranscripts } from '../clients/claude/transcripts/find.ts';
 import type { PastPrompt } from '../accounting/forecasts/learning.ts';
 import { UserError } from '../base/user-error.ts';
@@ -54,8 +55,8 @@ export async function analyze(
 
   const totals = running.totals();
   if (totals.total.calls === 0) throw nothingFound(paths, skipped);
-  const { fiveHourLimit, weeklyLimit } = method.plan;
-  const unit = { currency: method.policy.currency, fiveHourLimit, weeklyLimit };
+  const { limits } = method.plan;
+  const unit = { currency: method.policy.currency, limits, ...namedLimits(limits) };
   const analysis = {
     note: ESTIMATE_NOTE,
     ...unit,

@@ -1,7 +1,6 @@
 // The heavy part of an analysis, for one file: read it, price its calls, and replay it under each strategy.
 import type { AnalyzedStrategy, Figures } from '../../shared/api/analysis.ts';
 import { MAIN_CONVERSATION } from '../../shared/calls.ts';
-import { WRITE_WEIGHT } from '../../shared/plan.ts';
 import { promptTokens } from '../../shared/usage.ts';
 import { TranscriptError } from '../clients/claude/transcripts/lines.ts';
 import { finishedPrompts } from '../clients/claude/transcripts/prompts.ts';
@@ -98,7 +97,7 @@ function replay(recording: TranscriptRecording, arm: Arm, method: Method): Repla
   const options = {
     forecaster: createReplayForecaster(),
     safeguarded: true,
-    weights: { ...method.plan.weights, write: WRITE_WEIGHT },
+    weights: method.plan.weights,
     viaMod: arm === 'mod',
   };
   const costModel = costModelOf(method);

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { billUnder, describePoints, formatAmount, shareSaved } from '../../shared/report/bill.ts';
-import type { Currency } from '../../shared/plan.ts';
+import { type Currency, pointsOf } from '../../shared/plan.ts';
 import {
   ANALYZED_STRATEGIES,
   type Analysis,
@@ -16,6 +16,7 @@ import { analyze } from '../analysis/analyze.ts';
 import { ownTranscripts } from '../clients/claude/transcripts/find.ts';
 import { readOnce } from '../store/reader.ts';
 import { seedPrompts } from '../accounting/forecasts/learning.ts';
+import { readCurrency } from '../accounting/payment.ts';
 import { readMethod } from '../analysis/method.ts';
 import { withStore } from '../store/store.ts';
 import { currencyOption, dataDirOption, jsonOption, printJson, wholeNumber } from './support/options.ts';
@@ -59,7 +60,7 @@ function strategyList(text: string): AnalyzedStrategy[] {
 
 async function run(named: string[], { dataDir, strategies, limit, seed, json, currency }: Options): Promise<void> {
   const paths = named.length > 0 ? named : [ownTranscripts(process.env)];
-  const method = await readOnce(dataDir, (db) => readMethod(db, strategies, currency));
+  const method = await readOnce(dataDir, (db) => readMethod(db, strategies, currency ?? readCurrency(db, process.env)));
   const { analysis, prompts } = await analyze(paths, method, { onProgress: drawProgress }).finally(clearProgress);
 
   for (const { path, reason } of analysis.skipped) console.error(plainText(`Skipped ${path}: ${reason}.`));
@@ -86,7 +87,7 @@ function describe(analysis: Analysis, limit: number): string {
   const onPlan = analysis.currency === 'plan';
   const { amounts } = total;
   const shareOf = (amount: number): string => formatPercent(amounts.cost > 0 ? amount / amounts.cost : 0);
-  const points = onPlan && describePoints(amounts.cost, analysis);
+  const points = onPlan && describePoints(analysis.limits, (limit) => pointsOf(amounts.cost, limit));
   const cost = onPlan ? `${points ? `${points}, or ` : ''}${formatCost(total)} at list prices` : formatCost(total);
   const spent = onPlan ? `${shareOf(amounts.subagents)} of the plan use` : `${formatUsd(total.subagentUsd)} of that`;
   const subagents = total.subagentUsd > 0 ? ` Subagents spent ${spent}.` : '';

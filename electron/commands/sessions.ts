@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
 import type { Session } from '../../shared/api/sessions.ts';
+import type { Totals } from '../../shared/api/totals.ts';
 import {
-  addBills,
   type Bill,
-  billOf,
   billsOf,
   describeSaving,
   describeWouldSave,
-  formatAmount,
+  describeDollars,
+  formatSaved,
   formatBillCost,
   lacksPrice,
   shareSaved,
@@ -19,12 +19,11 @@ import {
   formatModel,
   formatPercent,
   formatProject,
-  formatUsd,
   isUnpriced,
 } from '../../shared/format.ts';
-import { CURRENCIES } from '../../shared/plan.ts';
 import { askServeStrategy } from './support/steering.ts';
 import { readOnce } from '../store/reader.ts';
+import { totalsOfSessions } from '../store/history.ts';
 import { unpricedModels } from '../store/prices.ts';
 import { listSessions } from '../store/sessions.ts';
 import { projectFolder } from './support/lookup.ts';
@@ -65,16 +64,17 @@ export function register(program: Command): void {
 
 async function showSessions({ dataDir, json, live, project, search, limit }: Options): Promise<void> {
   const view = { now: Date.now(), serveStrategy: await askServeStrategy(dataDir) };
-  const { matching, unpriced } = await readOnce(dataDir, (db) => ({
-    matching: listSessions(db, view, { project, search }),
-    unpriced: unpricedModels(db),
-  }));
-  const sessions = matching.filter((session) => session.live || !live).slice(0, limit);
+  const { sessions, totals, unpriced } = await readOnce(dataDir, (db) => {
+    const matching = listSessions(db, view, { project, search });
+    const shown = matching.filter((session) => session.live || !live).slice(0, limit);
+    const ids = shown.map(({ id }) => id);
+    return { sessions: shown, totals: totalsOfSessions(db, ids), unpriced: unpricedModels(db) };
+  });
   if (json) {
     // A cost of 0 would say that the calls were free.
     printJson(sessions.map((session) => (isUnpriced(session) ? { ...session, ...NO_DOLLARS } : session)));
   } else if (sessions.length > 0) {
-    console.log([tableOf(sessions, view.now), '', ...notesOn(sessions, unpriced)].join('\n'));
+    console.log([tableOf(sessions, view.now), '', ...notesOn(sessions.length, totals, unpriced)].join('\n'));
   } else {
     console.log(live || project || search ? 'No session matches.' : 'No sessions yet. Start one with `plateau run`.');
   }
@@ -94,38 +94,31 @@ function tableOf(sessions: Session[], now: number): string {
     { title: 'STRATEGY', cell: ({ inForce }) => (inForce.source === 'paused' ? 'paused' : inForce.strategy) },
     { title: 'CALLS', cell: (session) => formatCount(session.calls), align: 'right' },
     { title: 'COST', cell: formatBillCost, align: 'right' },
-    { title: 'SAVED', cell: (session) => billsOf(session).map(savedCell).join(' + '), align: 'right' },
+    { title: 'SAVED', cell: (session) => billsOf(session).flatMap(savedCell).join(' + '), align: 'right' },
     { title: 'FIRST PROMPT', cell: (session) => plainText(session.firstPrompt ?? '', 36) },
   ]);
 }
 
-function savedCell(bill: Bill): string {
-  if (lacksPrice(bill)) return '';
-  const [amount, share] = [formatAmount(bill.baseline - bill.cost, bill), formatPercent(shareSaved(bill))];
+function savedCell(bill: Bill): string | [] {
+  if (lacksPrice(bill)) return [];
+  const [amount, share] = [formatSaved(bill), formatPercent(shareSaved(bill))];
   return bill.currency === 'list' ? `${amount} (${share})` : `${share} of plan use${amount ? ` (${amount})` : ''}`;
 }
 
-function notesOn(sessions: Session[], unpriced: string[]): string[] {
-  const sum = (of: (session: Session) => number): number => sessions.reduce((total, each) => total + of(each), 0);
-  const atList = { costUsd: sum(({ costUsd }) => costUsd), unpricedCalls: sum(({ unpricedCalls }) => unpricedCalls) };
-  const bills = CURRENCIES.toReversed()
-    .map((currency) => sessions.map((session) => billOf(session, currency)).reduce(addBills))
-    .filter(({ baseline }) => baseline > 0);
-  const count = formatCount(sessions.length, 'session');
-  const onPlan = bills.some(({ currency }) => currency === 'plan');
+function notesOn(count: number, totals: Totals, unpriced: string[]): string[] {
+  const onPlan = totals.plan.calls > 0;
+  const bills = billsOf(totals).filter(({ baseline }) => baseline > 0);
   const describe = (bill: Bill): string =>
     bill.currency === 'plan'
       ? describeSaving(bill)
-      : `${onPlan ? `${formatUsd(bill.cost)} billed in dollars` : formatCost(atList)}, ${describeSaving(bill)}`;
-  const notes = [
-    bills.length > 0
-      ? `${count}: ${bills.map(describe).join('; ')}. Savings are estimates.`
-      : `${count}: ${formatCost(atList)}.`,
-  ];
-  const observed = bills.find(({ wouldSave }) => wouldSave !== 0);
-  if (observed) notes.push(`Where it only observed, auto ${describeWouldSave(observed)}.`);
-  if (onPlan) notes.push(`At list prices all of it would be ${formatCost(atList)}. Points are of the 5-hour limit.`);
-  if (atList.unpricedCalls > 0 && unpriced.length > 0) {
+      : `${formatCost(totals.list)}${onPlan ? ' billed in dollars' : ''}, ${describeSaving(bill)}`;
+  const sum = bills.length > 0 ? `${bills.map(describe).join('; ')}. Savings are estimates` : formatBillCost(totals);
+  const notes = [`${formatCount(count, 'session')}: ${sum}.`];
+  const observed = bills.filter(({ wouldSave }) => wouldSave !== 0).map(describeWouldSave);
+  if (observed.length > 0) notes.push(`Where it only observed, auto ${observed.join(' and ')}.`);
+  const [limit] = totals.plan.limits;
+  if (onPlan) notes.push(describeDollars(totals) + (limit ? ` Points are of the ${limit.name} limit.` : ''));
+  if (totals.unpricedCalls > 0 && unpriced.length > 0) {
     notes.push(`No price for ${plainText(unpriced.join(', '))}. Add one with \`plateau price\`.`);
   }
   return notes;

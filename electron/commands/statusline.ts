@@ -1,10 +1,10 @@
 import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import type { Session } from '../../shared/api/sessions.ts';
-import type { PlanMeters } from '../../shared/api/overview.ts';
+import { namedMeters } from '../../shared/api/named-limits.ts';
+import type { Account } from '../../shared/meters.ts';
 import { isUnpriced } from '../../shared/format.ts';
-import { currentMeters } from '../accounting/meters.ts';
-import { readStoredMeters } from '../store/meters.ts';
+import { listAccounts } from '../store/meters.ts';
 import { describeStatus } from '../../shared/report/status-line.ts';
 import { readOnce } from '../store/reader.ts';
 import { UserError } from '../base/user-error.ts';
@@ -31,12 +31,13 @@ async function printStatus({ dataDir, json }: { dataDir: string; json?: boolean 
   const sessionId = sessionIdIn(process.stdin.isTTY ? '' : await text(process.stdin));
   const view = { now: Date.now(), serveStrategy: null };
   try {
-    const { session, meters } = await readOnce(dataDir, (db) => ({
+    const { session, accounts } = await readOnce(dataDir, (db) => ({
       session: sessionId ? readSession(db, view, sessionId) : listSessions(db, view, { limit: 1 })[0],
-      meters: currentMeters(readStoredMeters(db), view.now).meters,
+      ...listAccounts(db, view.now),
     }));
-    if (json) printJson(session ? figuresOf(session, meters) : null);
-    else console.log(`Plateau: ${session ? describeStatus(session, meters, view.now) : 'no calls yet'}`);
+    const account = accounts.find(({ id }) => id === session?.account);
+    if (json) printJson(session ? figuresOf(session, account) : null);
+    else console.log(`Plateau: ${session ? describeStatus(session, account?.meters ?? [], view.now) : 'no calls yet'}`);
   } catch (error) {
     if (json || !(error instanceof StorageError)) throw error;
     // Claude Code shows nothing for a command that fails.
@@ -55,7 +56,7 @@ function sessionIdIn(input: string): string | undefined {
   throw new UserError('Standard input must be the JSON that Claude Code gives a status line, with its session_id.');
 }
 
-function figuresOf(session: Session, meters: PlanMeters | null): Record<string, unknown> {
+function figuresOf(session: Session, account: Account | undefined): Record<string, unknown> {
   const { id, calls, unpricedCalls, contextTokens, baselineContextTokens, currency, savedShare, heldTokens } = session;
   const usd = (amount: number): number | null => (isUnpriced(session) ? null : amount);
   const dollars = {
@@ -73,6 +74,7 @@ function figuresOf(session: Session, meters: PlanMeters | null): Record<string, 
     currency,
     savedShare,
     heldTokens,
-    meters,
+    meters: namedMeters(account),
+    account: account ?? null,
   };
 }

@@ -14,7 +14,7 @@ function launchedWith(settings: object, first: object = {}) {
 }
 
 const fiveHour = (utilization: number, resetsAt = NOON + HOUR) => ({
-  meters: { fiveHour: { utilization, resetsAt }, weekly: null },
+  accounts: [{ id: 'a', meters: [{ id: 'fiveHour', name: '5-hour', lengthMs: 5 * HOUR, utilization, resetsAt }] }],
 });
 const incident = (kind: string, message: string, at = NOON) => ({ kind, message, at });
 
@@ -41,6 +41,33 @@ describe('notifications', () => {
     expect(next(fiveHour(0.96))).toHaveLength(1);
     expect(next(fiveHour(0.94))).toEqual([]);
     expect(next(fiveHour(0.8, NOON + 6 * HOUR))).toHaveLength(1);
+  });
+
+  it('tell of a fast start once, and say whose it is', () => {
+    const next = launchedWith({ notifyPlanLimit: true });
+    const week = (utilization: number) => ({
+      accounts: [
+        { id: 'a', name: 'Account 1', meters: [] },
+        {
+          id: 'b',
+          name: 'Account 2',
+          project: '/code/shop',
+          meters: [{ id: 'weekly', name: 'weekly', lengthMs: 168 * HOUR, utilization, resetsAt: NOON + 162 * HOUR }],
+        },
+      ],
+    });
+    expect(next(week(0.1))).toEqual([]);
+    expect(next(week(0.4))).toEqual([
+      '40% of your weekly limit is used: Account 2, last used in shop. At this pace it is full in 9 h. It resets in 6 d 18 h.',
+    ]);
+    expect(next(week(0.5))).toEqual([]);
+  });
+
+  it('never reach the budget by adding a plan’s list prices to billed dollars', () => {
+    const next = launchedWith({ dailyBudgetUsd: 5 });
+    const today = (billed: number) => ({ list: { calls: 1, costUsd: billed }, plan: { calls: 1, costUsd: 4 } });
+    expect(next({ today: { ...today(4), costUsd: 8 } })).toEqual([]);
+    expect(next({ today: today(6) })).toEqual([expect.stringContaining('billed calls come to $6.00')]);
   });
 
   it('tell of one incident of a kind a day', () => {

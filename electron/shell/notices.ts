@@ -1,5 +1,7 @@
-import type { Meter } from '../../shared/api/overview.ts';
-import { formatDuration, formatPercent, formatUsd, localDay } from '../../shared/format.ts';
+import { formatDuration, formatPercent, formatProject, formatUsd, localDay } from '../../shared/format.ts';
+import type { Account, Meter } from '../../shared/meters.ts';
+import { CURRENCIES } from '../../shared/plan.ts';
+import { describeRunningOut } from '../../shared/report/pace.ts';
 import type { Snapshot } from './snapshot.ts';
 
 export interface Notice {
@@ -26,24 +28,44 @@ export function createNoticeFilter(): (snapshot: Snapshot, now: number) => Notic
   };
 }
 
+/** Billed dollars and a plan's list-price equivalents are each held against the budget, and never their sum. */
 function budgetNotices({ overview: { day, today }, settings: { dailyBudgetUsd } }: Snapshot): Notice[] {
-  if (dailyBudgetUsd === null || today.costUsd < dailyBudgetUsd) return [];
-  const basis = today.subscriptionCalls > 0 ? ' at list prices' : '';
-  const body = `Today’s calls come to ${formatUsd(today.costUsd)}${basis}. Your budget is ${formatUsd(dailyBudgetUsd)}.`;
-  return [{ key: `budget ${day} ${dailyBudgetUsd}`, title: 'Daily budget reached', body, view: '/history' }];
+  if (dailyBudgetUsd === null) return [];
+  const amounts = {
+    list: `Today’s ${today.plan.calls > 0 ? 'billed ' : ''}calls come to ${formatUsd(today.list.costUsd)}.`,
+    plan: `Today’s calls on a plan come to ${formatUsd(today.plan.costUsd)} at list prices.`,
+  };
+  return CURRENCIES.filter((paidIn) => today[paidIn].calls > 0 && today[paidIn].costUsd >= dailyBudgetUsd).map(
+    (paidIn) => ({
+      key: `budget ${day} ${dailyBudgetUsd} ${paidIn}`,
+      title: 'Daily budget reached',
+      body: `${amounts[paidIn]} Your budget is ${formatUsd(dailyBudgetUsd)}.`,
+      view: '/history',
+    }),
+  );
 }
 
-function planNotices({ overview: { meters }, settings }: Snapshot, now: number): Notice[] {
-  if (!settings.notifyPlanLimit || !meters) return [];
-  return [...meterNotices('5-hour', meters.fiveHour, now), ...meterNotices('weekly', meters.weekly, now)];
+function planNotices({ overview: { accounts }, settings }: Snapshot, now: number): Notice[] {
+  if (!settings.notifyPlanLimit) return [];
+  return accounts.flatMap((account) =>
+    account.meters.flatMap((meter) => meterNotices(account, meter, accounts.length > 1, now)),
+  );
 }
 
-function meterNotices(name: string, meter: Meter | null, now: number): Notice[] {
-  if (!meter) return [];
-  const title = `${formatPercent(meter.utilization)} of your ${name} limit is used`;
-  const body = meter.resetsAt === null ? '' : `It resets in ${formatDuration(meter.resetsAt - now)}.`;
+function meterNotices(account: Account, meter: Meter, isOneOfSeveral: boolean, now: number): Notice[] {
+  const title = `${formatPercent(meter.utilization)} of your ${meter.name} limit is used`;
+  const runningOut = describeRunningOut(meter, now);
+  const sentences = [
+    isOneOfSeveral && `${account.name}, last used in ${formatProject(account.project)}.`,
+    runningOut && `At this pace it is ${runningOut}.`,
+    meter.resetsAt !== null && `It resets in ${formatDuration(meter.resetsAt - now)}.`,
+  ];
+  const body = sentences.filter(Boolean).join(' ');
   const passed = PLAN_THRESHOLDS.filter((share) => meter.utilization >= share);
-  return passed.map((share) => ({ key: `plan ${name} ${meter.resetsAt} ${share}`, title, body, view: '/live' }));
+  // Once a threshold has been passed, its own notice gives the pace.
+  const causes = passed.length === 0 && runningOut ? ['pace'] : passed;
+  const window = `${account.id} ${meter.id} ${meter.resetsAt}`;
+  return causes.map((cause) => ({ key: `plan ${window} ${cause}`, title, body, view: '/live' }));
 }
 
 function incidentNotices({ overview: { day, status, incidents }, settings }: Snapshot): Notice[] {

@@ -30,11 +30,15 @@ describe('the tray icon', () => {
   });
 
   it('leads with the limit for a subscriber, and keeps an API key’s dollars apart', () => {
-    const plan = { calls: 5, use: 9, baselineUse: 10, fiveHourLimit: 50, weeklyLimit: null };
+    const plan = { calls: 5, use: 9, savedShare: 0.1, limits: [{ savedPoints: 2 }] };
     const today = { currency: 'plan', savedShare: 0.1, plan };
-    expect(look({ today, meters: { fiveHour: { utilization: 0.4 } } })).toMatchObject({
+    const meters = [
+      { name: '5-hour', utilization: 0.4 },
+      { name: 'weekly', utilization: 0.6 },
+    ];
+    expect(look({ today, accounts: [{ meters }] })).toMatchObject({
       title: '10%',
-      summary: 'Today: saved 10% of plan use (2 points) and saved $1.00 (25%). 5-hour limit at 40%',
+      summary: 'Today: saved 10% of plan use (2 points) and saved $1.00 (25%). Weekly limit at 60%',
     });
   });
 

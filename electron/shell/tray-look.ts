@@ -1,5 +1,6 @@
 import type { Overview } from '../../shared/api/overview.ts';
-import { billOf, billsOf, describeSaving } from '../../shared/report/bill.ts';
+import { describeSavings } from '../../shared/report/bill.ts';
+import { meterTitle, readLast } from '../../shared/meters.ts';
 import { formatCost, formatPercent, formatTokens, formatUsd, isUnpriced } from '../../shared/format.ts';
 import type { Snapshot } from './snapshot.ts';
 
@@ -42,14 +43,13 @@ function titleOf({ overview: { today, live }, settings }: Snapshot): string {
   }
 }
 
-function summaryOf(state: TrayState, { today, meters }: Overview): string {
+function summaryOf(state: TrayState, { today, accounts }: Overview): string {
   if (state === 'trouble') return 'Plateau needs attention';
   if (state === 'paused') return 'Plateau is paused';
   if (today.calls === 0) return 'No calls today';
   if (isUnpriced(today)) return 'Today’s calls are unpriced';
-  if (today.plan.calls === 0) return `Today: ${formatCost(today)}, ${describeSaving(billOf(today))}`;
-  const used = meters?.fiveHour ? `. 5-hour limit at ${formatPercent(meters.fiveHour.utilization)}` : '';
-  return `Today: ${billsOf(today)
-    .map((bill) => describeSaving(bill, 'short'))
-    .join(' and ')}${used}`;
+  if (today.plan.calls === 0) return `Today: ${formatCost(today)}, ${describeSavings(today)}`;
+  const fullest = readLast(accounts)?.meters.toSorted((a, b) => b.utilization - a.utilization)[0];
+  const used = fullest ? `. ${meterTitle(fullest)} limit at ${formatPercent(fullest.utilization)}` : '';
+  return `Today: ${describeSavings(today, 'short')}${used}`;
 }

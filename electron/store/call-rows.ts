@@ -1,53 +1,35 @@
 // A call as a row of the `calls` table, and back.
 import type { Call } from '../../shared/api/sessions.ts';
 import type { CallCosts, CallRecord, Estimates } from '../../shared/calls.ts';
+import type { ClientId } from '../../shared/clients.ts';
 import { localDay } from '../../shared/format.ts';
-import { promptTokens, type Usage } from '../../shared/usage.ts';
-import type { Unweighted } from '../core/cost/plan.ts';
+import type { Usage } from '../../shared/usage.ts';
+import type { Tally } from '../core/report/tally.ts';
+import type { StoredAccount } from './accounts.ts';
 
-export interface UsageColumns {
-  input: number;
-  cache_read: number;
-  cache_write_5m: number;
-  cache_write_1h: number;
-  output: number;
-}
+type DollarColumns = Record<
+  | 'cost_usd'
+  | 'baseline_usd'
+  | 'reads_usd'
+  | 'writes_usd'
+  | 'output_usd'
+  | 'compression_usd'
+  | 'lifetime_usd'
+  | 'projection_usd'
+  | 'would_save_usd'
+  | 'restore_usd',
+  number
+>;
 
-export const DOLLAR_COLUMNS = [
-  'cost_usd',
-  'baseline_usd',
-  'reads_usd',
-  'writes_usd',
-  'output_usd',
-  'compression_usd',
-  'lifetime_usd',
-  'projection_usd',
-  'would_save_usd',
-] as const;
-export type DollarColumns = Record<(typeof DOLLAR_COLUMNS)[number], number>;
-
-const USE_ARMS = ['used', 'saved', 'would_save'] as const;
-const USE_PARTS = ['written', 'read', 'output'] as const;
-type UseArm = (typeof USE_ARMS)[number];
-
-/** Plan use before its weights. All are 0 for a call at list prices. */
-export const USE_COLUMNS = USE_ARMS.flatMap((arm) => USE_PARTS.map((part) => `${arm}_${part}` as const));
-export type UseColumns = Record<(typeof USE_COLUMNS)[number], number>;
-
-export function useIn(row: UseColumns, arm: UseArm): Unweighted {
-  return { written: row[`${arm}_written`], read: row[`${arm}_read`], output: row[`${arm}_output`] };
-}
-
-export function toUseColumns(use: Record<UseArm, Unweighted> | undefined): UseColumns {
-  const cells = USE_ARMS.flatMap((arm) => USE_PARTS.map((part) => [`${arm}_${part}`, use?.[arm][part] ?? 0]));
-  return Object.fromEntries(cells) as UseColumns;
-}
-
-type CostColumns = Record<keyof DollarColumns | 'restore_usd', number | null>;
+/** What follows from the prices. The dollars are null for an unpriced call, and the plan use is 0 for a billed one. */
+type PricedColumns = Record<keyof DollarColumns, number | null> &
+  Record<'used_written' | 'used_read' | 'used_output', number>;
 type PackedUsage = [number, number, number, number, number];
 
-export interface CallRow extends UsageColumns, CostColumns, UseColumns {
+export interface CallRow extends PricedColumns {
   id: number;
+  client: ClientId;
+  account: string;
   session_id: string;
   conversation_id: string;
   at: number;
@@ -63,6 +45,11 @@ export interface CallRow extends UsageColumns, CostColumns, UseColumns {
   status: number;
   ending: NonNullable<Call['ending']> | null;
   via: 'mod' | null;
+  input: number;
+  cache_read: number;
+  cache_write_5m: number;
+  cache_write_1h: number;
+  output: number;
   extra_usage: string;
   price_factor: number;
   estimates: string;
@@ -79,14 +66,16 @@ export interface CallRow extends UsageColumns, CostColumns, UseColumns {
   cache_miss: number;
 }
 
-/** False for a call that was refused or never answered, which cost nothing and so saved nothing. */
-export function wasBilled({ usage, extraUsage }: Pick<CallRecord, 'usage' | 'extraUsage'>): boolean {
-  return promptTokens(usage) + usage.output > 0 || extraUsage.length > 0;
-}
-
-export function toRow(call: CallRecord, costs: CallCosts | null, use: UseColumns): Omit<CallRow, 'id'> {
+export function toRow(
+  call: CallRecord,
+  account: StoredAccount,
+  costs: CallCosts | null,
+  tally: Tally,
+): Omit<CallRow, 'id'> {
   const { usage } = call;
   return {
+    client: account.client,
+    account: account.id,
     session_id: call.sessionId,
     conversation_id: call.conversationId,
     at: Math.round(call.at),
@@ -112,7 +101,7 @@ export function toRow(call: CallRecord, costs: CallCosts | null, use: UseColumns
     estimates: packEstimates(call.estimates),
     context_tokens: call.contextTokens,
     baseline_context_tokens: call.baselineContextTokens,
-    saved_tokens: wasBilled(call) ? Math.round(promptTokens(call.estimates.direct) - promptTokens(usage)) : 0,
+    saved_tokens: tally.savedTokens,
     compressed_by_rule: JSON.stringify(call.compressedByRule),
     strategy: call.strategy,
     level: call.level,
@@ -121,12 +110,11 @@ export function toRow(call: CallRecord, costs: CallCosts | null, use: UseColumns
     detail: call.decision.detail,
     refetch: Number(call.refetch),
     cache_miss: Number(call.cacheMiss),
-    ...toCostColumns(costs),
-    ...use,
+    ...toPricedColumns(costs, tally),
   };
 }
 
-export function toCostColumns(costs: CallCosts | null): CostColumns {
+export function toPricedColumns(costs: CallCosts | null, tally: Tally): PricedColumns {
   return {
     cost_usd: costs?.costUsd ?? null,
     baseline_usd: costs?.baselineUsd ?? null,
@@ -138,6 +126,9 @@ export function toCostColumns(costs: CallCosts | null): CostColumns {
     projection_usd: costs?.savedByLayer.projection ?? null,
     would_save_usd: costs?.wouldSaveUsd ?? null,
     restore_usd: costs?.restoreUsd ?? null,
+    used_written: tally.usedWritten,
+    used_read: tally.usedRead,
+    used_output: tally.usedOutput,
   };
 }
 
@@ -168,15 +159,20 @@ export function toCall(row: CallRow): Call {
     decision: { action: row.action, reason: row.reason, detail: row.detail },
     refetch: row.refetch === 1,
     cacheMiss: row.cache_miss === 1,
-    costs: isPriced(row) ? { ...toDollars(row), restoreUsd: row.restore_usd ?? 0 } : null,
+    costs: isPriced(row) ? toCosts(row) : null,
   };
+}
+
+/** With the estimates, which it takes to price the call again. */
+export function toPriceable(row: CallRow): Call & { estimates: Estimates } {
+  return { ...toCall(row), estimates: unpackEstimates(row.estimates) };
 }
 
 function isPriced(row: CallRow): row is CallRow & DollarColumns {
   return row.cost_usd !== null;
 }
 
-export function toUsage(row: UsageColumns): Usage {
+function toUsage(row: CallRow): Usage {
   return {
     input: row.input,
     cacheRead: row.cache_read,
@@ -186,13 +182,14 @@ export function toUsage(row: UsageColumns): Usage {
   };
 }
 
-export function toDollars(row: DollarColumns): Omit<CallCosts, 'restoreUsd'> {
+function toCosts(row: DollarColumns): CallCosts {
   return {
     costUsd: row.cost_usd,
     baselineUsd: row.baseline_usd,
     split: { reads: row.reads_usd, writes: row.writes_usd, output: row.output_usd },
     savedByLayer: { compression: row.compression_usd, lifetime: row.lifetime_usd, projection: row.projection_usd },
     wouldSaveUsd: row.would_save_usd,
+    restoreUsd: row.restore_usd,
   };
 }
 

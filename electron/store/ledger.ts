@@ -1,40 +1,25 @@
 // Writes calls to the ledger, and prices them again when a price changes.
-import { type CallCosts, type CallRecord, MAIN_CONVERSATION } from '../../shared/calls.ts';
-import type { Price } from '../../shared/usage.ts';
-import { priceCall, useOfCall } from '../core/cost/costs.ts';
-import {
-  type CallRow,
-  toCall,
-  toCostColumns,
-  toRow,
-  toUseColumns,
-  USE_COLUMNS,
-  type UseColumns,
-  unpackEstimates,
-  wasBilled,
-} from './call-rows.ts';
+import { type CallRecord, MAIN_CONVERSATION } from '../../shared/calls.ts';
+import { priceCall, wasBilled } from '../core/cost/costs.ts';
+import { tallyOf } from '../core/report/tally.ts';
+import type { StoredAccount } from './accounts.ts';
+import { type CallRow, toPriceable, toPricedColumns, toRow } from './call-rows.ts';
 import { choiceOfDeleted } from './deleted-sessions.ts';
+import { planFinder } from './plans.ts';
 import { readOwnPrices } from './prices.ts';
 import { LIVE_MS } from './sessions.ts';
 import type { Db } from './store.ts';
-import { addToSums, rebuildSums } from './sums.ts';
+import { addToSums } from './sums.ts';
 
 const PROMPT_LENGTH = 300;
 
-const NO_COSTS: CallCosts = {
-  costUsd: 0,
-  baselineUsd: 0,
-  split: { reads: 0, writes: 0, output: 0 },
-  savedByLayer: { compression: 0, lifetime: 0, projection: 0 },
-  wouldSaveUsd: 0,
-  restoreUsd: 0,
-};
-
 // Calls that overlap finish out of order, but one that is hours earlier than the last means that the clock was set back.
 const SAVE_SESSION = `
-  INSERT INTO sessions (id, project, started_at, last_at, touched_at, shown_call, strategy, level)
-  VALUES (:id, :project, :at, :at, :now, :callId, :strategy, :level)
+  INSERT INTO sessions (id, client, account, project, started_at, last_at, touched_at, shown_call, strategy, level)
+  VALUES (:id, :client, :account, :project, :at, :at, :now, :callId, :strategy, :level)
   ON CONFLICT DO UPDATE SET
+    client = :client,
+    account = :account,
     project = coalesce(project, :project),
     started_at = iif(shown_call IS NULL, :at, min(started_at, :at)),
     last_at = iif(shown_call IS NULL OR last_at - :at > ${LIVE_MS}, :at, max(last_at, :at)),
@@ -53,22 +38,21 @@ const SAVE_CONVERSATION = `
 const COUNT_MODEL = `
   INSERT INTO billed_models (model, session_id, calls) VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET calls = calls + 1`;
 
-const SET_COSTS = `UPDATE calls SET ${[...Object.keys(toCostColumns(null)), ...USE_COLUMNS]
-  .map((column) => `${column} = ?`)
-  .join(', ')} WHERE id = ?`;
-
 /** Retention counts from `now`. */
-export function recordCall(db: Db, call: CallRecord, now: number): void {
+export function recordCall(db: Db, call: CallRecord, account: StoredAccount, now: number): void {
   const ownPrices = readOwnPrices(db);
-  const row = toRow(call, costsOf(call, ownPrices), useOf(call, ownPrices));
+  const tally = tallyOf(call, ownPrices, call.currency === 'plan' ? account.startingWeights.write : undefined);
+  const row = toRow(call, account, priceCall(call, ownPrices), tally);
   const callId = insertRow(db, row);
-  addToSums(db, callId);
+  addToSums(db, row, tally);
 
   const answeredTurn = call.kind === 'turn' && wasBilled(call);
   const deleted = choiceOfDeleted(db, call.sessionId);
   db.prepare(SAVE_SESSION).run({
     ...(deleted ?? { strategy: null, level: null }),
     id: call.sessionId,
+    client: account.client,
+    account: account.id,
     project: call.project,
     at: row.at,
     now: Math.round(now),
@@ -99,28 +83,21 @@ function insertRow(db: Db, row: Omit<CallRow, 'id'>): number | bigint {
   return db.prepare(insertSql).run(values).lastInsertRowid;
 }
 
-function costsOf(call: Parameters<typeof priceCall>[0], ownPrices: Record<string, Price>): CallCosts | null {
-  return wasBilled(call) ? priceCall(call, ownPrices) : NO_COSTS;
-}
-
-function useOf(
-  call: Parameters<typeof priceCall>[0] & Pick<CallRecord, 'currency'>,
-  ownPrices: Record<string, Price>,
-): UseColumns {
-  return toUseColumns(call.currency === 'plan' && wasBilled(call) ? useOfCall(call, ownPrices) : undefined);
-}
-
 /** Reprices one of the sessions that wait for it. False where none does. */
 export function repriceNextSession(db: Db): boolean {
   const session = db.prepare<{ id: string }>('SELECT id FROM sessions WHERE needs_repricing LIMIT 1').get();
   if (!session) return false;
   const ownPrices = readOwnPrices(db);
+  const planOf = planFinder(db);
+  db.prepare('DELETE FROM sums WHERE session_id = ?').run(session.id);
   for (const row of db.prepare<CallRow>('SELECT * FROM calls WHERE session_id = ?').all(session.id)) {
-    const call = { ...toCall(row), estimates: unpackEstimates(row.estimates) };
-    const cells = { ...toCostColumns(costsOf(call, ownPrices)), ...useOf(call, ownPrices) };
-    db.prepare(SET_COSTS).run(Object.values(cells), row.id);
+    const call = toPriceable(row);
+    const tally = tallyOf(call, ownPrices, call.currency === 'plan' ? planOf(row.account).weights.write : undefined);
+    const cells = toPricedColumns(priceCall(call, ownPrices), tally);
+    const columns = Object.keys(cells).map((column) => `${column} = ?`);
+    db.prepare(`UPDATE calls SET ${columns.join(', ')} WHERE id = ?`).run(Object.values(cells), row.id);
+    addToSums(db, row, tally);
   }
-  rebuildSums(db, session.id);
   db.prepare('UPDATE sessions SET needs_repricing = 0 WHERE id = ?').run(session.id);
   return true;
 }

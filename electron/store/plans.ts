@@ -1,117 +1,140 @@
-// What has been learnt of each account's plan. An account is known only by a salted hash.
-import { createHmac, randomBytes } from 'node:crypto';
-import { type Currency, knownPlan, type PlanEstimate } from '../../shared/plan.ts';
+// What has been learnt of each account's plan.
+import type { Currency, KnownPlan, PlanEstimate } from '../../shared/plan.ts';
 import { type CostModel, listPrices } from '../core/cost/cost-model.ts';
+import { limitSizes } from '../core/cost/limit-sizes.ts';
+import { type KeptMeter, learningMeter, SAME_WINDOW_MS } from '../core/cost/meters.ts';
 import { planCosts, type Unweighted } from '../core/cost/plan.ts';
-import { learnPlan, limitsOf, type MeteredWindow } from '../core/cost/plan-learner.ts';
-import { meteredWindowOf, type Readings, readingsAfter } from '../core/cost/plan-window.ts';
-import type { Metered } from '../core/engine/ports.ts';
+import { type LearntWeights, learnWeights } from '../core/cost/plan-learner.ts';
+import { type MeteredWindow, meteredWindowOf, type Readings, readingsAfter } from '../core/cost/plan-window.ts';
+import { latestAccountId, readAccount, type StoredAccount } from './accounts.ts';
+import { readKeptMeters } from './meters.ts';
 import { readOwnPrices } from './prices.ts';
 import { readSettings } from './settings.ts';
 import type { Db } from './store.ts';
 
-const DEFAULT_ACCOUNT = 'default';
-/** Anthropic may change the weights, so old windows give way. */
+/** A provider may change the weights, so old windows give way. */
 const REMEMBERED_WINDOWS = 120;
-/** Two replies may name a window's end a little differently. */
-const SAME_WINDOW_MS = 30 * 60_000;
 
-let unlearnt: PlanEstimate | undefined;
-
-function keyOf(db: Db, account: string | undefined): string {
-  const salt = db.prepare<{ salt: string }>('SELECT salt FROM plan_salt').get()?.salt;
-  return account && salt ? createHmac('sha256', salt).update(account).digest('hex').slice(0, 16) : DEFAULT_ACCOUNT;
+interface Learnt extends LearntWeights {
+  /** By meter id. */
+  sizes: Record<string, number | null>;
 }
 
-function windowsOf(db: Db, key: string): MeteredWindow[] {
-  const rows = db.prepare<{ readings: string }>('SELECT readings FROM plan_windows WHERE account = ?').all(key);
-  return rows.map(({ readings }) => meteredWindowOf(JSON.parse(readings) as Readings));
+/** Oldest first. */
+function windowsOf(db: Db, accountId: string, meterId: string): MeteredWindow[] {
+  const sql = 'SELECT readings FROM plan_windows WHERE account = ? AND meter = ? ORDER BY resets_at';
+  const rows = db.prepare<{ readings: string }>(sql).all(accountId, meterId);
+  return rows.map(({ readings }) => meteredWindowOf(JSON.parse(readings) as Readings, meterId));
 }
 
-function latestKey(db: Db): string {
-  const sql = 'SELECT account FROM plan_accounts ORDER BY seen_at DESC LIMIT 1';
-  return db.prepare<{ account: string }>(sql).get()?.account ?? DEFAULT_ACCOUNT;
+function learntOf(db: Db, accountId: string): Learnt | undefined {
+  const text = db.prepare<{ learnt: string | null }>('SELECT learnt FROM accounts WHERE id = ?').get(accountId)?.learnt;
+  return text ? (JSON.parse(text) as Learnt) : undefined;
 }
 
-function estimateOf(db: Db, key: string): PlanEstimate {
-  const row = db.prepare<{ estimate: string }>('SELECT estimate FROM plan_accounts WHERE account = ?').get(key);
-  return row ? (JSON.parse(row.estimate) as PlanEstimate) : (unlearnt ??= learnPlan([]));
+/** With the user's own weights, where those are set. The account need not be stored yet. */
+export function readPlanOf(db: Db, { id, startingWeights }: Omit<StoredAccount, 'client'>): KnownPlan {
+  const own = readSettings(db).planWeights;
+  const learnt = learntOf(db, id);
+  const meters = readKeptMeters(db, id);
+  const meter = learningMeter(meters);
+  const sizes = own && meter ? limitSizes(windowsOf(db, id, meter.id), meter.id, own) : learnt?.sizes;
+  const limits = meters.flatMap(({ id: meterId, name }) => {
+    const size = sizes?.[meterId];
+    return size ? [{ id: meterId, name, size }] : [];
+  });
+  return { weights: { ...startingWeights, ...(own ?? learnt?.weights) }, limits };
 }
 
-function inForce(db: Db, key: string): PlanEstimate {
-  const weights = readSettings(db).planWeights;
-  const learnt = estimateOf(db, key);
-  return weights ? { ...learnt, weights, ...limitsOf(windowsOf(db, key), weights) } : learnt;
+export function readEstimateOf(db: Db, account: Omit<StoredAccount, 'client'>): PlanEstimate {
+  const { startingWeights } = account;
+  const { ranges, windows } = learntOf(db, account.id) ?? learnWeights([], startingWeights);
+  return { ...readPlanOf(db, account), startingWeights, ranges, windows };
 }
 
-/** With the user's own weights, where those are set. */
-export function readPlanOf(db: Db, account: string | undefined): PlanEstimate {
-  return inForce(db, keyOf(db, account));
+/** Gives a stored account's plan by its id. */
+export type PlanFinder = (accountId: string) => KnownPlan;
+
+/** For one report, which reads each account's plan once. */
+export function planFinder(db: Db): PlanFinder {
+  const plans = new Map<string, KnownPlan>();
+  return (accountId) => {
+    const known = plans.get(accountId);
+    if (known) return known;
+    const account = readAccount(db, accountId);
+    if (!account) throw new Error(`The ledger names an account, ${accountId}, that is not stored.`);
+    const plan = readPlanOf(db, account);
+    plans.set(accountId, plan);
+    return plan;
+  };
 }
 
-/** Of the account that was used last. Reports weigh all plan use by it. */
-export function readPlan(db: Db): PlanEstimate {
-  return inForce(db, latestKey(db));
-}
-
-/** What the user pays in: their choice, or else what paid for the last call. */
-export function readCurrency(db: Db): Currency {
+/** The user's choice, or else what paid for the last call. Undefined before the first. */
+export function readKnownCurrency(db: Db): Currency | undefined {
   const { currency } = readSettings(db);
   if (currency !== 'auto') return currency;
-  return (
-    db.prepare<{ currency: Currency }>('SELECT currency FROM calls ORDER BY id DESC LIMIT 1').get()?.currency ?? 'list'
-  );
+  return db.prepare<{ currency: Currency }>('SELECT currency FROM calls ORDER BY id DESC LIMIT 1').get()?.currency;
 }
 
-/** Undefined unless a plan is what the user pays in. */
-export function readPayingPlan(db: Db): PlanEstimate | undefined {
-  return readCurrency(db) === 'plan' ? readPlan(db) : undefined;
-}
-
-export function readCostModel(db: Db, currency = readCurrency(db)): CostModel {
-  if (currency === 'list') return listPrices(readOwnPrices(db));
-  const { weights, limits } = knownPlan(readPlan(db));
+/** For advice. Before any account is stored, a plan has Claude's public weights. */
+export function readCostModel(db: Db, currency = readKnownCurrency(db)): CostModel {
+  if (currency !== 'plan') return listPrices(readOwnPrices(db));
+  const id = latestAccountId(db);
+  const { weights, limits } = id
+    ? planFinder(db)(id)
+    : { weights: { read: 0.011, write: 1.25, output: 5 }, limits: [] };
   return planCosts(weights, readOwnPrices(db), limits);
 }
 
-export function recordReading(
+/** Adds a call on the plan to the open window. Of the account's `meters`, its reply carried those in `read`. */
+export function learnFromCall(
   db: Db,
-  { account, meters }: Metered & Required<Pick<Metered, 'meters'>>,
+  account: StoredAccount,
+  { meters, read }: { meters: readonly KeptMeter[]; read: readonly KeptMeter[] },
   use: Unweighted,
-  at: number,
 ): void {
-  const resetsAt = meters.fiveHour?.resetsAt;
-  if (!resetsAt) return;
-  db.prepare('INSERT OR IGNORE INTO plan_salt VALUES (1, ?)').run(randomBytes(16).toString('hex'));
-  const key = keyOf(db, account);
+  const meter = learningMeter(meters);
+  if (!meter?.resetsAt) return;
+  const key = { account: account.id, meter: meter.id };
   const open = db
     .prepare<{ resets_at: number; readings: string }>(
-      'SELECT resets_at, readings FROM plan_windows WHERE account = ? AND resets_at BETWEEN ? AND ?',
+      `SELECT resets_at, readings FROM plan_windows
+       WHERE account = :account AND meter = :meter AND abs(resets_at - :resetsAt) <= ${SAME_WINDOW_MS}`,
     )
-    .get(key, resetsAt - SAME_WINDOW_MS, resetsAt + SAME_WINDOW_MS);
+    .get({ ...key, resetsAt: meter.resetsAt });
   const before = open && (JSON.parse(open.readings) as Readings);
-  const readings = readingsAfter(before, meters, use);
-  db.prepare('INSERT OR REPLACE INTO plan_windows VALUES (?, ?, ?)').run(
-    key,
-    open?.resets_at ?? Math.round(resetsAt),
-    JSON.stringify(readings),
-  );
+  const countingAll = read.filter(({ family }) => family === null);
+  const readings = readingsAfter(before, meter.id, countingAll, use);
+  if (!readings) return;
+  db.prepare('INSERT OR REPLACE INTO plan_windows VALUES (:account, :meter, :resetsAt, :readings)').run({
+    ...key,
+    resetsAt: open?.resets_at ?? Math.round(meter.resetsAt),
+    readings: JSON.stringify(readings),
+  });
   if (!open) {
     db.prepare(
-      `DELETE FROM plan_windows WHERE account = :key AND resets_at NOT IN
-         (SELECT resets_at FROM plan_windows WHERE account = :key ORDER BY resets_at DESC LIMIT ${REMEMBERED_WINDOWS})`,
-    ).run({ key });
+      `DELETE FROM plan_windows WHERE account = :account AND resets_at NOT IN
+         (SELECT resets_at FROM plan_windows WHERE account = :account ORDER BY resets_at DESC LIMIT ${REMEMBERED_WINDOWS})`,
+    ).run({ account: account.id });
   }
   // Learning takes milliseconds, so it waits for a new window or another tenth of this one.
-  const tenths = (each: Readings): number => Math.floor(10 * (each.last.fiveHour?.utilization ?? 0));
-  const estimate = before && tenths(before) === tenths(readings) ? estimateOf(db, key) : learnPlan(windowsOf(db, key));
-  db.prepare('INSERT OR REPLACE INTO plan_accounts VALUES (?, ?, ?)').run(
-    key,
-    JSON.stringify(estimate),
-    Math.round(at),
-  );
+  const tenths = (each: Readings): number => Math.floor(10 * (each.last[meter.id]?.utilization ?? 0));
+  if (!before || tenths(before) !== tenths(readings)) learn(db, account, meter.id);
+}
+
+function learn(db: Db, { id, startingWeights }: StoredAccount, meterId: string): void {
+  const windows = windowsOf(db, id, meterId);
+  const learntWeights = learnWeights(windows, startingWeights);
+  const learnt: Learnt = { ...learntWeights, sizes: limitSizes(windows, meterId, learntWeights.weights) };
+  db.prepare('UPDATE accounts SET learnt = ? WHERE id = ?').run(JSON.stringify(learnt), id);
+}
+
+/** The accounts stay, since stored calls name them. */
+export function forgetLearning(db: Db): void {
+  db.prepare('DELETE FROM plan_windows').run();
+  db.prepare('UPDATE accounts SET learnt = NULL').run();
 }
 
 export function erasePlans(db: Db): void {
-  for (const table of ['plan_windows', 'plan_accounts', 'plan_salt']) db.prepare(`DELETE FROM ${table}`).run();
+  for (const table of ['plan_windows', 'accounts', 'plan_salt']) db.prepare(`DELETE FROM ${table}`).run();
 }

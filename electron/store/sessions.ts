@@ -10,11 +10,11 @@ import { restoreCost, resumeCosts, switchCost } from '../core/cost/next-call.ts'
 import { planCosts } from '../core/cost/plan.ts';
 import { windowOf } from '../core/cost/prices.ts';
 import { type CallRow, toCall, unpackEstimates } from './call-rows.ts';
-import { readPlan } from './plans.ts';
+import { planFinder } from './plans.ts';
 import { readOwnPrices } from './prices.ts';
 import { readDefaults, resolveInForce } from './choices.ts';
 import type { Db } from './store.ts';
-import { readTotals, type SumsRow, TOTAL_OF_CALLS, TOTAL_OF_SUMS, toTotals } from './sums.ts';
+import { readSums, totalsOfSums } from './sums.ts';
 
 export const LIVE_MS = 60 * 60_000;
 const MOST_LIVE = 50;
@@ -51,7 +51,7 @@ type ShownCall = Pick<
   | 'detail'
 >;
 
-interface SessionRow extends Choice, ShownCall {
+interface SessionRow extends Choice, ShownCall, Pick<Session, 'client' | 'account'> {
   id: string;
   project: string | null;
   first_prompt: string | null;
@@ -64,13 +64,11 @@ const JOIN_MAIN_THREAD = `
   LEFT JOIN conversations ON conversations.session_id = sessions.id AND conversations.id = '${MAIN_CONVERSATION}'`;
 
 const SELECT_SESSIONS = `
-  SELECT sessions.id, project, first_prompt, started_at, last_at, sessions.strategy, sessions.level,
-    calls.model, login, via, context_tokens, baseline_context_tokens, held_tokens, baseline_compacted, estimates, at,
-    uncut_cached_until, action, reason, detail,
+  SELECT sessions.id, sessions.client, sessions.account, project, first_prompt, started_at, last_at,
+    sessions.strategy, sessions.level, calls.model, login, via, context_tokens, baseline_context_tokens, held_tokens,
+    baseline_compacted, estimates, at, uncut_cached_until, action, reason, detail,
     kind = 'turn' AND conversation_id = '${MAIN_CONVERSATION}' AS is_main_turn
   FROM sessions JOIN calls ON calls.id = shown_call ${JOIN_MAIN_THREAD}`;
-
-const SESSION_TOTALS = `SELECT ${TOTAL_OF_SUMS} FROM sums WHERE session_id = ?`;
 
 const ONE_SESSION = `${SELECT_SESSIONS} WHERE sessions.id = ?`;
 
@@ -160,15 +158,18 @@ export function matchSessionIds(db: Db, start: string): string[] {
 function toSessions(db: Db, { now, serveStrategy }: Viewpoint, rows: SessionRow[]): Session[] {
   const defaults = readDefaults(db, serveStrategy);
   const unpaused = { ...defaults, settings: { ...defaults.settings, paused: false } };
-  const plan = readPlan(db);
+  const planOf = planFinder(db);
   const ownPrices = readOwnPrices(db);
-  const costs = { list: listPrices(ownPrices), plan: planCosts(plan.weights, ownPrices) };
   return rows.map((row) => {
-    const totals = readTotals(db, SESSION_TOTALS, row.id, plan);
+    const { weights, limits } = planOf(row.account);
+    const costs = { list: listPrices(ownPrices), plan: planCosts(weights, ownPrices) };
+    const totals = totalsOfSums(readSums(db, { where: 'session_id = ?' }, row.id), planOf, limits);
     const estimates = row.is_main_turn ? unpackEstimates(row.estimates) : {};
     const lastCall = { model: row.model, at: row.at, estimates, baselineTokens: row.baseline_context_tokens };
     return {
       id: row.id,
+      client: row.client,
+      account: row.account,
       project: row.project,
       firstPrompt: row.first_prompt,
       model: row.model,
@@ -198,21 +199,22 @@ function toSessions(db: Db, { now, serveStrategy }: Viewpoint, rows: SessionRow[
 }
 
 export function listConversations(db: Db, sessionId: string): Conversation[] {
-  type Row = SumsRow & Pick<Conversation, 'id' | 'agentType' | 'firstPrompt' | 'model' | 'startedAt' | 'lastAt'>;
+  type Row = Pick<Conversation, 'id' | 'agentType' | 'firstPrompt' | 'model' | 'startedAt' | 'lastAt'>;
   const rows = db
     .prepare<Row>(
-      `SELECT id, agent_type AS agentType, first_prompt AS firstPrompt, model, spent.*
-       FROM (SELECT conversation_id, min(at) AS startedAt, max(at) AS lastAt, ${TOTAL_OF_CALLS}
+      `SELECT id, agent_type AS agentType, first_prompt AS firstPrompt, model, startedAt, lastAt
+       FROM (SELECT conversation_id, min(at) AS startedAt, max(at) AS lastAt
              FROM calls WHERE session_id = :sessionId GROUP BY conversation_id) AS spent
        JOIN conversations ON session_id = :sessionId AND id = conversation_id
        ORDER BY id != '${MAIN_CONVERSATION}', startedAt, conversations.rowid`,
     )
     .all({ sessionId });
-  const plan = readPlan(db);
-  return rows.map((row) => {
-    const { id, agentType, firstPrompt, model, startedAt, lastAt } = row;
-    return { id, agentType, firstPrompt, model, startedAt, lastAt, ...toTotals(row, plan) };
-  });
+  const sums = Map.groupBy(
+    readSums(db, { key: 'conversation_id', where: 'session_id = ?' }, sessionId),
+    ({ key }) => key,
+  );
+  const planOf = planFinder(db);
+  return rows.map((row) => ({ ...row, ...totalsOfSums(sums.get(row.id) ?? [], planOf) }));
 }
 
 export function listCallRows(db: Db, sessionId: string, after: number, limit: number): CallRow[] {

@@ -1,104 +1,46 @@
-// The one definition of how calls add up, for the `sums` table and for reports on the calls themselves.
+// The `sums` table: a tally for each conversation, day, model and payer, kept up as calls are recorded.
 import type { Totals } from '../../shared/api/totals.ts';
-import { savedShare } from '../../shared/format.ts';
-import type { PlanEstimate } from '../../shared/plan.ts';
-import { weighted } from '../core/cost/plan.ts';
-import {
-  DOLLAR_COLUMNS,
-  type DollarColumns,
-  toDollars,
-  toUsage,
-  USE_COLUMNS,
-  type UsageColumns,
-  type UseColumns,
-  useIn,
-} from './call-rows.ts';
-import { readPlan } from './plans.ts';
+import type { ClientId } from '../../shared/clients.ts';
+import type { Currency, Limit } from '../../shared/plan.ts';
+import { TALLY_FIELDS, type Tally } from '../core/report/tally.ts';
+import { totalsOf } from '../core/report/totals.ts';
+import type { CallRow } from './call-rows.ts';
+import type { PlanFinder } from './plans.ts';
 import type { Db } from './store.ts';
 
-const COUNTS = {
-  calls: '1',
-  unpriced_calls: 'cost_usd IS NULL',
-  subscription_calls: "login = 'subscription'",
-  checkpoints: "action = 'cut'",
-  refetches: 'refetch',
-  cache_misses: 'cache_miss',
-  saved_tokens: 'saved_tokens',
-  plan_calls: "currency = 'plan'",
-  plan_cost_usd: "cost_usd * (currency = 'plan')",
-  plan_baseline_usd: "baseline_usd * (currency = 'plan')",
-};
-const TOKEN_COLUMNS = ['input', 'cache_read', 'cache_write_5m', 'cache_write_1h', 'output'];
+const KEY = ['session_id', 'conversation_id', 'day', 'model', 'account', 'currency'] as const;
+const columnOf = (field: string): string => field.replace(/[A-Z]|\d/g, (start) => `_${start.toLowerCase()}`);
+const COLUMNS = TALLY_FIELDS.map(columnOf);
 
-/** Each column of `sums`, with what one row of `calls` adds to it. */
-const MEASURES: [column: string, ofCall: string][] = [
-  ...Object.entries(COUNTS),
-  ...[...TOKEN_COLUMNS, ...DOLLAR_COLUMNS, ...USE_COLUMNS].map((column): [string, string] => [column, column]),
-];
+const ADD = `
+  INSERT INTO sums (${[...KEY, ...COLUMNS].join(', ')}) VALUES (${[...KEY, ...COLUMNS].map(() => '?').join(', ')})
+  ON CONFLICT DO UPDATE SET ${COLUMNS.map((column) => `${column} = ${column} + excluded.${column}`).join(', ')}`;
 
-export type SumsRow = Record<keyof typeof COUNTS, number> & UsageColumns & DollarColumns & UseColumns;
-
-/** Select lists that give a `SumsRow`. `total` is `sum` with 0 for no rows. */
-export const TOTAL_OF_SUMS = MEASURES.map(([column]) => `total(sums.${column}) AS ${column}`).join(', ');
-export const TOTAL_OF_CALLS = MEASURES.map(([column, ofCall]) => `total(${ofCall}) AS ${column}`).join(', ');
-
-const addCallsWhere = (condition: string): string => `
-  INSERT INTO sums (session_id, day, model, ${MEASURES.map(([column]) => column).join(', ')})
-  SELECT session_id, day, model, ${MEASURES.map(([, ofCall]) => `coalesce(${ofCall}, 0)`).join(', ')}
-  FROM calls WHERE ${condition}
-  ON CONFLICT DO UPDATE SET ${MEASURES.map(([column]) => `${column} = ${column} + excluded.${column}`).join(', ')}`;
-const ADD_CALL = addCallsWhere('id = ?');
-const ADD_SESSION = addCallsWhere('session_id = ?');
-
-export function addToSums(db: Db, callId: number | bigint): void {
-  db.prepare(ADD_CALL).run(callId);
+export function addToSums(db: Db, call: Pick<CallRow, (typeof KEY)[number]>, tally: Tally): void {
+  db.prepare(ADD).run([...KEY.map((column) => call[column]), ...TALLY_FIELDS.map((field) => tally[field])]);
 }
 
-export function rebuildSums(db: Db, sessionId: string): void {
-  db.prepare('DELETE FROM sums WHERE session_id = ?').run(sessionId);
-  db.prepare(ADD_SESSION).run(sessionId);
+/** The calls of one group that one account paid for in one currency. */
+export interface Sum extends Tally {
+  key: string;
+  client: ClientId;
+  account: string;
+  currency: Currency;
+  /** When the earliest of their sessions began. */
+  startedAt: number;
 }
 
-/** For a query that adds up with no `GROUP BY`, and so always gives one row. */
-export function readTotals(db: Db, sql: string, parameter: unknown, plan = readPlan(db)): Totals {
-  return toTotals(db.prepare<SumsRow>(sql).get(parameter) as SumsRow, plan);
+const TOTALS = TALLY_FIELDS.map((field) => `total(${columnOf(field)}) AS ${field}`).join(', ');
+
+/** `key` and `where` are SQL over `sums` and `sessions`. */
+export function readSums(db: Db, { key = "''", where }: { key?: string; where: string }, parameter: unknown): Sum[] {
+  const sql = `
+    SELECT ${key} AS key, client, sums.account, currency, min(started_at) AS startedAt, ${TOTALS}
+    FROM sums JOIN sessions ON sessions.id = session_id WHERE ${where} GROUP BY key, client, sums.account, currency`;
+  return db.prepare<Sum>(sql).all(parameter);
 }
 
-export function addUp(rows: readonly SumsRow[], plan: PlanEstimate): Totals {
-  const sums = MEASURES.map(([column]) => [column, rows.reduce((sum, row) => sum + row[column as keyof SumsRow], 0)]);
-  return toTotals(Object.fromEntries(sums) as SumsRow, plan);
-}
-
-export function toTotals(row: SumsRow, { weights, fiveHourLimit, weeklyLimit }: PlanEstimate): Totals {
-  const use = weighted(useIn(row, 'used'), weights);
-  const plan = {
-    calls: row.plan_calls,
-    use,
-    baselineUse: use + weighted(useIn(row, 'saved'), weights),
-    wouldSaveUse: weighted(useIn(row, 'would_save'), weights),
-    fiveHourLimit,
-    weeklyLimit,
-  };
-  const list = {
-    calls: row.calls - row.plan_calls,
-    costUsd: row.cost_usd - row.plan_cost_usd,
-    baselineUsd: row.baseline_usd - row.plan_baseline_usd,
-  };
-  const isPlan = row.cost_usd > 0 ? row.plan_cost_usd > list.costUsd : plan.calls > list.calls;
-  return {
-    currency: isPlan ? 'plan' : 'list',
-    savedShare: savedShare(isPlan ? { costUsd: plan.use, baselineUsd: plan.baselineUse } : list),
-    plan,
-    list,
-    calls: row.calls,
-    unpricedCalls: row.unpriced_calls,
-    subscriptionCalls: row.subscription_calls,
-    ...toDollars(row),
-    savedUsd: row.baseline_usd - row.cost_usd,
-    usage: toUsage(row),
-    savedTokens: row.saved_tokens,
-    checkpoints: row.checkpoints,
-    refetches: row.refetches,
-    cacheMisses: row.cache_misses,
-  };
+export function totalsOfSums(sums: readonly Sum[], planOf: PlanFinder, nextLimits?: readonly Limit[]): Totals {
+  const parts = sums.map((tally) => ({ tally, plan: tally.currency === 'plan' ? planOf(tally.account) : undefined }));
+  return totalsOf(parts, nextLimits);
 }

@@ -7,7 +7,7 @@ import {
   type Figures,
   SPENDING_LABELS,
 } from '../../shared/api/analysis.ts';
-import { billUnder, describePoints, type Unit } from '../../shared/report/bill.ts';
+import { billUnder, describePointsSaved, type Unit } from '../../shared/report/bill.ts';
 import {
   formatCost,
   formatCount,
@@ -47,7 +47,7 @@ export function AnalysisReport({ analysis, prompts, seeded, folder, madeAt }: Re
   const onPlan = analysis.currency === 'plan';
   const { word, lead, aside, tone } = savingOf(billUnder('auto', total, analysis));
   const format = onPlan ? (amount: number): string => formatPercent(amount / (amounts.cost || 1)) : formatUsd;
-  const points = describePoints(Math.abs(amounts.saved.auto ?? 0), analysis);
+  const points = describePointsSaved(billUnder('auto', total, analysis));
   const shares = SPENDING_LABELS.map(([part, label], place) => ({
     label,
     value: amounts.spending[part],

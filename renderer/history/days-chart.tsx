@@ -1,32 +1,39 @@
 import type { ReactNode } from 'react';
 import { Bar } from 'recharts';
-import { type Bill, billOf, billsOf, describeSaving, formatBillCost, type Unit } from '../../shared/report/bill.ts';
+import { type Bill, billOf, describeSavings, formatBillCost, type Unit } from '../../shared/report/bill.ts';
 import { formatCount, formatUsd, isUnpriced } from '../../shared/format.ts';
 import { formatDay } from '../app/time.ts';
 import { Chart, STILL } from '../kit/chart.tsx';
 import type { Day } from './days.ts';
 
+type Amounts = Pick<Bill, 'cost' | 'baseline'>;
+
+/** In points where a limit is named, each of its own account's limit. */
+function amountsOf(bill: Bill, limitId: string | undefined): Amounts {
+  if (limitId === undefined) return bill;
+  const { usedPoints = 0, savedPoints = 0 } = bill.limits.find(({ id }) => id === limitId) ?? {};
+  return { cost: usedPoints, baseline: usedPoints + savedPoints };
+}
+
 // Each bar is as tall as the larger of the two bills, and its top part is their difference.
 const SERIES = [
-  { label: 'Cost', color: 'var(--baseline)', of: ({ cost, baseline }: Bill) => Math.min(cost, baseline) },
-  { label: 'Saved', color: 'var(--projected)', of: ({ cost, baseline }: Bill) => Math.max(0, baseline - cost) },
-  { label: 'Lost', color: 'var(--series-4)', of: ({ cost, baseline }: Bill) => Math.max(0, cost - baseline) },
+  { label: 'Cost', color: 'var(--baseline)', of: ({ cost, baseline }: Amounts) => Math.min(cost, baseline) },
+  { label: 'Saved', color: 'var(--projected)', of: ({ cost, baseline }: Amounts) => Math.max(0, baseline - cost) },
+  { label: 'Lost', color: 'var(--series-4)', of: ({ cost, baseline }: Amounts) => Math.max(0, cost - baseline) },
 ];
 
 function describeDay(row: Day['row']): string {
   if (!row) return 'No calls';
   return isUnpriced(row)
     ? formatCount(row.unpricedCalls, 'unpriced call')
-    : `${formatBillCost(row)}, ${billsOf(row)
-        .map((bill) => describeSaving(bill, 'short'))
-        .join(' and ')}`;
+    : `${formatBillCost(row)}, ${describeSavings(row, 'short')}`;
 }
 
 export function DaysChart({ days, unit }: { days: readonly Day[]; unit: Unit }): ReactNode {
-  const point = unit.currency === 'plan' && unit.fiveHourLimit ? unit.fiveHourLimit / 100 : undefined;
+  const limitId = unit.currency === 'plan' ? unit.limits[0]?.id : undefined;
   const series = SERIES.map((each) => ({
     ...each,
-    of: ({ row }: Day): number => (row ? each.of(billOf(row, unit.currency)) / (point ?? 1) : 0),
+    of: ({ row }: Day): number => (row ? each.of(amountsOf(billOf(row, unit.currency), limitId)) : 0),
   })).filter(({ of }) => days.some((day) => of(day) > 0));
   return (
     <Chart
@@ -34,7 +41,7 @@ export function DaysChart({ days, unit }: { days: readonly Day[]; unit: Unit }):
       rows={days}
       height={210}
       x={{ dataKey: 'day', tickFormatter: (day: string) => formatDay(day, 'short') }}
-      y={{ tickFormatter: (amount: number) => (point ? String(amount) : formatUsd(amount).replace(/\.00$/, '')) }}
+      y={{ tickFormatter: (amount: number) => (limitId ? String(amount) : formatUsd(amount).replace(/\.00$/, '')) }}
       legend={series.map(({ label, color }) => ({ label, mark: color }))}
       tooltip={({ day, row }) => (
         <>

@@ -1,10 +1,11 @@
 import { ChartColumn, Download } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { EXPORT_FORMATS, type Grouping, type HistoryRow, historyApi } from '../../shared/api/history.ts';
 import { billsOf, type Unit } from '../../shared/report/bill.ts';
 import { formatModel, formatTokens } from '../../shared/format.ts';
 import { download } from '../api/download.ts';
 import { useQuery } from '../api/use-query.ts';
+import { setParameters, useParameter } from '../app/navigation.ts';
 import { formatDay } from '../app/time.ts';
 import { Button, type Option, Segmented, Select } from '../kit/controls.tsx';
 import { Empty } from '../kit/feedback.tsx';
@@ -40,10 +41,18 @@ const NAME_COLUMNS: Record<Grouping, Column<HistoryRow>> = {
   },
 };
 
+/** From the address, so that it outlasts a reload. */
+function useChoice<Value extends string>(name: string, options: Option<Value>[]): Value | undefined {
+  const chosen = useParameter(name);
+  return options.find(({ value }) => value === chosen)?.value;
+}
+
 export function HistoryPage(): ReactNode {
   const today = useOverview().day;
-  const [period, setPeriod] = useState('30');
-  const [by, setBy] = useState<Grouping>('day');
+  const period = useChoice('period', PERIODS) ?? '30';
+  const by = useChoice('by', GROUPS) ?? 'day';
+  const setPeriod = (value: string): void => setParameters({ period: value, by });
+  const setBy = (value: Grouping): void => setParameters({ period, by: value });
   const from = period === 'all' ? undefined : daysBefore(today, Number(period) - 1);
   const query = useQuery(historyApi.get, { by: 'day', from }, ['calls']);
   const exports = EXPORT_FORMATS.map((format) => (
@@ -73,7 +82,11 @@ export function HistoryPage(): ReactNode {
                 .map((bill, place) => (
                   <Card
                     key={bill.currency}
-                    title={place === 0 ? 'Day by day' : 'Your other login, day by day'}
+                    title={
+                      place === 0
+                        ? 'Day by day'
+                        : `${bill.currency === 'plan' ? 'Plan use' : 'Billed calls'}, day by day`
+                    }
                     note={unitNote(bill)}
                   >
                     <DaysChart days={everyDay(rows, from, today)} unit={bill} />
@@ -96,10 +109,10 @@ export function HistoryPage(): ReactNode {
   );
 }
 
-function unitNote({ currency, fiveHourLimit }: Unit): string {
+function unitNote({ currency, limits: [limit] }: Unit): string {
   if (currency === 'list') return 'Billed dollars';
-  return fiveHourLimit
-    ? 'Plan use, in points of the 5-hour limit'
+  return limit
+    ? `Plan use, in points of the ${limit.name} limit`
     : 'Plan use, as dollars at plan weights, until the limit’s size is learnt';
 }
 

@@ -1,20 +1,25 @@
 import type { ReactNode } from 'react';
-import type { Meter, PlanMeters } from '../../shared/api/overview.ts';
-import { formatDuration, formatPercent } from '../../shared/format.ts';
-import { describePace, METER_NAMES, METERS, type MeterName, paceOf } from '../../shared/report/pace.ts';
+import { formatDuration, formatPercent, formatProject } from '../../shared/format.ts';
+import { type Account, type Meter, meterTitle } from '../../shared/meters.ts';
+import { describePace, runsOutAt } from '../../shared/report/pace.ts';
 import { MINUTE, useNow } from '../app/time.ts';
 import { Progress, type Tone } from '../kit/feedback.tsx';
 import './meters.css';
 
-export function Meters({ meters }: { meters: PlanMeters }): ReactNode {
+export function Meters({ accounts }: { accounts: readonly Account[] }): ReactNode {
   const now = useNow();
-  return (
-    <div className="meters">
-      {METER_NAMES.map((name) => (
-        <PlanMeter key={name} name={name} meter={meters[name]} now={now} />
+  return accounts.map((account) => (
+    <fieldset key={account.id} className="meters" aria-label={account.name}>
+      {accounts.length > 1 && <p className="meters-account muted small truncate">{accountLabel(account)}</p>}
+      {account.meters.map((meter) => (
+        <PlanMeter key={meter.id} meter={meter} now={now} />
       ))}
-    </div>
-  );
+    </fieldset>
+  ));
+}
+
+export function accountLabel({ name, project }: Account): string {
+  return project ? `${name} · last used in ${formatProject(project)}` : name;
 }
 
 function toneOf(utilization: number): Tone {
@@ -22,22 +27,19 @@ function toneOf(utilization: number): Tone {
   return utilization >= 0.75 ? 'warning' : 'info';
 }
 
-function PlanMeter({ name, meter, now }: { name: MeterName; meter: Meter | null; now: number }): ReactNode {
-  const label = `${METERS[name].label} limit`;
-  const pace = meter && paceOf(name, meter, now);
-  const used = meter?.utilization ?? 0;
+function PlanMeter({ meter, now }: { meter: Meter; now: number }): ReactNode {
+  const label = `${meterTitle(meter)} limit`;
+  const pace = describePace(meter, now);
+  const { utilization, resetsAt } = meter;
   return (
     <div className="meter small">
       <div className="row">
         <span className="grow">{label}</span>
-        {meter && <strong className="numeric">{formatPercent(used)}</strong>}
+        <strong className="numeric">{formatPercent(utilization)}</strong>
       </div>
-      <Progress label={`${label} used`} value={used} tone={toneOf(used)} />
-      {!meter && <span className="muted">Shown after the next call</span>}
-      {meter?.resetsAt && (
-        <span className="muted">Resets in {formatDuration(Math.max(MINUTE, meter.resetsAt - now))}</span>
-      )}
-      {pace && <span className={pace.reachedInMs === undefined ? 'muted' : 'bad'}>{describePace(name, pace)}</span>}
+      <Progress label={`${label} used`} value={utilization} tone={toneOf(utilization)} />
+      {resetsAt && <span className="muted">Resets in {formatDuration(Math.max(MINUTE, resetsAt - now))}</span>}
+      {pace && <span className={runsOutAt(meter, now) === undefined ? 'muted' : 'bad'}>{pace}</span>}
     </div>
   );
 }

@@ -2,26 +2,32 @@ import { type ReactNode, useState } from 'react';
 import { type PlanUser, planApi } from '../../shared/api/plan.ts';
 import { MAIN_CONVERSATION } from '../../shared/calls.ts';
 import { formatModel, formatPercent, formatProject } from '../../shared/format.ts';
-import { METER_NAMES, METERS, type MeterName } from '../../shared/report/pace.ts';
+import { meterTitle, readLast } from '../../shared/meters.ts';
 import { formatPoints } from '../../shared/plan.ts';
 import { useQuery } from '../api/use-query.ts';
 import { hrefTo, sessionView } from '../app/navigation.ts';
-import { Segmented } from '../kit/controls.tsx';
+import { Segmented, Select } from '../kit/controls.tsx';
 import { Card } from '../kit/layout.tsx';
 import { type Column, Table } from '../kit/table.tsx';
 import { titleOf } from '../sessions/wording.ts';
 import { useOverview } from './context.tsx';
-
-const METER_OPTIONS = METER_NAMES.map((value) => ({ value, label: METERS[value].label }));
+import { accountLabel } from './meters.tsx';
 
 export function PlanUsers(): ReactNode {
-  const [meter, setMeter] = useState<MeterName>('fiveHour');
-  const limit = useOverview().today.plan[meter === 'fiveHour' ? 'fiveHourLimit' : 'weeklyLimit'];
-  const users = useQuery(planApi.users, { meter }, ['calls']).data ?? [];
+  const { accounts } = useOverview();
+  // It starts at the account in use, and then stays put while others are used.
+  const [accountId, setAccountId] = useState(readLast(accounts)?.id);
+  const [meterId, setMeterId] = useState('');
+  const account = accounts.find(({ id }) => id === accountId) ?? accounts[0];
+  const meters = account?.meters ?? [];
+  const meter = (meters.find(({ id }) => id === meterId) ?? meters[0])?.id ?? '';
+  const users = useQuery(planApi.users, { account: account?.id, meter }, ['calls']).data ?? [];
+  const accountOptions = accounts.map((each) => ({ value: each.id, label: accountLabel(each) }));
+  const meterOptions = meters.map((each) => ({ value: each.id, label: meterTitle(each) }));
   const columns: Column<PlanUser>[] = [
     { header: 'Session or subagent', wide: true, cell: (user) => <Who {...user} /> },
-    ...(limit
-      ? [{ header: 'Of the limit', numeric: true, cell: ({ use }: PlanUser) => formatPoints(use, limit) }]
+    ...(users.some(({ points }) => points !== null)
+      ? [{ header: 'Of the limit', numeric: true, cell: ({ points }: PlanUser) => formatPoints(points ?? 0) }]
       : []),
     { header: 'Share', numeric: true, cell: ({ share }) => formatPercent(share) },
   ];
@@ -29,7 +35,14 @@ export function PlanUsers(): ReactNode {
     <Card
       title="What is using the limit"
       note="Since it last reset. Use that did not go through Plateau is not listed."
-      actions={<Segmented label="Limit" value={meter} options={METER_OPTIONS} onChange={setMeter} />}
+      actions={
+        <>
+          {accounts.length > 1 && (
+            <Select label="Account" value={account?.id ?? ''} options={accountOptions} onChange={setAccountId} />
+          )}
+          <Segmented label="Limit" value={meter} options={meterOptions} onChange={setMeterId} />
+        </>
+      }
       flush
     >
       <Table

@@ -4,18 +4,19 @@ import {
   type Bill,
   billOf,
   billsOf,
-  describePoints,
+  describePointsSaved,
   describeWouldSave,
-  formatAmount,
+  formatSaved,
+  formatUsed,
   formatBillCost,
   lacksPrice,
 } from '../../shared/report/bill.ts';
-import { formatCount, formatTokens, formatUsd } from '../../shared/format.ts';
+import { formatCount, formatPercent, formatTokens, formatUsd } from '../../shared/format.ts';
 import { hrefTo } from '../app/navigation.ts';
 import { Breakdown } from '../kit/bars.tsx';
 import { Card, Stat, Stats } from '../kit/layout.tsx';
 import type { Column } from '../kit/table.tsx';
-import { LIST_PRICE_NOTE, savingOf, UNKNOWN } from './wording.ts';
+import { describeUnits, savingOf, UNKNOWN } from './wording.ts';
 
 interface StatsProps {
   totals: Totals;
@@ -43,12 +44,12 @@ export function TotalsStats({ totals, period = '' }: StatsProps): ReactNode {
           )}
         </Stats>
       ))}
-      {totals.plan.calls > 0 && <p className="muted small stats-note">{LIST_PRICE_NOTE}</p>}
+      {totals.plan.calls > 0 && <p className="muted small stats-note">{describeUnits(totals)}</p>}
     </>
   );
 }
 
-function callsNote(calls: number, { unpricedCalls }: Totals): string {
+function callsNote({ calls, unpricedCalls }: Totals['list' | 'plan']): string {
   return formatCount(calls, 'call') + (unpricedCalls > 0 ? `, ${formatCount(unpricedCalls)} unpriced` : '');
 }
 
@@ -69,7 +70,7 @@ function DollarStats({ totals, period }: StatsProps): ReactNode {
         tone={tone}
         note={lacksPrice(bill) ? <NeedsPrice /> : `${aside}, net and estimated`}
       />
-      <Stat label="Cost" value={dollars(bill.cost)} note={callsNote(totals.list.calls, totals)} />
+      <Stat label="Cost" value={dollars(bill.cost)} note={callsNote(totals.list)} />
       <Stat label="Without Plateau" value={dollars(bill.baseline)} note="Estimated" />
     </>
   );
@@ -78,9 +79,9 @@ function DollarStats({ totals, period }: StatsProps): ReactNode {
 function PlanStats({ totals, period }: StatsProps): ReactNode {
   const bill = billOf(totals, 'plan');
   const { word, lead, tone } = savingOf(bill);
-  const points = tone && describePoints(Math.abs(bill.baseline - bill.cost), bill);
+  const points = tone && describePointsSaved(bill);
   const atList = (name: 'costUsd' | 'baselineUsd'): string =>
-    lacksPrice(bill) ? UNKNOWN : formatUsd(totals[name] - totals.list[name]);
+    lacksPrice(bill) ? UNKNOWN : formatUsd(totals.plan[name]);
   return (
     <>
       <Stat
@@ -91,10 +92,8 @@ function PlanStats({ totals, period }: StatsProps): ReactNode {
       />
       <Stat
         label="Plan use"
-        value={formatAmount(bill.cost, bill) ?? UNKNOWN}
-        note={
-          callsNote(totals.plan.calls, totals) + (bill.fiveHourLimit ? '' : '. The limit’s size is still being learnt')
-        }
+        value={formatUsed(bill) ?? UNKNOWN}
+        note={callsNote(totals.plan) + (bill.limits.length > 0 ? '' : '. The limit’s size is still being learnt')}
       />
       <Stat
         label="At list prices"
@@ -105,11 +104,17 @@ function PlanStats({ totals, period }: StatsProps): ReactNode {
   );
 }
 
+/** For each currency, in its own terms: a checkpoint can save at list prices and lose on a plan. */
 export function TotalsBreakdowns({ totals }: { totals: Totals }): ReactNode {
-  if (totals.costUsd === 0) return null;
-  const { split, savedByLayer } = totals;
-  const bill = billOf(totals);
-  const basis = totals.plan.calls > 0 && 'At list prices';
+  return billsOf(totals).map((bill) => bill.cost > 0 && <Breakdowns key={bill.currency} totals={totals} bill={bill} />);
+}
+
+function Breakdowns({ totals, bill }: { totals: Totals; bill: Bill }): ReactNode {
+  const { plan, list } = totals;
+  const onPlan = bill.currency === 'plan';
+  const [split, savedByLayer] = onPlan ? [plan.splitShares, plan.layerShares] : [list.split, list.savedByLayer];
+  const format = onPlan ? formatPercent : formatUsd;
+  const billedNote = totals.plan.calls > 0 && 'Billed calls';
   const cost = [
     { label: 'Cache reads', note: 'history sent again', value: split.reads, color: 'var(--series-1)' },
     { label: 'Writes', note: 'new and rewritten input', value: split.writes, color: 'var(--series-2)' },
@@ -127,11 +132,11 @@ export function TotalsBreakdowns({ totals }: { totals: Totals }): ReactNode {
   ];
   return (
     <div className="columns">
-      <Card title="Where the money went" note={basis}>
-        <Breakdown shares={cost} format={formatUsd} />
+      <Card title={onPlan ? 'Where the plan went' : 'Where the money went'} note={!onPlan && billedNote}>
+        <Breakdown shares={cost} format={format} />
       </Card>
-      <Card title="Saving by layer" note={basis}>
-        <Breakdown shares={layers} format={formatUsd} />
+      <Card title="Saving by layer" note={onPlan ? 'Of the plan use without Plateau' : billedNote}>
+        <Breakdown shares={layers} format={format} />
         {bill.wouldSave !== 0 && (
           <p className="muted small">On the calls that were only observed, Auto {describeWouldSave(bill)}.</p>
         )}
@@ -143,7 +148,8 @@ export function TotalsBreakdowns({ totals }: { totals: Totals }): ReactNode {
 export function SavedCell({ bill }: { bill: Bill }): ReactNode {
   const { word, lead, aside, tone } = savingOf(bill);
   const sign = word === 'Lost' ? '−' : '';
-  const other = aside ? sign + aside : bill.currency === 'plan' && !lacksPrice(bill) && 'of plan';
+  const points = aside ? formatSaved(bill) : !lacksPrice(bill) && 'of plan';
+  const other = bill.currency === 'plan' ? points : aside && sign + aside;
   return (
     <div>
       <span className={tone}>{sign + lead}</span> {other && <span className="muted small share">{other}</span>}

@@ -8,8 +8,7 @@ const bill = (cost, baseline, more = {}) => ({
   baseline,
   wouldSave: 0,
   unpricedCalls: 0,
-  fiveHourLimit: null,
-  weeklyLimit: null,
+  limits: [],
   ...more,
 });
 
@@ -25,7 +24,7 @@ test('a loss is called a loss', () => {
 
 test('a plan leads with its share, and gives points only once the limit is known', () => {
   expect(savingOf(bill(3, 4, { currency: 'plan' }))).toMatchObject({ lead: '25%', aside: undefined });
-  expect(savingOf(bill(3, 4, { currency: 'plan', fiveHourLimit: 40 }))).toMatchObject({
+  expect(savingOf(bill(3, 4, { currency: 'plan', limits: [{ savedPoints: 2.5 }] }))).toMatchObject({
     lead: '25%',
     aside: '2.5 points',
   });

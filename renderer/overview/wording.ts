@@ -1,4 +1,5 @@
-import { type Bill, formatAmount, hasLost, lacksPrice, shareSaved } from '../../shared/report/bill.ts';
+import type { Totals } from '../../shared/api/totals.ts';
+import { type Bill, formatSaved, hasLost, lacksPrice, shareSaved, signOf } from '../../shared/report/bill.ts';
 import { formatPercent, formatTokens } from '../../shared/format.ts';
 
 export interface Saving {
@@ -15,7 +16,7 @@ export const UNKNOWN = '–';
 /** A loss is named as one, and a saving too small to show is not coloured as a gain. */
 export function savingOf(bill: Bill): Saving {
   if (lacksPrice(bill)) return { word: 'Saved', lead: UNKNOWN, aside: undefined, tone: undefined };
-  const amount = formatAmount(Math.abs(bill.baseline - bill.cost), bill);
+  const amount = formatSaved(bill, signOf(bill));
   const share = formatPercent(Math.abs(shareSaved(bill)));
   const [lead = '', aside] = bill.currency === 'plan' ? [share, amount] : [amount, share];
   if (!/[1-9]/.test(lead))
@@ -27,5 +28,11 @@ export function describeTokensSaved(tokens: number): string {
   return `${formatTokens(Math.abs(tokens))} tokens ${tokens < 0 ? 'added' : 'saved'}`;
 }
 
-export const LIST_PRICE_NOTE =
-  'Points are of the 5-hour limit. Dollars are list-price equivalents: your plan does not bill by the token.';
+/** Under figures of which a plan paid for some. */
+export function describeUnits({ plan: { limits }, list }: Totals): string {
+  const points = limits[0] ? `Points are of the ${limits[0].name} limit. ` : '';
+  const dollars =
+    list.calls > 0 ? 'Dollars marked as list prices are equivalents' : 'Dollars are list-price equivalents';
+  const billed = list.calls > 0 ? ' The other dollars were billed, to a key or as extra usage.' : '';
+  return `${points}${dollars}: your plan does not bill by the token.${billed}`;
+}

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { type Bill, billOf, billsOf, formatAmount, lacksPrice } from '../../shared/report/bill.ts';
+import { type Bill, billOf, billsOf, formatUsed, lacksPrice } from '../../shared/report/bill.ts';
 import { formatCost, formatUsd } from '../../shared/format.ts';
 import { Badge } from '../kit/feedback.tsx';
 import { useOverview } from '../overview/context.tsx';
@@ -7,14 +7,14 @@ import { Meters } from '../overview/meters.tsx';
 import { savingOf, UNKNOWN } from '../overview/wording.ts';
 
 export function Today(): ReactNode {
-  const { today, meters, currency } = useOverview();
+  const { today, accounts, currency } = useOverview();
   const bills = today.calls > 0 ? billsOf(today) : [billOf(today, currency)];
   return (
     <section className="today stack" aria-label="Today">
       {bills.map((bill) => (
         <Figures key={bill.currency} bill={bill} />
       ))}
-      {meters && <Meters meters={meters} />}
+      <Meters accounts={accounts} />
     </section>
   );
 }
@@ -25,11 +25,11 @@ function Figures({ bill }: { bill: Bill }): ReactNode {
   const onPlan = bill.currency === 'plan';
   const facts = onPlan
     ? {
-        Used: formatAmount(bill.cost, bill),
-        'At list prices': formatCost({ ...today, costUsd: today.costUsd - today.list.costUsd }),
+        Used: formatUsed(bill),
+        'At list prices': formatCost(today.plan),
       }
     : {
-        Cost: formatCost({ ...today, costUsd: bill.cost }),
+        Cost: formatCost(today.list),
         'Direct, est.': lacksPrice(bill) ? UNKNOWN : formatUsd(bill.baseline),
       };
   return (

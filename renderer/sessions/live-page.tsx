@@ -10,14 +10,14 @@ import { RestingSessions } from './resting.tsx';
 import { SessionCards } from './session-card.tsx';
 
 export function LivePage(): ReactNode {
-  const { today, meters, live, currency } = useOverview();
+  const { today, accounts, live, currency } = useOverview();
   return (
     <Page title="Live" subtitle="Today so far, and each session that made a call in the last hour">
       <ActionAlerts />
       <TotalsStats totals={today.calls > 0 ? today : { ...today, currency }} period="today" />
-      {meters && (
+      {accounts.length > 0 && (
         <Card>
-          <Meters meters={meters} />
+          <Meters accounts={accounts} />
         </Card>
       )}
       {live.length === 0 ? (
@@ -30,7 +30,7 @@ export function LivePage(): ReactNode {
         </div>
       )}
       <RestingSessions />
-      {meters && <PlanUsers />}
+      {accounts.length > 0 && <PlanUsers />}
       <TotalsBreakdowns totals={today} />
     </Page>
   );

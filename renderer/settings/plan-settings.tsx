@@ -1,7 +1,7 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { planApi } from '../../shared/api/plan.ts';
 import { formatCount } from '../../shared/format.ts';
-import { type PlanEstimate, type PlanWeights, PUBLIC_WEIGHTS } from '../../shared/plan.ts';
+import type { PlanEstimate, PlanWeights } from '../../shared/plan.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { act } from '../api/act.ts';
 import { useQuery } from '../api/use-query.ts';
@@ -9,6 +9,8 @@ import { Confirm } from '../kit/confirm.tsx';
 import { Field, type Option, Select } from '../kit/controls.tsx';
 import { Card } from '../kit/layout.tsx';
 import { Loaded } from '../kit/loaded.tsx';
+import { useOverview } from '../overview/context.tsx';
+import { accountLabel } from '../overview/meters.tsx';
 import { TextField, update } from './fields.tsx';
 import { parseOptionalNumber } from './parse.ts';
 
@@ -24,7 +26,12 @@ const WEIGHTS: { name: keyof PlanWeights; label: string; least: number; most: nu
 ];
 
 export function PlanSettings({ settings }: { settings: Settings }): ReactNode {
-  const query = useQuery(planApi.estimate, undefined, ['settings', 'calls']);
+  const { accounts } = useOverview();
+  const [chosen, setChosen] = useState<string>();
+  const query = useQuery(planApi.estimate, { account: accounts.find(({ id }) => id === chosen)?.id }, [
+    'settings',
+    'calls',
+  ]);
   return (
     <>
       <Card flush>
@@ -36,6 +43,16 @@ export function PlanSettings({ settings }: { settings: Settings }): ReactNode {
             onChange={(currency) => update({ currency })}
           />
         </Field>
+        {accounts.length > 1 && (
+          <Field label="Account" note="Weights are learnt for each account. Those that you set hold for all.">
+            <Select
+              label="Account"
+              value={query.data?.account ?? ''}
+              options={accounts.map((account) => ({ value: account.id, label: accountLabel(account) }))}
+              onChange={setChosen}
+            />
+          </Field>
+        )}
       </Card>
       <Loaded query={query}>{(estimate) => <Weights estimate={estimate} own={settings.planWeights} />}</Loaded>
     </>
@@ -43,7 +60,7 @@ export function PlanSettings({ settings }: { settings: Settings }): ReactNode {
 }
 
 function Weights({
-  estimate: { weights, ranges, windows },
+  estimate: { weights, startingWeights, ranges, windows },
   own,
 }: {
   estimate: PlanEstimate;
@@ -51,7 +68,7 @@ function Weights({
 }): ReactNode {
   const basis =
     windows > 0
-      ? `rest on ${formatCount(windows, '5-hour window')} of your own meters`
+      ? `rest on ${formatCount(windows, 'window')} of your own meters`
       : 'are the public estimate, until your own meters say more';
   return (
     <Card
@@ -63,17 +80,19 @@ function Weights({
         <TextField
           key={name}
           label={label}
-          note={`In use: ${weights[name]}. Probably ${ranges[name].low} to ${ranges[name].high}. The public estimate is ${PUBLIC_WEIGHTS[name]}.`}
+          note={`In use: ${weights[name]}. Probably ${ranges[name].low} to ${ranges[name].high}. The public estimate is ${startingWeights[name]}.`}
           value={own ? String(own[name]) : ''}
           placeholder="Learnt"
           size={7}
           parse={(text) => {
             const weight = parseOptionalNumber(text, least, most);
-            return { planWeights: weight === null ? null : { ...weights, [name]: weight } };
+            return {
+              planWeights: weight === null ? null : { read: weights.read, output: weights.output, [name]: weight },
+            };
           }}
         />
       ))}
-      <Field label="Start again" note="After a change of plan, for one.">
+      <Field label="Start again" note="Not needed after a change of plan, which is followed within days.">
         <Confirm verb="Reset" question="Go back to the public estimate?" onConfirm={() => act(planApi.reset)}>
           Plateau forgets the weights and the limits’ sizes that it has learnt, and any that you have set.
         </Confirm>

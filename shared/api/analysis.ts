@@ -1,7 +1,8 @@
 // What past sessions cost, from their transcripts, and what each strategy would have saved on them.
 import { z } from 'zod';
-import { currencySchema } from '../plan.ts';
+import { currencySchema, limitSchema } from '../plan.ts';
 import { usageSchema } from '../usage.ts';
+import { namedLimitsSchema } from './named-limits.ts';
 import { route } from './route.ts';
 
 /** `observe` and `off` change nothing, so they save nothing. */
@@ -70,8 +71,8 @@ export const analysisSchema = z.object({
   note: z.string(),
   /** What the replay decided by, and the size of a plan's limits where that has been learnt. */
   currency: currencySchema,
-  fiveHourLimit: z.number().nullable(),
-  weeklyLimit: z.number().nullable(),
+  limits: z.array(limitSchema).default([]),
+  ...namedLimitsSchema.shape,
   strategies: z.array(z.enum(ANALYZED_STRATEGIES)),
   filesRead: z.number(),
   total: figuresSchema,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { clientIdSchema } from '../clients.ts';
 import { route } from './route.ts';
 import { pathSchema, sessionIdSchema } from './sessions.ts';
 import { totalsSchema } from './totals.ts';
@@ -19,7 +20,7 @@ export const historyFilterSchema = z.strictObject({
 export type HistoryFilter = z.infer<typeof historyFilterSchema>;
 
 /** `key` is the day, the project's folder (empty where there was none) or the model. */
-const historyRowSchema = totalsSchema.extend({ key: z.string() });
+const historyRowSchema = totalsSchema.extend({ key: z.string(), clients: z.array(clientIdSchema) });
 export type HistoryRow = z.infer<typeof historyRowSchema>;
 
 export const historyApi = {

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { incidentSchema } from '../calls.ts';
+import { accountSchema } from '../meters.ts';
 import { currencySchema } from '../plan.ts';
 import { STRATEGIES } from '../strategies.ts';
+import { namedMetersSchema } from './named-limits.ts';
 import { route } from './route.ts';
 import { sessionSchema } from './sessions.ts';
 import { totalsSchema } from './totals.ts';
@@ -26,21 +28,6 @@ const serviceStatusSchema = z.object({
 });
 export type ServiceStatus = z.infer<typeof serviceStatusSchema>;
 
-const meterSchema = z.object({
-  /** The share of the limit that is used: 1 is all of it. */
-  utilization: z.number(),
-  resetsAt: z.number().nullable(),
-});
-export type Meter = z.infer<typeof meterSchema>;
-
-/** A subscription's limits, as the latest reply's headers gave them. A meter is null once its window has reset. */
-const planMetersSchema = z.object({
-  fiveHour: meterSchema.nullable(),
-  weekly: meterSchema.nullable(),
-  readAt: z.number(),
-});
-export type PlanMeters = z.infer<typeof planMetersSchema>;
-
 const storedIncidentSchema = incidentSchema.extend({
   id: z.number(),
   /** How often it has happened since the user last dismissed it. `at` is the latest time. */
@@ -58,12 +45,15 @@ const overviewSchema = z.object({
   /** The local day, as YYYY-MM-DD. */
   day: z.string(),
   today: totalsSchema,
-  meters: planMetersSchema.nullable(),
+  /** Those that have a meter to show, in the order of their first use. */
+  accounts: z.array(accountSchema),
+  /** Of the account whose meters were read last. */
+  meters: namedMetersSchema,
   /** Newest start first, so that rows keep their places while calls arrive. The 50 most recently active at most. */
   live: z.array(sessionSchema),
   /** Large sessions of the last three days that are no longer live, and may be returned to. Most recent first. */
   resting: z.array(sessionSchema),
-  /** What paid for the latest call, unless the user has chosen. */
+  /** The user's choice, or else what paid for the latest call, or before the first what the client is logged in with. */
   currency: currencySchema,
   /** Null until the first call arrives. */
   lastCallAt: z.number().nullable(),

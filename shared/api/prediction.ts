@@ -1,7 +1,8 @@
 // Forecasts of a task before it starts, those made for live prompts, and how they turned out.
 import { z } from 'zod';
-import { currencySchema } from '../plan.ts';
+import { currencySchema, limitSchema } from '../plan.ts';
 import { STRATEGIES } from '../strategies.ts';
+import { namedLimitsSchema } from './named-limits.ts';
 import { route } from './route.ts';
 
 /** One outcome in ten falls below `p10`, and one in ten above `p90`. */
@@ -39,9 +40,10 @@ export const predictionSchema = z.object({
   /** Cheapest first. */
   models: z.array(modelForecastSchema),
   recommendation: z.object({ model: z.string(), strategy: z.enum(STRATEGIES), reason: z.string() }),
-  /** What the recommendation went by, and the size of a plan's limit where that has been learnt. */
+  /** What the recommendation went by, and the size of a plan's limits where that has been learnt. */
   currency: currencySchema,
-  fiveHourLimit: z.number().nullable(),
+  limits: z.array(limitSchema),
+  ...namedLimitsSchema.shape,
   /** What all the figures rest on. */
   notes: z.array(z.string()),
   /** How many of this user's finished prompts the forecast has learnt from. */

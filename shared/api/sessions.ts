@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { callCostsSchema, callRecordSchema, decisionSchema, MAIN_CONVERSATION } from '../calls.ts';
+import { clientIdSchema } from '../clients.ts';
 import { inspectionSchema, itemTextSchema } from '../inspection.ts';
 import { WAYS_IN } from '../ways-in.ts';
 import { choiceSchema, inForceSchema } from '../settings.ts';
@@ -8,6 +9,9 @@ import { totalsSchema } from './totals.ts';
 
 export const sessionSchema = totalsSchema.extend({
   id: z.string(),
+  client: clientIdSchema,
+  /** The id of the account that its latest call belongs to. */
+  account: z.string(),
   /** The folder that the session started in. */
   project: z.string().nullable(),
   firstPrompt: z.string().nullable(),

@@ -1,15 +1,17 @@
 // Some calls' cost and saving in the currency that paid for them, with one wording for the window, tray and terminal.
 import type { AnalyzedStrategy, Figures } from '../api/analysis.ts';
-import type { Totals } from '../api/totals.ts';
-import { formatCount, formatPercent, formatSaving, formatUsd, isLoss, savedShare } from '../format.ts';
-import { type Currency, formatPoints, formatUse, type PlanLimits } from '../plan.ts';
+import type { LimitUse, Totals } from '../api/totals.ts';
+import { formatCost, formatCount, formatPercent, formatSaving, formatUsd, isLoss, savedShare } from '../format.ts';
+import { type Currency, formatPoints, formatUse, type Limit, pointsOf } from '../plan.ts';
 
 /** What gives an amount its meaning. */
-export interface Unit extends PlanLimits {
+export interface Unit {
   currency: Currency;
+  limits: readonly Limit[];
 }
 
 export interface Bill extends Unit {
+  limits: readonly LimitUse[];
   cost: number;
   baseline: number;
   /** Under `observe`. */
@@ -17,44 +19,31 @@ export interface Bill extends Unit {
   unpricedCalls: number;
 }
 
-export function billOf(totals: Totals, currency = totals.currency): Bill {
-  const { plan, list, unpricedCalls } = totals;
-  const common = { currency, unpricedCalls, fiveHourLimit: plan.fiveHourLimit, weeklyLimit: plan.weeklyLimit };
-  return currency === 'plan'
-    ? { ...common, cost: plan.use, baseline: plan.baselineUse, wouldSave: plan.wouldSaveUse }
-    : { ...common, cost: list.costUsd, baseline: list.baselineUsd, wouldSave: totals.wouldSaveUsd };
+export function billOf({ plan, list, ...totals }: Totals, currency = totals.currency): Bill {
+  if (currency === 'list') {
+    const { costUsd: cost, baselineUsd: baseline, wouldSaveUsd: wouldSave, unpricedCalls } = list;
+    return { currency, cost, baseline, wouldSave, unpricedCalls, limits: [] };
+  }
+  // From the shares, which weigh each call by its own account's limit.
+  const { use: cost, unpricedCalls, limits } = plan;
+  const baseline = cost > 0 ? cost / (1 - plan.savedShare) : 0;
+  return { currency, cost, baseline, wouldSave: baseline * plan.wouldSaveShare, unpricedCalls, limits };
 }
 
 /** One for each currency that paid for some of the calls, the main one first. They are never added together. */
 export function billsOf(totals: Totals): Bill[] {
   const other = billOf(totals, totals.currency === 'plan' ? 'list' : 'plan');
-  return other.baseline > 0 ? [billOf(totals), other] : [billOf(totals)];
+  return other.baseline > 0 || other.cost > 0 || other.unpricedCalls > 0 ? [billOf(totals), other] : [billOf(totals)];
 }
 
 /** What the sessions really cost is the baseline here. */
 export function billUnder(way: AnalyzedStrategy | 'mod', { amounts, unpricedCalls }: Figures, unit: Unit): Bill {
-  const { currency, fiveHourLimit, weeklyLimit } = unit;
   const saved = way === 'mod' ? amounts.savedViaMod : (amounts.saved[way] ?? 0);
-  return {
-    currency,
-    fiveHourLimit,
-    weeklyLimit,
-    baseline: amounts.cost,
-    cost: amounts.cost - saved,
-    wouldSave: 0,
-    unpricedCalls,
-  };
-}
-
-export function addBills(a: Bill, b: Bill): Bill {
-  const sum = (name: 'cost' | 'baseline' | 'wouldSave' | 'unpricedCalls'): number => a[name] + b[name];
-  return {
-    ...a,
-    cost: sum('cost'),
-    baseline: sum('baseline'),
-    wouldSave: sum('wouldSave'),
-    unpricedCalls: sum('unpricedCalls'),
-  };
+  const cost = amounts.cost - saved;
+  const limits = unit.limits.map((limit) => {
+    return { ...limit, usedPoints: pointsOf(cost, limit), savedPoints: pointsOf(saved, limit) };
+  });
+  return { currency: unit.currency, limits, baseline: amounts.cost, cost, wouldSave: 0, unpricedCalls };
 }
 
 const inDollars = ({ cost, baseline }: Bill): { costUsd: number; baselineUsd: number } => ({
@@ -67,32 +56,62 @@ export const hasLost = (bill: Bill): boolean => isLoss(inDollars(bill));
 /** No call has a price, so the amounts, all 0, mean nothing. */
 export const lacksPrice = ({ cost, unpricedCalls }: Bill): boolean => unpricedCalls > 0 && cost === 0;
 
-/** For a sentence: `$1.20`, or `3.2 points of the 5-hour limit`. */
-export function describeAmount(amount: number, { currency, fiveHourLimit }: Unit): string {
-  return currency === 'plan' ? formatUse(amount, fiveHourLimit) : formatUsd(Math.abs(amount));
+/** For a sentence: `$1.20`, or `3.2 points of the … limit`. */
+export function describeAmount(amount: number, { currency, limits }: Unit): string {
+  return currency === 'plan' ? formatUse(amount, limits) : formatUsd(Math.abs(amount));
+}
+
+function signedPoints(points: number): string {
+  const size = formatPoints(points);
+  return points < 0 && /^\d/.test(size) ? `−${size}` : size;
 }
 
 /** For a cell: `$1.20`, or `3.2 points`. A plan's amount is undefined until its limit's size has been learnt. */
-export function formatAmount(amount: number, { currency, fiveHourLimit }: Unit): string | undefined {
-  if (currency === 'list') return formatUsd(amount);
-  if (!fiveHourLimit) return undefined;
-  const points = formatPoints(amount, fiveHourLimit);
-  return amount < 0 && /^\d/.test(points) ? `−${points}` : points;
+export function formatAmount(amount: number, { currency, limits: [limit] }: Unit): string | undefined {
+  return currency === 'list' ? formatUsd(amount) : limit && signedPoints(pointsOf(amount, limit));
 }
 
-/** `3.2 points of the 5-hour limit, 0.2 points of the weekly`, as far as those are known. */
-export function describePoints(use: number, { fiveHourLimit, weeklyLimit }: PlanLimits): string | undefined {
-  if (!fiveHourLimit) return undefined;
-  return formatUse(use, fiveHourLimit) + (weeklyLimit ? `, ${formatPoints(use, weeklyLimit)} of the weekly` : '');
+/** A bill's cost for a cell, as `formatAmount` gives an amount. */
+export function formatUsed({ currency, cost, limits: [limit] }: Bill): string | undefined {
+  return currency === 'list' ? formatUsd(cost) : limit && formatPoints(limit.usedPoints);
 }
 
-/** `saved $1.20 (31%)`, or `saved 7% of plan use (3.2 points of the 5-hour limit, 0.2 points of the weekly)`. */
+/** The same for its saving, which is negative for a loss. With a `sign` of -1 it is the loss that is positive. */
+export function formatSaved({ currency, cost, baseline, limits: [limit] }: Bill, sign = 1): string | undefined {
+  return currency === 'list' ? formatUsd(sign * (baseline - cost)) : limit && signedPoints(sign * limit.savedPoints);
+}
+
+/** For an amount that follows the word "saved" or "lost". */
+export const signOf = (bill: Bill): number => (hasLost(bill) ? -1 : 1);
+
+/** `3.2 points of the … limit, 0.2 points of the …`, for each limit whose size is known. */
+export function describePoints<L extends Limit>(
+  limits: readonly L[],
+  points: (limit: L) => number,
+): string | undefined {
+  const parts = limits.map(
+    (limit, place) => `${signedPoints(points(limit))} of the ${limit.name}${place === 0 ? ' limit' : ''}`,
+  );
+  return parts.join(', ') || undefined;
+}
+
+/** To follow the word "saved" or "lost". */
+export function describePointsSaved(bill: Bill): string | undefined {
+  return describePoints(bill.limits, ({ savedPoints }) => signOf(bill) * savedPoints);
+}
+
+/** `saved $1.20 (31%)`, or `saved 7% of plan use (3.2 points)`, which in full names each limit. */
 export function describeSaving(bill: Bill, length: 'short' | 'full' = 'full'): string {
   if (bill.currency === 'list') return formatSaving(inDollars(bill));
-  const saved = Math.abs(bill.baseline - bill.cost);
-  const points = length === 'full' ? describePoints(saved, bill) : formatAmount(saved, bill);
+  const points = length === 'full' ? describePointsSaved(bill) : formatSaved(bill, signOf(bill));
   const share = `${hasLost(bill) ? 'lost' : 'saved'} ${formatPercent(Math.abs(shareSaved(bill)))} of plan use`;
   return points ? `${share} (${points})` : share;
+}
+
+/** Of each currency that has a price. */
+export function describeSavings(totals: Totals, length: 'short' | 'full' = 'full'): string {
+  const priced = billsOf(totals).filter((bill) => !lacksPrice(bill));
+  return priced.map((bill) => describeSaving(bill, length)).join(' and ');
 }
 
 /** For calls made under `observe`: `would save $0.50`, or `would save 7% of plan use`. */
@@ -105,9 +124,16 @@ export function describeWouldSave(bill: Bill): string {
 
 /** The cell beside a saving: dollars, points, or list dollars marked as such. */
 export function formatBillCost(totals: Totals): string {
-  const bills = billsOf(totals);
-  if (bills.every(lacksPrice)) return 'unpriced';
-  const atList = `${formatUsd(totals.costUsd - totals.list.costUsd)} list`;
+  const priced = billsOf(totals).filter((bill) => !lacksPrice(bill));
+  if (priced.length === 0) return 'unpriced';
   const unpriced = totals.unpricedCalls > 0 ? [`${formatCount(totals.unpricedCalls)} unpriced`] : [];
-  return [...bills.map((bill) => formatAmount(bill.cost, bill) ?? atList), ...unpriced].join(' + ');
+  return [...priced.map((bill) => formatUsed(bill) ?? `${formatUsd(totals.plan.costUsd)} list`), ...unpriced].join(
+    ' + ',
+  );
+}
+
+/** For calls of which a plan paid for some. */
+export function describeDollars({ plan, list }: Totals): string {
+  const billed = list.costUsd > 0 || list.unpricedCalls > 0 ? ` The other calls were billed: ${formatCost(list)}.` : '';
+  return `At list prices the plan's calls would be ${formatCost(plan)}.${billed}`;
 }

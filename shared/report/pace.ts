@@ -1,43 +1,47 @@
-// Whether a plan's limit will last until it resets.
-import type { Meter } from '../api/overview.ts';
+// Whether a plan's limit will last until it resets. The pace is the window's average so far. It is taken from the meter
+// itself, so use that did not go through Plateau counts too.
 import { formatDuration, formatPercent } from '../format.ts';
+import type { Meter } from '../meters.ts';
 import { formatPoints } from '../plan.ts';
 
-const HOUR_MS = 3_600_000;
+type Reading = Pick<Meter, 'lengthMs' | 'utilization' | 'resetsAt'>;
 
-export const METER_NAMES = ['fiveHour', 'weekly'] as const;
-export type MeterName = (typeof METER_NAMES)[number];
+const MINUTE_MS = 60_000;
+const HOUR_MS = 60 * MINUTE_MS;
+const DAY_MS = 24 * HOUR_MS;
 
-/** A pace needs `settlesMs` of the window behind it, and is given for each `stepMs`. */
-export const METERS = {
-  fiveHour: { label: '5-hour', lengthMs: 5 * HOUR_MS, settlesMs: HOUR_MS / 6, stepMs: HOUR_MS, step: 'an hour' },
-  weekly: { label: 'Weekly', lengthMs: 168 * HOUR_MS, settlesMs: 12 * HOUR_MS, stepMs: 24 * HOUR_MS, step: 'a day' },
-} as const;
+/**
+ * Work comes in bursts, so early in a window the average says too much: an ordinary first day would be forecast to go on
+ * through every night. A limit is therefore on course to run out only once the share of it that is left is this much
+ * less than the share of the time that is left. That needs no waiting period, and so catches a fast start.
+ */
+const SHORTFALL = 0.15;
 
-export interface Pace {
-  /** The share of the limit that is used in each step. */
-  rate: number;
-  /** Undefined where the limit lasts until it resets. */
-  reachedInMs: number | undefined;
-  atReset: number;
+/** When a limit will be full if its pace holds, or undefined where it is not on course to run out before its reset. */
+export function runsOutAt(meter: Reading, now: number): number | undefined {
+  const { lengthMs, utilization, resetsAt } = meter;
+  if (resetsAt !== null && resetsAt <= now) return undefined;
+  if (utilization >= 1) return now;
+  if (resetsAt === null) return undefined;
+  const leftMs = Math.min(lengthMs, resetsAt - now);
+  if (1 - utilization >= ((1 - SHORTFALL) * leftMs) / lengthMs) return undefined;
+  return now + ((1 - utilization) / utilization) * Math.max(MINUTE_MS, lengthMs - leftMs);
 }
 
-/** The window's average so far, from the meter itself, so that use elsewhere counts too. */
-export function paceOf(name: MeterName, { utilization, resetsAt }: Meter, now: number): Pace | undefined {
-  const { lengthMs, settlesMs, stepMs } = METERS[name];
-  const leftMs = (resetsAt ?? 0) - now;
-  const elapsedMs = lengthMs - leftMs;
-  if (leftMs <= 0 || elapsedMs < settlesMs || utilization <= 0) return undefined;
-  const perMs = utilization / elapsedMs;
-  const atReset = utilization + perMs * leftMs;
-  return { rate: perMs * stepMs, atReset, reachedInMs: atReset > 1 ? Math.max(0, 1 - utilization) / perMs : undefined };
+/** `full in 50 min`, for a limit that is on course to run out and has not yet. */
+export function describeRunningOut(meter: Reading, now: number): string | undefined {
+  const at = runsOutAt(meter, now) ?? now;
+  return at > now ? `full in ${formatDuration(Math.max(MINUTE_MS, at - now))}` : undefined;
 }
 
-export function describePace(name: MeterName, { rate, reachedInMs, atReset }: Pace): string {
-  if (reachedInMs === 0) return 'The limit has been reached';
-  const end =
-    reachedInMs === undefined
-      ? `lasts, ending near ${formatPercent(atReset)}`
-      : `full in ${formatDuration(Math.max(60_000, reachedInMs))}`;
-  return `${formatPoints(rate, 1)} ${METERS[name].step}: ${end}`;
+/** Undefined where it is too early to say. */
+export function describePace(meter: Reading, now: number): string | undefined {
+  const { lengthMs, utilization, resetsAt } = meter;
+  if (utilization >= 1) return 'The limit has been reached';
+  if (resetsAt === null || resetsAt <= now || utilization === 0) return undefined;
+  const perMs = utilization / Math.max(MINUTE_MS, lengthMs - (resetsAt - now));
+  const atReset = perMs * lengthMs;
+  const end = describeRunningOut(meter, now) ?? (atReset <= 1 && `lasts, ending near ${formatPercent(atReset)}`);
+  const [stepMs, step] = lengthMs > DAY_MS ? [DAY_MS, 'a day'] : [HOUR_MS, 'an hour'];
+  return end ? `${formatPoints(100 * perMs * stepMs)} ${step}: ${end}` : undefined;
 }

@@ -1,14 +1,15 @@
 // A session in one line, for the space under Claude Code's prompt.
-import type { PlanMeters } from '../api/overview.ts';
 import type { Session } from '../api/sessions.ts';
 import { billOf, describeAmount, describeSaving, describeWouldSave, formatAmount, lacksPrice } from './bill.ts';
-import { formatDuration, formatPercent, formatTokens } from '../format.ts';
+import { formatPercent, formatTokens } from '../format.ts';
+import { countsModel, type Meter } from '../meters.ts';
 import { heldSize, isProjected, LARGE_SESSION_TOKENS, restoreCostOf } from './leaving.ts';
-import { METER_NAMES, METERS, paceOf } from './pace.ts';
+import { describeRunningOut, runsOutAt } from './pace.ts';
 
-export function describeStatus(session: Session, meters: PlanMeters | null, now: number): string {
+/** `meters` are those of the session's own account. */
+export function describeStatus(session: Session, meters: readonly Meter[], now: number): string {
   const parts = [saving(session), context(session), coldCache(session, now)];
-  if (meters && session.plan.calls > 0) parts.push(...meterWords(meters, now));
+  if (session.plan.calls + session.subscriptionCalls > 0) parts.push(...meterWords(session, meters, now));
   if (session.inForce.source === 'paused') parts.push('paused');
   return parts.filter(Boolean).join(' · ');
 }
@@ -41,12 +42,11 @@ function coldCache(session: Session, now: number): string {
   return `cache cold: next call ${price(resume.cost, session)}, direct ${price(resume.directCost, session)}`;
 }
 
-function meterWords(meters: PlanMeters, now: number): string[] {
-  return METER_NAMES.flatMap((name) => {
-    const meter = meters[name];
-    if (!meter) return [];
-    const reachedInMs = paceOf(name, meter, now)?.reachedInMs;
-    const warning = reachedInMs ? `, full in ${formatDuration(Math.max(60_000, reachedInMs))}` : '';
-    return `${METERS[name].label.toLowerCase()} ${formatPercent(meter.utilization)}${warning}`;
-  });
+/** The line is short, so another model's limit gets a place only once it is running out: a subagent may need that model. */
+function meterWords({ model }: Session, meters: readonly Meter[], now: number): string[] {
+  return meters
+    .filter((meter) => countsModel(meter, model) || runsOutAt(meter, now) !== undefined)
+    .map((meter) =>
+      [`${meter.name} ${formatPercent(meter.utilization)}`, describeRunningOut(meter, now)].filter(Boolean).join(', '),
+    );
 }

@@ -6,7 +6,7 @@ import { analyze } from '../../electron/analysis/analyze.ts';
 import { findTranscripts } from '../../electron/clients/claude/transcripts/find.ts';
 import { DEFAULT_POLICY } from '../../electron/core/strategy/policy.ts';
 import { USUAL_STRATEGIES } from '../../shared/api/analysis.ts';
-import { PUBLIC_WEIGHTS } from '../../shared/plan.ts';
+import { CLAUDE_PLAN_WEIGHTS } from '../../electron/clients/claude/plan.ts';
 import { throwawayFolder } from '../support/folders.ts';
 import { cleanUp } from '../support/service.ts';
 
@@ -33,7 +33,7 @@ function onProgress({ files: done }) {
   console.log(`files ${done - files.length + 1} to ${done}: at most ${Math.round(peak / 1e6)} MB resident`);
   peak = 0;
 }
-const plan = { weights: PUBLIC_WEIGHTS, fiveHourLimit: null, weeklyLimit: null };
+const plan = { weights: CLAUDE_PLAN_WEIGHTS, limits: [] };
 const method = { strategies: USUAL_STRATEGIES, policy: { ...DEFAULT_POLICY, currency: 'list' }, plan } as const;
 const { analysis } = await analyze([folder], method, { onProgress });
 clearInterval(sampler);

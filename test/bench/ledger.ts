@@ -6,6 +6,8 @@ import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { checkDatabase } from '../../electron/service/connection/service-checks.ts';
 import { quantile } from '../../electron/core/predictor/statistics.ts';
 import { dataPaths } from '../../electron/install/data-folder.ts';
+import { CLAUDE_PLAN_WEIGHTS } from '../../electron/clients/claude/plan.ts';
+import { enterAccount } from '../../electron/store/accounts.ts';
 import { recordCall } from '../../electron/store/ledger.ts';
 import { API_PREFIX } from '../../shared/api/route.ts';
 import { EXPORT_ROUTE, historyApi } from '../../shared/api/history.ts';
@@ -59,10 +61,14 @@ async function measure(name: string, times: number, work: (round: number) => unk
   results[name] = { times, 'p50 ms': at(0.5), 'p99 ms': at(0.99), 'stall ms': Math.round(delay.max / 1e6) };
 }
 
+const CLAUDE = { client: 'claude', startingWeights: CLAUDE_PLAN_WEIGHTS } as const;
+
 try {
   for (let session = SESSIONS - 1; session >= 0; session--) {
     const calls = Array.from({ length: CALLS / SESSIONS }, (_, index) => callOf(session, index));
-    store.write((db) => calls.forEach((call) => recordCall(db, call, call.at)));
+    store.write((db) => {
+      for (const call of calls) recordCall(db, call, enterAccount(db, CLAUDE, call), call.at);
+    });
   }
   store.scrub();
   const megabytes = Math.round(statSync(dataPaths(dataDir).database).size / 1e6);

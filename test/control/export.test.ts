@@ -30,6 +30,14 @@ describe('an export', () => {
       expect(rows).toMatchObject([{ outputTokens: 50_000, costUsd: null }]);
     }
   });
+
+  it("has one row for a model's snapshots, which its plain id selects, and ends each row with the client", async () => {
+    const { api, add } = await startLedger();
+    add({ model: 'claude-haiku-4-5' }, { model: 'claude-haiku-4-5-20251001' }, {});
+    const rows = JSON.parse(await read(api, { by: 'model', format: 'json', model: 'claude-haiku-4-5' }));
+    expect(rows).toMatchObject([{ model: 'claude-haiku-4-5', calls: 2 }]);
+    for (const by of EXPORT_ROWS) expect(await read(api, { by, format: 'csv' })).toMatch(/,client\r\n.*,claude\r\n/);
+  });
 });
 
 describe('a CSV cell', () => {

@@ -7,7 +7,6 @@ import { incidentsApi, overviewApi } from '../../shared/api/overview.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
 import { pricesApi, settingsApi } from '../../shared/api/settings.ts';
 import { formatCost, formatSaving } from '../../shared/format.ts';
-import { planIn } from '../../electron/clients/claude/wire/plan-headers.ts';
 import { aCall, DAY, HOUR, startLedger, tokens } from '../support/ledger.ts';
 import { cleanUp } from '../support/service.ts';
 
@@ -219,35 +218,6 @@ describe('history', () => {
     expect((await costs({ by: 'project' })).flat()).toEqual(['/code/shop', 3, '', 1.25]);
     expect((await costs({ by: 'model', ...oneDay })).flat()).toEqual(['claude-opus-5', 1.25, 'claude-opus-5-6', 1]);
     expect((await api.call(historyApi.get, { by: 'day', project: '/code/shop', ...oneDay })).totals.costUsd).toBe(1);
-  });
-});
-
-describe('plan meters', () => {
-  const headers = (window, utilization, resetsAt) => ({
-    [`anthropic-ratelimit-unified-${window}-utilization`]: utilization,
-    [`anthropic-ratelimit-unified-${window}-reset`]: String(resetsAt / 1000),
-  });
-
-  async function metered(options) {
-    const ledger = await startLedger(options);
-    return { ...ledger, readMeters: (reply) => ledger.record(aCall(), planIn(reply)) };
-  }
-
-  it('come from reply headers, outlast a reply with none, and end with their window', async () => {
-    let now = 1_800_000_000_000;
-    const { readMeters, api } = await metered({ clock: () => now });
-    const weekly = { utilization: 0.07, resetsAt: now + DAY };
-    readMeters({ ...headers('5h', '0.42', now + HOUR), ...headers('7d', '0.07', now + DAY) });
-    readMeters({ 'content-type': 'application/json' });
-    expect((await api.call(overviewApi.get)).meters).toMatchObject({ fiveHour: { utilization: 0.42 }, weekly });
-    now += HOUR;
-    expect((await api.call(overviewApi.get)).meters).toMatchObject({ fiveHour: null, weekly });
-  });
-
-  it.each(['', 'full', '-1', '1e999', 'NaN'])('ignore a utilization of "%s"', async (utilization) => {
-    const { readMeters, api } = await metered();
-    readMeters(headers('5h', utilization, Date.now() + HOUR));
-    expect((await api.call(overviewApi.get)).meters).toBeNull();
   });
 });
 

@@ -6,7 +6,7 @@ import { createPlaybook } from '../../electron/lab/mock/playbook.ts';
 import { answer, bash, delegate } from '../../electron/lab/mock/steps.ts';
 import { DEFAULT_POLICY } from '../../electron/core/strategy/policy.ts';
 import { ANALYZED_STRATEGIES, analysisSchema } from '../../shared/api/analysis.ts';
-import { PUBLIC_WEIGHTS } from '../../shared/plan.ts';
+import { CLAUDE_PLAN_WEIGHTS } from '../../electron/clients/claude/plan.ts';
 import { createSandbox, runClaude } from '../support/claude.ts';
 import { throwawayFolder } from '../support/folders.ts';
 import { mockApi } from '../support/mock.ts';
@@ -18,7 +18,7 @@ afterEach(cleanUp);
 const methodFor = (strategies) => ({
   strategies,
   policy: { ...DEFAULT_POLICY, currency: 'list' },
-  plan: { weights: PUBLIC_WEIGHTS, fiveHourLimit: null, weeklyLimit: null },
+  plan: { weights: CLAUDE_PLAN_WEIGHTS, limits: [] },
 });
 const analysisOf = async (files, strategies = ['auto']) =>
   (await analyze([throwawayFolder(files)], methodFor(strategies))).analysis;

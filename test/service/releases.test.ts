@@ -14,10 +14,13 @@ afterEach(cleanUp);
 
 const RELEASES = join(import.meta.dirname, '..', 'fixtures', 'releases');
 
+/** Dollars that are added in another order differ in their last digit. */
+const withinRounding = (name, value) => (name.endsWith('Usd') && value ? expect.closeTo(value, 12) : value);
+
 test.each(readdirSync(RELEASES))(
   'the data of %s opens, with its figures, choices and session in mid-task',
   async (release) => {
-    const expected = JSON.parse(readFileSync(join(RELEASES, release, 'expected.json'), 'utf8'));
+    const expected = JSON.parse(readFileSync(join(RELEASES, release, 'expected.json'), 'utf8'), withinRounding);
     // A checkpoint names its saved files by full path, so they go back to where the release wrote them.
     const dataDir = expected.dataDir ?? throwawayFolder();
     cpSync(join(RELEASES, release), dataDir, { recursive: true });

@@ -32,6 +32,8 @@ test('history groups the chosen period by day, project and model, and exports wh
 
   await page.getByRole('combobox', { name: 'Period' }).selectOption('Last 7 days');
   await expect.poll(() => rows('project').count()).toBe(1);
+  await page.reload();
+  await expect.poll(() => rows('project').count()).toBe(1);
   const csv = await exported(page, 'Export CSV');
   expect(csv.name).toMatch(/^plateau-from-[\d-]+-by-project-[\d-]+\.csv$/);
   expect(csv.text).toContain('/work/shop');

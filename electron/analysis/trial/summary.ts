@@ -2,7 +2,8 @@ import { type Difference, OUTCOMES, type OutcomeId, type TrialSummary } from '..
 import { formatCount } from '../../../shared/format.ts';
 import type { CostModel } from '../../core/cost/cost-model.ts';
 import { sum } from '../../core/predictor/statistics.ts';
-import { readCostModel } from '../../store/plans.ts';
+import { readCostModel } from '../../accounting/payment.ts';
+import { readKnownCurrency } from '../../store/plans.ts';
 import { readSettings } from '../../store/settings.ts';
 import type { Db } from '../../store/store.ts';
 import { readTrialPrompts, type TrialPrompt } from '../../store/trial.ts';
@@ -24,7 +25,11 @@ const WANTED_MARGIN = Math.log(1.2);
 const USUAL_SPREAD = 1.1;
 
 export function readTrial(db: Db, now: number): TrialSummary {
-  return summarize(readTrialPrompts(db, now), readCostModel(db), readSettings(db).trial);
+  return summarize(
+    readTrialPrompts(db, now),
+    readCostModel(db, readKnownCurrency(db) ?? 'list'),
+    readSettings(db).trial,
+  );
 }
 
 export function summarize(

@@ -1,7 +1,7 @@
 // What `run` says when its session has ended.
 import { quote } from 'shell-quote';
 import type { Session } from '../../../shared/api/sessions.ts';
-import { billOf, billsOf, describeSaving } from '../../../shared/report/bill.ts';
+import { billOf, describeDollars, describeSaving, describeSavings } from '../../../shared/report/bill.ts';
 import { formatCost, formatCount, formatTokens, formatUsd, isUnpriced } from '../../../shared/format.ts';
 import { describeRestoreCost, isProjected } from '../../../shared/report/leaving.ts';
 import type { WayIn } from '../../../shared/ways-in.ts';
@@ -40,10 +40,7 @@ export async function summarize(sessionIds: string[], options: SummaryOptions): 
 function describe(session: Session): string {
   const start = `Plateau: session ${session.id.slice(0, 8)}, ${formatCount(session.calls, 'call')}`;
   if (isUnpriced(session)) return `${start}, unpriced. Give the model a price with \`plateau price\`.`;
-  if (session.plan.calls > 0) {
-    const savings = billsOf(session).map((bill) => describeSaving(bill));
-    return `${start}; ${savings.join(' and ')}. At list prices it cost ${formatCost(session)}.`;
-  }
+  if (session.plan.calls > 0) return `${start}; ${describeSavings(session)}. ${describeDollars(session)}`;
   return `${start}, cost ${formatCost(session)}; ${describeSaving(billOf(session))} against an estimated ${formatUsd(session.baselineUsd)}.`;
 }
 

@@ -9,7 +9,7 @@ import { readAdaptation } from '../../accounting/forecasts/learning.ts';
 import { pickModel } from '../../clients/claude/pick-model.ts';
 import { predict, type UserKnowledge } from '../../core/predictor/predict.ts';
 import { StorageError } from '../../store/problems.ts';
-import { readPayingPlan } from '../../store/plans.ts';
+import { readPayingPlan } from '../../accounting/payment.ts';
 import { readOwnPrices } from '../../store/prices.ts';
 import { type Column, formatTable } from './table.ts';
 
@@ -18,7 +18,7 @@ export async function readKnowledge(dataDir: string): Promise<UserKnowledge> {
     return await readOnce(dataDir, (db) => ({
       adaptation: readAdaptation(db),
       prices: readOwnPrices(db),
-      plan: readPayingPlan(db),
+      plan: readPayingPlan(db, process.env),
     }));
   } catch (error) {
     if (!(error instanceof StorageError)) throw error;

@@ -9,6 +9,7 @@ import { ApiError } from '../../../shared/api/route.ts';
 import { BackgroundAnalysis } from '../../analysis/background.ts';
 import { ownTranscripts } from '../../clients/claude/transcripts/find.ts';
 import { seedPrompts } from '../../accounting/forecasts/learning.ts';
+import { readCurrency } from '../../accounting/payment.ts';
 import { type Method, readMethod } from '../../analysis/method.ts';
 import { readReport, storeReport } from '../../store/reports.ts';
 import type { Db } from '../../store/store.ts';
@@ -58,7 +59,7 @@ export function analysisRoutes({ store, events, env, now, stopping, onErase }: C
       const strategies = input.withConstant ? ANALYZED_STRATEGIES : USUAL_STRATEGIES;
       analysis.start(
         folder,
-        store.read((db) => readMethod(db, strategies, input.currency)),
+        store.read((db) => readMethod(db, strategies, input.currency ?? readCurrency(db, env))),
       );
     }),
     handle(analysisApi.cancel, () => analysis.cancel()),

@@ -1,18 +1,19 @@
 import { historyApi } from '../../../shared/api/history.ts';
+import { namedMeters } from '../../../shared/api/named-limits.ts';
 import type { Overview } from '../../../shared/api/overview.ts';
 import { incidentsApi, overviewApi } from '../../../shared/api/overview.ts';
 import { localDay, startOfDay } from '../../../shared/format.ts';
+import { readLast } from '../../../shared/meters.ts';
 import { historyTotals, readHistory } from '../../store/history.ts';
 import { dismissIncidents, listIncidents } from '../../store/incidents.ts';
-import { readStoredMeters } from '../../store/meters.ts';
+import { listAccounts } from '../../store/meters.ts';
 import { unpricedModels } from '../../store/prices.ts';
-import { readCurrency } from '../../store/plans.ts';
 import { lastCallAt, lastFailure, liveSessions, restingSessions } from '../../store/sessions.ts';
 import { readSettings } from '../../store/settings.ts';
 import type { Db } from '../../store/store.ts';
 import type { ControlContext } from '../support/context.ts';
 import { type Handler, handle } from '../support/handler.ts';
-import { currentMeters } from '../../accounting/meters.ts';
+import { readCurrency } from '../../accounting/payment.ts';
 
 export function overviewRoutes(context: ControlContext): Handler[] {
   const { store, events } = context;
@@ -34,18 +35,19 @@ function readOverview(db: Db, context: ControlContext): Overview {
   const status = context.status();
   const view = { now, serveStrategy: status.serveStrategy };
   const live = liveSessions(db, view);
-  const plan = currentMeters(readStoredMeters(db), now);
+  const { accounts, until } = listAccounts(db, now);
   // The one timer that spares every reader from polling.
-  context.events.publishAfter(Math.min(startOfDay(now, 1), live.until, plan.until) - now, 'calls');
+  context.events.publishAfter(Math.min(startOfDay(now, 1), live.until, until) - now, 'calls');
   return {
     status,
     paused: readSettings(db).paused,
     day,
     today: historyTotals(db, { from: day, to: day }),
-    meters: plan.meters,
+    accounts,
+    meters: namedMeters(readLast(accounts)),
     live: live.sessions,
     resting: restingSessions(db, view),
-    currency: readCurrency(db),
+    currency: readCurrency(db, context.env),
     lastCallAt: lastCallAt(db),
     lastFailure: lastFailure(db),
     incidents: listIncidents(db).filter((incident) => !incident.dismissed),

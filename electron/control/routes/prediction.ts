@@ -4,18 +4,18 @@ import { REMEMBERED_PROMPTS } from '../../accounting/forecasts/learning.ts';
 import { predict } from '../../core/predictor/predict.ts';
 import { calibrationOf, describePrompts } from '../../accounting/forecasts/reports.ts';
 import { readCheckpointTimes, readFinishedForecasts, readSessionForecasts } from '../../store/forecasts.ts';
-import { readPayingPlan } from '../../store/plans.ts';
+import { readPayingPlan } from '../../accounting/payment.ts';
 import { readOwnPrices } from '../../store/prices.ts';
 import type { ControlContext } from '../support/context.ts';
 import { type Handler, handle } from '../support/handler.ts';
 
-export function predictionRoutes({ store }: ControlContext, forecaster: LearningForecaster): Handler[] {
+export function predictionRoutes({ store, env }: ControlContext, forecaster: LearningForecaster): Handler[] {
   return [
     handle(predictionApi.predict, (task) =>
       predict(task, {
         adaptation: forecaster.adaptation(),
         prices: store.read(readOwnPrices),
-        plan: store.read(readPayingPlan),
+        plan: store.read((db) => readPayingPlan(db, env)),
       }),
     ),
     handle(predictionApi.session, ({ sessionId }) =>

@@ -1,8 +1,8 @@
-import type { PlanMeters } from '../../../shared/api/overview.ts';
+import type { Meter } from '../../../shared/meters.ts';
 
 /** What one reply said of a plan's limits. */
 export interface MeterReport {
-  meters: Omit<PlanMeters, 'readAt'>;
+  meters: Meter[];
   /** Extra usage is billed at list prices. */
   isExtraUsage: boolean;
 }

@@ -1,18 +1,20 @@
 // The cost model of a plan. Its unit is a dollar's worth of plain input, so models weigh as their list prices do.
-import { formatUse, type Limit, type PlanWeights, WRITE_WEIGHT } from '../../../shared/plan.ts';
-import { type Price, promptTokens, type Usage } from '../../../shared/usage.ts';
+import { formatUse, type Limit, type PlanWeights, type TokenWeights } from '../../../shared/plan.ts';
+import type { Price } from '../../../shared/usage.ts';
 import type { CostModel } from './cost-model.ts';
 import { priceOf } from './prices.ts';
 
-type OwnPrices = Readonly<Record<string, Price>>;
-
-export function planCosts(weights: PlanWeights, ownPrices: OwnPrices = {}, limits: readonly Limit[] = []): CostModel {
+export function planCosts(
+  weights: TokenWeights,
+  ownPrices: Readonly<Record<string, Price>> = {},
+  limits: readonly Limit[] = [],
+): CostModel {
   return {
     currency: 'plan',
     priceOf(model, prompt) {
       const input = priceOf(model, ownPrices, prompt)?.input;
       if (input === undefined) return undefined;
-      const write = input * WRITE_WEIGHT;
+      const write = input * weights.write;
       return {
         input,
         cacheRead: input * weights.read,
@@ -21,7 +23,7 @@ export function planCosts(weights: PlanWeights, ownPrices: OwnPrices = {}, limit
         output: input * weights.output,
       };
     },
-    describe: (use) => formatUse(use, limits[0]?.size ?? null),
+    describe: (use) => formatUse(use, limits),
   };
 }
 
@@ -33,13 +35,6 @@ export interface Unweighted {
 }
 
 export const NO_USE: Readonly<Unweighted> = { written: 0, read: 0, output: 0 };
-
-/** Nothing for a model with no price. */
-export function unweighted(model: string, usage: Usage, ownPrices: OwnPrices): Unweighted {
-  const unit = (priceOf(model, ownPrices, promptTokens(usage))?.input ?? 0) / 1e6;
-  const written = usage.input + WRITE_WEIGHT * (usage.cacheWrite5m + usage.cacheWrite1h);
-  return { written: unit * written, read: unit * usage.cacheRead, output: unit * usage.output };
-}
 
 export function addUse(a: Unweighted, b: Unweighted, times = 1): Unweighted {
   return { written: a.written + times * b.written, read: a.read + times * b.read, output: a.output + times * b.output };

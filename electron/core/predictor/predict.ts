@@ -1,7 +1,8 @@
 // A task's forecast for each current model. Pure: what was learnt from this user comes in as a parameter.
+import { namedLimits } from '../../../shared/api/named-limits.ts';
 import type { ModelForecast, Prediction, Range, Task } from '../../../shared/api/prediction.ts';
 import { formatCount, formatModel, formatPercent, formatTokens } from '../../../shared/format.ts';
-import { knownPlan, type PlanEstimate } from '../../../shared/plan.ts';
+import type { KnownPlan } from '../../../shared/plan.ts';
 import type { Price } from '../../../shared/usage.ts';
 import { type CostModel, listPrices } from '../cost/cost-model.ts';
 import { planCosts } from '../cost/plan.ts';
@@ -19,7 +20,7 @@ export interface UserKnowledge {
   adaptation: Adaptation;
   prices: Readonly<Record<string, Price>>;
   /** Set for a subscriber. */
-  plan?: Pick<PlanEstimate, 'weights' | 'fiveHourLimit'>;
+  plan?: KnownPlan;
 }
 
 /** Typical of real sessions, for guessing a position from a context's size or the other way round. */
@@ -29,7 +30,7 @@ const LARGEST_GUESSED_CONTEXT = 150_000;
 const PLAN_NOTE = "Plan use is the same tokens as your plan's limits weigh them, and the recommendation goes by it.";
 
 export function predict(task: Task, { adaptation, prices, plan }: UserKnowledge): Prediction {
-  const paidIn = plan ? planCosts(plan.weights, prices, knownPlan(plan).limits) : listPrices(prices);
+  const paidIn = plan ? planCosts(plan.weights, prices, plan.limits) : listPrices(prices);
   const text = task.text.trim();
   const features = textFeatures(text);
   const situation = situationOf(task);
@@ -69,7 +70,8 @@ export function predict(task: Task, { adaptation, prices, plan }: UserKnowledge)
     models,
     recommendation,
     currency: paidIn.currency,
-    fiveHourLimit: plan?.fiveHourLimit ?? null,
+    limits: plan?.limits ?? [],
+    ...namedLimits(plan?.limits ?? []),
     notes,
     learntFrom,
   };

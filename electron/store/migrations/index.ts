@@ -1,3 +1,4 @@
+import { ACCOUNT_TABLES } from './accounts.ts';
 import { FORECAST_TABLES } from './forecasts.ts';
 import { LEDGER_TABLES } from './ledger.ts';
 import { MEMORY_TABLES } from './memory.ts';
@@ -11,4 +12,5 @@ export const MIGRATIONS: readonly string[] = [
   FORECAST_TABLES,
   PLAN_TABLES,
   STEERING_TABLES,
+  ACCOUNT_TABLES,
 ];

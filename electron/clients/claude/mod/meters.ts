@@ -1,14 +1,15 @@
 // A plan's limits, as the client tells the mod of them.
 import type { MeterReport } from '../../../core/cost/meter-report.ts';
+import { isPlausible } from '../../../core/cost/meters.ts';
+import { meterKindOf } from '../wire/meter-kinds.ts';
 import type { ClientUsage } from './plugin/hooks/protocol.ts';
 
-/** A mod is not told of extra usage, so a call made with a meter past its limit is taken for that. */
+/** A mod is not told of extra usage, so a call made with the whole plan past a limit is taken for that. */
 export function planIn({ rateLimits }: ClientUsage): MeterReport | undefined {
-  const meterOf = (kind: string) => {
-    const limit = rateLimits.find((each) => each.kind === kind);
-    return limit ? { utilization: limit.percentUsed / 100, resetsAt: Date.parse(limit.resetsAt ?? '') || null } : null;
-  };
-  const meters = { fiveHour: meterOf('five_hour'), weekly: meterOf('seven_day') };
-  const known = Object.values(meters).filter((meter) => meter !== null);
-  return known.length > 0 ? { meters, isExtraUsage: known.some(({ utilization }) => utilization >= 1) } : undefined;
+  const meters = rateLimits.flatMap(({ kind: window, percentUsed, resetsAt = '' }) => {
+    const kind = meterKindOf(window.replace(/^five_hour/, '5h').replace(/^seven_day/, '7d'));
+    return kind ? [{ ...kind, utilization: percentUsed / 100, resetsAt: Date.parse(resetsAt) || null }] : [];
+  });
+  const isExtraUsage = meters.some((meter) => meter.family === null && meter.utilization >= 1 && isPlausible(meter));
+  return meters.length > 0 ? { meters, isExtraUsage } : undefined;
 }

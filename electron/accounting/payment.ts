@@ -1,0 +1,38 @@
+// What the user pays in, for a figure that is about no call in the ledger: a forecast, or a transcript, which does not say.
+import { DEFAULT_CLIENT } from '../../shared/clients.ts';
+import type { Currency, KnownPlan } from '../../shared/plan.ts';
+import type { Environment } from '../clients/claude/locations.ts';
+import { hasPlanLogin } from '../clients/claude/settings/mod-obstacles.ts';
+import { STARTING_WEIGHTS } from '../clients/plans.ts';
+import { type CostModel, listPrices } from '../core/cost/cost-model.ts';
+import { planCosts } from '../core/cost/plan.ts';
+import { latestAccountId, readAccount, type StoredAccount } from '../store/accounts.ts';
+import { readKnownCurrency, readPlanOf } from '../store/plans.ts';
+import { readOwnPrices } from '../store/prices.ts';
+import type { Db } from '../store/store.ts';
+
+/** The user's choice, or else what paid for the last call, or before the first what the client is logged in with. */
+export function readCurrency(db: Db, env: Environment): Currency {
+  return readKnownCurrency(db) ?? (hasPlanLogin({ env, cwd: process.cwd() }) ? 'plan' : 'list');
+}
+
+/** The account whose plan was used last, or before any was, one of which nothing has been learnt. */
+export function readLatestAccount(db: Db): StoredAccount {
+  const id = latestAccountId(db) ?? DEFAULT_CLIENT;
+  return readAccount(db, id) ?? { id, client: DEFAULT_CLIENT, startingWeights: STARTING_WEIGHTS[DEFAULT_CLIENT] };
+}
+
+export function readLatestPlan(db: Db): KnownPlan {
+  return readPlanOf(db, readLatestAccount(db));
+}
+
+/** Undefined unless a plan is what the user pays in. */
+export function readPayingPlan(db: Db, env: Environment): KnownPlan | undefined {
+  return readCurrency(db, env) === 'plan' ? readLatestPlan(db) : undefined;
+}
+
+export function readCostModel(db: Db, currency: Currency): CostModel {
+  if (currency === 'list') return listPrices(readOwnPrices(db));
+  const { weights, limits } = readLatestPlan(db);
+  return planCosts(weights, readOwnPrices(db), limits);
+}
