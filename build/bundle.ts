@@ -12,8 +12,9 @@ const ENTRIES = {
   cli: 'electron/cli.ts',
   main: 'electron/main.ts',
   ...WORKERS,
-  // Tinypool starts each thread from this path, beside the chunk that holds its own code.
+  // Tinypool starts its threads and processes from these paths, beside the chunk that holds its own code.
   'entry/worker': './node_modules/tinypool/dist/entry/worker.js',
+  'entry/process': './node_modules/tinypool/dist/entry/process.js',
 };
 
 const BANNER = [

@@ -1,18 +1,19 @@
-// Shares files out among worker threads, so that an analysis uses several cores and stalls no stream.
+// Shares files out among processes, so that an analysis uses several cores and can neither stall nor end the proxy.
+import { totalmem } from 'node:os';
 import { Tinypool } from 'tinypool';
 import { workerPath } from '../install/installation.ts';
-import { codeOf } from '../base/user-error.ts';
 import type { MeasuredFile } from './measure.ts';
 import type { Method } from './method.ts';
+import type { Skipped, Task } from './process.ts';
 
-interface Skipped {
-  whySkipped: string;
-}
-
-/** How far other threads may run ahead of a slow file. It bounds the results that wait in memory. */
+/** How far other processes may run ahead of a slow file. It bounds the results that wait in memory. */
 const MOST_FILES_AHEAD = 32;
-/** Left to itself, V8 lets garbage pile up to several times a transcript's size. A file that needs more is skipped. */
-const HEAP = { maxYoungGenerationSizeMb: 24, maxOldGenerationSizeMb: 1536 };
+/** Of each process. A file that needs more is skipped. */
+const HEAP_MB = 1536;
+/** All the heaps together may take half of the computer's memory. */
+const MOST_PROCESSES = Math.max(1, Math.floor(totalmem() / 2 / (HEAP_MB * 2 ** 20)));
+/** Tinypool's words for a process that crashed or was killed. */
+const PROCESS_ENDED = 'Worker exited unexpectedly';
 
 export function measureInOrder<File extends { path: string }>(
   files: readonly File[],
@@ -26,16 +27,24 @@ export function measureInOrder<File extends { path: string }>(
 /** Each file's result, in the order given. The job's `name` is that of a function in worker.ts. */
 export async function* runInOrder<File extends { path: string }, Result>(
   files: readonly File[],
-  { name, method }: { name: string; method?: Method },
+  { name, method, heapMb = HEAP_MB }: { name: string; method?: Method; heapMb?: number },
   threads: number,
   signal: AbortSignal | undefined,
 ): AsyncGenerator<[File, Result | Skipped]> {
   signal?.throwIfAborted();
   if (files.length === 0) return;
-  // The pool replaces a thread that ran out of memory only to keep its minimum.
-  const size = Math.min(threads, files.length);
-  const filename = workerPath('analysis-worker');
-  const pool = new Tinypool({ filename, minThreads: size, maxThreads: size, resourceLimits: HEAP });
+  // The pool replaces a process that ended only to keep its minimum.
+  const size = Math.min(threads, files.length, MOST_PROCESSES);
+  const pool = new Tinypool({
+    filename: workerPath('analysis-process'),
+    runtime: 'child_process',
+    serialization: 'advanced',
+    minThreads: size,
+    maxThreads: size,
+    execArgv: [],
+    // In the app, the program that is started again is Electron.
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+  });
   // It rejects every file that is left.
   const close = (): void => void pool.destroy().catch(() => {});
   pool.on('error', close);
@@ -44,10 +53,13 @@ export async function* runInOrder<File extends { path: string }, Result>(
   async function run(file: File): Promise<[File, Result | Skipped]> {
     try {
       signal?.throwIfAborted();
-      return [file, (await pool.run({ path: file.path, method }, { name })) as Result];
+      const task: Task = { name, input: { path: file.path, method }, heapMb };
+      return [file, (await pool.run(task)) as Result | Skipped];
     } catch (error) {
-      if (codeOf(error) !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
-      return [file, { whySkipped: 'it needs too much memory' }];
+      // An error from another process arrives as a plain object.
+      const { message } = error as { message?: string };
+      if (message !== PROCESS_ENDED) throw new Error(message, { cause: error });
+      return [file, { whySkipped: 'the process that read it ended unexpectedly' }];
     }
   }
 

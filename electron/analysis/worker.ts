@@ -1,4 +1,4 @@
-// What each thread of the pool runs.
+// What the thread in each process of the pool runs.
 import { type FileUse, readUse } from './use/transcript-use.ts';
 import { type MeasuredFile, measureFile } from './measure.ts';
 import type { Method } from './method.ts';

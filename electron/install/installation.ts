@@ -10,8 +10,9 @@ const isPackagedApp = path.basename(root) === 'app.asar';
 /** The app's bundle identifier, under which macOS keeps its preferences and its login item. */
 export const APP_ID = 'app.plateau.menubar';
 
-/** Worker threads: the bundle's name under dist/, and its source. */
+/** Worker threads and processes: the bundle's name under dist/, and its source. */
 export const WORKERS = {
+  'analysis-process': 'electron/analysis/process.ts',
   'analysis-worker': 'electron/analysis/worker.ts',
   'store-worker': 'electron/store/worker.ts',
 } as const;
@@ -28,7 +29,7 @@ export function builtPath(...parts: string[]): string {
   return path.join(root, 'dist', ...parts);
 }
 
-/** The file to give `new Worker`. */
+/** The file that a worker runs. */
 export function workerPath(name: keyof typeof WORKERS): string {
   return isBundled ? builtPath(`${name}.js`) : path.join(root, WORKERS[name]);
 }

@@ -10,6 +10,7 @@ import { ROOT } from '../../build/launcher/paths.js';
 import { copiedFolder } from '../../electron/install/installation.ts';
 import { throwawayFolder, writeFiles } from '../support/folders.ts';
 import { cleanUp } from '../support/service.ts';
+import { pastWork } from '../support/transcripts.ts';
 import { checkMod, checkServes } from './check-serves.ts';
 
 const plistOf = (executable: string) =>
@@ -67,7 +68,9 @@ describe.each(['mac-arm64', 'mac'])('the packaged app in %s', (folder) => {
       'main.js',
       'cli.js',
       'analysis-worker.js',
+      'analysis-process.js',
       'entry/worker.js',
+      'entry/process.js',
       'store-worker.js',
       'renderer/index.html',
       'report/report.js',
@@ -102,6 +105,8 @@ describe('the command inside the app', () => {
     const command = path.join(bin, 'plateau');
     fs.symlinkSync(path.relative(bin, path.join(contents, 'Resources/bin/plateau')), command);
     await checkServes(command, { PATH: bin }, async ({ plateau, home }) => {
+      const transcripts = throwawayFolder(pastWork({ sessions: 1 }));
+      expect(JSON.parse(await plateau('analyze', transcripts, '--json')).filesRead).toBe(1);
       await plateau('connect', '--yes');
       const written = filesIn(path.join(home, '.claude')).map((name) =>
         fs.readFileSync(path.join(home, '.claude', name)),
