@@ -9,7 +9,7 @@ import { createDashboard } from './dashboard.ts';
 import { createDialogs } from './dialogs.ts';
 import { handBack, hostService } from './host.ts';
 import { isInLastingPlace, type LaunchOptions } from './launch.ts';
-import { applicationMenu, trayMenu } from './menus.ts';
+import { applicationMenu, popoverMenu, trayMenu } from './menus.ts';
 import { createNotifier } from './notifier.ts';
 import { createPageOpener } from './pages.ts';
 import { createPopover } from './popover.ts';
@@ -36,7 +36,7 @@ export async function runApp(options: LaunchOptions): Promise<void> {
   let hasVanished = false;
 
   const openPage = createPageOpener(address, openDashboard);
-  const popover = createPopover(openPage);
+  const popover = createPopover(openPage, () => popoverMenu(installedState(), actions));
   const showDashboard = createDashboard(openPage);
   const dialogs = createDialogs(openDashboard);
   const actions = createActions({ api, dialogs, openDashboard, dataDir: options.dataDir });

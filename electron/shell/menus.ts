@@ -58,6 +58,11 @@ export function trayMenu({ snapshot, installed }: MenuState, actions: MenuAction
   ];
 }
 
+/** What only the app can do, for a user who never thinks to right-click the icon. */
+export function popoverMenu(installed: MenuState['installed'], actions: MenuActions): Item[] {
+  return [...(installed ? [...installedItems(installed, actions), SEPARATOR] : []), QUIT];
+}
+
 /** An app with no Dock icon shows no menu bar, but its shortcuts come from here: with no Edit menu, paste is dead. */
 export function applicationMenu(actions: Pick<MenuActions, 'openDashboard'>): Item[] {
   return [

@@ -15,20 +15,21 @@ export interface Page {
   load(this: void, view?: string): void;
 }
 
-export type OpenPage = (options: BrowserWindowConstructorOptions) => Page;
+export type OpenPage = (options: BrowserWindowConstructorOptions, showMenu?: () => void) => Page;
 
 export function createPageOpener(address: ControlAddress, openDashboard: (view?: string) => void): OpenPage {
   const pageSession = session.fromPartition(PARTITION);
   pageSession.setPermissionCheckHandler((_contents, permission) => permission === GRANTED_PERMISSION);
   pageSession.setPermissionRequestHandler((_contents, permission, answer) => answer(permission === GRANTED_PERMISSION));
 
-  function follow(link: string): void {
+  function follow(link: string, showMenu?: () => void): void {
     const target = linkTarget(link, address.url);
     if (target.to === 'dashboard') openDashboard(target.view);
+    if (target.to === 'menu') showMenu?.();
     if (target.to === 'browser') shell.openExternal(link).catch(console.error);
   }
 
-  return (options) => {
+  return (options, showMenu) => {
     const window = new BrowserWindow({
       ...options,
       show: false,
@@ -43,13 +44,13 @@ export function createPageOpener(address: ControlAddress, openDashboard: (view?:
     });
     const { webContents } = window;
     webContents.setWindowOpenHandler(({ url }) => {
-      follow(url);
+      follow(url, showMenu);
       return { action: 'deny' };
     });
     // The UI moves between screens by its fragment, which is no navigation.
     webContents.on('will-navigate', (event) => {
       event.preventDefault();
-      follow(event.url);
+      follow(event.url, showMenu);
     });
     // Each load is cut short by the next, which is no fault, and the page reports a service that is down by itself.
     return { window, load: (view) => void window.loadURL(pageUrl(address, view)).catch(() => {}) };

@@ -1,8 +1,17 @@
-import { type BrowserWindow, type Rectangle, screen } from 'electron';
+import {
+  type BrowserWindow,
+  type BrowserWindowConstructorOptions,
+  type MenuItemConstructorOptions,
+  type Rectangle,
+  screen,
+} from 'electron';
 import type { OpenPage } from './pages.ts';
 import { anchorOf, placePopover } from './placement.ts';
+import { buildPopUpMenu } from './pop-up-menu.ts';
 
 const SIZE = { width: 400, height: 600 };
+/** Under the footer's last button, wherever the pointer is: the keyboard opens it too. */
+const MENU_PLACE = { x: SIZE.width - 36, y: SIZE.height };
 /** Pressing the icon blurs the open popover. A press this close to a blur meant "close", however long it is held. */
 const SAME_CLICK_MS = 250;
 /** A panel does not always report its own blur, but its page does. */
@@ -15,13 +24,14 @@ export interface Popover {
 }
 
 /** Loaded once and kept hidden, so that a click only has to show it. */
-export function createPopover(openPage: OpenPage): Popover {
+export function createPopover(openPage: OpenPage, menu: () => MenuItemConstructorOptions[]): Popover {
   let window = open();
   let blurredAt = Number.NEGATIVE_INFINITY;
   let pressedAt: number | undefined;
 
   function open(): BrowserWindow {
-    const page = openPage({
+    const showMenu = (): void => buildPopUpMenu(menu()).popup({ window, ...MENU_PLACE });
+    const options: BrowserWindowConstructorOptions = {
       ...SIZE,
       type: 'panel',
       frame: false,
@@ -35,7 +45,8 @@ export function createPopover(openPage: OpenPage): Popover {
       hiddenInMissionControl: true,
       // Otherwise a window that was never shown counts as visible, and its page refreshes unseen.
       paintWhenInitiallyHidden: false,
-    });
+    };
+    const page = openPage(options, showMenu);
     // Without the last option, this call would give the app a Dock icon.
     page.window.setVisibleOnAllWorkspaces(true, { visibleOnFullScreen: true, skipTransformProcessType: true });
     page.window.on('blur', hideOnBlur);

@@ -1,6 +1,7 @@
 import path from 'node:path';
-import { Menu, type MenuItemConstructorOptions, type Rectangle, Tray } from 'electron';
+import { type MenuItemConstructorOptions, type Rectangle, Tray } from 'electron';
 import { copiedFolder } from '../install/installation.ts';
+import { buildPopUpMenu } from './pop-up-menu.ts';
 import type { TrayLook, TrayState } from './tray-look.ts';
 
 /** macOS keeps the icon where the user dragged it for as long as this stays the same. */
@@ -22,7 +23,7 @@ export function createTray({ onPress, onClick, menu }: TrayHandlers): TrayIcon {
   let shown: TrayLook = { state: 'idle', title: '', summary: '' };
   const tray = new Tray(imageOf(shown.state), TRAY_GUID);
   // setContextMenu would take the left click as well.
-  const popUpMenu = (): void => tray.popUpContextMenu(Menu.buildFromTemplate(menu()));
+  const popUpMenu = (): void => tray.popUpContextMenu(buildPopUpMenu(menu()));
   // Without this, the second of two quick clicks is swallowed.
   tray.setIgnoreDoubleClickEvents(true);
   tray.on('click', ({ ctrlKey }) => (ctrlKey ? popUpMenu() : onClick()));

@@ -1,8 +1,9 @@
-import { ChevronLeft, LayoutDashboard, Settings, Sparkles } from 'lucide-react';
+import { ChevronLeft, Ellipsis, LayoutDashboard, Settings, Sparkles } from 'lucide-react';
 import { lazy, type ReactNode, useState } from 'react';
+import { APP_MENU_VIEW } from '../../shared/app-menu.ts';
 import { Boundary } from '../app/boundary.tsx';
-import { linkTo } from '../app/navigation.ts';
-import { Button, LinkButton } from '../kit/controls.tsx';
+import { hrefTo, IN_APP, linkTo } from '../app/navigation.ts';
+import { Button, IconButton, LinkButton } from '../kit/controls.tsx';
 import { Badge } from '../kit/feedback.tsx';
 import { Logo } from '../kit/logo.tsx';
 import { ActionAlerts, ServiceAlerts } from '../overview/alerts.tsx';
@@ -49,6 +50,9 @@ export function Popover(): ReactNode {
           Dashboard
         </LinkButton>
         <LinkButton variant="plain" icon={Settings} aria-label="Settings" title="Settings" {...linkTo('/settings')} />
+        {IN_APP && (
+          <IconButton icon={Ellipsis} label="More" aria-haspopup="menu" onClick={() => open(hrefTo(APP_MENU_VIEW))} />
+        )}
       </footer>
     </div>
   );

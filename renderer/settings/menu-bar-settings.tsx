@@ -28,7 +28,7 @@ export function MenuBarSettings({ settings }: { settings: Settings }): ReactNode
         </Field>
         <Field
           label="Launch at login, the command-line tool, and Quit"
-          note="Right-click Plateau’s icon in the menu bar."
+          note="Click Plateau’s icon in the menu bar, then ⋯."
         />
       </Card>
       <Card title="Notifications" flush>

@@ -2,6 +2,7 @@
 import { createHook, executionAsyncResource } from 'node:async_hooks';
 import { registerHooks } from 'node:module';
 import path from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { builtPath } from '../../electron/install/installation.ts';
 import { desktop } from './stand-in/desktop.ts';
@@ -19,9 +20,14 @@ const windowOf = (kind: Kind) =>
 const stateOf = (window?: BrowserWindow) =>
   window && { ...window.state, webPreferences: { ...window.options.webPreferences, session: undefined } };
 
-function openMenu() {
-  tray().emit('right-click', {});
-  return tray().menu.flatMap((item: any) => [item, ...(item.submenu ?? [])]);
+/** The icon's menu, or the one that a link in the popover brings. The user is slow enough for garbage to be collected. */
+async function openMenu(link?: string) {
+  desktop.menu = undefined;
+  if (link) user.openLink('popover', link);
+  else tray().emit('right-click', {});
+  await nextTurn();
+  gc();
+  return desktop.menu.deref().items.flatMap((item: any) => [item, ...(item.submenu ?? [])]);
 }
 
 const user = {
@@ -40,9 +46,12 @@ const user = {
     await new Promise((resolve) => setTimeout(resolve, heldMs));
     user.clickIcon();
   },
-  menu: () => Object.fromEntries(openMenu().flatMap(({ label, checked }) => (label ? [[label, checked ?? null]] : []))),
-  choose(label: string) {
-    const item = openMenu().find((candidate) => candidate.label === label);
+  menu: async (link?: string) =>
+    Object.fromEntries(
+      (await openMenu(link)).flatMap(({ label, checked }) => (label ? [[label, checked ?? null]] : [])),
+    ),
+  async choose(label: string, link?: string) {
+    const item = (await openMenu(link)).find((candidate) => candidate.label === label);
     if (item.role === 'quit') app.quit!();
     else item.click();
   },

@@ -28,7 +28,7 @@ export function launchApp({ upstream, home = throwawayFolder(), port = 0, env, s
   const args = ['--upstream', upstream, ...(port === null ? [] : ['--port', String(port)])];
   const child = fork(path.join(import.meta.dirname, 'electron-process.ts'), args, {
     env: { ...bareEnv(home), PLATEAU_BIN_DIR: path.join(home, 'bin'), STAND_IN_SYSTEM: JSON.stringify(system), ...env },
-    execArgv: [],
+    execArgv: ['--expose-gc'],
     silent: true,
   });
   const output = { stdout: '', stderr: '' };

@@ -78,12 +78,16 @@ describe('the menu', () => {
     const { user, home } = await appWithClient();
     await user.choose('Launch at Login');
     await user.choose('Install the “plateau” Command…');
-    await expect.poll(user.menu).toMatchObject({ 'Launch at Login': true, 'Remove the “plateau” Command…': null });
+    await expect
+      .poll(() => user.menu())
+      .toMatchObject({ 'Launch at Login': true, 'Remove the “plateau” Command…': null });
     expect(fs.readdirSync(path.join(home, 'bin'))).toEqual(['plateau']);
 
     await user.choose('Launch at Login');
     await user.choose('Remove the “plateau” Command…');
-    await expect.poll(user.menu).toMatchObject({ 'Launch at Login': false, 'Install the “plateau” Command…': null });
+    await expect
+      .poll(() => user.menu())
+      .toMatchObject({ 'Launch at Login': false, 'Install the “plateau” Command…': null });
     expect(fs.readdirSync(path.join(home, 'bin'))).toEqual([]);
   });
 

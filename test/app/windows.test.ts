@@ -1,6 +1,7 @@
 import { afterEach, describe, expect, it } from 'vitest';
 import { createClient, pageUrl } from '../../shared/api/client.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
+import { APP_MENU_VIEW } from '../../shared/app-menu.ts';
 import { mockApi } from '../support/mock.ts';
 import { cleanUp } from '../support/service.ts';
 import { openApp } from './launch-app.ts';
@@ -53,6 +54,20 @@ describe('the popover', () => {
     }
   });
 
+  it('has a menu that sets Launch at Login, installs the command and quits', async () => {
+    const { user, address, isPopoverOpen, exited } = await settledApp();
+    const link = pageUrl(address, APP_MENU_VIEW);
+    await user.clickIcon();
+    await user.choose('Launch at Login', link);
+    expect([await isPopoverOpen(), (await user.look()).dashboard]).toEqual([true, undefined]);
+    await user.choose('Install the “plateau” Command…', link);
+    await expect
+      .poll(() => user.menu(link))
+      .toEqual({ 'Launch at Login': true, 'Remove the “plateau” Command…': null, 'Quit Plateau': null });
+    await user.choose('Quit Plateau', link);
+    expect(await exited).toBe(0);
+  });
+
   it('comes back at the next click after its page has crashed, and the app stays up with no window', async () => {
     const { user, address } = await settledApp();
     await user.inPage('popover', 'render-process-gone');
@@ -98,7 +113,9 @@ describe('the dashboard', () => {
     await first.user.choose('Quit Plateau');
     await first.exited;
     const { user } = await openApp({ upstream: first.upstream, home: first.home });
-    await user.workWithin(200);
+    // The app asks for its settings at launch, so it has its answer before that to any later request.
+    await user.choose('Pause Plateau');
+    await expect.poll(async () => (await user.look()).tray?.image).toBe('pausedTemplate.png');
     expect((await user.look()).windows).toBe(1);
   });
 });

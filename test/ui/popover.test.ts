@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { overviewApi } from '../../shared/api/overview.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
+import { APP_MENU_VIEW } from '../../shared/app-menu.ts';
 import { formatPercent, formatTokens, formatUsd, savedShare } from '../../shared/format.ts';
+import { urlOf } from './browser.ts';
 import { expectText, startApp } from './harness.ts';
 import { longSession, OLDEST_LINE } from './traffic.ts';
 
@@ -124,4 +126,15 @@ test('a session opens in a window of its own, and the popover stays as it was', 
   ]);
   await dashboard.getByRole('heading', { level: 1, name: 'Fix the totals' }).waitFor();
   expect(page.url()).toContain('popover');
+});
+
+test("in the app, and only there, the footer has a button that asks for the app's menu", async () => {
+  const app = await startApp();
+  const inBrowser = await app.open('/popover');
+  await inBrowser.getByRole('link', { name: 'Dashboard' }).waitFor();
+  expect(await inBrowser.getByRole('button', { name: 'More' }).count()).toBe(0);
+
+  const page = await app.open('/popover', { userAgent: 'Electron' });
+  const [opened] = await Promise.all([page.waitForEvent('popup'), page.getByRole('button', { name: 'More' }).click()]);
+  expect(opened.url()).toBe(urlOf(app.service, APP_MENU_VIEW));
 });

@@ -1,6 +1,6 @@
 import type { EventEmitter } from 'node:events';
 import fs from 'node:fs';
-import type { LoginItemSettings, MessageBoxOptions } from 'electron';
+import type { LoginItemSettings, Menu, MessageBoxOptions } from 'electron';
 
 /** How the system answers. A test gives its own as JSON in STAND_IN_SYSTEM. */
 const system = {
@@ -19,6 +19,8 @@ export const desktop = {
   isReady: false,
   loginItem: 'not-registered' as LoginItemSettings['status'],
   tray: undefined as EventEmitter | undefined,
+  /** The menu on screen. As in Electron, showing it does not keep it alive. */
+  menu: undefined as WeakRef<Menu> | undefined,
   windows: new Set<EventEmitter>(),
   notifications: [] as EventEmitter[],
   napBlockers: new Set<number>(),

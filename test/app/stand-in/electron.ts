@@ -82,7 +82,10 @@ export const session: Some<typeof Electron.session> = {
 };
 
 export const Menu: Some<typeof Electron.Menu> = {
-  buildFromTemplate: (items) => ({ items }) as Electron.Menu,
+  buildFromTemplate: (items) => {
+    const menu = { items, popup: () => void (desktop.menu = new WeakRef(menu)) } as unknown as Electron.Menu;
+    return menu;
+  },
   setApplicationMenu: (menu) => desktop.did(`shortcuts ${menu?.items.map((item) => item.role ?? item.label).join()}`),
 };
 
@@ -91,7 +94,6 @@ type TrayMembers = 'setImage' | 'setTitle' | 'setToolTip' | 'setIgnoreDoubleClic
 
 export class Tray extends EventEmitter implements Pick<Electron.Tray, TrayMembers | 'getBounds' | 'destroy'> {
   readonly look = { image: '', title: '', toolTip: '' };
-  menu: Electron.MenuItem[] = [];
 
   constructor(...[image]: ConstructorParameters<typeof Electron.Tray>) {
     super();
@@ -113,7 +115,7 @@ export class Tray extends EventEmitter implements Pick<Electron.Tray, TrayMember
   }
   setIgnoreDoubleClickEvents(): void {}
   popUpContextMenu(menu?: Electron.Menu): void {
-    this.menu = menu?.items ?? [];
+    menu?.popup();
   }
   getBounds(): Bounds {
     return { x: 985, y: 0, width: 30, height: 24 };
