@@ -52,8 +52,11 @@ export const callRecordSchema = z.object({
   currency: currencySchema,
   /** The HTTP status, or 0 where no reply came. */
   status: z.number(),
-  /** Set where the reply did not reach its end: the upstream broke it off, or the client left. */
-  ending: z.enum(['cut-short', 'interrupted']).optional(),
+  /**
+   * Why the client got no whole message, where the status does not say: the upstream broke it off, the user left, the
+   * client gave up on an upstream that sent nothing, something else came, or the error says that the credit is spent.
+   */
+  ending: z.enum(['cut-short', 'interrupted', 'silent', 'no-message', 'no-credit']).optional(),
   /** Absent for the proxy. */
   via: z.literal('mod').optional(),
   usage: usageSchema,

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import type { ApiBody } from '../clients/claude/wire/client.ts';
 import type { Work } from '../core/work.ts';
-import type { Exchange } from '../core/engine/ports.ts';
+import type { Exchange, ReplySummary } from '../core/engine/ports.ts';
 import { withoutCredentials } from './headers.ts';
 import { MB } from './limits.ts';
 import { feed, relay, relayHeld } from './relay.ts';
@@ -16,17 +16,29 @@ export interface Driving {
   /** Counting tokens is free. */
   isBilled: boolean;
   ownKey: string | undefined;
+  silentMs: number;
+  onSilence(this: void): void;
   onFault(this: void, error: unknown): void;
   inBackground(this: void, work: Work<void>): void;
 }
 
 /** Sends what the engine prepared, tries earlier forms where that is refused, and tells it how the call ended. */
 export function driveExchange(forwarding: Forwarding, exchange: Exchange<ApiBody>, driving: Driving): void {
-  const { clientBytes, isBilled, ownKey, onFault, inBackground } = driving;
+  const { clientBytes, isBilled, ownKey, silentMs, onSilence, onFault, inBackground } = driving;
   const { request, response } = forwarding;
   let tap: ReplyTap | undefined;
   let isSent = false;
   let isFinished = false;
+  let isSilent = false;
+  const silence = setTimeout(() => {
+    isSilent = true;
+    if (isBilled) onSilence();
+  }, silentMs).unref();
+
+  function hear(): void {
+    isSilent = false;
+    if (!isFinished) silence.refresh();
+  }
 
   const redacted = (text: string): string => withoutCredentials(text, request.headers, ownKey);
 
@@ -57,13 +69,20 @@ export function driveExchange(forwarding: Forwarding, exchange: Exchange<ApiBody
   function finish(summary = new ReplyReader(0).summary()): void {
     if (isFinished) return;
     isFinished = true;
+    clearTimeout(silence);
     markSent();
     if (!isBilled) return;
-    // An upstream that breaks off is heard of before the client's side closes.
-    const ending = forwarding.hasClosed && (summary.ending || summary.status === 0) ? 'interrupted' : summary.ending;
+    const ending = endingOf(summary);
     tell(() =>
       exchange.finish({ ...summary, ending, errorMessage: summary.errorMessage && redacted(summary.errorMessage) }),
     );
+  }
+
+  /** An upstream that breaks off is heard of before the client's side closes. */
+  function endingOf({ status, ending }: ReplySummary): ReplySummary['ending'] {
+    if (!forwarding.hasClosed) return ending;
+    if (isSilent && (ending || status === 0)) return 'silent';
+    return ending === 'cut-short' || status === 0 ? 'interrupted' : ending;
   }
 
   function send(mayHold = true): void {
@@ -72,9 +91,11 @@ export function driveExchange(forwarding: Forwarding, exchange: Exchange<ApiBody
       onSent: markSent,
       onFailure: finish,
       onReply(reply) {
+        hear();
         if (mayHold && tell(() => exchange.mayFallBack(reply.statusCode ?? 0))) return fallBackAfter(reply);
         tap = new ReplyTap(reply, finish);
         relay(reply, response, tap);
+        reply.on('data', hear);
       },
     });
   }

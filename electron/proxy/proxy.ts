@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import type { Incident } from '../../shared/calls.ts';
+import { SILENT_UPSTREAM } from '../../shared/failures.ts';
 import type { Work } from '../core/work.ts';
 import { type ApiBody, type ApiCall, sessionIn } from '../clients/claude/wire/client.ts';
 import type { Engine, Exchange } from '../core/engine/ports.ts';
@@ -31,7 +32,8 @@ export function sessionOf({ headers }: IncomingMessage): string | null {
 }
 
 export function createProxy(options: ProxyOptions): Forward {
-  const budget = new BodyBudget(options.limits ?? LIMITS);
+  const { limits = LIMITS } = options;
+  const budget = new BodyBudget(limits);
   const pool = new BodyPool();
   // Apart, so that no call waits behind work that can wait.
   const [preparing, background] = [new Pacer(), new Pacer()];
@@ -84,6 +86,8 @@ export function createProxy(options: ProxyOptions): Forward {
       clientBytes,
       isBilled: route === 'messages',
       ownKey: options.apiKey,
+      silentMs: limits.silentMs,
+      onSilence: () => report('upstream', SILENT_UPSTREAM, request),
       onFault,
       inBackground: (work) => background.run(null, work),
     });

@@ -6,6 +6,9 @@ import { MAX_READ_BYTES } from './limits.ts';
 import { billedUsage, withLaterUsage } from '../clients/claude/wire/reported-usage.ts';
 
 const MAX_ERROR_CHARACTERS = 2000;
+/** The API says this with a 400, like a fault in the request. Gateways have their own words for it. */
+const NO_CREDIT =
+  /credit balance|\b(no|out of|insufficient) (credits?|funds|balance|quota|extra usage)\b|\b(usage|spend|spending) limits?\b|\bbudget has been exceeded\b/i;
 
 /** Reads what the ledger and the engine need off a reply, streamed or plain. It takes any bytes, and never throws. */
 export class ReplyReader {
@@ -15,7 +18,13 @@ export class ReplyReader {
   hasGivenUp = false;
   readonly #status: number;
   readonly #text = new StringDecoder('utf8');
-  readonly #events: ReturnType<typeof createParser> | undefined;
+  readonly #isStream: boolean;
+  readonly #isJson: boolean;
+  readonly #events = createParser({
+    maxBufferSize: MAX_READ_BYTES,
+    onEvent: ({ data }) => this.#readEvent(parseObject(data) ?? {}),
+    onError: ({ type }) => void (this.hasGivenUp ||= type === 'max-buffer-size-exceeded'),
+  });
   readonly #signatures = new Map<unknown, string>();
   #plain = '';
   #model = 'unknown';
@@ -26,38 +35,44 @@ export class ReplyReader {
 
   constructor(status: number, contentType = '') {
     this.#status = status;
-    if (!/^text\/event-stream/i.test(contentType)) return;
-    this.#events = createParser({
-      maxBufferSize: MAX_READ_BYTES,
-      onEvent: ({ data }) => this.#readEvent(parseObject(data)),
-      onError: ({ type }) => void (this.hasGivenUp ||= type === 'max-buffer-size-exceeded'),
-    });
+    this.#isStream = /^text\/event-stream/i.test(contentType);
+    this.#isJson = /^application\/json/i.test(contentType);
   }
 
   /** Takes the next bytes, decompressed. */
   feed(bytes: Buffer): void {
     if (this.hasGivenUp) return;
     const text = this.#text.write(bytes);
-    if (this.#events) return this.#events.feed(text);
+    if (this.#isStream) return this.#events.feed(text);
     this.hasGivenUp = this.#plain.length + text.length > MAX_READ_BYTES;
     this.#plain = this.hasGivenUp ? '' : this.#plain + text;
   }
 
   /** Of all that has been fed, complete or not. */
   summary(): ReplySummary {
-    if (this.#plain) this.#readMessage(parseObject(this.#plain.replace(/^\uFEFF/, '')));
+    const text = this.#plain.replace(/^\uFEFF/, '');
+    const plain = parseObject(text);
+    if (plain) this.#readMessage(plain);
+    // The client reads a stream whatever its content type says.
+    else if (text) this.#events.feed(text);
+    const hasBegun = this.#isStream || this.#usage !== undefined || (this.#isJson && !plain);
+    const ending = this.#ending(Array.isArray(plain?.content), hasBegun);
     return {
       status: this.#status,
       ...billedUsage(this.#usage, this.#model, this.#stopReason === 'refusal' ? this.#stopDetails : undefined),
       signatures: [...this.#signatures.values()],
       stopReason: this.#stopReason,
       errorMessage: this.#errorMessage,
-      ...(this.#isUnfinished() && { ending: 'cut-short' }),
+      ...(ending && { ending }),
     };
   }
 
-  #isUnfinished(): boolean {
-    return this.#events !== undefined && this.#status === 200 && !this.hasGivenUp && this.#stopReason === null;
+  #ending(isPlainMessage: boolean, hasBegun: boolean): ReplySummary['ending'] {
+    // A plan's limits come as a 429, in much the same words.
+    if (this.#status !== 429 && NO_CREDIT.test(this.#errorMessage ?? '')) return 'no-credit';
+    if (this.#status < 200 || this.#status >= 300) return undefined;
+    if (isPlainMessage || this.#stopReason !== null || this.hasGivenUp) return undefined;
+    return hasBegun ? 'cut-short' : 'no-message';
   }
 
   #readEvent(event: Record<string, unknown>): void {
@@ -103,10 +118,10 @@ function objectIn(value: unknown): Record<string, unknown> {
   return isRecord(value) ? value : {};
 }
 
-function parseObject(text: string): Record<string, unknown> {
+function parseObject(text: string): Record<string, unknown> | undefined {
   try {
     return objectIn(JSON.parse(text));
   } catch {
-    return {};
+    return undefined;
   }
 }

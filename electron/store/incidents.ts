@@ -1,9 +1,10 @@
 import type { StoredIncident } from '../../shared/api/overview.ts';
 import type { Incident } from '../../shared/calls.ts';
+import { SILENT_UPSTREAM } from '../../shared/failures.ts';
 import type { Db } from './store.ts';
 
-/** In the column `dismissed`, beside 0 and 1: it ended by itself. */
-const CLEARED = 2;
+/** The values of the column `dismissed`. Only an outage ends by itself. */
+const [OPEN, DISMISSED, OVER, DISMISSED_AND_OVER] = [0, 1, 2, 3];
 const SAME_OUTAGE_MS = 10 * 60_000;
 const MOST_KEPT = 200;
 const MESSAGE_LENGTH = 1000;
@@ -27,19 +28,27 @@ export function recordIncident(db: Db, incident: Incident): void {
   );
 }
 
-/** However many sessions meet it and whatever each is told, and also where it lets up for a moment. */
+/**
+ * One outage, however many sessions meet it and whatever each is told, and also where it lets up for a moment. A
+ * dismissed one stays dismissed. Only a failure of another kind, after a quiet spell, is news then.
+ */
 function continueOutage(db: Db, { at, sessionId, message }: Incident): boolean {
-  const sql = `UPDATE incidents SET at = :at, count = count + 1, message = :message, dismissed = 0,
+  const sql = `UPDATE incidents SET at = max(at, :at), count = count + 1, message = :message,
+      dismissed = iif(dismissed IN (${OPEN}, ${OVER}), ${OPEN}, ${DISMISSED}),
       session_id = iif(session_id IS :sessionId, session_id, NULL)
     WHERE id = (SELECT max(id) FROM incidents WHERE kind = 'upstream')
-      AND (dismissed = 0 OR (dismissed = ${CLEARED} AND at > :at - ${SAME_OUTAGE_MS}))`;
+      AND (dismissed = ${OPEN} OR (dismissed = ${DISMISSED} AND message = :message) OR at > :at - ${SAME_OUTAGE_MS})`;
   return db.prepare(sql).run({ at, sessionId, message }).changes > 0;
 }
 
-/** For a call that began at this time and was answered. False where no outage was on. */
+/**
+ * For a call that began at this time and was answered. It says nothing of failures since then, unless that was a
+ * silence, which may have been its own. False where no outage was on.
+ */
 export function clearOutage(db: Db, at: number): boolean {
-  const sql = `UPDATE incidents SET dismissed = ${CLEARED} WHERE kind = 'upstream' AND dismissed = 0 AND at <= ?`;
-  return db.prepare(sql).run(Math.ceil(at)).changes > 0;
+  const sql = `UPDATE incidents SET dismissed = iif(dismissed = ${OPEN}, ${OVER}, ${DISMISSED_AND_OVER})
+    WHERE kind = 'upstream' AND dismissed IN (${OPEN}, ${DISMISSED}) AND (at <= ? OR message = ?)`;
+  return db.prepare(sql).run(Math.ceil(at), SILENT_UPSTREAM).changes > 0;
 }
 
 /** Latest first. */
@@ -49,7 +58,7 @@ export function listIncidents(db: Db): StoredIncident[] {
       'SELECT id, at, kind, session_id AS sessionId, message, count, dismissed FROM incidents ORDER BY at DESC, id DESC',
     )
     .all()
-    .map((row) => ({ ...row, dismissed: row.dismissed !== 0, cleared: row.dismissed === CLEARED }));
+    .map((row) => ({ ...row, dismissed: row.dismissed !== OPEN, cleared: row.dismissed >= OVER }));
 }
 
 export function dismissIncidents(db: Db, id?: number): void {

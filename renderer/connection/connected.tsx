@@ -8,9 +8,12 @@ import { Prose } from '../kit/prose.tsx';
 import { useOverview } from '../overview/context.tsx';
 
 export function Connected({ since }: { since: number | null }): ReactNode {
-  const { lastCallAt, lastFailure } = useOverview();
-  const hasCalled = lastCallAt !== null && lastCallAt >= (since ?? 0);
-  const arrived = hasCalled && lastFailure === null;
+  const { lastCallAt, lastFailure, lastAnsweredAt, incidents } = useOverview();
+  const isSince = (at: number | null): boolean => at !== null && at >= (since ?? 0);
+  // A call that hangs is an incident long before it is a row in the ledger.
+  const outage = incidents.find(({ kind, at }) => kind === 'upstream' && isSince(at));
+  const failure = (isSince(lastCallAt) && lastFailure) || outage?.message;
+  const arrived = isSince(lastAnsweredAt) && !failure;
   const onward = (
     <>
       {!arrived && (
@@ -30,9 +33,9 @@ export function Connected({ since }: { since: number | null }): ReactNode {
           <Empty icon={CircleCheck} title="The first call has arrived" action={onward}>
             Work as you always have. Savings start small, and grow with the length of a session.
           </Empty>
-        ) : hasCalled && lastFailure ? (
+        ) : failure ? (
           <Empty icon={CircleAlert} title="A call has arrived, and it failed" action={onward}>
-            <Prose text={lastFailure} />
+            <Prose text={failure} />
           </Empty>
         ) : (
           <Empty icon={Radio} title="Connected. Waiting for the first call…" action={onward}>

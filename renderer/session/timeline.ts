@@ -12,8 +12,13 @@ export function callsOf(calls: readonly Call[], conversationId: string): Numbere
     .map((call, index) => ({ ...call, number: index + 1 }));
 }
 
-export function failed({ status }: Call): boolean {
-  return status < 200 || status >= 300;
+/** No message began, so the call has no size to show. */
+export function failed({ status, ending }: Call): boolean {
+  return status < 200 || status >= 300 || ending === 'no-message';
+}
+
+function wentWrong(call: Call): boolean {
+  return failed(call) || describeFailure(call) !== undefined;
 }
 
 /** Round call numbers for an axis, ten at most. */
@@ -41,7 +46,7 @@ export function logOf(calls: readonly NumberedCall[]): LogEntry[] {
     const { action, reason, detail } = call.decision;
     const here = { from: call.number, to: call.number, at: call.at };
     // What was decided for a call that failed is no news, unless it changed the request.
-    const isQuiet = (failed(call) || call.ending === 'cut-short') && (action === 'hold' || action === 'pass');
+    const isQuiet = wentWrong(call) && (action === 'hold' || action === 'pass');
     if (isQuiet) run = undefined;
     else if (run?.reason === reason && run.entry.kind === action) {
       Object.assign(run.entry, { to: call.number, at: call.at, text: detail });
@@ -68,7 +73,7 @@ function eventsOf(call: Call): Pick<LogEntry, 'kind' | 'text'>[] {
   if (call.cacheMiss) {
     events.push({ kind: 'cache-miss', text: 'History that had been sent before was written to the cache again.' });
   }
-  if (failed(call) || call.ending === 'cut-short') {
+  if (wentWrong(call)) {
     events.push({ kind: 'failure', text: describeFailure(call) ?? 'The call was interrupted before a reply came.' });
   }
   return events;

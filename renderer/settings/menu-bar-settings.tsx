@@ -45,7 +45,7 @@ export function MenuBarSettings({ settings }: { settings: Settings }): ReactNode
           settings={settings}
           name="notifyPlanLimit"
           label="Plan limits"
-          note="When a subscription’s 5-hour or weekly limit is nearly used."
+          note="When a plan’s limit is nearly used, or on course to run out."
         />
         <SwitchField settings={settings} name="notifyIncidents" label="Incidents" note="When something goes wrong." />
       </Card>

@@ -59,6 +59,8 @@ const overviewSchema = z.object({
   lastCallAt: z.number().nullable(),
   /** Why that call failed, if it did. */
   lastFailure: z.string().nullable(),
+  /** Of the latest call that got a whole message. Titles and other side calls do not count. */
+  lastAnsweredAt: z.number().nullable(),
   /** Those not yet dismissed, latest first. */
   incidents: z.array(storedIncidentSchema),
   unpricedModels: z.array(z.string()),

@@ -224,12 +224,12 @@ describe('history', () => {
 describe('incidents', () => {
   it('count a repeated fault as one, until it is dismissed', async () => {
     const { report, api } = await startLedger();
-    const outage = { kind: 'upstream', sessionId: null, message: 'The upstream cannot be reached.' };
-    for (const at of [1, 2, 3]) report({ ...outage, at });
+    const fault = { kind: 'limit', sessionId: null, message: 'The request is too large.' };
+    for (const at of [1, 2, 3]) report({ ...fault, at });
     expect((await api.call(overviewApi.get)).incidents).toMatchObject([{ at: 3, count: 3 }]);
     await api.call(incidentsApi.dismiss, {});
     expect((await api.call(overviewApi.get)).incidents).toEqual([]);
-    report({ ...outage, at: 4 });
+    report({ ...fault, at: 4 });
     expect(await api.call(incidentsApi.list)).toMatchObject([{ count: 1 }, { count: 3, dismissed: true }]);
   });
 

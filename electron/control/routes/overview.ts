@@ -5,6 +5,7 @@ import { incidentsApi, overviewApi } from '../../../shared/api/overview.ts';
 import { localDay, startOfDay } from '../../../shared/format.ts';
 import { readLast } from '../../../shared/meters.ts';
 import { historyTotals, readHistory } from '../../store/history.ts';
+import { lastAnsweredAt } from '../../store/failures.ts';
 import { dismissIncidents, listIncidents } from '../../store/incidents.ts';
 import { listAccounts } from '../../store/meters.ts';
 import { unpricedModels } from '../../store/prices.ts';
@@ -50,6 +51,7 @@ function readOverview(db: Db, context: ControlContext): Overview {
     currency: readCurrency(db, context.env),
     lastCallAt: lastCallAt(db),
     lastFailure: lastFailure(db),
+    lastAnsweredAt: lastAnsweredAt(db),
     incidents: listIncidents(db).filter((incident) => !incident.dismissed),
     unpricedModels: unpricedModels(db),
   };

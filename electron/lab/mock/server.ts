@@ -82,7 +82,8 @@ export async function startMockApi(options: MockOptions = {}): Promise<MockApi> 
       sendJson(response.setHeaders(new Map(Object.entries(headers))), errorBody(status, error), status);
     };
 
-    if (entry.route === 'other') return fail(404, 'Not found');
+    if (entry.route === 'other')
+      return entry.url.endsWith('/v1/messages') ? fail(401, 'No key') : fail(404, 'Not found');
     if (entry.raw.length > MAX_BODY_BYTES) return fail(413, 'Request exceeds the maximum size');
     if (entry.route === 'count_tokens') {
       const verdict = judge(entry.body, Infinity);
@@ -127,7 +128,9 @@ async function receive(request: IncomingMessage): Promise<Received> {
   const { method = '', url = '', headers } = request;
   const raw = await buffer(request);
   const body = parse(raw, headers) as RequestBody;
-  return { method, url, route: routeOf(method, url), headers, raw, body, status: 0, costUsd: 0, aborted: false };
+  // With no body and no key it is `doctor`'s probe, and no call.
+  const route = raw.length === 0 && !headers['x-api-key'] ? 'other' : routeOf(method, url);
+  return { method, url, route, headers, raw, body, status: 0, costUsd: 0, aborted: false };
 }
 
 function routeOf(method: string, url: string): Received['route'] {

@@ -7,7 +7,8 @@ import { readRoute } from '../../clients/claude/settings/route.ts';
 import type { ClientContext } from '../../clients/claude/settings/routing.ts';
 import { askUpstream } from './service-upstream.ts';
 import { connectionStatus } from './status.ts';
-import { checkDatabase, checkPort, checkUpstream } from './service-checks.ts';
+import { checkDatabase, checkPort } from './service-checks.ts';
+import { checkUpstream } from './upstream-check.ts';
 import { modObstacle, USE_THE_PROXY } from '../../clients/claude/settings/mod-obstacles.ts';
 import { listIncidents } from '../../store/incidents.ts';
 import { checkClient, clientVersion } from '../../clients/claude/doctor/version-check.ts';
@@ -29,7 +30,7 @@ export async function diagnose(context: ClientContext): Promise<Diagnosis> {
     checkPort(status, service),
     isUnknown
       ? warning('It cannot be told from the settings.', 'Correct the settings first.')
-      : checkUpstream(upstream ?? DEFAULT_UPSTREAM, env),
+      : checkUpstream(upstream ?? DEFAULT_UPSTREAM, env, dataDir),
     checkDatabase(dataDir),
     version.then(checkClient),
   ]);

@@ -1,22 +1,14 @@
-// What lies behind the settings: the port, the upstream and the database.
-import { once } from 'node:events';
+// What lies behind the settings: the port and the database.
 import fs from 'node:fs';
-import type { IncomingMessage } from 'node:http';
 import type { ConnectionStatus } from '../../../shared/api/connection.ts';
-import { proxyRefused, unreachable } from '../../proxy/unreachable.ts';
-import { Upstreams } from '../../proxy/upstream.ts';
-import { networkVariables } from '../../proxy/network-variables.ts';
 import { askHealth, describePortHolder } from '../instance/own-routes-client.ts';
 import { dataPaths } from '../../install/data-folder.ts';
 import type { ServiceInfo } from '../instance/discovery.ts';
-import { codeOf, messageOf } from '../../base/user-error.ts';
+import { messageOf } from '../../base/user-error.ts';
 import { VERSION } from '../../install/version.ts';
 import { withStore } from '../../store/store.ts';
-import type { Environment } from '../../clients/claude/locations.ts';
 import { isFree } from '../../base/loopback.ts';
 import { failed, ok, type Verdict, warning } from '../../clients/claude/doctor/verdict.ts';
-
-const ANSWER_WITHIN_MS = 10_000;
 
 export async function checkPort(
   { proxyUrl, state }: ConnectionStatus,
@@ -37,23 +29,6 @@ export async function checkPort(
   return failed(`Port ${port} is in use by ${holder}.`, 'Stop it, or move with `plateau connect --port NUMBER`.');
 }
 
-/** By the way that calls take, proxy and certificates included, but with no credential. Any answer will do. */
-export async function checkUpstream(url: string, env: Environment): Promise<Verdict> {
-  let where = url;
-  try {
-    const link = await new Upstreams({ variables: () => networkVariables(env) }).linkTo(url);
-    where = link.description;
-    const request = link.request('HEAD', '/v1/messages', ['Connection', 'close']).on('error', () => {});
-    const answer = once(request.end(), 'response', { signal: AbortSignal.timeout(ANSWER_WITHIN_MS) });
-    const [{ statusCode = 0 }] = (await answer.finally(() => request.destroy())) as [IncomingMessage];
-    if (statusCode === 407) return fromMessage(proxyRefused(where, statusCode).message);
-    if (statusCode >= 500) return warning(`${where} answers with ${statusCode}.`, 'It may be down. Try again later.');
-    return ok(`${where} answers.`);
-  } catch (error) {
-    return fromMessage(unreachable(where, codeOf(error) === 'ABORT_ERR' ? timedOut() : error).message);
-  }
-}
-
 export async function checkDatabase(dataDir: string): Promise<Verdict> {
   const { database } = dataPaths(dataDir);
   if (!fs.existsSync(database)) return ok(`There is none yet. The first call makes ${database}.`);
@@ -65,12 +40,8 @@ export async function checkDatabase(dataDir: string): Promise<Verdict> {
   }
 }
 
-function timedOut(): Error {
-  return Object.assign(new Error('no answer'), { code: 'ETIMEDOUT' });
-}
-
 /** Plateau's error messages end with their fix. */
-function fromMessage(message: string): Verdict {
+export function fromMessage(message: string): Verdict {
   const split = message.lastIndexOf('. ');
   return split < 0 ? failed(message, 'Correct that.') : failed(message.slice(0, split + 1), message.slice(split + 2));
 }
