@@ -2,7 +2,7 @@
 import { rememberDeleted } from './deleted-sessions.ts';
 import { eraseForecasts, eraseForecastWords, expireSeededForecasts } from './forecasts.ts';
 import { erasePlans } from './plans.ts';
-import { eraseReport } from './reports.ts';
+import { eraseDeletedPrompts, eraseReport } from './reports.ts';
 import { oweRewrite } from './rewrite.ts';
 import type { Db } from './store.ts';
 
@@ -18,17 +18,18 @@ const SESSION_TABLES = {
   sessions: 'id',
 };
 
+/** For one of many. The report on past work is then left to `expireSeeded` or `eraseLedger`, which go over it once. */
 export function eraseSession(db: Db, sessionId: string): void {
+  rememberDeleted(db, sessionId);
   for (const [table, column] of Object.entries(SESSION_TABLES)) {
     db.prepare(`DELETE FROM ${table} WHERE ${column} = ?`).run(sessionId);
   }
   eraseForecasts(db, sessionId);
 }
 
-/** At the user's wish, and so perhaps while it is open. */
 export function deleteSession(db: Db, sessionId: string): void {
-  rememberDeleted(db, sessionId);
   eraseSession(db, sessionId);
+  eraseDeletedPrompts(db);
 }
 
 /** Leaves the figures. */
@@ -53,7 +54,8 @@ export function expireSeeded(db: Db, figuresCutoff: number, contentCutoff: numbe
   const changed =
     expireSeededForecasts(db, figuresCutoff, 'all') +
     expireSeededForecasts(db, contentCutoff, 'with-content') +
-    Number(eraseReport(db, contentCutoff));
+    Number(eraseReport(db, contentCutoff)) +
+    Number(eraseDeletedPrompts(db));
   if (changed > 0) oweRewrite(db);
   return changed > 0;
 }

@@ -10,6 +10,7 @@ import { client } from '../api/link.ts';
 import { goTo } from '../app/navigation.ts';
 import { Confirm } from '../kit/confirm.tsx';
 import { Button } from '../kit/controls.tsx';
+import { WhatStays } from '../settings/what-stays.tsx';
 
 export function SessionActions({ session }: { session: Session }): ReactNode {
   const { id: sessionId } = session;
@@ -22,9 +23,11 @@ export function SessionActions({ session }: { session: Session }): ReactNode {
         Export
       </Button>
       <Confirm question="Delete this session?" verb="Delete" onConfirm={erase}>
-        Plateau forgets its figures, checkpoints and saved outputs. Claude Code’s own transcript stays. If the session
-        is still open, it is listed again from its next call, with the strategy that you chose and without its first
-        prompt.
+        Plateau forgets its figures, prompt, checkpoints and saved outputs. If the session is still open, it is listed
+        again from its next call, with the strategy that you chose and without its first prompt.
+        <WhatStays>
+          Past work still lists its project and cost, from the transcript. A fork of it keeps its own copies.
+        </WhatStays>
         <PriceOfLeaving sessions={[session]} />
         {session.via === 'mod' && session.checkpoints > 0 && <span className="paragraph">{MOD_FILES_WARNING}</span>}
       </Confirm>

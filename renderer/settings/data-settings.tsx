@@ -13,6 +13,7 @@ import { useOverview } from '../overview/context.tsx';
 import { MOD_FILES_WARNING } from '../../shared/ways-in.ts';
 import { PriceOfLeaving, useOpenSessions } from '../overview/leaving.tsx';
 import { update } from './fields.tsx';
+import { WhatStays } from './what-stays.tsx';
 
 export function DataSettings({ settings }: { settings: Settings }): ReactNode {
   const { dataDir, version } = useOverview().status;
@@ -50,8 +51,11 @@ export function DataSettings({ settings }: { settings: Settings }): ReactNode {
           note="Sessions, experiments, and what forecasts have learnt. Settings, projects’ choices and prices stay."
         >
           <Confirm question="Delete all that Plateau has recorded?" verb="Delete" onConfirm={() => erase.mutate()}>
-            This cannot be undone. Claude Code’s own transcripts stay. A session that is running goes on, with the
-            strategy that you chose for it.
+            This cannot be undone. A session that is running goes on, with the strategy that you chose for it.
+            <WhatStays>
+              Your settings, prices and choices by project, and a hash of each session’s id, by which Past work leaves
+              its prompt out.
+            </WhatStays>
             <PriceOfLeaving sessions={sessions} />
             {Boolean(stored?.modSessions) && <span className="paragraph">{MOD_FILES_WARNING}</span>}
           </Confirm>
@@ -77,6 +81,7 @@ interface DaysFieldProps {
 
 function DaysField({ label, note, warning, days, onChange }: DaysFieldProps): ReactNode {
   const [shorter, setShorter] = useState<number>();
+  const stored = useQuery(dataApi.summary, undefined, ['calls']).data;
   // A shorter time deletes what is older, and one slip in a menu must not do that.
   const choose = (chosen: string): void => {
     if (chosen === FOREVER) onChange(null);
@@ -99,6 +104,12 @@ function DaysField({ label, note, warning, days, onChange }: DaysFieldProps): Re
           onClose={() => setShorter(undefined)}
         >
           What is older is deleted, and cannot be brought back. {warning}
+          <WhatStays>
+            Sessions that called in the last hour. The Past work report, and what forecasts learnt from it, until they
+            are as old; but not the prompts of the sessions that go.
+            {Boolean(stored?.modSessions) &&
+              ' The saved outputs that a checkpoint of the mod names, for as long as its transcript lasts. Delete the session to remove those.'}
+          </WhatStays>
         </ConfirmDialog>
       )}
     </Field>

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it } from 'vitest';
 import { ScriptedClient } from '../../electron/lab/mock/client.ts';
@@ -12,22 +12,12 @@ import { createClient } from '../../shared/api/client.ts';
 import { incidentsApi } from '../../shared/api/overview.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
 import { dataApi, pricesApi, projectsApi, settingsApi } from '../../shared/api/settings.ts';
+import { marksOnDisk } from '../support/folders.ts';
 import { DAY, startLedger } from '../support/ledger.ts';
 import { mockApi } from '../support/mock.ts';
 import { cleanUp, startTestService } from '../support/service.ts';
 
 afterEach(cleanUp);
-
-/** The marks found in any byte of the data folder: free pages and the log included. */
-function onDisk(dataDir) {
-  const marks = readdirSync(dataDir, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .flatMap(
-      (entry) =>
-        readFileSync(join(entry.parentPath, entry.name), 'latin1').match(/(secret|folder)-of-[a-z\d-]+\./g) ?? [],
-    );
-  return [...new Set(marks)].map((mark) => mark.slice(0, -1)).sort();
-}
 
 /** Leaves `secret-of-ID.` in each place that holds a session's content. */
 function leaveContent({ store, add }, sessionId, { round = 0, recorded = true, at = Date.now() } = {}) {
@@ -72,10 +62,10 @@ describe('delete my data', () => {
     await api.call(settingsApi.update, { ceiling: 50_000 });
     const price = { input: 1, cacheRead: 1, cacheWrite5m: 1, cacheWrite1h: 1, output: 1 };
     await api.call(pricesApi.set, { model: 'local', price });
-    expect(onDisk(dataDir)).toContain('secret-of-one');
+    expect(marksOnDisk(dataDir)).toContain('secret-of-one');
 
     expect(await api.call(dataApi.deleteAll, { confirm: true })).toEqual({ sessions: 1 });
-    expect(onDisk(dataDir)).toEqual([]);
+    expect(marksOnDisk(dataDir)).toEqual([]);
     expect(ledger.forgotten).toContain(undefined);
     expect(await api.call(dataApi.summary)).toMatchObject({ sessions: 0, calls: 0 });
     expect(ledger.policyFor('new', '/code/chosen').strategy).toBe('off');
@@ -94,10 +84,10 @@ describe('delete my data', () => {
     await client.prompt('secret-of-prompt.');
     const inspect = () => api.call(sessionsApi.inspect, { sessionId: client.sessionId });
     expect(await inspect()).toMatchObject({ checkpointAt: expect.any(Number) });
-    expect(onDisk(service.dataDir)).toContain('secret-of-file-a');
+    expect(marksOnDisk(service.dataDir)).toContain('secret-of-file-a');
 
     await api.call(dataApi.deleteAll, { confirm: true });
-    expect(onDisk(service.dataDir)).toEqual([]);
+    expect(marksOnDisk(service.dataDir)).toEqual([]);
     expect(await inspect()).toBeNull();
     expect(await client.prompt('And now?')).toBe('Still here');
   });
@@ -114,9 +104,9 @@ describe('delete my data', () => {
     const all = Array.from({ length: 30 }, (_, index) => `${'s'.repeat(1 + (index % 7))}${index}`);
     for (let round = 0; round < 25; round++) for (const id of all) leaveContent(ledger, id, { round });
     for (const sessionId of all) {
-      expect(onDisk(ledger.dataDir)).toContain(`secret-of-${sessionId}`);
+      expect(marksOnDisk(ledger.dataDir)).toContain(`secret-of-${sessionId}`);
       expect(await ledger.api.call(dataApi.deleteSession, { sessionId })).toEqual({ sessions: 1 });
-      expect(onDisk(ledger.dataDir)).not.toContain(`secret-of-${sessionId}`);
+      expect(marksOnDisk(ledger.dataDir)).not.toContain(`secret-of-${sessionId}`);
     }
   });
 
@@ -130,7 +120,7 @@ describe('delete my data', () => {
     expect(ledger.store.read(isRewriteOwed)).toBe(true);
     status.activeCalls = 0;
     await deleting;
-    expect(onDisk(ledger.dataDir)).toEqual([]);
+    expect(marksOnDisk(ledger.dataDir)).toEqual([]);
   });
 
   it('records calls and takes choices while a large database is rewritten', async () => {
@@ -157,7 +147,7 @@ describe('delete my data', () => {
     await ledger.api.call(dataApi.deleteAll, { confirm: true });
     ledger.store.check();
     expect(await ids(ledger.api)).toEqual([]);
-    expect(onDisk(ledger.dataDir)).toEqual([]);
+    expect(marksOnDisk(ledger.dataDir)).toEqual([]);
   });
 
   it('says so where a reader keeps a copy on disk, and finishes when asked again', async () => {
@@ -170,7 +160,7 @@ describe('delete my data', () => {
     rows.return();
     reader.close();
     await ledger.api.call(dataApi.deleteAll, { confirm: true });
-    expect(onDisk(ledger.dataDir)).toEqual([]);
+    expect(marksOnDisk(ledger.dataDir)).toEqual([]);
   });
 });
 
@@ -187,8 +177,8 @@ describe('retention', () => {
   it("removes an old session's content and keeps its figures", async () => {
     const { api, dataDir, forgotten } = await afterDays(31);
     await sweep(api);
-    expect(onDisk(dataDir)).not.toContain('secret-of-old');
-    expect(onDisk(dataDir)).toContain('secret-of-recent');
+    expect(marksOnDisk(dataDir)).not.toContain('secret-of-old');
+    expect(marksOnDisk(dataDir)).toContain('secret-of-recent');
     expect(forgotten).toEqual([['old']]);
     expect((await api.call(sessionsApi.get, { sessionId: 'old' })).session).toMatchObject({ costUsd: 1 });
   });
@@ -197,7 +187,7 @@ describe('retention', () => {
     const { api, dataDir } = await afterDays(100);
     await sweep(api, { historyDays: 90 });
     expect(await ids(api)).toEqual(['recent']);
-    expect(onDisk(dataDir)).not.toContain('folder-of-old');
+    expect(marksOnDisk(dataDir)).not.toContain('folder-of-old');
   });
 
   it("takes the words out of old forecasts, an imported one's by the day of its import", async () => {
@@ -215,7 +205,7 @@ describe('retention', () => {
     const { dataDir, stop } = await afterDays(0);
     stop();
     await startLedger({ dataDir, clock: () => Date.now() + 31 * DAY });
-    await expect.poll(() => onDisk(dataDir).includes('secret-of-old')).toBe(false);
+    await expect.poll(() => marksOnDisk(dataDir).includes('secret-of-old')).toBe(false);
   });
 
   it('leaves a session that is in use when the clock jumps a year', async () => {
@@ -223,8 +213,8 @@ describe('retention', () => {
     policyFor('recent', null);
     wait(365);
     await sweep(api);
-    expect(onDisk(dataDir)).toContain('secret-of-recent');
-    expect(onDisk(dataDir)).not.toContain('secret-of-old');
+    expect(marksOnDisk(dataDir)).toContain('secret-of-recent');
+    expect(marksOnDisk(dataDir)).not.toContain('secret-of-old');
   });
 
   it('counts from when a call was replayed, and not from the date that the replay gave it', async () => {
@@ -235,14 +225,14 @@ describe('retention', () => {
     await replay.close();
     const { api, dataDir } = await startLedger({ dataDir: replay.dataDir });
     await sweep(api, { historyDays: 1 });
-    expect(onDisk(dataDir)).toContain('secret-of-replayed');
+    expect(marksOnDisk(dataDir)).toContain('secret-of-replayed');
     expect(await ids(api)).toEqual(['replayed']);
   });
 
   it('does nothing under a replay clock', async () => {
     const { api, dataDir } = await afterDays(400, { retention: false });
     await sweep(api, { historyDays: 1 });
-    expect(onDisk(dataDir)).toContain('secret-of-old');
+    expect(marksOnDisk(dataDir)).toContain('secret-of-old');
   });
 
   it('puts off the rewrite of a large database until a lull, also past a restart', async () => {
@@ -262,7 +252,7 @@ describe('retention', () => {
     expect(await ids(ledger.api)).toEqual(['old', 'recent']);
     ledger.wait(31);
     await sweep(ledger.api);
-    expect(onDisk(ledger.dataDir)).not.toContain('secret-of-killed');
+    expect(marksOnDisk(ledger.dataDir)).not.toContain('secret-of-killed');
   });
 
   it('reaches saved files that outlived their database, and no file that Plateau did not write', async () => {
@@ -274,7 +264,7 @@ describe('retention', () => {
     expect(existsSync(memory.savedPath('lost', 'report.txt'))).toBe(true);
     ledger.wait(31);
     await sweep(ledger.api);
-    expect(onDisk(ledger.dataDir)).not.toContain('secret-of-lost');
-    expect(onDisk(ledger.dataDir)).toContain('secret-of-the-user');
+    expect(marksOnDisk(ledger.dataDir)).not.toContain('secret-of-lost');
+    expect(marksOnDisk(ledger.dataDir)).toContain('secret-of-the-user');
   });
 });

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 
@@ -23,4 +23,15 @@ export function throwawayFolder(files: Record<string, string | Uint8Array> = {})
 
 export function removeThrowawayFolders(): void {
   for (const folder of throwaways.splice(0)) rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+}
+
+/** Each `secret-of-NAME.` and `folder-of-NAME.` in any byte of the folder: free pages and the log included. */
+export function marksOnDisk(dataDir: string): string[] {
+  const marks = readdirSync(dataDir, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .flatMap(
+      (entry) =>
+        readFileSync(join(entry.parentPath, entry.name), 'latin1').match(/(secret|folder)-of-[a-z\d-]+\./g) ?? [],
+    );
+  return [...new Set(marks)].map((mark) => mark.slice(0, -1)).sort();
 }

@@ -1,5 +1,6 @@
 // The stored outcomes, and what is learnt from them.
 import { baseModelId } from '../../core/cost/prices.ts';
+import { isContentDeleted } from '../../store/deleted-sessions.ts';
 import {
   eraseForecasts,
   hasLiveForecasts,
@@ -54,12 +55,12 @@ export function readAdaptation(db: Db): Adaptation {
 
 /**
  * Stores past prompts with the forecasts that they would have had in their turn, and answers with how many.
- * A session that was seeded before is replaced, and one that went through the proxy is already known.
+ * A session that was seeded before is replaced, one that went through the proxy is known, and a deleted one stays so.
  */
 export function seedPrompts(db: Db, prompts: readonly PastPrompt[], now: number): number {
   const sessions = new Set(prompts.map(({ sessionId }) => sessionId));
   for (const sessionId of sessions) {
-    if (hasLiveForecasts(db, sessionId)) sessions.delete(sessionId);
+    if (hasLiveForecasts(db, sessionId) || isContentDeleted(db, sessionId)) sessions.delete(sessionId);
     else eraseForecasts(db, sessionId);
   }
   const unknown = prompts.filter(({ sessionId }) => sessions.has(sessionId)).sort((a, b) => a.at - b.at);
