@@ -50,7 +50,11 @@ export function createRecorder({ store, events, now }: AccountingContext, realTi
       const [recordedAt, readAt] = [realTime(), now()];
       const { sessionId } = call;
       const accountIn = (db: Db): StoredAccount =>
-        enterAccount(db, { client, startingWeights: STARTING_WEIGHTS[client] }, { named: metered.account, sessionId });
+        enterAccount(
+          db,
+          { client, startingWeights: STARTING_WEIGHTS[client] },
+          { named: metered.account, sessionId, meters: metered.meters },
+        );
       // One figure that is no number would spoil every sum that it is ever added to.
       const isSound = callRecordSchema.safeParse(call).success;
       const checked = isSound ? call : callRecordSchema.safeParse(withNoSaving(call)).data;

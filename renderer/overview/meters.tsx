@@ -12,7 +12,7 @@ export function Meters({ accounts }: { accounts: readonly Account[] }): ReactNod
     <fieldset key={account.id} className="meters" aria-label={account.name}>
       {accounts.length > 1 && <p className="meters-account muted small truncate">{accountLabel(account)}</p>}
       {account.meters.map((meter) => (
-        <PlanMeter key={meter.id} meter={meter} now={now} />
+        <PlanMeter key={meter.id} meter={meter} now={now} isBrief={accounts.length > 1} />
       ))}
     </fieldset>
   ));
@@ -27,9 +27,11 @@ function toneOf(utilization: number): Tone {
   return utilization >= 0.75 ? 'warning' : 'info';
 }
 
-function PlanMeter({ meter, now }: { meter: Meter; now: number }): ReactNode {
+/** A brief one gives its pace only as a warning. */
+function PlanMeter({ meter, now, isBrief }: { meter: Meter; now: number; isBrief: boolean }): ReactNode {
   const label = `${meterTitle(meter)} limit`;
-  const pace = describePace(meter, now);
+  const isRunningOut = runsOutAt(meter, now) !== undefined;
+  const pace = (isRunningOut || !isBrief) && describePace(meter, now);
   const { utilization, resetsAt } = meter;
   return (
     <div className="meter small">
@@ -39,7 +41,7 @@ function PlanMeter({ meter, now }: { meter: Meter; now: number }): ReactNode {
       </div>
       <Progress label={`${label} used`} value={utilization} tone={toneOf(utilization)} />
       {resetsAt && <span className="muted">Resets in {formatDuration(Math.max(MINUTE, resetsAt - now))}</span>}
-      {pace && <span className={runsOutAt(meter, now) === undefined ? 'muted' : 'bad'}>{pace}</span>}
+      {pace && <span className={isRunningOut ? 'bad' : 'muted'}>{pace}</span>}
     </div>
   );
 }

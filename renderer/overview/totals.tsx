@@ -135,7 +135,10 @@ function Breakdowns({ totals, bill }: { totals: Totals; bill: Bill }): ReactNode
       <Card title={onPlan ? 'Where the plan went' : 'Where the money went'} note={!onPlan && billedNote}>
         <Breakdown shares={cost} format={format} />
       </Card>
-      <Card title="Saving by layer" note={onPlan ? 'Of the plan use without Plateau' : billedNote}>
+      <Card
+        title={onPlan ? 'Plan use saved, by layer' : 'Saving by layer'}
+        note={onPlan ? 'Of the plan use without Plateau' : billedNote}
+      >
         <Breakdown shares={layers} format={format} />
         {bill.wouldSave !== 0 && (
           <p className="muted small">On the calls that were only observed, Auto {describeWouldSave(bill)}.</p>

@@ -58,6 +58,14 @@ describe('meters', () => {
     expect(status('a')).toMatch(/Fable weekly 98%, full in 2 h/);
   });
 
+  it('that were read before their account had a name stay its own, and no other account takes them', async () => {
+    const { reply, accounts } = await metered();
+    reply(undefined, { '7d': [0.3, START + DAY] }, { sessionId: 'unnamed' });
+    reply('other', { '7d': [0.1, START + 2 * DAY] });
+    for (const used of [0.31, 0.32]) reply('same', { '7d': [used, START + DAY] });
+    expect((await accounts()).map(({ meters }) => meters[0].utilization)).toEqual([0.32, 0.1]);
+  });
+
   it('outlast a reply that lacks their header, and end with their window', async () => {
     const { reply, shown, clock } = await metered();
     reply('a', { '5h': [0.42, START + HOUR], '7d': [0.07, START + DAY] });

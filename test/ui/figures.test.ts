@@ -2,6 +2,8 @@ import { expect, test } from 'vitest';
 import { sessionsApi } from '../../shared/api/sessions.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
 import { readAll, sources } from '../support/chores.ts';
+import { startLedger } from '../support/ledger.ts';
+import { recordOnPlan } from '../support/plans.ts';
 import { expectText, startApp } from './harness.ts';
 
 async function projectedSession(app, count) {
@@ -69,4 +71,22 @@ test('a subscriber sees what uses the limit, and what coming back to a large ses
   await expectText(page.getByRole('main')).toMatch(/cache has expired.*without Plateau/);
   await page.getByRole('radio', { name: 'Weekly' }).check();
   await expectText(page.getByRole('table', { name: 'What is using the limit' })).toMatch(/Survey the modules.*100%/);
+});
+
+test('two accounts each show their own meters and users, and a fast start is a warning', async () => {
+  const ledger = await startLedger();
+  const hours = (count) => Date.now() + count * 3_600_000;
+  const fable = { firstPrompt: 'Plan the rewrite', model: 'claude-fable-5-2' };
+  recordOnPlan(ledger, 'work', { '7d': [0.5, hours(48)], '7d_oi': [0.98, hours(48)] }, fable);
+  recordOnPlan(ledger, 'home', { '7d': [0.4, hours(162)] }, { firstPrompt: 'Write the post' });
+  ledger.stop();
+  const page = await (await startApp({ dataDir: ledger.dataDir })).open('/live');
+  await expectText(page.getByRole('group', { name: 'Account 1' })).toMatch(/Weekly limit50%.*Fable weekly limit98%/);
+  await expectText(page.getByRole('group', { name: 'Account 2' })).toMatch(/Weekly limit40%.*full in [89] h/);
+
+  const users = page.getByRole('table', { name: 'What is using the limit' });
+  await expectText(users).toMatch(/ShareWrite the post.*100%$/);
+  await page.getByRole('combobox', { name: 'Account' }).selectOption({ index: 0 });
+  await page.getByRole('radio', { name: 'Fable weekly' }).check();
+  await expectText(users).toMatch(/SharePlan the rewrite.*100%$/);
 });

@@ -8,7 +8,7 @@ import { fuzzRuns, seededDraws } from '../support/fuzz.ts';
 import { aCall, DAY, startLedger, tokens } from '../support/ledger.ts';
 import { ON_PLAN, teachLimit } from '../support/plans.ts';
 import { plateau } from '../support/service.ts';
-import { expectText, startApp } from './harness.ts';
+import { accessibilityFaults, expectText, startApp } from './harness.ts';
 
 const SIZES = { small: 8, large: 50 };
 const INPUT_PRICES = { 'claude-opus-5-6': 4, 'claude-haiku-4-5': 1, 'claude-haiku-4-5-20251001': 1, free: 0 };
@@ -127,6 +127,7 @@ test.each(Array.from({ length: fuzzRuns(1) }, (_, seed) => seed))(
       [...parts, ...layers].map((name) => formatUsd(total(`billed${name}Usd`))),
     );
     expect(await main.textContent()).not.toMatch(/NaN|Infinity/);
+    expect(await accessibilityFaults(page)).toEqual([]);
 
     const [sessions, table] = [await exported('session'), await cli('sessions')];
     const listed = JSON.parse(await cli('sessions', '--json'));

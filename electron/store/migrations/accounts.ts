@@ -42,15 +42,17 @@ export const ACCOUNT_TABLES = `
     starting_weights TEXT NOT NULL,
     learnt TEXT,
     -- Its latest call on a plan. Null where it has made none.
-    seen_at INTEGER
+    seen_at INTEGER,
+    -- The hash of the account that unnamed calls turned out to belong to.
+    alias TEXT
   ) STRICT;
-  INSERT INTO accounts
+  INSERT INTO accounts (id, client, starting_weights, learnt, seen_at)
   SELECT iif(account = 'default', 'claude', account), 'claude', ${STARTING_WEIGHTS},
     json_object('weights', estimate -> 'weights', 'ranges', estimate -> 'ranges', 'windows', estimate -> 'windows',
       'sizes', json_object('fiveHour', estimate -> 'fiveHourLimit', 'weekly', estimate -> 'weeklyLimit')),
     seen_at
   FROM plan_accounts ORDER BY seen_at;
-  INSERT OR IGNORE INTO accounts
+  INSERT OR IGNORE INTO accounts (id, client, starting_weights, learnt, seen_at)
   SELECT 'claude', 'claude', ${STARTING_WEIGHTS}, NULL,
     (SELECT CAST(meters ->> 'readAt' AS INTEGER) FROM plan_meters WHERE NOT EXISTS (SELECT 1 FROM plan_accounts))
   WHERE EXISTS (SELECT 1 FROM calls) OR EXISTS (SELECT 1 FROM plan_meters);
