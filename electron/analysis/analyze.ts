@@ -1,20 +1,14 @@
 // What a set of transcripts cost, and what each strategy would have saved on them.
-import { availableParallelism } from 'node:os';
-import { type Analysis, type AnalysisProgress, ESTIMATE_NOTE, type FileNote } from '../../shared/api/analysis.ts';
+import { type Analysis, ESTIMATE_NOTE, type Figures, type FileNote } from '../../shared/api/analysis.ts';
 import { namedLimits } from '../../shared/api/named-limits.ts';
-import { findTranscripts } from '../clients/claude/transcripts/find.ts';
-import type { PastPrompt } from '../accounting/forecasts/learning.ts';
+import { type PastPrompt, REMEMBERED_PROMPTS } from '../accounting/forecasts/learning.ts';
 import { UserError } from '../base/user-error.ts';
-import type { Method } from './method.ts';
-import { measureInOrder } from './pool.ts';
-import { RunningTotals } from './totals.ts';
-
-export interface AnalysisOptions {
-  onProgress?: (progress: AnalysisProgress) => void;
-  signal?: AbortSignal;
-  /** Cores to leave to other work, where there are enough. */
-  spareCores?: number;
-}
+import { figuresOf, type Spent, spentIn } from './figures.ts';
+import { costModelsOf, type Method } from './use/method.ts';
+import { unpricedModelsOf } from './use/pricing.ts';
+import { type SurveyOptions, survey } from './survey.ts';
+import type { RecordedUse } from './use/transcript-use.ts';
+import { isMain, startOf } from './use/use.ts';
 
 export interface AnalysisResult {
   analysis: Analysis;
@@ -22,51 +16,79 @@ export interface AnalysisResult {
   prompts: PastPrompt[];
 }
 
-/** Each holds one transcript in memory. */
-const MOST_THREADS = 4;
+type Session = Omit<Analysis['sessions'][number], keyof Figures> & { spent: Spent[] };
+
 const MOST_REASONS_IN_A_MESSAGE = 10;
 
 /** Rejects with a `UserError` where no file holds a call. */
 export async function analyze(
   paths: readonly string[],
   method: Method,
-  options: AnalysisOptions = {},
+  options: Omit<SurveyOptions, 'method' | 'known'> = {},
 ): Promise<AnalysisResult> {
-  const { onProgress, signal, spareCores = 0 } = options;
-  const { files, skipped } = await findTranscripts(paths);
-  const threads = Math.min(MOST_THREADS, Math.max(1, availableParallelism() - spareCores));
-  const totalBytes = files.reduce((total, { bytes }) => total + bytes, 0) || 1;
-  const running = new RunningTotals(method.strategies);
-  const warnings: FileNote[] = [];
-  let progress = { files: 0, totalFiles: files.length, share: 0 };
-  let filesRead = 0;
+  const sessions = new Map<string, Session>();
+  const unpricedModels = new Set<string>();
+  const costs = costModelsOf(method).usd;
+  let prompts: PastPrompt[] = [];
 
-  onProgress?.(progress);
-  for await (const [{ path, bytes }, measured] of measureInOrder(files, method, threads, signal)) {
-    if ('whySkipped' in measured) skipped.push({ path, reason: measured.whySkipped });
-    else {
-      filesRead++;
-      for (const reason of measured.warnings) warnings.push({ path, reason });
-      for (const conversation of measured.conversations) running.add(conversation);
+  function take(conversation: RecordedUse): void {
+    sessions.set(conversation.sessionId, sessionWith(conversation, sessions.get(conversation.sessionId), method));
+    for (const call of conversation.calls) {
+      for (const model of unpricedModelsOf(call, costs)) unpricedModels.add(model);
+      if (call.replayed?.lesson) prompts.push(call.replayed.lesson);
     }
-    progress = { ...progress, files: progress.files + 1, share: Math.min(1, progress.share + bytes / totalBytes) };
-    onProgress?.(progress);
+    if (prompts.length > 1.25 * REMEMBERED_PROMPTS) prompts = newestOf(prompts);
   }
 
-  const totals = running.totals();
-  if (totals.total.calls === 0) throw nothingFound(paths, skipped);
-  const { limits } = method.plan;
-  const unit = { currency: method.policy.currency, limits, ...namedLimits(limits) };
+  const { filesRead, skipped, warnings } = await survey(paths, take, { ...options, method });
+  if (sessions.size === 0) throw nothingFound(paths, skipped);
   const analysis = {
     note: ESTIMATE_NOTE,
-    ...unit,
+    currency: method.policy.currency,
+    limits: method.plan.limits,
+    ...namedLimits(method.plan.limits),
     strategies: [...method.strategies],
     filesRead,
-    ...totals,
+    ...tablesOf([...sessions.values()], method),
+    unpricedModels: [...unpricedModels].sort(),
     skipped,
     warnings,
   };
-  return { analysis, prompts: running.newestPrompts() };
+  return { analysis, prompts: newestOf(prompts) };
+}
+
+function sessionWith(conversation: RecordedUse, known: Session | undefined, method: Method): Session {
+  const { sessionId: id, project, calls } = conversation;
+  const typed = isMain(conversation) ? calls.find(({ replayed }) => replayed?.prompt) : undefined;
+  return {
+    id,
+    // A subagent may work in a folder of its own.
+    project: isMain(conversation) ? (project ?? known?.project ?? null) : (known?.project ?? project),
+    firstPrompt: known?.firstPrompt ?? typed?.replayed?.prompt ?? null,
+    startedAt: Math.min(known?.startedAt ?? Infinity, startOf(conversation)),
+    spent: [...(known?.spent ?? []), spentIn(conversation, method)],
+  };
+}
+
+function tablesOf(sessions: readonly Session[], method: Method): Pick<Analysis, 'total' | 'projects' | 'sessions'> {
+  const figuresIn = (some: readonly Session[]): Figures =>
+    figuresOf(
+      some.flatMap(({ spent }) => spent),
+      method,
+    );
+  const dearestFirst = (a: Figures, b: Figures): number => b.amounts.cost - a.amounts.cost;
+  return {
+    total: figuresIn(sessions),
+    projects: [...Map.groupBy(sessions, ({ project }) => project)]
+      .map(([project, own]) => ({ project, sessions: own.length, ...figuresIn(own) }))
+      .sort(dearestFirst),
+    sessions: sessions.map(({ spent, ...session }) => ({ ...session, ...figuresOf(spent, method) })).sort(dearestFirst),
+  };
+}
+
+/** As many as the predictor remembers. */
+function newestOf(prompts: readonly PastPrompt[]): PastPrompt[] {
+  return prompts.toSorted((a, b) => a.at - b.at).slice(-REMEMBERED_PROMPTS);
 }
 
 function nothingFound(paths: readonly string[], skipped: readonly FileNote[]): UserError {

@@ -3,7 +3,7 @@ import type { AnalysisRun, Report } from '../../shared/api/analysis.ts';
 import type { PastPrompt } from '../accounting/forecasts/learning.ts';
 import { messageOf } from '../base/user-error.ts';
 import { analyze } from './analyze.ts';
-import type { Method } from './method.ts';
+import type { Method } from './use/method.ts';
 
 export interface AnalysisHost {
   now(): number;

@@ -1,84 +1,85 @@
-import { type Amounts, ANALYZED_STRATEGIES, type Figures, type Spending } from '../../shared/api/analysis.ts';
-import { addUsage, NO_USAGE, promptTokens } from '../../shared/usage.ts';
-import type { TranscriptCall } from '../clients/claude/transcripts/thread.ts';
-import type { CostModel } from '../core/cost/cost-model.ts';
-import { priceCall } from '../core/cost/costs.ts';
-import { splitCost } from '../core/cost/prices.ts';
-import type { Policy } from '../core/strategy/policy.ts';
+// The figures of an analysis: the totals of its calls, with what the cache misses cost and what each way would have saved.
+import type { Amounts, Figures, Spending } from '../../shared/api/analysis.ts';
+import type { Totals } from '../../shared/api/totals.ts';
+import { sum } from '../core/predictor/statistics.ts';
+import { addTallies, type Tally, tallyOf } from '../core/report/tally.ts';
+import { totalsOf } from '../core/report/totals.ts';
+import { costModelsOf, type Method } from './use/method.ts';
+import { costOfCalls, costOfPart } from './use/pricing.ts';
+import type { Cost, Way } from './use/replayed.ts';
+import { missedBy } from './use/rewrites.ts';
+import type { RecordedUse } from './use/transcript-use.ts';
+import { isMain } from './use/use.ts';
 
-const NO_SPENDING: Readonly<Spending> = { reads: 0, rewrites: 0, writes: 0, output: 0 };
-
-export const NO_FIGURES: Readonly<Figures> = {
-  calls: 0,
-  unpricedCalls: 0,
-  tokens: NO_USAGE,
-  costUsd: 0,
-  subagentUsd: 0,
-  spending: NO_SPENDING,
-  savedUsd: {},
-  amounts: { cost: 0, subagents: 0, spending: NO_SPENDING, saved: {}, savedViaMod: 0 },
-};
-
-function addSpending(a: Spending, b: Spending): Spending {
-  const part = (name: keyof Spending): number => a[name] + b[name];
-  return { reads: part('reads'), rewrites: part('rewrites'), writes: part('writes'), output: part('output') };
+/** All that is kept of a conversation once it has been read. */
+export interface Spent {
+  isMain: boolean;
+  tally: Tally;
+  missed: Cost;
+  saved: Partial<Record<Way, Cost>>;
 }
 
-function addSavings(a: Amounts['saved'], b: Amounts['saved']): Amounts['saved'] {
-  const replayed = ANALYZED_STRATEGIES.filter((strategy) => strategy in a || strategy in b);
-  return Object.fromEntries(replayed.map((name) => [name, (a[name] ?? 0) + (b[name] ?? 0)]));
-}
-
-export function addFigures(a: Figures, b: Figures): Figures {
+export function spentIn(conversation: RecordedUse, method: Method): Spent {
+  const { calls } = conversation;
+  const costs = costModelsOf(method);
+  const inBothUnits = (amount: (unit: keyof Cost) => number): Cost => ({
+    usd: amount('usd'),
+    amount: amount('amount'),
+  });
+  const replayCost = (way: Way, unit: keyof Cost): number =>
+    sum(calls.map(({ replayed }) => replayed?.costs[way]?.[unit] ?? 0));
+  const paid = inBothUnits((unit) => costOfCalls(calls, costs[unit]));
+  // A replay's costs are estimates, and the recorded ones are not. So a way is credited with a share of what was really
+  // paid: the share by which its replay is cheaper than a direct one.
+  const savedBy = (way: Way): Cost =>
+    inBothUnits((unit) => {
+      const [direct, cost] = [replayCost('off', unit), replayCost(way, unit)];
+      return direct > 0 && cost > 0 ? (1 - cost / direct) * paid[unit] : 0;
+    });
   return {
-    calls: a.calls + b.calls,
-    unpricedCalls: a.unpricedCalls + b.unpricedCalls,
-    tokens: addUsage(a.tokens, b.tokens),
-    costUsd: a.costUsd + b.costUsd,
-    subagentUsd: a.subagentUsd + b.subagentUsd,
-    spending: addSpending(a.spending, b.spending),
-    savedUsd: addSavings(a.savedUsd, b.savedUsd),
-    amounts: {
-      cost: a.amounts.cost + b.amounts.cost,
-      subagents: a.amounts.subagents + b.amounts.subagents,
-      spending: addSpending(a.amounts.spending, b.amounts.spending),
-      saved: addSavings(a.amounts.saved, b.amounts.saved),
-      savedViaMod: a.amounts.savedViaMod + b.amounts.savedViaMod,
-    },
+    isMain: isMain(conversation),
+    tally: addTallies(calls.map((call) => tallyOf(call, method.policy.prices, method.plan.weights.write))),
+    missed: inBothUnits((unit) => sum(calls.map((call) => costOfPart(call, missedBy(call), costs[unit])))),
+    saved: Object.fromEntries([...method.strategies, 'mod' as const].map((way) => [way, savedBy(way)])),
   };
 }
 
-/** From its recorded usage, so with no saving yet. */
-export function figuresOfCall(
-  call: TranscriptCall,
-  previous: TranscriptCall | undefined,
-  prices: Policy['prices'],
-  costModel: CostModel,
-): Figures {
-  const { usage, extraUsage } = call;
-  const tokens = extraUsage.reduce((total, extra) => addUsage(total, extra.usage), usage);
-  const costs = priceCall({ ...call, estimates: { direct: usage, compressed: usage, cached: usage } }, prices);
-  if (!costs) return { ...NO_FIGURES, calls: 1, unpricedCalls: 1, tokens };
-  const resent = shareSentBefore(call, previous);
-  const spendingOf = ({ reads, writes, output }: typeof costs.split, factor = 1): Spending => ({
-    reads: reads * factor,
-    rewrites: writes * resent * factor,
-    writes: writes * (1 - resent) * factor,
-    output: output * factor,
-  });
-  const parts = [call, ...extraUsage].flatMap((part) => {
-    const price = costModel.priceOf(part.model, promptTokens(part.usage));
-    return price ? spendingOf(splitCost(part.usage, price), call.priceFactor) : [];
-  });
-  const spending = costModel.currency === 'list' ? spendingOf(costs.split) : parts.reduce(addSpending);
-  const cost = Object.values(spending).reduce((sum, part) => sum + part, 0);
-  const amounts = { ...NO_FIGURES.amounts, cost, spending };
-  return { ...NO_FIGURES, calls: 1, tokens, costUsd: costs.costUsd, spending: spendingOf(costs.split), amounts };
-}
+export function figuresOf(spent: readonly Spent[], { policy, plan, strategies }: Method): Figures {
+  const isPlan = policy.currency === 'plan';
+  const totalsIn = (some: readonly Spent[]): Totals =>
+    totalsOf([{ tally: addTallies(some.map(({ tally }) => tally)), plan: isPlan ? plan : undefined }]);
+  const [all, subagents] = [totalsIn(spent), totalsIn(spent.filter((each) => !each.isMain))];
 
-/** Of the tokens that this call did not read from the cache, those that the call before had already sent. */
-function shareSentBefore({ usage, fresh }: TranscriptCall, previous: TranscriptCall | undefined): number {
-  const uncached = promptTokens(usage) - usage.cacheRead;
-  if (!previous || fresh || uncached === 0) return 0;
-  return Math.min(1, Math.max(0, promptTokens(previous.usage) - usage.cacheRead) / uncached);
+  const amountsIn = (unit: keyof Cost): Amounts => {
+    const asUse = isPlan && unit === 'amount';
+    const savedBy = (way: Way): number => sum(spent.map(({ saved }) => saved[way]?.[unit] ?? 0));
+    const part = (name: keyof Totals['split']): number =>
+      asUse ? all.plan.use * all.plan.splitShares[name] : all.split[name];
+    const rewrites = sum(spent.map(({ missed }) => missed[unit]));
+    const spending: Spending = {
+      reads: part('reads'),
+      rewrites,
+      writes: part('writes') - rewrites,
+      output: part('output'),
+    };
+    return {
+      cost: asUse ? all.plan.use : all.costUsd,
+      subagents: asUse ? subagents.plan.use : subagents.costUsd,
+      spending,
+      saved: Object.fromEntries(strategies.map((strategy) => [strategy, savedBy(strategy)])),
+      savedViaMod: savedBy('mod'),
+    };
+  };
+
+  const dollars = amountsIn('usd');
+  return {
+    calls: all.calls,
+    unpricedCalls: all.unpricedCalls,
+    tokens: all.usage,
+    costUsd: dollars.cost,
+    subagentUsd: dollars.subagents,
+    spending: dollars.spending,
+    savedUsd: dollars.saved,
+    amounts: amountsIn('amount'),
+  };
 }

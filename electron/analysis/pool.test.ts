@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { throwawayFolder } from '../../test/support/folders.ts';
 import { isRunning } from '../../test/support/processes.ts';
-import { runInOrder } from './pool.ts';
+import { readInOrder } from './pool.ts';
 
 const row = (content) => `${JSON.stringify({ type: 'user', message: { role: 'user', content } })}\n`;
 
@@ -11,7 +11,7 @@ const reasonsIn = (results) => Array.fromAsync(results, ([, result]) => result.w
 
 function survey(folder, names, { signal, heapMb }) {
   const files = names.map((name) => ({ path: join(folder, name) }));
-  return runInOrder(files, { name: 'survey', heapMb }, 1, signal);
+  return readInOrder(files, { heapMb }, 1, signal);
 }
 
 /** A survey that has read one file. The next is a pipe with no writer, at which its process waits. */

@@ -2,9 +2,9 @@
 import { totalmem } from 'node:os';
 import { Tinypool } from 'tinypool';
 import { workerPath } from '../install/installation.ts';
-import type { MeasuredFile } from './measure.ts';
-import type { Method } from './method.ts';
-import type { Skipped, Task } from './process.ts';
+import type { Method } from './use/method.ts';
+import type { Task } from './process.ts';
+import type { FileUse } from './use/transcript-use.ts';
 
 /** How far other processes may run ahead of a slow file. It bounds the results that wait in memory. */
 const MOST_FILES_AHEAD = 32;
@@ -15,22 +15,13 @@ const MOST_PROCESSES = Math.max(1, Math.floor(totalmem() / 2 / (HEAP_MB * 2 ** 2
 /** Tinypool's words for a process that crashed or was killed. */
 const PROCESS_ENDED = 'Worker exited unexpectedly';
 
-export function measureInOrder<File extends { path: string }>(
+/** Each file's rows, in the order given. With a method, its conversations are replayed too. */
+export async function* readInOrder<File extends { path: string }>(
   files: readonly File[],
-  method: Method,
+  { method, heapMb = HEAP_MB }: { method?: Method; heapMb?: number },
   threads: number,
   signal: AbortSignal | undefined,
-): AsyncGenerator<[File, MeasuredFile]> {
-  return runInOrder<File, MeasuredFile>(files, { name: 'measure', method }, threads, signal);
-}
-
-/** Each file's result, in the order given. The job's `name` is that of a function in worker.ts. */
-export async function* runInOrder<File extends { path: string }, Result>(
-  files: readonly File[],
-  { name, method, heapMb = HEAP_MB }: { name: string; method?: Method; heapMb?: number },
-  threads: number,
-  signal: AbortSignal | undefined,
-): AsyncGenerator<[File, Result | Skipped]> {
+): AsyncGenerator<[File, FileUse]> {
   signal?.throwIfAborted();
   if (files.length === 0) return;
   // The pool replaces a process that ended only to keep its minimum.
@@ -50,11 +41,11 @@ export async function* runInOrder<File extends { path: string }, Result>(
   pool.on('error', close);
   signal?.addEventListener('abort', close);
 
-  async function run(file: File): Promise<[File, Result | Skipped]> {
+  async function run(file: File): Promise<[File, FileUse]> {
     try {
       signal?.throwIfAborted();
-      const task: Task = { name, input: { path: file.path, method }, heapMb };
-      return [file, (await pool.run(task)) as Result | Skipped];
+      const task: Task = { input: { path: file.path, method }, heapMb };
+      return [file, (await pool.run(task)) as FileUse];
     } catch (error) {
       // An error from another process arrives as a plain object.
       const { message } = error as { message?: string };
@@ -63,7 +54,7 @@ export async function* runInOrder<File extends { path: string }, Result>(
     }
   }
 
-  const pending: Promise<[File, Result | Skipped]>[] = [];
+  const pending: Promise<[File, FileUse]>[] = [];
   try {
     for (const file of files) {
       const result = run(file);

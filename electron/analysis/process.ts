@@ -3,16 +3,11 @@
 import { Tinypool } from 'tinypool';
 import { codeOf } from '../base/user-error.ts';
 import { workerPath } from '../install/installation.ts';
+import type { FileUse } from './use/transcript-use.ts';
 
 export interface Task {
-  /** That of a function in worker.ts. */
-  name: string;
   input: object;
   heapMb: number;
-}
-
-export interface Skipped {
-  whySkipped: string;
 }
 
 /** Left to itself, V8 lets garbage pile up to several times a transcript's size. */
@@ -22,7 +17,7 @@ let thread: Tinypool | undefined;
 
 process.once('disconnect', () => process.kill(process.pid, 'SIGKILL'));
 
-export default async function runTask({ name, input, heapMb }: Task): Promise<unknown> {
+export default async function runTask({ input, heapMb }: Task): Promise<unknown> {
   // The pool replaces a thread that ran out of memory only to keep its minimum.
   thread ??= new Tinypool({
     filename: workerPath('analysis-worker'),
@@ -31,9 +26,9 @@ export default async function runTask({ name, input, heapMb }: Task): Promise<un
     resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB, maxOldGenerationSizeMb: heapMb },
   });
   try {
-    return await thread.run(input, { name });
+    return await thread.run(input);
   } catch (error) {
     if (codeOf(error) !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
-    return { whySkipped: 'it needs too much memory' } satisfies Skipped;
+    return { whySkipped: 'it needs too much memory' } satisfies FileUse;
   }
 }

@@ -1,12 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { ADVICE_IDS, type AdviceId } from '../../shared/api/advice.ts';
 import { type Consultation, consult } from '../analysis/advice/advise.ts';
-import { TranscriptSurvey } from '../analysis/advice/gather.ts';
 import { misuse, UserError } from '../base/user-error.ts';
 import { claudeConfigDir, settingsFileOf } from '../clients/claude/locations.ts';
 import { applyAdvice, readApplied, undoAdvice } from '../clients/claude/settings/applied.ts';
 import type { Currency } from '../../shared/plan.ts';
-import { readCostModel } from '../store/plans.ts';
+import { readCostModel, readCurrency } from '../accounting/payment.ts';
 import { withReader } from '../store/reader.ts';
 import { describeChange, describeReport } from './advise/text.ts';
 import { confirm, yesOption } from './support/confirm.ts';
@@ -61,8 +60,7 @@ async function consultOn(paths: string[], { dataDir, project, currency }: Option
     consult({
       env: process.env,
       ledger,
-      survey: new TranscriptSurvey(),
-      costs: ledger.read((db) => readCostModel(db, currency)),
+      costs: ledger.read((db) => readCostModel(db, currency ?? readCurrency(db, process.env))),
       now: Date.now(),
       project: project ?? null,
       paths: paths.length > 0 ? paths : undefined,

@@ -17,7 +17,7 @@ import { ownTranscripts } from '../clients/claude/transcripts/find.ts';
 import { readOnce } from '../store/reader.ts';
 import { seedPrompts } from '../accounting/forecasts/learning.ts';
 import { readCurrency } from '../accounting/payment.ts';
-import { readMethod } from '../analysis/method.ts';
+import { readMethod } from '../analysis/use/method.ts';
 import { withStore } from '../store/store.ts';
 import { currencyOption, dataDirOption, jsonOption, printJson, wholeNumber } from './support/options.ts';
 import { type Column, formatTable, plainText } from './support/table.ts';

@@ -1,14 +1,12 @@
 // What has been learnt of each account's plan.
 import type { Currency, KnownPlan, PlanEstimate } from '../../shared/plan.ts';
-import { type CostModel, listPrices } from '../core/cost/cost-model.ts';
 import { limitSizes } from '../core/cost/limit-sizes.ts';
 import { type KeptMeter, learningMeter, SAME_WINDOW_MS } from '../core/cost/meters.ts';
-import { planCosts, type Unweighted } from '../core/cost/plan.ts';
+import type { Unweighted } from '../core/cost/plan.ts';
 import { type LearntWeights, learnWeights } from '../core/cost/plan-learner.ts';
 import { type MeteredWindow, meteredWindowOf, type Readings, readingsAfter } from '../core/cost/plan-window.ts';
-import { latestAccountId, readAccount, type StoredAccount } from './accounts.ts';
+import { readAccount, type StoredAccount } from './accounts.ts';
 import { readKeptMeters } from './meters.ts';
-import { readOwnPrices } from './prices.ts';
 import { readSettings } from './settings.ts';
 import type { Db } from './store.ts';
 
@@ -74,16 +72,6 @@ export function readKnownCurrency(db: Db): Currency | undefined {
   const { currency } = readSettings(db);
   if (currency !== 'auto') return currency;
   return db.prepare<{ currency: Currency }>('SELECT currency FROM calls ORDER BY id DESC LIMIT 1').get()?.currency;
-}
-
-/** For advice. Before any account is stored, a plan has Claude's public weights. */
-export function readCostModel(db: Db, currency = readKnownCurrency(db)): CostModel {
-  if (currency !== 'plan') return listPrices(readOwnPrices(db));
-  const id = latestAccountId(db);
-  const { weights, limits } = id
-    ? planFinder(db)(id)
-    : { weights: { read: 0.011, write: 1.25, output: 5 }, limits: [] };
-  return planCosts(weights, readOwnPrices(db), limits);
 }
 
 /** Adds a call on the plan to the open window. Of the account's `meters`, its reply carried those in `read`. */

@@ -64,6 +64,43 @@ test('a fork counts only its own calls, a copy none, and a subagent with its ses
   expect(projects).toMatchObject([{ project: '/work/shop', sessions: 2, calls: 9 }]);
 });
 
+const FAULTY_USAGE = {
+  zeroed: (usage) => Object.fromEntries(Object.keys(usage).map((name) => [name, 0])),
+  missing: () => undefined,
+  changed: (usage) => ({ ...usage, input_tokens: 999 }),
+};
+
+test.each([
+  ['zeroed', 'after', 'its records'],
+  ['zeroed', 'before', 'new records'],
+  ['missing', 'before', 'its records'],
+  ['changed', 'after', 'new records'],
+])(
+  'a reply counts once where a fork has its usage %s, is read %s its parent, and has %s',
+  async (fault, order, ids) => {
+    // With new records, only a message id as long as the API's own can tell.
+    const writer = new TranscriptWriter({ sessionId: ids === 'new records' ? 'a-parent-with-a-long-id' : 'p' });
+    const parent = writer.prompt('First', 3).text();
+    const inherited = writer.records.slice();
+    const whole = writer.fork('fork').prompt('Second', 2).text();
+    for (const record of inherited) {
+      if (record.message.usage) record.message.usage = FAULTY_USAGE[fault](record.message.usage);
+      if (ids === 'new records') record.uuid += '-copy';
+    }
+    const texts = order === 'after' ? [parent, writer.text()] : [writer.text(), parent];
+    const { total, warnings } = await analysisOf({ '1.jsonl': texts[0], '2.jsonl': texts[1] }, []);
+    const expected = (await analysisOf({ 'whole.jsonl': whole }, [])).total;
+    expect([total.calls, total.tokens, warnings]).toEqual([5, expected.tokens, []]);
+  },
+);
+
+test('token counts that cannot be read do not pass for free calls', async () => {
+  const text = new TranscriptWriter().prompt('Go', 3).text();
+  const { total, warnings } = await analysisOf({ 'a.jsonl': text.replace(/(_tokens":)(\d+)/g, '$1"$2"') }, []);
+  expect(total.calls).toBe(3);
+  expect(warnings).toMatchObject([{ reason: 'no token counts can be read for 3 calls, so the cost is too low' }]);
+});
+
 test('a call nested too deeply to replay still counts, and the other files are not harmed', async () => {
   const text = new TranscriptWriter()
     .prompt('Go', 2)

@@ -12,16 +12,18 @@ import type { CostModel } from '../../core/cost/cost-model.ts';
 import { sum } from '../../core/predictor/statistics.ts';
 import type { Reader } from '../../store/reader.ts';
 import { breakDown } from './breakdown.ts';
-import { type Gathered, mergeUse, readLedgerUse, recentUse, type TranscriptSurvey } from './gather.ts';
 import { type Ranked, RULES, rank } from './rank.ts';
-import { costOfAll } from './repricing.ts';
 import { ENOUGH, isEnough, listed } from './rule.ts';
+import { mergeUse, readLedgerUse, recentUse } from '../use/ledger-use.ts';
+import { costOfAll, unpricedModelsOf } from '../use/pricing.ts';
+import { type FileNotes, type KnownFiles, survey } from '../survey.ts';
 import { callsIn, endOf, isMain, sessionsIn, startOf, type UsedConversation } from '../use/use.ts';
 
 export interface Inquiry {
   env: Environment;
   ledger: Reader;
-  survey: TranscriptSurvey;
+  /** The transcripts that an earlier inquiry read. */
+  known?: KnownFiles;
   costs: CostModel;
   now: number;
   /** Only its work counts, and changes go into its settings. */
@@ -86,10 +88,16 @@ export async function consult(inquiry: Inquiry): Promise<Consultation> {
   };
 }
 
-async function gather({ env, ledger, survey, now, paths, signal }: Inquiry): Promise<Gathered> {
-  if (paths) return survey.read(paths, signal);
-  const written = await survey.read([ownTranscripts(env)].filter(existsSync), signal);
-  return { ...written, conversations: mergeUse(written.conversations, await readLedgerUse(ledger, now)) };
+async function gather(inquiry: Inquiry): Promise<FileNotes & { conversations: UsedConversation[] }> {
+  const { env, ledger, known, now, paths, signal } = inquiry;
+  const written: UsedConversation[] = [];
+  const folders = paths ?? [ownTranscripts(env)].filter(existsSync);
+  const notes = await survey(folders, (conversation) => void written.push(conversation), {
+    known,
+    signal,
+    spareCores: 1,
+  });
+  return { ...notes, conversations: paths ? written : mergeUse(written, await readLedgerUse(ledger, now)) };
 }
 
 /** A subagent may work in another folder, and belongs to its session's project. */
@@ -111,11 +119,15 @@ function verdictOn(recent: readonly UsedConversation[], pieces: number, together
 function basisOf(recent: readonly UsedConversation[], costs: CostModel): string {
   if (recent.length === 0) return 'No Claude Code session was found.';
   const since = localDay(recent.reduce((first, each) => Math.min(first, startOf(each)), Infinity));
-  const models = new Set(recent.flatMap(({ calls }) => calls.map(({ model }) => model)));
-  const unpriced = [...models].filter((model) => !costs.priceOf(model, 0));
+  const calls = recent.flatMap((each) => each.calls);
+  const unpriced = calls.flatMap((call) => unpricedModelsOf(call, costs));
   const gap = unpriced.length > 0 ? ` No price is known for ${listed(unpriced)}: add one with \`plateau price\`.` : '';
   const work = `${formatCount(sessionsIn(recent), 'session')} with ${formatCount(callsIn(recent), 'call')}`;
-  return `${work} since ${since} cost ${costs.describe(costOfAll(recent, costs))}.${gap}`;
+  const cost = costs.describe(costOfAll(recent, costs));
+  if (calls.every(({ currency = costs.currency }) => currency === costs.currency))
+    return `${work} since ${since} cost ${cost}.${gap}`;
+  const way = costs.currency === 'plan' ? 'on this plan' : 'on an API key';
+  return `${work} since ${since} would have cost ${cost}, had all been ${way}.${gap}`;
 }
 
 function appliedWithEffects(env: Environment, recent: readonly UsedConversation[], costs: CostModel): AppliedAdvice[] {

@@ -1,9 +1,10 @@
-// Where the use went. Every token is in exactly one part.
+// Where the use went. Every token is in exactly one part, and the cache misses add up to those of an analysis.
 import { PREAMBLE_KINDS, type UseBreakdown } from '../../../shared/api/advice.ts';
 import { NO_USAGE, promptTokens, type Usage } from '../../../shared/usage.ts';
 import type { CostModel } from '../../core/cost/cost-model.ts';
 import { sum } from '../../core/predictor/statistics.ts';
-import { costOfCall, costOfPart, type Rewrite, rewritesIn, splitPrompt } from './repricing.ts';
+import { costOfCall, costOfPart, splitPrompt } from '../use/pricing.ts';
+import { isMiss, missedBy } from '../use/rewrites.ts';
 import { charactersIn, isMain, preambleTokens, type UsedCall, type UsedConversation } from '../use/use.ts';
 
 const LABELS = {
@@ -12,13 +13,14 @@ const LABELS = {
   new: 'New prompts and tool results',
   output: 'Output',
   thinking: 'Thinking, estimated',
-  subagents: 'Subagents',
+  subagents: 'Subagents, apart from their cache misses',
   side: 'Side calls, such as titles and summaries',
-  pause: 'Cold resumes',
-  model: 'Cache breaks: a change of model',
-  compaction: 'Cache breaks: compaction',
-  checkpoint: "Cache breaks: Plateau's checkpoints",
-  other: 'Cache breaks: tools, effort or earlier messages changed',
+  pause: 'Cache misses: after a pause',
+  model: 'Cache misses: a change of model',
+  other: 'Cache misses: tools, effort or earlier messages changed',
+  'subagent-misses': 'Cache misses: in subagents',
+  compaction: 'A new history, after compaction',
+  checkpoint: "A new history, at Plateau's checkpoints",
 } as const;
 type PartId = keyof typeof LABELS;
 
@@ -34,12 +36,11 @@ export function breakDown(conversations: readonly UsedConversation[], costs: Cos
   const parts = new Map<PartId, number>();
   const items = new Map<string, ItemTotal>();
   for (const conversation of conversations) {
-    const rewrites = rewritesIn(conversation);
     const carried = { cost: 0, tokens: 0, calls: 0 };
     const characters = charactersIn(conversation.preamble);
     for (const call of conversation.calls) {
       const tokens = Math.min(promptTokens(call.usage), preambleTokens(conversation, characters, call.model));
-      for (const [id, cost] of partsOf(call, conversation, { tokens, rewrite: rewrites.get(call) }, costs)) {
+      for (const [id, cost] of partsOf(call, conversation, tokens, costs)) {
         parts.set(id, (parts.get(id) ?? 0) + cost);
         if (id !== 'preamble') continue;
         carried.cost += cost;
@@ -71,27 +72,32 @@ export function breakDown(conversations: readonly UsedConversation[], costs: Cos
   };
 }
 
-function partsOf(
-  call: UsedCall,
-  conversation: UsedConversation,
-  { tokens, rewrite }: { tokens: number; rewrite: Rewrite | undefined },
-  costs: CostModel,
-): [PartId, number][] {
-  if (call.kind !== 'turn') return [['side', costOfCall(call, costs)]];
-  if (!isMain(conversation)) return [['subagents', costOfCall(call, costs)]];
-  const cost = (usage: Usage): number => costOfPart(call, usage, costs);
-  const [preamble, rest] = splitPrompt(call.usage, tokens);
-  const [history, unread] = splitPrompt(rest, rest.cacheRead);
-  const [rewritten, added] = splitPrompt(unread, (rewrite?.sentBefore ?? 0) - tokens - rest.cacheRead);
-  const output = cost({ ...NO_USAGE, output: call.usage.output });
+/** `tokens` is the size of the preamble. */
+function partsOf(call: UsedCall, conversation: UsedConversation, tokens: number, costs: CostModel): [PartId, number][] {
+  const { usage, rewrite } = call;
+  const whole = costOfCall(call, costs);
+  if (call.kind !== 'turn') return [['side', whole]];
+  const cost = (part: Usage): number => costOfPart(call, part, costs);
+  const missed = cost(missedBy(call));
+  if (!isMain(conversation))
+    return [
+      ['subagents', whole - missed],
+      ['subagent-misses', missed],
+    ];
+  // The prompt runs from what was read from the cache, through what was written again, to what is new. The preamble lies
+  // at its start, and counts as such except where a miss made it be sent again.
+  const upTo = (end: number): number => cost(splitPrompt(usage, end)[0]);
+  const between = (start: number, end: number): number => (end > start ? upTo(end) - upTo(start) : 0);
+  const [read, sentBefore] = [usage.cacheRead, Math.max(usage.cacheRead, rewrite?.sentBefore ?? 0)];
+  const output = cost({ ...NO_USAGE, output: usage.output });
   const thinking = output * (conversation.thinkingShare ?? 0);
   return [
-    ['preamble', cost(preamble)],
-    ['history', cost(history)],
-    [rewrite?.cause ?? 'other', cost(rewritten)],
-    ['new', cost({ ...added, output: 0 })],
+    ['preamble', isMiss(call) ? upTo(Math.min(tokens, read)) + between(sentBefore, tokens) : upTo(tokens)],
+    ['history', between(tokens, read)],
+    [rewrite?.cause ?? 'other', isMiss(call) ? missed : between(Math.max(tokens, read), sentBefore)],
+    ['new', between(Math.max(tokens, sentBefore), Infinity)],
     ['output', output - thinking],
     ['thinking', thinking],
-    ['side', costOfCall(call, costs) - cost(call.usage)],
+    ['side', call.extraUsage.length > 0 || call.webSearches ? whole - cost(usage) : 0],
   ];
 }

@@ -6,7 +6,8 @@ import type { CostModel } from '../../core/cost/cost-model.ts';
 import { baseModelId, LISTED_MODELS } from '../../core/cost/prices.ts';
 import { CURRENT_MODELS, type Family, familyOf } from '../../core/predictor/models.ts';
 import { mean, sum } from '../../core/predictor/statistics.ts';
-import { costOfAll, costOfCall, costOfCalls, onModel, rewritesIn, splitPrompt } from './repricing.ts';
+import { costOfAll, costOfCalls, splitPrompt } from '../use/pricing.ts';
+import { onModel } from './on-model.ts';
 import { isEnough, listed, type Rule } from './rule.ts';
 import { isMain, sessionsIn, turnsOf, type UsedCall, type UsedConversation } from '../use/use.ts';
 
@@ -190,22 +191,22 @@ export const effort: Rule = {
 export const modelSwitches: Rule = {
   find({ recent, costs }) {
     const switching = recent
-      .map((each) => ({ ...each, switches: [...rewritesIn(each)].filter(([, { cause }]) => cause === 'model') }))
+      .map((each) => ({ ...each, switches: each.calls.filter(({ rewrite }) => rewrite?.cause === 'model') }))
       .filter(({ switches }) => switches.length > 0);
     if (!isEnough(switching)) return undefined;
-    const switches = new Map(switching.flatMap((each) => each.switches));
-    const cost = sum([...switches.keys()].map((call) => costOfCall(call, costs)));
+    const switches = switching.flatMap((each) => each.switches);
+    const cost = costOfCalls(switches, costs);
     return {
       title: 'Choose the model before a session starts',
       assumes: 'those sessions could have begun on the model that they changed to',
       evidence: [
-        `${formatCount(switches.size, 'change')} of model wrote a cached history again. Those calls cost ${costs.describe(cost)}.`,
+        `${formatCount(switches.length, 'change')} of model wrote a cached history again. Those calls cost ${costs.describe(cost)}.`,
       ],
       givesUp: 'Changing your mind in mid-session.',
       remedy: 'Change model at the start, after /clear, or after a pause in which the cache has expired anyway.',
       change: () => (call, recorded) => {
-        const rewrite = switches.get(recorded);
-        if (!rewrite) return call;
+        const { rewrite } = recorded;
+        if (rewrite?.cause !== 'model') return call;
         const cached = (rewrite.sentBefore / promptTokens(recorded.usage)) * promptTokens(call.usage);
         return { ...call, usage: { ...splitPrompt(call.usage, cached)[1], cacheRead: cached } };
       },

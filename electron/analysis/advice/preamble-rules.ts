@@ -3,7 +3,7 @@ import { formatCount, formatTokens } from '../../../shared/format.ts';
 import { type PreambleItem, serverOf } from '../../clients/claude/preamble.ts';
 import { levers, OPTIONAL_TOOLS } from '../../clients/claude/settings/levers.ts';
 import { rangeOf, sum } from '../../core/predictor/statistics.ts';
-import { splitPrompt } from './repricing.ts';
+import { splitPrompt } from '../use/pricing.ts';
 import { type Facts, type Finding, isEnough, listed, type Rule } from './rule.ts';
 import {
   callsIn,

@@ -4,8 +4,8 @@ import { ADVICE_IDS, type Advice, type AdviceId } from '../../../shared/api/advi
 import type { Entry } from '../../edits/format.ts';
 import { effort, model, modelSwitches, subagentModel, titleModel } from './model-rules.ts';
 import { instructions, skillListing, unusedMcp, unusedTools } from './preamble-rules.ts';
-import { costOfAll } from './repricing.ts';
 import type { Facts, Finding, Rule } from './rule.ts';
+import { costOfAll } from '../use/pricing.ts';
 import type { UsedConversation } from '../use/use.ts';
 
 export const RULES: Record<AdviceId, Rule> = {

@@ -1,42 +1,66 @@
-// One transcript as advice sees it. It runs in a thread of the pool.
-import { promptTokens } from '../../../shared/usage.ts';
+// The one pass over a Claude Code transcript, which turns it into rows. It is heavy work, and runs in the pool.
 import { READ_LIMITS, TranscriptError } from '../../clients/claude/transcripts/lines.ts';
 import { readTranscript, type TranscriptRecording } from '../../clients/claude/transcripts/read.ts';
 import type { TranscriptCall } from '../../clients/claude/transcripts/thread.ts';
 import { TraitsReader } from '../../clients/claude/transcripts/traits.ts';
+import { wasBilled } from '../../core/cost/costs.ts';
 import { blockTokens, initialScale } from '../../core/history/tokens.ts';
 import { isThinking } from '../../core/history/wire.ts';
 import { sum } from '../../core/predictor/statistics.ts';
+import type { Method } from './method.ts';
+import { type Replayed, replayedCalls } from './replayed.ts';
+import { withRewrites } from './rewrites.ts';
 import { sizedPreamble, type UsedCall, type UsedConversation } from './use.ts';
 
+export interface RecordedCall extends UsedCall {
+  /** A copy of this call in another file, as in a fork's, has one of these too. */
+  keys: string[];
+  replayed?: Replayed;
+}
+
 export interface RecordedUse extends UsedConversation {
-  /** A fork's file repeats the ids of the calls that it inherited. */
-  calls: (UsedCall & { id: string })[];
+  calls: RecordedCall[];
 }
 
 export type FileUse = { conversations: RecordedUse[]; warnings: string[] } | { whySkipped: string };
 
-export async function readUse(path: string): Promise<FileUse> {
+/** With a method, each conversation is replayed too. */
+export async function readUse(path: string, method?: Method): Promise<FileUse> {
   const traits = new TraitsReader();
   try {
     const { recordings, warnings } = await readTranscript(path, READ_LIMITS, (...seen) => traits.add(...seen));
-    return { conversations: recordings.map((recording) => useOf(recording, traits)), warnings };
+    const warn = (warning: string): void => void warnings.push(warning);
+    const conversations = recordings.map((each) => useOf(each, traits, method && replayedCalls(each, method, warn)));
+    return { conversations, warnings };
   } catch (error) {
     if (error instanceof TranscriptError) return { whySkipped: error.message };
     throw error;
   }
 }
 
-function useOf(recording: TranscriptRecording, reader: TraitsReader): RecordedUse {
+function useOf(recording: TranscriptRecording, reader: TraitsReader, replayed: Replayed[] | undefined): RecordedUse {
   const traits = reader.traitsOf(recording);
-  const calls = recording.calls.filter(({ usage }) => promptTokens(usage) + usage.output > 0);
+  const billed = recording.calls.filter(wasBilled);
+  const turns = recording.calls.map((call) => ({ ...call, kind: 'turn' as const }));
   return {
     ...recording,
     ...traits,
     ...sizedPreamble(traits, recording.calls[0]),
-    thinkingShare: sum(calls.map(thinkingTokens)) / (sum(calls.map(({ usage }) => usage.output)) || 1),
-    calls: calls.map(({ id, at, model, usage, extraUsage, priceFactor, fresh }) => {
-      return { id, at, model, usage, extraUsage, priceFactor, kind: 'turn', restart: fresh ? 'compaction' : null };
+    thinkingShare: sum(billed.map(thinkingTokens)) / (sum(billed.map(({ usage }) => usage.output)) || 1),
+    calls: withRewrites(turns, ({ fresh }) => (fresh ? 'compaction' : undefined)).map((call, index) => {
+      const { keys, at, kind, model, usage, extraUsage, priceFactor, webSearches, rewrite } = call;
+      return {
+        keys,
+        at,
+        kind,
+        model,
+        usage,
+        extraUsage,
+        priceFactor,
+        webSearches,
+        rewrite,
+        replayed: replayed?.[index],
+      };
     }),
   };
 }

@@ -1,12 +1,14 @@
-// A user's work as advice sees it, whether it came from transcripts or from the ledger: tokens and names, and no text.
+// A user's past work as every report on it sees it, from transcripts or from the ledger: tokens and names, and no text.
 import { type CallRecord, MAIN_CONVERSATION } from '../../../shared/calls.ts';
 import { promptTokens } from '../../../shared/usage.ts';
 import type { PreambleItem, Traits } from '../../clients/claude/preamble.ts';
 import { initialScale, tokensIn } from '../../core/history/tokens.ts';
+import type { UseRow } from '../../core/report/tally.ts';
+import type { Rewrite } from './rewrites.ts';
 
-export interface UsedCall extends Pick<CallRecord, 'at' | 'kind' | 'model' | 'usage' | 'extraUsage' | 'priceFactor'> {
-  /** The history was replaced on purpose: by the client's summary, or by Plateau. */
-  restart: 'compaction' | 'checkpoint' | null;
+/** Only the ledger knows what paid for a call. */
+export interface UsedCall extends UseRow, Partial<Pick<CallRecord, 'currency'>> {
+  rewrite?: Rewrite;
 }
 
 export interface UsedConversation extends Omit<Traits, 'openingTokens'> {

@@ -2,18 +2,18 @@ import { isDeepStrictEqual } from 'node:util';
 import { type AdviceId, adviceApi } from '../../../shared/api/advice.ts';
 import { ApiError } from '../../../shared/api/route.ts';
 import { type Consultation, consult } from '../../analysis/advice/advise.ts';
-import { TranscriptSurvey } from '../../analysis/advice/gather.ts';
+import type { KnownFiles } from '../../analysis/survey.ts';
 import { claudeConfigDir } from '../../clients/claude/locations.ts';
 import { applyAdvice, type PreviewedAdvice, undoAdvice } from '../../clients/claude/settings/applied.ts';
 import { outdatedPreview } from '../../edits/change.ts';
 import { trialApi } from '../../../shared/api/trial.ts';
 import { readTrial } from '../../analysis/trial/summary.ts';
-import { readCostModel } from '../../store/plans.ts';
+import { readCostModel, readCurrency } from '../../accounting/payment.ts';
 import type { ControlContext } from '../support/context.ts';
 import { type Handler, handle } from '../support/handler.ts';
 
 export function adviceRoutes({ store, events, env, now, status, stopping, onErase }: ControlContext): Handler[] {
-  const survey = new TranscriptSurvey();
+  const known: KnownFiles = new Map();
   const folders = { configDir: claudeConfigDir(env), dataDir: store.dataDir };
   /** By piece and project. One stays once it is applied, so that a second click cannot bring another change. */
   const previews = new Map<string, PreviewedAdvice>();
@@ -25,8 +25,8 @@ export function adviceRoutes({ store, events, env, now, status, stopping, onEras
   /** One at a time, so that the second finds the transcripts read. */
   function consultAnew(project: string | null): Promise<Consultation> {
     const done = last.then(async () => {
-      const costs = store.read(readCostModel);
-      const consultation = await consult({ env, ledger: store, survey, costs, now: now(), project, signal: stopping });
+      const costs = store.read((db) => readCostModel(db, readCurrency(db, env)));
+      const consultation = await consult({ env, ledger: store, known, costs, now: now(), project, signal: stopping });
       shown = { project, consultation };
       return consultation;
     });

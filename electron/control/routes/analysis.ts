@@ -10,7 +10,7 @@ import { BackgroundAnalysis } from '../../analysis/background.ts';
 import { ownTranscripts } from '../../clients/claude/transcripts/find.ts';
 import { seedPrompts } from '../../accounting/forecasts/learning.ts';
 import { readCurrency } from '../../accounting/payment.ts';
-import { type Method, readMethod } from '../../analysis/method.ts';
+import { type Method, readMethod } from '../../analysis/use/method.ts';
 import { readReport, storeReport } from '../../store/reports.ts';
 import type { Db } from '../../store/store.ts';
 import type { ControlContext } from '../support/context.ts';

@@ -4,12 +4,12 @@ import { type Block, isRecord } from '../../../core/history/wire.ts';
 import type { ReplySummary } from '../../../core/engine/ports.ts';
 import { billedUsage } from '../wire/reported-usage.ts';
 
-export type Bill = Pick<ReplySummary, 'extraUsage' | 'priceFactor'> & { usage: Usage };
+export type Bill = Pick<ReplySummary, 'extraUsage' | 'priceFactor' | 'webSearches'> & { usage: Usage };
 
 export type Entry =
   | { kind: 'user'; blocks: Block[]; isMeta: boolean; isSummary: boolean }
   | { kind: 'notice'; text: string; role: 'user' | 'system'; rendered: boolean }
-  | { kind: 'reply'; id: string; requestId: string; model: string; blocks: Block[]; bill: Bill }
+  | { kind: 'reply'; id: string; requestId: string; recordId: string; model: string; blocks: Block[]; bill: Bill }
   | { kind: 'compacted' };
 
 type Fields = Record<string, unknown>;
@@ -42,7 +42,11 @@ const CLIENT_MADE = '<synthetic>';
 function replyOf(message: Fields, record: Fields): Entry | undefined {
   const model = stringOr(message.model, stringOr(record.model, 'unknown'));
   if (model === CLIENT_MADE) return undefined;
-  const ids = { id: stringOr(message.id, ''), requestId: stringOr(record.requestId, '') };
+  const ids = {
+    id: stringOr(message.id, ''),
+    requestId: stringOr(record.requestId, ''),
+    recordId: stringOr(record.uuid, ''),
+  };
   const { usage, ...extras } = billedUsage([message.usage, record.usage].find(isRecord), model);
   const blocks = blocksIn(message.content).filter((block) => block.type !== 'tool_result');
   return { kind: 'reply', ...ids, model, blocks, bill: { usage: usage ?? NO_USAGE, ...extras } };

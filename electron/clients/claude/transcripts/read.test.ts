@@ -41,11 +41,6 @@ describe('a file as people save it', () => {
     expect(warnings).toEqual(['line 7 is half-written or not JSON']);
   });
 
-  test('token counts that are not numbers do not pass for free calls', async () => {
-    const { warnings } = await read(clean.replace(/(_tokens":)(\d+)/g, '$1"$2"'));
-    expect(warnings).toEqual(['no token counts can be read for 3 calls, so the cost is too low']);
-  });
-
   test('a cut gzip file gives the calls before the cut', async () => {
     const whole = gzipSync(new TranscriptWriter().prompt('Go', 60, 200).text());
     const { recordings, warnings } = await read(whole.subarray(0, whole.length / 2));
@@ -245,13 +240,12 @@ describe('a transcript from a relay or another tool', () => {
   ])('counts each call once with %s', async (_, change) => {
     expect(await usageOf(changed(change))).toEqual(await usageOf(changed(() => {})));
     const calls = [...(await callsOf(changed(change))), ...(await callsOf(changed(change, 'two', 5)))];
-    expect(new Set(calls.map(({ id }) => id)).size).toBe(8);
+    const keys = calls.flatMap((call) => call.keys);
+    expect([calls.length, new Set(keys).size]).toEqual([8, keys.length]);
   });
 
-  test.each([
-    [({ message }) => (message.usage = { prompt_tokens: 9 }), 'no token counts can be read for 4 calls'],
-    [(record) => delete record.message, 'a reply in an unknown form'],
-  ])('warns of what it cannot count: %#', async (change, warning) => {
-    expect((await read(changed(change).text())).warnings.join()).toContain(warning);
+  test('warns of a reply that it cannot count', async () => {
+    const { warnings } = await read(changed((record) => delete record.message).text());
+    expect(warnings.join()).toContain('a reply in an unknown form');
   });
 });

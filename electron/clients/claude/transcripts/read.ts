@@ -2,8 +2,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { MAIN_CONVERSATION } from '../../../../shared/calls.ts';
-import { formatCount } from '../../../../shared/format.ts';
-import { promptTokens } from '../../../../shared/usage.ts';
 import { isRecord } from '../../../core/history/wire.ts';
 import type { Recording } from './recording.ts';
 import { codeOf, messageOf } from '../../../base/user-error.ts';
@@ -104,9 +102,6 @@ class TranscriptReader {
     const recordings = [...this.#threads]
       .map(([conversationId, thread]) => ({ sessionId, conversationId, project: this.#project, calls: thread.calls() }))
       .filter(({ calls }) => calls.length > 0);
-    const uncounted = recordings.flatMap(({ calls }) => calls).filter(({ usage }) => promptTokens(usage) === 0).length;
-    if (uncounted > 0)
-      warnings.push(`no token counts can be read for ${formatCount(uncounted, 'call')}, so the cost is too low`);
     return { recordings, warnings: [...warnings, ...moreWarnings] };
   }
 

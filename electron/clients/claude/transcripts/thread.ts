@@ -6,8 +6,8 @@ import type { Bill, Entry } from './entries.ts';
 import { typedPrompt } from './prompts.ts';
 
 export interface TranscriptCall extends RecordedCall, Bill {
-  /** The same in every file that holds this call, as a fork's does for the calls that it inherited. */
-  id: string;
+  /** Every file that holds this call gives it one of these, as a fork's does for the calls that it inherited. */
+  keys: [string, ...string[]];
   /** What the user typed, where this call is the first to answer it. */
   prompt: string | null;
 }
@@ -19,8 +19,12 @@ interface Pending {
   fresh: boolean;
 }
 
-type Draft = Omit<TranscriptCall, 'input' | 'prompt' | 'fresh'> & { pending: Pending; requestId: string };
+type Draft = Omit<TranscriptCall, 'keys' | 'input' | 'prompt' | 'fresh'> &
+  Pick<Reply, 'id' | 'requestId' | 'recordId'> & { pending: Pending };
 type Reply = Entry & { kind: 'reply' };
+
+/** The API's message ids are random, and longer than this. A relay's may be a count, which every session starts anew. */
+const LEAST_RANDOM_ID = 20;
 
 const nothingPending = (fresh = false): Pending => ({ blocks: [], systemNotices: [], prompt: null, fresh });
 
@@ -45,13 +49,28 @@ export class Thread {
   /** Every call's input answers the previous reply's tool calls, and nothing else, whatever the file held. */
   calls(): TranscriptCall[] {
     let previous: Block[] = [];
-    return this.#drafts.map(({ pending, requestId: _requestId, ...call }) => {
-      const isUnique = call.id !== '' && this.#draftsById.get(call.id)?.length === 1;
-      const id = [call.id, promptTokens(call.usage), ...(isUnique ? [] : [call.at])].join(' ');
+    return this.#drafts.map((draft) => {
+      const { pending, id: _id, requestId: _requestId, recordId: _recordId, ...call } = draft;
       const input = inputOf(pending, pending.fresh ? [] : previous, call.model);
       previous = call.reply.every(isThinking) ? [...call.reply, { type: 'text', text: '(no reply)' }] : call.reply;
-      return { ...call, id, input, reply: previous, prompt: pending.prompt, fresh: pending.fresh };
+      return {
+        ...call,
+        keys: this.#keysOf(draft),
+        input,
+        reply: previous,
+        prompt: pending.prompt,
+        fresh: pending.fresh,
+      };
     });
+  }
+
+  /** One by its size, for a relay that repeats ids, and one by its ids alone, for a copy whose usage differs. */
+  #keysOf({ id, recordId, usage, at }: Draft): TranscriptCall['keys'] {
+    const isUnique = id !== '' && this.#draftsById.get(id)?.length === 1;
+    const time = isUnique ? [] : [at];
+    const bySize = [id, promptTokens(usage), ...time].join(' ');
+    if (isUnique && id.length >= LEAST_RANDOM_ID) return [bySize, id];
+    return recordId ? [bySize, [id, recordId, ...time].join('\n')] : [bySize];
   }
 
   #addUser({ blocks, isMeta, isSummary }: Entry & { kind: 'user' }, at: number): void {
@@ -86,18 +105,19 @@ export class Thread {
   }
 
   #addReply(reply: Reply, at: number): void {
-    const { id, requestId, model, blocks, bill } = reply;
+    const { id, requestId, recordId, model, blocks, bill } = reply;
     let draft = this.#draftContinuedBy(reply);
     this.#hasInputSinceReply = false;
     if (!draft) {
       this.#clock ||= at || 0;
-      draft = { id, requestId, at: this.#clock, model, reply: [], ...bill, pending: this.#pending };
+      draft = { id, requestId, recordId, at: this.#clock, model, reply: [], ...bill, pending: this.#pending };
       this.#drafts.push(draft);
       this.#draftsById.set(id, [...(this.#draftsById.get(id) ?? []).slice(-1), draft]);
       this.#pending = nothingPending();
     }
     draft.usage = largest(draft.usage, bill.usage);
     draft.priceFactor = Math.max(draft.priceFactor, bill.priceFactor);
+    draft.webSearches = bill.webSearches ?? draft.webSearches;
     if (bill.extraUsage.length > 0) draft.extraUsage = bill.extraUsage;
     for (const block of blocks) {
       if (block.type === 'thinking')
