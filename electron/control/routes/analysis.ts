@@ -1,6 +1,7 @@
 import { isAbsolute, join } from 'node:path';
 import {
   ANALYZED_STRATEGIES,
+  type AnalysisRun,
   type AnalysisStatus,
   analysisApi,
   USUAL_STRATEGIES,
@@ -40,7 +41,9 @@ export function analysisRoutes({ store, events, env, now, stopping, onErase }: C
     const stored = readReport(db);
     if (!stored) return null;
     const isStale = stored.basis !== basisOf(readMethod(db, [], stored.report.analysis.currency));
-    return { ...(analysis.report ?? stored.report), isStale };
+    // Only the stored one is ever shown, since deleting reaches that. The one in memory knows what is left to teach.
+    const { prompts, seeded } = analysis.report ?? stored.report;
+    return { ...stored.report, prompts, seeded, isStale };
   }
 
   function fullPath(typed: string): string {
@@ -52,7 +55,9 @@ export function analysisRoutes({ store, events, env, now, stopping, onErase }: C
   return [
     handle(analysisApi.status, () => {
       const report = store.read(lastReport);
-      return { folder: folder ?? report?.folder ?? ownTranscripts(env), run: analysis.run, report };
+      const finished: AnalysisRun = report ? { state: 'done', ...report } : { state: 'idle' };
+      const run = analysis.run.state === 'done' ? finished : analysis.run;
+      return { folder: folder ?? report?.folder ?? ownTranscripts(env), run, report };
     }),
     handle(analysisApi.start, (input) => {
       folder = input.folder === undefined ? ownTranscripts(env) : fullPath(input.folder);
