@@ -10,6 +10,7 @@ import type { Db } from './store.ts';
 const SESSION_TABLES = {
   calls: 'session_id',
   sums: 'session_id',
+  conversation_sums: 'session_id',
   billed_models: 'session_id',
   conversations: 'session_id',
   pins: 'session_id',

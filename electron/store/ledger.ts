@@ -9,7 +9,7 @@ import { planFinder } from './plans.ts';
 import { readOwnPrices } from './prices.ts';
 import { LIVE_MS } from './sessions.ts';
 import type { Db } from './store.ts';
-import { addToSums } from './sums.ts';
+import { addToSums, clearSums } from './sums.ts';
 
 const PROMPT_LENGTH = 300;
 
@@ -89,7 +89,7 @@ export function repriceNextSession(db: Db): boolean {
   if (!session) return false;
   const ownPrices = readOwnPrices(db);
   const planOf = planFinder(db);
-  db.prepare('DELETE FROM sums WHERE session_id = ?').run(session.id);
+  clearSums(db, session.id);
   for (const row of db.prepare<CallRow>('SELECT * FROM calls WHERE session_id = ?').all(session.id)) {
     const call = toPriceable(row);
     const tally = tallyOf(call, ownPrices, call.currency === 'plan' ? planOf(row.account).weights.write : undefined);

@@ -210,7 +210,7 @@ export function listConversations(db: Db, sessionId: string): Conversation[] {
     )
     .all({ sessionId });
   const sums = Map.groupBy(
-    readSums(db, { key: 'conversation_id', where: 'session_id = ?' }, sessionId),
+    readSums(db, { table: 'conversation_sums', key: 'conversation_id', where: 'session_id = ?' }, sessionId),
     ({ key }) => key,
   );
   const planOf = planFinder(db);

@@ -34,6 +34,15 @@ const SUMS: [column: string, ofCall: string][] = [
   ...use('would_save', 'would_save'),
 ];
 
+const sumsTable = (table: string, key: string[]): string => `
+  CREATE TABLE ${table} (
+    ${key.map((column) => `${column} TEXT NOT NULL`).join(', ')},
+    ${SUMS.map(([column]) => `${column} REAL NOT NULL`).join(', ')},
+    PRIMARY KEY (${key.join(', ')})
+  ) STRICT, WITHOUT ROWID;
+  INSERT INTO ${table} SELECT ${key.join(', ')}, ${SUMS.map(([, ofCall]) => `total(${ofCall})`).join(', ')}
+  FROM calls GROUP BY ${key.join(', ')};`;
+
 export const ACCOUNT_TABLES = `
   -- An id is a salted hash, or the client's own id for calls that name no account. The weights and what was learnt are JSON.
   CREATE TABLE accounts (
@@ -83,27 +92,17 @@ export const ACCOUNT_TABLES = `
   ALTER TABLE calls ADD COLUMN account TEXT NOT NULL DEFAULT 'claude';
   ALTER TABLE sessions ADD COLUMN client TEXT NOT NULL DEFAULT 'claude';
   ALTER TABLE sessions ADD COLUMN account TEXT;
-  UPDATE calls SET account = (SELECT id FROM last_account) WHERE currency = 'plan' OR login = 'subscription';
+  UPDATE calls SET account = (SELECT id FROM last_account)
+  WHERE (currency = 'plan' OR login = 'subscription') AND account NOT IN last_account;
   UPDATE sessions SET account = (SELECT account FROM calls WHERE session_id = sessions.id ORDER BY id DESC LIMIT 1);
   DROP VIEW last_account;
 
   -- The calls, added up as they are recorded, so that no report has to read them all.
   DROP TABLE sums;
-  CREATE TABLE sums (
-    session_id TEXT NOT NULL,
-    conversation_id TEXT NOT NULL,
-    day TEXT NOT NULL,
-    model TEXT NOT NULL,
-    account TEXT NOT NULL,
-    currency TEXT NOT NULL,
-    ${SUMS.map(([column]) => `${column} REAL NOT NULL`).join(', ')},
-    PRIMARY KEY (session_id, conversation_id, day, model, account, currency)
-  ) STRICT, WITHOUT ROWID;
+  ${sumsTable('sums', ['session_id', 'day', 'model', 'account', 'currency'])}
+  ${sumsTable('conversation_sums', ['session_id', 'conversation_id', 'account', 'currency'])}
   CREATE INDEX sums_by_day ON sums (day);
-  INSERT INTO sums
-  SELECT session_id, conversation_id, day, model, account, currency, ${SUMS.map(([, ofCall]) => `total(${ofCall})`).join(', ')}
-  FROM calls GROUP BY 1, 2, 3, 4, 5, 6;
   UPDATE sessions SET needs_repricing = 1
   WHERE id IN (SELECT session_id FROM calls WHERE currency = 'plan' OR extra_usage != '[]');
-  ${[...use('saved', null), ...use('would_save', null)].map(([column]) => `ALTER TABLE calls DROP COLUMN ${column};`).join('\n')}
+  -- The saved_ and would_save_ parts of plan use in calls are no longer written. Dropping each would rewrite every call.
 `;
