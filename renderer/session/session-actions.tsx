@@ -26,7 +26,8 @@ export function SessionActions({ session }: { session: Session }): ReactNode {
         Plateau forgets its figures, prompt, checkpoints and saved outputs. If the session is still open, it is listed
         again from its next call, with the strategy that you chose and without its first prompt.
         <WhatStays>
-          Past work still lists its project and cost, from the transcript. A fork of it keeps its own copies.
+          Its project and cost in Past work, which reads the transcript. A fork’s own copies. Any damaged database that
+          was set aside.
         </WhatStays>
         <PriceOfLeaving sessions={[session]} />
         {session.via === 'mod' && session.checkpoints > 0 && <span className="paragraph">{MOD_FILES_WARNING}</span>}

@@ -105,8 +105,9 @@ function DaysField({ label, note, warning, days, onChange }: DaysFieldProps): Re
         >
           What is older is deleted, and cannot be brought back. {warning}
           <WhatStays>
-            Sessions that called in the last hour. The Past work report, and what forecasts learnt from it, until they
-            are as old; but not the prompts of the sessions that go.
+            Sessions that called in the last hour. Any damaged database that was set aside. The Past work report and
+            what forecasts learnt from it, which age from the day of the analysis; the report loses the prompts of the
+            sessions that go.
             {Boolean(stored?.modSessions) &&
               ' The saved outputs that a checkpoint of the mod names, for as long as its transcript lasts. Delete the session to remove those.'}
           </WhatStays>
