@@ -5,10 +5,10 @@ import { type PastPrompt, REMEMBERED_PROMPTS } from '../accounting/forecasts/lea
 import { UserError } from '../base/user-error.ts';
 import { figuresOf, type Spent, spentIn } from './figures.ts';
 import { costModelsOf, type Method } from './use/method.ts';
-import { unpricedModelsOf } from './use/pricing.ts';
+import { unpricedModelsOf } from '../core/use/pricing.ts';
 import { type SurveyOptions, survey } from './survey.ts';
 import type { RecordedUse } from './use/transcript-use.ts';
-import { isMain, startOf } from './use/use.ts';
+import { isMain, startOf } from '../core/use/use.ts';
 
 export interface AnalysisResult {
   analysis: Analysis;

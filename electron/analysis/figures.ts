@@ -5,11 +5,11 @@ import { sum } from '../core/predictor/statistics.ts';
 import { addTallies, type Tally, tallyOf } from '../core/report/tally.ts';
 import { totalsOf } from '../core/report/totals.ts';
 import { costModelsOf, type Method } from './use/method.ts';
-import { costOfCalls, costOfPart } from './use/pricing.ts';
+import { costOfCalls, costOfPart } from '../core/use/pricing.ts';
 import type { Cost, Way } from './use/replayed.ts';
-import { missedBy } from './use/rewrites.ts';
+import { missedBy } from '../core/use/rewrites.ts';
 import type { RecordedUse } from './use/transcript-use.ts';
-import { isMain } from './use/use.ts';
+import { isMain } from '../core/use/use.ts';
 
 /** All that is kept of a conversation once it has been read. */
 export interface Spent {

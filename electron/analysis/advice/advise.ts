@@ -15,9 +15,9 @@ import { breakDown } from './breakdown.ts';
 import { type Ranked, RULES, rank } from './rank.ts';
 import { ENOUGH, isEnough, listed } from './rule.ts';
 import { mergeUse, readLedgerUse, recentUse } from '../use/ledger-use.ts';
-import { costOfAll, unpricedModelsOf } from '../use/pricing.ts';
+import { costOfAll, unpricedModelsOf } from '../../core/use/pricing.ts';
 import { type FileNotes, type KnownFiles, survey } from '../survey.ts';
-import { callsIn, endOf, isMain, sessionsIn, startOf, type UsedConversation } from '../use/use.ts';
+import { callsIn, endOf, isMain, sessionsIn, startOf, type UsedConversation } from '../../core/use/use.ts';
 
 export interface Inquiry {
   env: Environment;

@@ -3,9 +3,9 @@ import { PREAMBLE_KINDS, type UseBreakdown } from '../../../shared/api/advice.ts
 import { NO_USAGE, promptTokens, type Usage } from '../../../shared/usage.ts';
 import type { CostModel } from '../../core/cost/cost-model.ts';
 import { sum } from '../../core/predictor/statistics.ts';
-import { costOfCall, costOfPart, splitPrompt } from '../use/pricing.ts';
-import { isMiss, missedBy } from '../use/rewrites.ts';
-import { charactersIn, isMain, preambleTokens, type UsedCall, type UsedConversation } from '../use/use.ts';
+import { costOfCall, costOfPart, splitPrompt } from '../../core/use/pricing.ts';
+import { isMiss, missedBy } from '../../core/use/rewrites.ts';
+import { charactersIn, isMain, preambleTokens, type UsedCall, type UsedConversation } from '../../core/use/use.ts';
 
 const LABELS = {
   preamble: 'Preamble: tools, skills and instructions',

@@ -6,10 +6,10 @@ import type { CostModel } from '../../core/cost/cost-model.ts';
 import { baseModelId, LISTED_MODELS } from '../../core/cost/prices.ts';
 import { CURRENT_MODELS, type Family, familyOf } from '../../core/predictor/models.ts';
 import { mean, sum } from '../../core/predictor/statistics.ts';
-import { costOfAll, costOfCalls, splitPrompt } from '../use/pricing.ts';
+import { costOfAll, costOfCalls, splitPrompt } from '../../core/use/pricing.ts';
 import { onModel } from './on-model.ts';
 import { isEnough, listed, type Rule } from './rule.ts';
-import { isMain, sessionsIn, turnsOf, type UsedCall, type UsedConversation } from '../use/use.ts';
+import { isMain, sessionsIn, turnsOf, type UsedCall, type UsedConversation } from '../../core/use/use.ts';
 
 /** A habit that none of these sessions shows has been given up. */
 const LATEST_SESSIONS = 5;

@@ -1,5 +1,5 @@
 import { initialScale } from '../../core/history/tokens.ts';
-import type { UsedCall } from '../use/use.ts';
+import type { UsedCall } from '../../core/use/use.ts';
 
 /** The call with the same text, counted by that model's tokenizer. */
 export function onModel(call: UsedCall, model: string): UsedCall {

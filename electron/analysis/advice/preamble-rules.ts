@@ -1,9 +1,10 @@
 // Advice that shortens what every call carries.
 import { formatCount, formatTokens } from '../../../shared/format.ts';
-import { type PreambleItem, serverOf } from '../../clients/claude/preamble.ts';
+import { serverOf } from '../../clients/claude/preamble.ts';
+import type { PreambleItem } from '../../core/use/traits.ts';
 import { levers, OPTIONAL_TOOLS } from '../../clients/claude/settings/levers.ts';
 import { rangeOf, sum } from '../../core/predictor/statistics.ts';
-import { splitPrompt } from '../use/pricing.ts';
+import { splitPrompt } from '../../core/use/pricing.ts';
 import { type Facts, type Finding, isEnough, listed, type Rule } from './rule.ts';
 import {
   callsIn,
@@ -13,7 +14,7 @@ import {
   preambleTokens,
   sessionsIn,
   type UsedConversation,
-} from '../use/use.ts';
+} from '../../core/use/use.ts';
 
 /** "Never" takes more evidence than "often". */
 const ENOUGH_FOR_NEVER = { sessions: 5, calls: 60 };

@@ -5,8 +5,8 @@ import type { Entry } from '../../edits/format.ts';
 import { effort, model, modelSwitches, subagentModel, titleModel } from './model-rules.ts';
 import { instructions, skillListing, unusedMcp, unusedTools } from './preamble-rules.ts';
 import type { Facts, Finding, Rule } from './rule.ts';
-import { costOfAll } from '../use/pricing.ts';
-import type { UsedConversation } from '../use/use.ts';
+import { costOfAll } from '../../core/use/pricing.ts';
+import type { UsedConversation } from '../../core/use/use.ts';
 
 export const RULES: Record<AdviceId, Rule> = {
   model,

@@ -3,7 +3,7 @@ import type { Advice } from '../../../shared/api/advice.ts';
 import type { Entry } from '../../edits/format.ts';
 import type { Chosen } from '../../clients/claude/settings/levers.ts';
 import type { CostModel } from '../../core/cost/cost-model.ts';
-import { callsIn, sessionsIn, type UsedCall, type UsedConversation } from '../use/use.ts';
+import { callsIn, sessionsIn, type UsedCall, type UsedConversation } from '../../core/use/use.ts';
 
 export interface Facts {
   /** Newest first. */

@@ -6,8 +6,8 @@ import { type CallRow, toCall } from '../../store/call-rows.ts';
 import type { Reader } from '../../store/reader.ts';
 import { readCallRows, readSessionStamps, type SessionStamp } from '../../store/recent-use.ts';
 import type { Db } from '../../store/store.ts';
-import { withRewrites } from './rewrites.ts';
-import { endOf, listsTools, sizedPreamble, turnsOf, type UsedCall, type UsedConversation } from './use.ts';
+import { withRewrites } from '../../core/use/rewrites.ts';
+import { endOf, listsTools, sizedPreamble, turnsOf, type UsedCall, type UsedConversation } from '../../core/use/use.ts';
 
 /** Recent work is the last month's, or where that is little, so many of the newest sessions. */
 const RECENT = { ms: 30 * 86_400_000, sessions: 50 };
@@ -27,7 +27,7 @@ function conversationsOf(db: Db, { id: sessionId, project }: SessionStamp): Used
   return [...rows].flatMap(([conversationId, own]) => {
     const calls = usedCalls(own);
     const ref = { sessionId, conversationId };
-    const traits = storedTraits(db, ref) ?? { preamble: [], openingTokens: null, toolsCalled: [], effort: null };
+    const traits = storedTraits(db, ref);
     const first = calls.find(({ kind }) => kind === 'turn');
     if (calls.length === 0) return [];
     return [{ ...ref, project, ...traits, ...sizedPreamble(traits, first), thinkingShare: null, calls }];
@@ -43,7 +43,7 @@ function usedCalls(rows: readonly CallRow[]): UsedCall[] {
   });
 }
 
-/** Only the ledger has side calls and checkpoints. Only a transcript has thinking, and the calls made before connecting. */
+/** Only the ledger has side calls and checkpoints. Only a transcript has thinking, launches, and calls from before connecting. */
 export function mergeUse(
   transcripts: readonly UsedConversation[],
   ledger: readonly UsedConversation[],
@@ -61,7 +61,11 @@ export function mergeUse(
         ? [...writtenCalls, ...besideTurns].sort((a, b) => a.at - b.at)
         : seen.calls;
     const toolsCalled = [seen, first, ...more].flatMap((each) => each.toolsCalled);
-    return { ...(listsTools(seen) ? seen : first), thinkingShare: first.thinkingShare, toolsCalled, calls };
+    const { thinkingShare, launches } = first;
+    const { effort, effortChanges } = first.effort === null ? seen : first;
+    const agentType = first.agentType ?? seen.agentType;
+    const traits = { effort, effortChanges, agentType, launches, toolsCalled, chores: seen.chores };
+    return { ...(listsTools(seen) ? seen : first), ...traits, thinkingShare, calls };
   });
   return [...[...written.values()].flat(), ...merged];
 }

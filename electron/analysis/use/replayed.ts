@@ -10,7 +10,7 @@ import { textFeatures } from '../../core/predictor/features.ts';
 import { costModelsOf, type Method } from './method.ts';
 import { replayRecording } from '../replay/replay.ts';
 import { createReplayForecaster } from '../replay/replay-forecaster.ts';
-import { costOfCall } from './pricing.ts';
+import { costOfCall } from '../../core/use/pricing.ts';
 
 /** A way of sending a conversation: direct, under a strategy, or under `auto` through the mod. */
 export type Way = AnalyzedStrategy | 'off' | 'mod';

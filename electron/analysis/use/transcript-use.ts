@@ -9,8 +9,8 @@ import { isThinking } from '../../core/history/wire.ts';
 import { sum } from '../../core/predictor/statistics.ts';
 import type { Method } from './method.ts';
 import { type Replayed, replayedCalls } from './replayed.ts';
-import { withRewrites } from './rewrites.ts';
-import { sizedPreamble, type UsedCall, type UsedConversation } from './use.ts';
+import { withRewrites } from '../../core/use/rewrites.ts';
+import { sizedPreamble, type UsedCall, type UsedConversation } from '../../core/use/use.ts';
 
 export interface RecordedCall extends UsedCall {
   /** A copy of this call in another file, as in a fork's, has one of these too. */

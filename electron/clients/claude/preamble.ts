@@ -1,27 +1,9 @@
 // What Claude Code sends before the first word of the work, item by item. Only names and sizes are kept.
-import { z } from 'zod';
-import { PREAMBLE_KINDS, type PreambleKind } from '../../../shared/api/advice.ts';
 import { blocksOf, isRecord, textOf } from '../../core/history/wire.ts';
+import type { PreambleItem } from '../../core/use/traits.ts';
 
-const itemSchema = z.object({
-  kind: z.enum(Object.keys(PREAMBLE_KINDS) as PreambleKind[]),
-  name: z.string(),
-  characters: z.number(),
-  /** An MCP server that seems to guard the user, or to ask them. */
-  guards: z.boolean().optional(),
-});
-export type PreambleItem = z.infer<typeof itemSchema>;
-
-/** What advice needs to know of a conversation, beside its calls' tokens. */
-export const traitsSchema = z.object({
-  preamble: z.array(itemSchema),
-  /** The estimated size of the first request, to be held against the reported one. Null where it was not seen. */
-  openingTokens: z.number().nullable(),
-  toolsCalled: z.array(z.string()),
-  effort: z.string().nullable(),
-});
-export type Traits = z.infer<typeof traitsSchema>;
-
+/** The kind of subagent that a launch gets where it names none. */
+export const GENERAL_AGENT = 'general-purpose';
 export const SKILLS_HEADING = 'The following skills are available for use with the Skill tool:';
 const GUARDING = /(^|[_-])(ask|approv|permission|confirm|consent|secur|safe|guard|policy|audit|human)/i;
 const INSTRUCTION_HEADING = /^Contents of (\/[^\n]{1,1000}?)(?: \([^()\n]*\))?:\n\n/m;

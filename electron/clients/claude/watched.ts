@@ -1,19 +1,24 @@
 // Reads each conversation's traits off the requests that pass, and changes none of them.
 import { openingOf, tokensOf } from '../../core/history/history.ts';
 import type { ConversationRef } from '../../core/engine/memory.ts';
+import type { Content } from '../../core/engine/request.ts';
 import { isRecord, textOf } from '../../core/history/wire.ts';
+import type { Chore, PreambleItem, Sighting } from '../../core/use/traits.ts';
 import { isReminder } from './dialect/notices.ts';
-import { itemsInNotice, itemsInShape, joinItems, type PreambleItem, type Traits } from './preamble.ts';
-import { claudeClient } from './wire/client.ts';
+import { itemsInNotice, itemsInShape, joinItems } from './preamble.ts';
+import { type ApiCall, claudeClient } from './wire/client.ts';
 
 /** `seen` runs before the request leaves, so it has to be quick, and must not throw. */
-export function watchedClient(seen: (ref: ConversationRef, traits: () => Traits) => void): typeof claudeClient {
+export function watchedClient(seen: (ref: ConversationRef, read: () => Sighting) => void): typeof claudeClient {
   /** By the request's list of tools, which stays the same object for as long as its bytes do. */
   const preambles = new WeakMap<object, PreambleItem[]>();
   return {
     ...claudeClient,
     *read(call, lastOf) {
       const reading = yield* claudeClient.read(call, lastOf);
+      const at = Math.round(call.at);
+      const chore = 'content' in reading ? suggestionIn(reading.content) : titleIn(call);
+      if (chore) seen(reading.caller, () => ({ chore: { at, kind: chore } }));
       if (!('content' in reading) || reading.content.kind !== 'turn') return reading;
       const { history, envelope } = reading.content;
       const field = (name: string): unknown => reading.source.parsed.fields.get(name)?.value;
@@ -36,6 +41,8 @@ export function watchedClient(seen: (ref: ConversationRef, traits: () => Traits)
       seen(reading.caller, () => {
         const config = field('output_config');
         return {
+          at,
+          agentType: reading.caller.agentType,
           preamble: preamble(),
           openingTokens: history.rounds.length === 0 ? envelope.preambleTokens + tokensOf(history) : null,
           toolsCalled: history.rounds
@@ -47,4 +54,16 @@ export function watchedClient(seen: (ref: ConversationRef, traits: () => Traits)
       return reading;
     },
   };
+}
+
+function suggestionIn({ kind, history }: Content): Chore['kind'] | undefined {
+  const added = kind === 'side-question' ? history.rounds.at(-1)?.answers.flatMap(({ entries }) => entries) : [];
+  return added?.some(({ block }) => block.text?.startsWith('[SUGGESTION MODE')) ? 'suggestion' : undefined;
+}
+
+/** The form in which the client wants its answer. Inside a string of the request, these quotes would be escaped. */
+const TITLE_SCHEMA = '"properties":{"title":{"type":"string"}}';
+
+function titleIn({ route, body }: ApiCall): Chore['kind'] | undefined {
+  return route === 'messages' && body.includes(TITLE_SCHEMA) ? 'title' : undefined;
 }

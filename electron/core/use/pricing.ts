@@ -1,8 +1,8 @@
 // What calls, or parts of them, cost in one currency. An unpriced call costs nothing, and the report names its model.
 import { promptTokens, type Usage } from '../../../shared/usage.ts';
-import type { CostModel } from '../../core/cost/cost-model.ts';
-import { type Priceable, splitOfCall } from '../../core/cost/costs.ts';
-import { dollarsAt } from '../../core/cost/prices.ts';
+import type { CostModel } from '../cost/cost-model.ts';
+import { type Priceable, splitOfCall } from '../cost/costs.ts';
+import { dollarsAt } from '../cost/prices.ts';
 
 export function costOfCall(call: Priceable, costs: CostModel): number {
   const split = splitOfCall(call, costs);

@@ -1,10 +1,10 @@
 // A user's past work as every report on it sees it, from transcripts or from the ledger: tokens and names, and no text.
 import { type CallRecord, MAIN_CONVERSATION } from '../../../shared/calls.ts';
 import { promptTokens } from '../../../shared/usage.ts';
-import type { PreambleItem, Traits } from '../../clients/claude/preamble.ts';
-import { initialScale, tokensIn } from '../../core/history/tokens.ts';
-import type { UseRow } from '../../core/report/tally.ts';
+import { initialScale, tokensIn } from '../history/tokens.ts';
+import type { UseRow } from '../report/tally.ts';
 import type { Rewrite } from './rewrites.ts';
+import type { PreambleItem, Traits } from './traits.ts';
 
 /** Only the ledger knows what paid for a call. */
 export interface UsedCall extends UseRow, Partial<Pick<CallRecord, 'currency'>> {

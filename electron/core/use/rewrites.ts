@@ -1,7 +1,7 @@
 // Which calls paid again for tokens that the call before had sent, and why. Every report of cache misses starts here.
 import { type CacheLifetime, NO_USAGE, promptTokens, type Usage } from '../../../shared/usage.ts';
-import { baseModelId } from '../../core/cost/prices.ts';
-import type { UseRow } from '../../core/report/tally.ts';
+import { baseModelId } from '../cost/prices.ts';
+import type { UseRow } from '../report/tally.ts';
 import { splitPrompt } from './pricing.ts';
 
 /** The history was replaced on purpose: by the client's summary, or by Plateau. */
