@@ -1,6 +1,6 @@
 // Other ways to shorten a history, reimplemented from their published descriptions. None is its maker's own code.
 import type { Entry, History, Round } from '../../electron/core/history/history.ts';
-import { outcomeOf } from '../../electron/core/history/outcome.ts';
+import { resultOf } from '../../electron/core/history/result.ts';
 import { blockTokens, initialScale } from '../../electron/core/history/tokens.ts';
 import { actionOf, labelOf } from '../../electron/clients/claude/dialect/tools.ts';
 import { type Block, isThinking } from '../../electron/core/history/wire.ts';
@@ -84,7 +84,7 @@ export function digest(): Rule {
     const lines = history.rounds
       .slice(0, folded)
       .flatMap(({ calls }) =>
-        calls.map((call) => `${labelOf(call.use.block)}: ${outcomeOf(call).failed ? 'failed' : 'done'}`),
+        calls.map((call) => `${labelOf(call.use.block)}: ${resultOf(call).failed ? 'failed' : 'done'}`),
       );
     const kept = withoutThinking(blocksOf(history.rounds.slice(folded).flatMap(entriesOf)));
     cut = {

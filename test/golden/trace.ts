@@ -2,6 +2,7 @@
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
+import { blocksOf, textOf } from '../../electron/core/history/wire.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
 import type { Scene } from './scene.ts';
 
@@ -75,32 +76,52 @@ export async function traceOf({ api, dataDir, ledger, incidents, control }: Scen
   return { requests, saved, rows, incidents: incidents.map(({ kind }) => kind) };
 }
 
-const digest = (text: string): string => hash('sha256', text).slice(0, 12);
+const digest = (text: string): string => hash('sha256', text).slice(0, 8);
 
-/** One line for each request, saved file and row, with enough in plain words to show what a change did. */
-export function digestsOf({ requests, saved, rows, incidents }: Trace): string {
+/** A long text is told by its two ends, its length and a digest, so that any change to it still shows. */
+function inBrief(text: string): string {
+  const line = (part: string) => JSON.stringify(part).slice(1, -1);
+  if (text.length <= 420) return line(text);
+  return `${line(text.slice(0, 90))} … ${line(text.slice(-50))} (${text.length} characters, ${digest(text)})`;
+}
+
+/** A line for each block of a request's messages, and which of them carry a cache marker. */
+function blocksIn(body: string): { lines: string[]; markers: string } {
+  const blocks = JSON.parse(body).messages.flatMap(({ role, content }) =>
+    blocksOf(content).map((block) => ({ role, block })),
+  );
+  const lines = blocks.map(({ role, block }) => {
+    const text = block.type === 'tool_use' ? `${block.name} ${JSON.stringify(block.input)}` : textOf(block);
+    return `${role} ${block.type}${block.is_error ? ' (failed)' : ''} ${inBrief(text)}`.trimEnd();
+  });
+  const markers = blocks.flatMap(({ block: { cache_control } }, index) =>
+    cache_control ? `${index} for ${cache_control.ttl ?? '5m'}` : [],
+  );
+  return { lines, markers: markers.join(', ') || 'none' };
+}
+
+/** Each request is written as what it changes in the one before. Its digest covers every byte. */
+export function reportOf({ requests, saved, rows, incidents }: Trace): string {
+  let before: string[] = [];
+  const sent = requests.flatMap(({ route, status, beta, body }, index) => {
+    const { lines, markers } = blocksIn(body);
+    const same = [...lines, undefined].findIndex((line, at) => line === undefined || line !== before[at]);
+    before = lines;
+    return [
+      `request ${index}: ${route} ${status}, markers ${markers}, digest ${digest(beta + body)}`,
+      ...(same > 0 ? [`  the first ${same} blocks of the last request`] : []),
+      ...lines.slice(same).map((line) => `  ${line}`),
+    ];
+  });
   return [
-    ...requests.map(
-      ({ route, status, beta, body }, index) =>
-        `request ${index} ${digest(beta + body)} ${route} ${status} ${body.length} characters`,
-    ),
-    ...saved.map((text, index) => `saved ${index} ${digest(text)} ${text.length} characters`),
+    ...sent,
+    ...saved.map((text, index) => `saved ${index}: ${inBrief(text)}`),
     ...rows.map((row, index) => {
-      const { kind, decision, contextTokens } = row;
-      return `row ${index} ${digest(JSON.stringify(row))} ${kind} ${String(decision.action)} ${String(decision.reason)} ${contextTokens} tokens`;
+      const { kind, decision, contextTokens, baselineContextTokens, costs } = row;
+      const figures = `${contextTokens} tokens of ${baselineContextTokens}, $${costs?.costUsd} of $${costs?.baselineUsd}`;
+      return `row ${index}: ${kind} ${String(decision.action)} ${String(decision.reason)}, ${figures}, digest ${digest(JSON.stringify(row))}`;
     }),
     ...incidents.map((kind) => `incident ${kind}`),
     '',
   ].join('\n');
-}
-
-/** The trace as files to compare with `diff -r`. A line break inside a text is written as one. */
-export function filesOf({ requests, saved, rows }: Trace): Record<string, string> {
-  const readable = (value: unknown) => `${JSON.stringify(value, null, 1).replaceAll('\\n', '\\n\n')}\n`;
-  const bodies = requests.flatMap(({ body }, index) => [
-    [`request-${index}.txt`, readable(JSON.parse(body))],
-    [`raw/request-${index}.json`, body],
-  ]);
-  const files = saved.map((text, index) => [`saved-${index}.txt`, text]);
-  return { ...Object.fromEntries([...bodies, ...files]), 'rows.txt': readable(rows) };
 }

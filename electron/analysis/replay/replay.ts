@@ -7,7 +7,7 @@ import { COMPACTION_RESERVE, INTERACTIVE_WINDOW } from '../../clients/claude/wir
 import { PLAIN_CLIENT } from '../../core/engine/client.ts';
 import { createEngine } from '../../core/engine/engine.ts';
 import { isSentTurn, type Layout, rewritten } from '../../core/engine/layout.ts';
-import { type Plan, plannedUsage } from '../../core/engine/plan.ts';
+import { type Draft, expectedUsageOf } from '../../core/engine/draft.ts';
 import type { EngineOptions, Exchange, Forecaster } from '../../core/engine/ports.ts';
 import { createVolatileMemory } from '../../core/engine/volatile-memory.ts';
 import type { History } from '../../core/history/history.ts';
@@ -30,8 +30,8 @@ export interface EngineReplayOptions extends ReplayOptions {
   /** The interactive client compacts sooner than the window forces it to. */
   interactive?: boolean;
   viaMod?: boolean;
-  /** Sees each request's plan. */
-  onPlan?: (plan: Plan) => void;
+  /** Sees each request's draft. */
+  onDraft?: (draft: Draft) => void;
 }
 
 const ANSWERED = { status: 200, extraUsage: [], priceFactor: 1, signatures: [], errorMessage: null };
@@ -56,12 +56,12 @@ export function replayRecording(recording: Recording, policy: Policy, options: E
     recording,
     (request) => {
       const { exchange, view, rewrote } = send(request);
-      const plan = exchange.body;
+      const draft = exchange.body;
       // A live call must go through whatever happens, but a figure must not rest on a fault.
-      if (!plan || faults.length > 0) throw new Error(`The engine failed: ${faults[0]}`);
-      options.onPlan?.(plan);
+      if (!draft || faults.length > 0) throw new Error(`The engine failed: ${faults[0]}`);
+      options.onDraft?.(draft);
       function bill(output: number, finished: boolean): Usage {
-        const usage = plannedUsage(plan as Plan, output);
+        const usage = expectedUsageOf(draft as Draft, output);
         exchange.finish({ ...ANSWERED, usage, stopReason: finished ? 'end_turn' : 'tool_use' });
         return usage;
       }
@@ -71,7 +71,7 @@ export function replayRecording(recording: Recording, policy: Policy, options: E
   );
 }
 
-type EngineSender = (request: PlayedRequest) => Omit<Sending, 'bill'> & { exchange: Exchange<Plan> };
+type EngineSender = (request: PlayedRequest) => Omit<Sending, 'bill'> & { exchange: Exchange<Draft> };
 
 function modSender({ sessionId, conversationId }: Recording, options: EngineOptions): EngineSender {
   const engine = createEngine(modClient, options);
@@ -89,9 +89,9 @@ function modSender({ sessionId, conversationId }: Recording, options: EngineOpti
     let rewrote = false;
     const call = own.next(request, caller, INTERACTIVE_WINDOW, neverFold, (offer) => {
       // A subagent has no turns to cut between.
-      const plan = conversationId === MAIN_CONVERSATION ? withoutPause(engine.prepare(offer)).body : undefined;
-      rewrote = plan?.cut !== undefined;
-      return plan;
+      const draft = conversationId === MAIN_CONVERSATION ? withoutPause(engine.prepare(offer)).body : undefined;
+      rewrote = draft?.cut !== undefined;
+      return draft;
     });
     const view = own.hasCut ? own.messages.flatMap(({ content }) => blocksOf(content)) : undefined;
     return { exchange: withoutPause(engine.prepare(call)), view, rewrote };
@@ -121,11 +121,11 @@ function proxySender(
         },
       }),
     );
-    const plan = exchange.body;
+    const draft = exchange.body;
     return {
       exchange,
-      view: plan?.layout.checkpoint?.head && viewOf(plan.layout, history),
-      rewrote: plan?.cut !== undefined,
+      view: draft?.layout.checkpoint?.head && viewOf(draft.layout, history),
+      rewrote: draft?.cut !== undefined,
     };
   };
 }

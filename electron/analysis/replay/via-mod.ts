@@ -4,14 +4,14 @@ import { addRules, compressResults, type ModCall } from '../../clients/claude/mo
 import { claudeDialect } from '../../clients/claude/dialect/index.ts';
 import { LIFETIME_MS } from '../../core/cost/cache.ts';
 import { isSentTurn, rewritten } from '../../core/engine/layout.ts';
-import type { Plan } from '../../core/engine/plan.ts';
+import type { Draft } from '../../core/engine/draft.ts';
 import type { Caller } from '../../core/engine/request.ts';
 import { emptyHistory, extendHistory, type History } from '../../core/history/history.ts';
 import { blocksOf, type Message } from '../../core/history/wire.ts';
 import { blockOf } from '../../core/projection/head.ts';
 import type { PlayedRequest } from './play.ts';
 
-function messagesOf({ layout, request }: Plan): Message[] {
+function messagesOf({ layout, request }: Draft): Message[] {
   return layout.messages.map((message) =>
     isSentTurn(message)
       ? {
@@ -37,7 +37,7 @@ export class OwnHistory {
     caller: Caller,
     window: number,
     exempt: readonly string[],
-    offer: (call: ModCall) => Plan | undefined,
+    offer: (call: ModCall) => Draft | undefined,
   ): ModCall {
     const { history, at, lifetime, preambleTokens } = request;
     const last = this.#last && continues(history, this.#last.history) ? this.#last : undefined;
@@ -47,13 +47,13 @@ export class OwnHistory {
     const added = history.turns.slice(last?.history.turns.length).map(({ source }) => source);
     const [reply] = added;
     if (last && reply && history.rounds.at(-1)?.calls.length === 0 && at - last.at > LIFETIME_MS[lifetime]) {
-      const plan = offer({
+      const draft = offer({
         ...call,
         messages: [...this.messages, reply],
         own: { moment: 'cold', compressedByRule: {} },
       });
-      // The plan ends with the reply, which is yet to be added, and a stand-in for the prompt.
-      if (plan?.cut) [this.messages, this.hasCut] = [messagesOf(plan).slice(0, -1), Boolean(added.shift())];
+      // The draft ends with the reply, which is yet to be added, and a stand-in for the prompt.
+      if (draft?.cut) [this.messages, this.hasCut] = [messagesOf(draft).slice(0, -1), Boolean(added.shift())];
     }
     this.#history = extendHistory(this.#history, [...this.messages, ...added]);
     const rewrites = compressResults(this.#history, exempt);

@@ -1,6 +1,6 @@
 // Decides the form in which a round's new blocks are first sent.
-import type { Call, Entry, Round } from '../history/history.ts';
-import { outcomeOf } from '../history/outcome.ts';
+import type { ToolCall, Entry, Round } from '../history/history.ts';
+import { resultOf } from '../history/result.ts';
 import { tokensIn } from '../history/tokens.ts';
 import { blocksOf, textOf } from '../history/wire.ts';
 import { REREAD_LINES, rereadLines } from './known-lines.ts';
@@ -54,7 +54,7 @@ export function compressRound(round: Round, view: View, wanted: (entry: Entry) =
   for (const call of round.calls) {
     const { result, use } = call;
     if (!result || !wanted(result) || blocksOf(result.block.content).length !== 1) continue;
-    const { output, notices, textOnly, failed } = outcomeOf(call);
+    const { output, notices, textOnly, failed } = resultOf(call);
     if (!textOnly || failed || view.exempt.includes(use.block.name ?? '') || view.dialect.carriesUserDecision(output))
       continue;
     const shorter = compressOutput(call, () =>
@@ -77,21 +77,21 @@ export function compressRound(round: Round, view: View, wanted: (entry: Entry) =
 }
 
 /** The calls in view, in earlier rounds, on the file that this one names. */
-function earlierOnFile(call: Call, view: View): Call[] {
-  const pathOf = (each: Call): string | undefined => {
-    const { action } = outcomeOf(each);
+function earlierOnFile(call: ToolCall, view: View): ToolCall[] {
+  const pathOf = (each: ToolCall): string | undefined => {
+    const { action } = resultOf(each);
     return 'path' in action ? action.path : undefined;
   };
   const path = pathOf(call);
   return view.rounds.slice(view.folded, -1).flatMap((round) => round.calls.filter((each) => pathOf(each) === path));
 }
 
-function wasShortened({ result }: Call, view: View): boolean {
+function wasShortened({ result }: ToolCall, view: View): boolean {
   return result !== undefined && view.wasRewritten(result, REREAD_LINES);
 }
 
 /** Whether lines were left out of a read in view of the file that this call names. */
-export function followsShortenedRead(call: Call, view: View): boolean {
+export function followsShortenedRead(call: ToolCall, view: View): boolean {
   return earlierOnFile(call, view).some((earlier) => wasShortened(earlier, view));
 }
 
@@ -103,14 +103,14 @@ function creditFor(before: string, after: string): Rewrite['rules'] {
  * The agent wants what was left out: this very output has come before, or it repeats a call whose output was cut with
  * no edit in between. The rules for a file's lines see to that themselves.
  */
-function asksAgain(call: Call, view: View): boolean {
-  const { action, output } = outcomeOf(call);
+function asksAgain(call: ToolCall, view: View): boolean {
+  const { action, output } = resultOf(call);
   if ('path' in action) return false;
   const question = questionOf(call);
   let cutBefore = false;
   for (const earlier of view.rounds.slice(-REMEMBERED_ROUNDS).flatMap((round) => round.calls)) {
     if (earlier === call) break;
-    const before = outcomeOf(earlier);
+    const before = resultOf(earlier);
     if (before.output === output) return true;
     if (before.action.kind === 'edit' || before.action.kind === 'write') cutBefore = false;
     else if (earlier.result && view.wasRewritten(earlier.result)) cutBefore ||= questionOf(earlier) === question;
@@ -137,7 +137,7 @@ function shortenedReminder(notice: string, entry: Entry, view: View): string {
     .flatMap((round) =>
       entry.block.type === 'tool_result'
         ? round.calls.flatMap((call) =>
-            call.result && call.result.position < entry.position ? outcomeOf(call).notices : [],
+            call.result && call.result.position < entry.position ? resultOf(call).notices : [],
           )
         : standaloneNotices(round, view.dialect).flatMap((earlier) =>
             earlier.entry.position < entry.position ? earlier.text : [],

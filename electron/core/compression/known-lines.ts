@@ -1,6 +1,6 @@
 // A numbered listing is often mostly lines that the model has in view, exactly: from a read before, or from its own call.
-import type { Call } from '../history/history.ts';
-import { outcomeOf } from '../history/outcome.ts';
+import type { ToolCall } from '../history/history.ts';
+import { resultOf } from '../history/result.ts';
 import type { Rule } from './rules.ts';
 import type { Listing, NumberedLines } from '../history/dialect.ts';
 
@@ -37,8 +37,8 @@ const LANDMARK_CHARACTERS = 12;
 const span = (first: number, count: number): string => `${first}-${first + count - 1}`;
 
 /** Older clients answer an edit with the lines around it, most of which stand in the call itself. */
-export function editEcho(call: Call): Rule {
-  const { action } = outcomeOf(call);
+export function editEcho(call: ToolCall): Rule {
+  const { action } = resultOf(call);
   const texts = action.kind === 'edit' ? action.replacements.map(({ to }) => to) : [];
   const known = (action.kind === 'write' ? [action.text] : texts)
     .slice(0, MOST_SOURCES)
@@ -47,16 +47,20 @@ export function editEcho(call: Call): Rule {
 }
 
 /** `earlier` holds the calls on the same file that are in view, oldest first. */
-export function rereadLines(earlier: readonly Call[], wasShortened: (call: Call) => boolean, listing: Listing): Rule {
+export function rereadLines(
+  earlier: readonly ToolCall[],
+  wasShortened: (call: ToolCall) => boolean,
+  listing: Listing,
+): Rule {
   const previous = earlier.at(-1);
   // After a failed edit, or a read that was shortened, the agent is asking for the text itself.
-  const asksAgain = previous && (outcomeOf(previous).failed || wasShortened(previous));
+  const asksAgain = previous && (resultOf(previous).failed || wasShortened(previous));
   const known = asksAgain ? [] : wholeViewsIn(earlier.filter((call) => !wasShortened(call)));
   return { name: REREAD_LINES, apply: (text) => withoutKnown(text, known, REREAD, listing) };
 }
 
 /** Newest first. A view that a newer one overlaps is left out, so that a pointer can mean only one. */
-function wholeViewsIn(calls: readonly Call[]): Known[] {
+function wholeViewsIn(calls: readonly ToolCall[]): Known[] {
   const views: (Known & NumberedLines)[] = [];
   for (const call of calls.toReversed()) {
     const view = viewIn(call);
@@ -65,13 +69,13 @@ function wholeViewsIn(calls: readonly Call[]): Known[] {
     const overlaps = ({ first, lines }: NumberedLines): boolean =>
       first < view.first + view.lines.length && view.first < first + lines.length;
     if (!views.some(overlaps)) views.push(view);
-    if (views.length === MOST_SOURCES || outcomeOf(call).action.kind === 'write') break;
+    if (views.length === MOST_SOURCES || resultOf(call).action.kind === 'write') break;
   }
   return views.filter(({ lines }) => lines.length >= REREAD.listing);
 }
 
-function viewIn(call: Call): (Known & NumberedLines) | undefined {
-  const { action, output, failed } = outcomeOf(call);
+function viewIn(call: ToolCall): (Known & NumberedLines) | undefined {
+  const { action, output, failed } = resultOf(call);
   if (failed) return undefined;
   if (action.kind === 'write')
     return {

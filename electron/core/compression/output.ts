@@ -1,7 +1,7 @@
 // Which rules may touch a call's output, and how the result is marked.
 import { stripVTControlCharacters } from 'node:util';
-import type { Call } from '../history/history.ts';
-import { outcomeOf } from '../history/outcome.ts';
+import type { ToolCall } from '../history/history.ts';
+import { resultOf } from '../history/result.ts';
 import { tokensIn } from '../history/tokens.ts';
 import { editEcho, REREAD_LINES } from './known-lines.ts';
 import {
@@ -30,8 +30,8 @@ const LEAST_GAIN_CHARACTERS = 200;
 const FAILURE =
   /\b(FAIL|FAILED|FAILURE|ERROR|Traceback|AssertionError)\b|\(fail\)|[✗✘✖×]|^[ \t]*(not ok |panic: |Failed |\w*[Ee]rror[:[ ])|\b[1-9]\d* (failed|failing|errors?)\b/m;
 
-function rulesFor(call: Call, reread: () => Rule): Rule[] {
-  const { action, output } = outcomeOf(call);
+function rulesFor(call: ToolCall, reread: () => Rule): Rule[] {
+  const { action, output } = resultOf(call);
   if (action.kind === 'read') return action.numbered ? [numberPadding(call.dialect.listing), reread()] : [];
   if ('path' in action) return [numberPadding(call.dialect.listing), editEcho(call)];
   if (action.kind === 'search') return action.matchesLines ? [searchPaths] : [];
@@ -48,7 +48,7 @@ function rulesFor(call: Call, reread: () => Rule): Rule[] {
     : [colours, repeatedLines];
 }
 
-function namesFile({ use: { block } }: Call): boolean {
+function namesFile({ use: { block } }: ToolCall): boolean {
   return /file|path|read|content|blob|uri|resource|\bcat\b|exec|run|shell|command/i.test(
     [block.name, ...Object.keys(block.input ?? {})].join(' '),
   );
@@ -64,8 +64,8 @@ const NOTES: Record<string, string> = {
 };
 
 /** Undefined where the output stays as it is. */
-export function compressOutput(call: Call, reread: () => Rule): Compressed | undefined {
-  const { output, failed, textOnly } = outcomeOf(call);
+export function compressOutput(call: ToolCall, reread: () => Rule): Compressed | undefined {
+  const { output, failed, textOnly } = resultOf(call);
   if (!call.result || failed || !textOnly || output.length < LEAST_CHARACTERS) return undefined;
   let text = output;
   const applied = rulesFor(call, reread).flatMap((rule) => {

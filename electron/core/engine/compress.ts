@@ -9,7 +9,7 @@ import { World } from '../projection/world.ts';
 import { hold, pass } from '../strategy/decide.ts';
 import { type Conversation, checkpointInForce } from './conversation.ts';
 import { type Checkpoint, type Fact, FIRST_FORM, type Rewrites } from './journal.ts';
-import { type Plan, planOf } from './plan.ts';
+import { type Draft, draftOf } from './draft.ts';
 import { reachFor, reachInForce } from './reach.ts';
 import { followsConversation, type Request } from './request.ts';
 
@@ -18,7 +18,7 @@ const NO_REWRITES: Rewrites = { of: () => undefined, has: () => false };
 const UNDECIDED = hold('undecided', '');
 
 /** The request in the form already in force, with its new blocks compressed. */
-export function compress(request: Request, conversation: Conversation): Plan {
+export function compress(request: Request, conversation: Conversation): Draft {
   if (followsConversation(request)) return unchanged(request, conversation, FOLLOWS);
   const { own } = request.envelope;
   if (own) return { ...unchanged(request, conversation, UNDECIDED), compressedByRule: own.compressedByRule };
@@ -30,17 +30,17 @@ export function compress(request: Request, conversation: Conversation): Plan {
   const compressedByRule: Record<string, number> = {};
   for (const [rule, tokens] of proposals.flatMap(({ rewrite }) => Object.entries(rewrite.rules)))
     compressedByRule[rule] = (compressedByRule[rule] ?? 0) + tokens;
-  return { ...planOf(request, state, layout, UNDECIDED, reachFor(request, state)), compressedByRule, facts };
+  return { ...draftOf(request, state, layout, UNDECIDED, reachFor(request, state)), compressedByRule, facts };
 }
 
 /** The same with nothing new. */
-export function unchanged(request: Request, conversation: Conversation, decision: Decision): Plan {
+export function unchanged(request: Request, conversation: Conversation, decision: Decision): Draft {
   const { journal, layouts, state } = conversation;
   // What the proxy once made of this session has no hold on a client that now keeps its own history.
   const layout = request.envelope.own
     ? layouts.of(request.history, undefined, NO_REWRITES)
     : layouts.of(request.history, checkpointInForce(conversation, request), journal.rewritesWith([]));
-  return planOf(request, state, layout, decision, reachInForce(request, state));
+  return draftOf(request, state, layout, decision, reachInForce(request, state));
 }
 
 function proposalsFor(
@@ -100,7 +100,7 @@ function rewritesForNewBlocks(
 
 /** A new checkpoint takes away what some rewrites pointed at, and what some stubs did. */
 export function rewritesForLastAction(
-  { request, facts }: Plan,
+  { request, facts }: Draft,
   checkpoint: Checkpoint,
   { journal }: Conversation,
 ): Proposal[] {

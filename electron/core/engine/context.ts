@@ -5,17 +5,17 @@ import { Limits } from './limits.ts';
 import type { EngineOptions } from './ports.ts';
 import { Refusals } from './refusals.ts';
 
-export interface Context<Call, Source, Body> extends EngineOptions {
-  client: Client<Call, Source, Body>;
+export interface Context<Input, Source, Body> extends EngineOptions {
+  client: Client<Input, Source, Body>;
   conversations: ConversationCache<Source>;
   refusals: Refusals;
   limits: Limits;
 }
 
-export function createContext<Call, Source, Body>(
-  client: Client<Call, Source, Body>,
+export function createContext<Input, Source, Body>(
+  client: Client<Input, Source, Body>,
   options: EngineOptions,
-): Context<Call, Source, Body> {
+): Context<Input, Source, Body> {
   return {
     ...options,
     client,

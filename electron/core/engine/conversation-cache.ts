@@ -2,12 +2,12 @@
 // comes back from storage. An LRU cache would not do: busy conversations call in turn, which is its worst case.
 import type { Conversation } from './conversation.ts';
 import type { ConversationRef } from './memory.ts';
-import type { Plan } from './plan.ts';
+import type { Draft } from './draft.ts';
 
 export interface Held<Source> {
   conversation: Conversation;
   /** Its last request, which spares the next one most of its reading. */
-  last: { source: Source; bytes: number; release(): void; plan?: Plan } | undefined;
+  last: { source: Source; bytes: number; release(): void; draft?: Draft } | undefined;
 }
 
 /** A conversation takes about three times its body, and its world three times more. Both limits count bodies. */

@@ -3,14 +3,14 @@ import { type Decision, MAIN_CONVERSATION } from '../../../shared/calls.ts';
 import type { Usage } from '../../../shared/usage.ts';
 import { projects } from '../../../shared/strategies.ts';
 import { billedUsage, type Footprint, isWarm, survives } from '../cost/cache.ts';
-import { type Call, tokensOf } from '../history/history.ts';
+import { type ToolCall, tokensOf } from '../history/history.ts';
 import * as rule from '../strategy/decide.ts';
 import { PROJECT_CEILING, tuningFor } from '../strategy/tuning.ts';
 import { type Conversation, hasLostFiles } from './conversation.ts';
-import { type Draft, isMidLoop } from './head-builder.ts';
+import { type Sketch, isMidLoop } from './head-builder.ts';
 import { decisionOnSent } from './own-history.ts';
 import { keptWithheld } from './trial.ts';
-import { type Plan, usageOf } from './plan.ts';
+import { type Draft, usageOf } from './draft.ts';
 import { followsConversation } from './request.ts';
 import { footprintOf, realTokens } from './sizes.ts';
 import { keepsLosingCheckpoints, type State } from './state.ts';
@@ -32,17 +32,17 @@ const MOST_REFETCHES = { warm: 8, cold: 3 };
 const REFETCH = { written: 3000, output: 100 };
 
 /** On a guess at the checkpoint's size, which is cheap enough for every call. */
-export function decide(plan: Plan, conversation: Conversation): Plan {
-  if (followsConversation(plan.request)) return plan;
-  const weighed = weighCut(plan, conversation, draftFor(plan, conversation));
-  return plan.request.envelope.own?.moment === 'sent'
+export function decide(draft: Draft, conversation: Conversation): Draft {
+  if (followsConversation(draft.request)) return draft;
+  const weighed = weighCut(draft, conversation, sketchFor(draft, conversation));
+  return draft.request.envelope.own?.moment === 'sent'
     ? { ...weighed, decision: decisionOnSent(weighed) }
     : keptWithheld(weighed);
 }
 
 /** Going on from the last head keeps it cached. Starting anew lets finished tasks collapse and the horizon move. */
-export function draftFor({ request, layout, sizes, state, footprint }: Plan, conversation: Conversation): Draft {
-  const { anew, continued } = conversation.heads.drafts(request, layout, sizes.scale);
+export function sketchFor({ request, layout, sizes, state, footprint }: Draft, conversation: Conversation): Sketch {
+  const { anew, continued } = conversation.heads.sketches(request, layout, sizes.scale);
   if (!continued || hasLostFiles(conversation, layout.checkpoint)) return anew;
   const gain = continued.stableTokens - anew.stableTokens;
   if (!state.last || !survives(state.last.footprint, footprint, 'head')) return anew;
@@ -54,25 +54,30 @@ export function draftFor({ request, layout, sizes, state, footprint }: Plan, con
 
 /** `built` has the estimated sizes of a checkpoint that has been made. */
 export function weighCut(
-  plan: Plan,
-  conversation: Conversation,
   draft: Draft,
+  conversation: Conversation,
+  sketch: Sketch,
   built?: { headTokens: number; world: State['world'] },
-): Plan {
-  const { request, layout, state } = plan;
+): Draft {
+  const { request, layout, state } = draft;
   const openingTokens = layout.stableTokens - (layout.checkpoint?.head?.stableTokens ?? 0);
-  const stableTokens = built ? openingTokens + built.headTokens : draft.stableTokens;
+  const stableTokens = built ? openingTokens + built.headTokens : sketch.stableTokens;
   const world = built?.world ?? state.world;
-  const shape = { form: '', stableKey: '', stableTokens, tokens: stableTokens + world.tokens + draft.lastActionTokens };
-  const footprint = footprintOf(request, plan.sizes, shape, plan.footprint.reach);
-  const prospect = prospectOf(plan, { footprint, startsWith: keptByCut(plan, draft) }, world.refetches);
-  const decision = rule.decide(situationOf(plan, conversation, draft.rounds), prospect);
-  const coldTokens = Math.min(plan.footprint.tokens, request.policy.strategy === 'auto' ? footprint.tokens : Infinity);
-  return { ...plan, decision, coldTokens, upfront: prospect.upfront, rent: Math.max(0, prospect.savingPerCall) };
+  const shape = {
+    form: '',
+    stableKey: '',
+    stableTokens,
+    tokens: stableTokens + world.tokens + sketch.lastActionTokens,
+  };
+  const footprint = footprintOf(request, draft.sizes, shape, draft.footprint.reach);
+  const prospect = prospectOf(draft, { footprint, startsWith: keptByCut(draft, sketch) }, world.refetches);
+  const decision = rule.decide(situationOf(draft, conversation, sketch.rounds), prospect);
+  const coldTokens = Math.min(draft.footprint.tokens, request.policy.strategy === 'auto' ? footprint.tokens : Infinity);
+  return { ...draft, decision, coldTokens, upfront: prospect.upfront, rent: Math.max(0, prospect.savingPerCall) };
 }
 
 /** The start of the request that a checkpoint would leave as it is. */
-export function keptByCut({ request, layout, startsWith, sizes }: Plan, { base }: Draft): Plan['startsWith'] {
+export function keptByCut({ request, layout, startsWith, sizes }: Draft, { base }: Sketch): Draft['startsWith'] {
   if (!layout.checkpoint?.head || base) return startsWith;
   const { rounds, turns } = request.history;
   return { key: sizes.openingKey, messages: rounds[0]?.from ?? turns.length };
@@ -83,29 +88,29 @@ export function refetchUsage(footprint: Footprint, count: number): Usage {
   return billedUsage(next, footprint.tokens * count, REFETCH.output * count);
 }
 
-function prospectOf(plan: Plan, cut: Pick<Plan, 'footprint' | 'startsWith'>, refetches: number): rule.Prospect {
-  const { rates, lifetime } = plan.request;
-  const cacheIsCold = !lifetime || !isWarm(plan.state.last?.footprint, plan.footprint);
+function prospectOf(draft: Draft, cut: Pick<Draft, 'footprint' | 'startsWith'>, refetches: number): rule.Prospect {
+  const { rates, lifetime } = draft.request;
+  const cacheIsCold = !lifetime || !isWarm(draft.state.last?.footprint, draft.footprint);
   const expected = Math.min(refetches, MOST_REFETCHES[cacheIsCold ? 'cold' : 'warm']);
-  const asItIs = rates.costOf(usageOf(plan, { ...plan, isCut: false }));
+  const asItIs = rates.costOf(usageOf(draft, { ...draft, isCut: false }));
   const ifCut =
-    rates.costOf(usageOf(plan, { ...cut, isCut: true })) +
+    rates.costOf(usageOf(draft, { ...cut, isCut: true })) +
     rates.costOf(refetchUsage(cut.footprint, expected), cut.footprint.tokens);
-  const removedTokens = plan.footprint.tokens - cut.footprint.tokens;
+  const removedTokens = draft.footprint.tokens - cut.footprint.tokens;
   // The two sizes can fall in different price tiers.
   const carrying = ({ tokens }: Footprint): number =>
     (tokens * rates.at(tokens)[lifetime ? 'cacheRead' : 'input']) / 1e6;
-  const savingPerCall = carrying(plan.footprint) - carrying(cut.footprint);
+  const savingPerCall = carrying(draft.footprint) - carrying(cut.footprint);
   return { removedTokens, upfront: ifCut - asItIs, savingPerCall, cacheIsCold };
 }
 
-function situationOf(plan: Plan, conversation: Conversation, rounds: number): rule.Situation {
-  const { request, layout, footprint, state, sizes } = plan;
+function situationOf(draft: Draft, conversation: Conversation, rounds: number): rule.Situation {
+  const { request, layout, footprint, state, sizes } = draft;
   const { policy, windows, history } = request;
   const tuning = tuningFor(policy.level, request.lifetime, request.rates.at(0));
   const fullTokens = realTokens(sizes, tokensOf(history));
   const ceiling = policy.ceiling ?? (policy.strategy === 'project' ? PROJECT_CEILING : undefined);
-  const defect = defectOf(plan, conversation);
+  const defect = defectOf(draft, conversation);
   const compressed = layout.tail.some((turn) => turn.rewritten) ? 'compressed' : 'nothing';
   const lastActive = history.rounds.findLastIndex(({ calls }) => calls.length === 0 || !calls.every(onlyReads));
   const isSubagent = request.conversationId !== MAIN_CONVERSATION;
@@ -115,8 +120,8 @@ function situationOf(plan: Plan, conversation: Conversation, rounds: number): ru
     changed: layout.checkpoint?.head ? 'projected' : compressed,
     projectedUnder: layout.checkpoint?.strategy,
     defect,
-    fullHistoryFits: fullHistoryFits(plan),
-    obstacle: obstacleTo(plan, rounds, defect),
+    fullHistoryFits: fullHistoryFits(draft),
+    obstacle: obstacleTo(draft, rounds, defect),
     midLoop: isMidLoop(history),
     readingRounds: history.rounds.length - 1 - lastActive,
     contextTokens: footprint.tokens,
@@ -135,7 +140,7 @@ function situationOf(plan: Plan, conversation: Conversation, rounds: number): ru
   };
 }
 
-export function fullHistoryFits({ request, state, sizes }: Plan): boolean {
+export function fullHistoryFits({ request, state, sizes }: Draft): boolean {
   return (
     !(state.restoreRefused && sizes.extends) &&
     realTokens(sizes, tokensOf(request.history)) < request.windows.api * SAFE_SHARE &&
@@ -143,7 +148,7 @@ export function fullHistoryFits({ request, state, sizes }: Plan): boolean {
   );
 }
 
-function defectOf({ request, layout }: Plan, conversation: Conversation): rule.Defect | undefined {
+function defectOf({ request, layout }: Draft, conversation: Conversation): rule.Defect | undefined {
   if (conversation.heads.hidesCalls(request, layout.checkpoint?.head)) return 'auto-mode';
   if (hasLostFiles(conversation, layout.checkpoint)) return 'files-deleted';
   // Only what tools returned can go, and of that not the newest.
@@ -154,12 +159,12 @@ function defectOf({ request, layout }: Plan, conversation: Conversation): rule.D
   return isLarge && (projects(request.policy.strategy) || layout.checkpoint?.head) ? 'request-size' : undefined;
 }
 
-function onlyReads({ action }: Call): boolean {
+function onlyReads({ action }: ToolCall): boolean {
   return action.kind === 'command' ? action.effect === 'look' : ['read', 'search', 'fetch'].includes(action.kind);
 }
 
 function obstacleTo(
-  { request, layout: { checkpoint }, footprint, state }: Plan,
+  { request, layout: { checkpoint }, footprint, state }: Draft,
   rounds: number,
   defect: rule.Defect | undefined,
 ): Decision | undefined {

@@ -3,23 +3,23 @@ import type { Work } from '../work.ts';
 import type { Client, Passing } from './client.ts';
 import { createContext } from './context.ts';
 import { firstPromptOf } from './conversation.ts';
-import { PlannedExchange, passingExchange } from './exchange.ts';
+import { DraftExchange, passingExchange } from './exchange.ts';
 import { FAULT, guardFor } from './faults.ts';
 import { type HeldRequest, inspect, textOfItem } from './inspection.ts';
 import type { ConversationRef } from './memory.ts';
-import { planAsAuto } from './observe.ts';
+import { draftAsAuto } from './observe.ts';
 import { runPipeline, runUnchanged } from './pipeline.ts';
 import type { Engine, EngineOptions, Exchange } from './ports.ts';
 
-export function createEngine<Call, Source, Body>(
-  client: Client<Call, Source, Body>,
+export function createEngine<Input, Source, Body>(
+  client: Client<Input, Source, Body>,
   options: EngineOptions,
-): Engine<Call, Body> {
+): Engine<Input, Body> {
   const context = createContext(client, options);
   let deletions = 0;
 
   /** What was deleted during a pause must not be built on, so the work then starts again. */
-  function* prepare(call: Call): Work<Exchange<Body>> {
+  function* prepare(call: Input): Work<Exchange<Body>> {
     const [seen, work] = [deletions, exchangeFor(call)];
     while (deletions === seen) {
       const step = work.next();
@@ -30,17 +30,17 @@ export function createEngine<Call, Source, Body>(
   }
 
   /** Each fault gives up more: first what is new, then the conversation's form. Only the first is news. */
-  function* exchangeFor(call: Call): Work<Exchange<Body>> {
+  function* exchangeFor(call: Input): Work<Exchange<Body>> {
     const caller = client.identify(call);
     const [guard, quietly] = [guardFor(caller, options), guardFor(caller, { report() {} })];
     const prepared =
       (yield* guard.runWork(runPipeline(call, context))) ?? (yield* quietly.runWork(runUnchanged(call, context)));
     if (!prepared) return (yield* quietly.runWork(asWritten(call))) ?? pass({ caller, decision: FAULT });
-    if (!('plan' in prepared)) return pass(prepared);
-    const { policy, envelope } = prepared.plan.request;
+    if (!('draft' in prepared)) return pass(prepared);
+    const { policy, envelope } = prepared.draft.request;
     const observes = policy.strategy === 'observe' && !envelope.own;
-    const asAuto = observes ? yield* guard.runWork(planAsAuto(prepared, context)) : undefined;
-    return new PlannedExchange(prepared, asAuto, context);
+    const asAuto = observes ? yield* guard.runWork(draftAsAuto(prepared, context)) : undefined;
+    return new DraftExchange(prepared, asAuto, context);
   }
 
   function pass(passing: Passing): Exchange<Body> {
@@ -49,7 +49,7 @@ export function createEngine<Call, Source, Body>(
   }
 
   /** The ledger still gets all that can be read of the call. */
-  function* asWritten(call: Call): Work<Exchange<Body>> {
+  function* asWritten(call: Input): Work<Exchange<Body>> {
     const reading = yield* client.read(call, () => undefined);
     if (!('content' in reading)) return pass(reading);
     const { kind, project, history } = reading.content;
@@ -59,9 +59,9 @@ export function createEngine<Call, Source, Body>(
 
   function heldRequest(ref: ConversationRef): HeldRequest | undefined {
     const { last, conversation } = context.conversations.get(ref) ?? {};
-    if (!last?.plan || !conversation) return undefined;
+    if (!last?.draft || !conversation) return undefined;
     return {
-      plan: last.plan,
+      draft: last.draft,
       preamble: client.preambleOf?.(last.source) ?? [],
       savedFolder: conversation.heads.savedFolder,
     };

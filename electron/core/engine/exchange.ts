@@ -15,7 +15,7 @@ import { storeSizes } from './inspection.ts';
 import { trialStepOf } from './trial.ts';
 import { type AsAuto, settleAsAuto } from './observe.ts';
 import type { Prepared } from './pipeline.ts';
-import type { Plan } from './plan.ts';
+import type { Draft } from './draft.ts';
 import type { EngineOptions, Exchange, ReplySummary } from './ports.ts';
 import { progressOf } from './progress.ts';
 import { catchUp, refetchesOf } from './refetches.ts';
@@ -51,60 +51,60 @@ export function passingExchange(
   };
 }
 
-export class PlannedExchange<Call, Source, Body> implements Exchange<Body> {
+export class DraftExchange<Input, Source, Body> implements Exchange<Body> {
   body: Body | undefined;
   readonly #source: Source;
   readonly #conversation: Conversation;
   readonly #asAuto: AsAuto | undefined;
-  readonly #context: Context<Call, Source, Body>;
+  readonly #context: Context<Input, Source, Body>;
   readonly #guard: Guard;
-  #plan: Plan;
+  #draft: Draft;
   /** To blame if the request is accepted without it. */
   #suspect: Suspect | undefined;
   /** Those not yet tried, once the first form has been refused. */
   #retries: Retry[] | undefined;
 
-  constructor(prepared: Prepared<Source, Body>, asAuto: AsAuto | undefined, context: Context<Call, Source, Body>) {
+  constructor(prepared: Prepared<Source, Body>, asAuto: AsAuto | undefined, context: Context<Input, Source, Body>) {
     this.body = prepared.body;
     this.#source = prepared.reading.source;
     this.#conversation = prepared.conversation;
     this.#asAuto = asAuto;
     this.#context = context;
-    this.#guard = guardFor(prepared.plan.request, context);
-    this.#plan = prepared.plan;
+    this.#guard = guardFor(prepared.draft.request, context);
+    this.#draft = prepared.draft;
     this.#showInInspector();
   }
 
   /** Only a turn that is sent, and not one that stands for the next, counts as the latest request. */
   #showInInspector(): void {
     const last = this.#context.conversations.get(this.#conversation.ref)?.last;
-    const { kind, envelope } = this.#plan.request;
+    const { kind, envelope } = this.#draft.request;
     if (last && last.source === this.#source && kind === 'turn' && (envelope.own?.moment ?? 'sent') === 'sent')
-      last.plan = this.#plan;
+      last.draft = this.#draft;
   }
 
   #storeSizes(): void {
     const { memory, ref, heads } = this.#conversation;
     const preamble = this.#context.client.preambleOf?.(this.#source) ?? [];
-    this.#guard.run(() => storeSizes(memory, ref, { plan: this.#plan, preamble, savedFolder: heads.savedFolder }));
+    this.#guard.run(() => storeSizes(memory, ref, { draft: this.#draft, preamble, savedFolder: heads.savedFolder }));
   }
 
   mayFallBack(status: number): boolean {
-    if (this.#retries) return this.#retries.length > 0 && mayBeRefusal(status, this.#plan, this.#conversation);
-    const { layout, footprint } = this.#plan;
+    if (this.#retries) return this.#retries.length > 0 && mayBeRefusal(status, this.#draft, this.#conversation);
+    const { layout, footprint } = this.#draft;
     const isChanged = layout.checkpoint !== undefined || footprint.reach !== 'none';
-    return isChanged && mayBeRefusal(status, this.#plan, this.#conversation);
+    return isChanged && mayBeRefusal(status, this.#draft, this.#conversation);
   }
 
   fallBack(errorMessage: string): boolean {
     const { client } = this.#context;
     const tried = this.#guard.run(() => {
       this.#learnWindow(errorMessage);
-      this.#retries ??= retriesOf(this.#plan, this.#conversation, client.complaintIn(errorMessage));
+      this.#retries ??= retriesOf(this.#draft, this.#conversation, client.complaintIn(errorMessage));
       const retry = this.#retries.shift();
       if (!retry) return false;
-      this.body = client.write(this.#source, retry.plan);
-      [this.#plan, this.#suspect] = [retry.plan, retry.suspect];
+      this.body = client.write(this.#source, retry.draft);
+      [this.#draft, this.#suspect] = [retry.draft, retry.suspect];
       this.#showInInspector();
       return true;
     });
@@ -112,21 +112,22 @@ export class PlannedExchange<Call, Source, Body> implements Exchange<Body> {
   }
 
   *sent(): Work<void> {
-    const [plan, conversation] = [this.#plan, this.#conversation];
-    if (plan.cut && this.#context.keepsSizes) this.#storeSizes();
-    yield* this.#guard.runWork(catchUp(plan, conversation));
+    const [draft, conversation] = [this.#draft, this.#conversation];
+    if (draft.cut && this.#context.keepsSizes) this.#storeSizes();
+    yield* this.#guard.runWork(catchUp(draft, conversation));
   }
 
   finish(reply: ReplySummary): void {
-    const { request, decision } = this.#plan;
+    const { request, decision } = this.#draft;
     const { kind, project, policy } = request;
     const { usage } = reply;
     const guard = this.#guard;
     const answered = reply.status >= 200 && reply.status < 300;
     const conversation = this.#conversation;
-    if (kind === 'turn') conversation.failures = failuresAfter(reply.status, this.#plan, conversation);
+    if (kind === 'turn') conversation.failures = failuresAfter(reply.status, this.#draft, conversation);
     if (kind === 'compaction') guard.run(() => this.#context.limits.learnCompaction(request, conversation.state));
-    if (answered && this.#suspect) guard.run(() => this.#plan.facts.forEach((fact) => conversation.journal.note(fact)));
+    if (answered && this.#suspect)
+      guard.run(() => this.#draft.facts.forEach((fact) => conversation.journal.note(fact)));
     const shown = currencyShownBy(reply);
     const account = usage && promptTokens(usage) > 0 ? guard.run(() => this.#settle(usage, shown)) : undefined;
     if (answered) guard.run(() => this.#remember(reply.signatures));
@@ -153,16 +154,16 @@ export class PlannedExchange<Call, Source, Body> implements Exchange<Body> {
 
   #learnWindow(errorMessage: string): void {
     const { client, limits } = this.#context;
-    limits.learnWindow(this.#plan.request.model, { maximum: client.windowIn?.(errorMessage) });
+    limits.learnWindow(this.#draft.request.model, { maximum: client.windowIn?.(errorMessage) });
   }
 
   #settle(usage: Usage, currency: Currency | undefined): Account {
-    const [plan, conversation, asAuto] = [this.#plan, this.#conversation, this.#asAuto];
-    const { state, account } = settle(conversation.state, plan, { usage, currency }, refetchesOf(plan, conversation));
+    const [draft, conversation, asAuto] = [this.#draft, this.#conversation, this.#asAuto];
+    const { state, account } = settle(conversation.state, draft, { usage, currency }, refetchesOf(draft, conversation));
     if (keepsLosingCheckpoints(state) && !keepsLosingCheckpoints(conversation.state))
       this.#report('checkpoint-lost', LOST);
     conversation.state = state;
-    this.#guard.run(() => this.#context.limits.learnWindow(plan.request.model, { accepted: promptTokens(usage) }));
+    this.#guard.run(() => this.#context.limits.learnWindow(draft.request.model, { accepted: promptTokens(usage) }));
     if (!asAuto) return account;
     const auto = this.#guard.run(() => settleAsAuto(asAuto, usage));
     return { ...account, estimates: { ...account.estimates, auto } };
@@ -170,7 +171,7 @@ export class PlannedExchange<Call, Source, Body> implements Exchange<Body> {
 
   /** Under which form the reply's thinking was produced, and the running figures. */
   #remember(signatures: readonly string[]): void {
-    const { request, layout, footprint } = this.#plan;
+    const { request, layout, footprint } = this.#draft;
     const { journal, memory, ref, state } = this.#conversation;
     const data = { form: layout.form, signatures: signatures.map(digestOf) };
     if (request.kind === 'turn') journal.note({ kind: 'reply', anchor: footprint.anchor, data });
@@ -178,13 +179,13 @@ export class PlannedExchange<Call, Source, Body> implements Exchange<Body> {
   }
 
   #report(kind: Incident['kind'], message: string): void {
-    const { at, sessionId } = this.#plan.request;
+    const { at, sessionId } = this.#draft.request;
     this.#context.report({ at, sessionId, kind, message });
   }
 
   #blame(): void {
     if (!this.#suspect) return;
-    const { model, at, compactCommand } = this.#plan.request;
+    const { model, at, compactCommand } = this.#draft.request;
     this.#report('checkpoint-refused', describeRefusal(this.#suspect, compactCommand));
     if (this.#suspect !== 'restore') this.#context.refusals.add(model, this.#suspect, at);
     else this.#conversation.state = { ...this.#conversation.state, restoreRefused: true };
@@ -195,24 +196,24 @@ export class PlannedExchange<Call, Source, Body> implements Exchange<Body> {
     const { client } = this.#context;
     this.#learnWindow(errorMessage ?? '');
     if (client.complaintIn(errorMessage ?? '') !== 'thinking') return;
-    const { checkpoint, tail } = this.#plan.layout;
+    const { checkpoint, tail } = this.#draft.layout;
     const entries = tail.flatMap(({ blocks }) => blocks.map(({ entry }) => entry));
     const isUnknown = entries.some((each) => isThinking(each.block) && !this.#conversation.journal.knowsThinking(each));
     if (!checkpoint && !isUnknown) return;
     this.#report(
       'thinking-refused',
-      `The API refused this session's earlier thinking, as happens when Plateau's record of a session is gone. ${this.#plan.request.history.dialect.name} drops that thinking and carries on.`,
+      `The API refused this session's earlier thinking, as happens when Plateau's record of a session is gone. ${this.#draft.request.history.dialect.name} drops that thinking and carries on.`,
     );
   }
 
   #tellForecaster({ baselineContextTokens }: Account, isFinished: boolean): void {
     const { forecaster } = this.#context;
-    const progress = forecaster && progressOf(this.#plan.request, this.#plan.state, baselineContextTokens);
+    const progress = forecaster && progressOf(this.#draft.request, this.#draft.state, baselineContextTokens);
     if (progress) forecaster.observe(progress, isFinished);
   }
 
   #tellTrial(usage: Usage, isFinished: boolean): void {
-    const step = trialStepOf(this.#plan, usage, isFinished);
+    const step = trialStepOf(this.#draft, usage, isFinished);
     if (step) this.#context.recordTrial?.(step);
   }
 }

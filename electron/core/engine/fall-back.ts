@@ -4,16 +4,16 @@ import type { Complaint } from './client.ts';
 import type { Conversation } from './conversation.ts';
 import { fullHistoryFits } from './decide.ts';
 import type { Checkpoint, Fact } from './journal.ts';
-import { type Plan, planOf } from './plan.ts';
+import { type Draft, draftOf } from './draft.ts';
 import { restored } from './project.ts';
 import { reachInForce } from './reach.ts';
 import type { Change } from './request.ts';
 
 export type Suspect = Change | 'restore';
 
-/** Its plan's facts are stored only if it is accepted: an outage must not undo a checkpoint. */
+/** Its draft's facts are stored only if it is accepted: an outage must not undo a checkpoint. */
 export interface Retry {
-  plan: Plan;
+  draft: Draft;
   suspect: Suspect;
 }
 
@@ -21,7 +21,7 @@ const REFUSED = hold('refused', 'The API refused the new form, so the request we
 /** The client's own retries come first, as most such errors pass. */
 const FAILURES_BEFORE_RETRY = 2;
 
-export function mayBeRefusal(status: number, { request, footprint }: Plan, { failures }: Conversation): boolean {
+export function mayBeRefusal(status: number, { request, footprint }: Draft, { failures }: Conversation): boolean {
   if (request.kind !== 'turn') return false;
   const isRepeated = failures?.anchor === footprint.anchor && failures.status === status;
   return status === 400 || (isRepeated && failures.count === FAILURES_BEFORE_RETRY);
@@ -30,7 +30,7 @@ export function mayBeRefusal(status: number, { request, footprint }: Plan, { fai
 /** An overload says nothing of the request. */
 export function failuresAfter(
   status: number,
-  { footprint: { anchor } }: Plan,
+  { footprint: { anchor } }: Draft,
   { failures }: Conversation,
 ): Conversation['failures'] {
   if (status < 500 || status === 529) return undefined;
@@ -39,13 +39,13 @@ export function failuresAfter(
 }
 
 /** In the order to try them. */
-export function retriesOf(refused: Plan, conversation: Conversation, complaint: Complaint | undefined): Retry[] {
+export function retriesOf(refused: Draft, conversation: Conversation, complaint: Complaint | undefined): Retry[] {
   const { request, state, layout, footprint, compressedByRule } = refused;
   const { journal, layouts } = conversation;
   const { checkpoint } = layout;
-  const under = (form: Checkpoint | undefined, facts: Fact[]): Plan => {
+  const under = (form: Checkpoint | undefined, facts: Fact[]): Draft => {
     const earlier = layouts.of(request.history, form, journal.rewritesWith([]));
-    return { ...planOf(request, state, earlier, REFUSED, reachInForce(request, state)), compressedByRule, facts };
+    return { ...draftOf(request, state, earlier, REFUSED, reachInForce(request, state)), compressedByRule, facts };
   };
   // The form before a cut is longer still, and the client's own remedy, compaction, needs the shorter one.
   if (complaint === 'too-long' && (!checkpoint || checkpoint.head)) return [];
@@ -54,17 +54,17 @@ export function retriesOf(refused: Plan, conversation: Conversation, complaint: 
   const kind = checkpoint?.midLoop ? 'cut-mid-loop' : 'cut-at-prompt';
   if (checkpoint && !journal.wasAnswered(layout.form) && complaint !== 'cache-lifetime') {
     const revoked: Fact = { kind: 'revoked', anchor: checkpoint.anchor, data: { id: checkpoint.id } };
-    const plan = under(journal.checkpointFor(request.history, checkpoint), [revoked]);
-    retries.push({ plan, suspect: checkpoint.head ? kind : 'restore' });
+    const draft = under(journal.checkpointFor(request.history, checkpoint), [revoked]);
+    retries.push({ draft, suspect: checkpoint.head ? kind : 'restore' });
   } else if (footprint.reach !== 'none' && state.last?.footprint.reach === 'none')
-    retries.push({ plan: under(checkpoint, []), suspect: 'lifetime' });
+    retries.push({ draft: under(checkpoint, []), suspect: 'lifetime' });
 
   // A checkpoint that was accepted at first can be refused later, and the one before it would fare no better.
-  const last = retries.at(-1)?.plan ?? under(checkpoint, []);
+  const last = retries.at(-1)?.draft ?? under(checkpoint, []);
   if (checkpoint?.head && last.layout.checkpoint?.head && !complaint && fullHistoryFits(refused))
-    retries.push({ plan: restored(last, conversation), suspect: kind });
+    retries.push({ draft: restored(last, conversation), suspect: kind });
   // No form may hide from the safety check what the refused one showed.
-  return retries.filter(({ plan }) => !conversation.heads.hidesCalls(request, plan.layout.checkpoint?.head));
+  return retries.filter(({ draft }) => !conversation.heads.hidesCalls(request, draft.layout.checkpoint?.head));
 }
 
 export function describeRefusal(suspect: Suspect, compactCommand: string): string {

@@ -28,7 +28,7 @@ const LEAST_HORIZON_TOKENS = 367_000;
 const HORIZON_MARGIN = 1.1;
 
 /** The shape of the checkpoint that would be made now. Sizes are estimates, the stable part's with the opening. */
-export interface Draft {
+export interface Sketch {
   rounds: number;
   ages: Ages;
   /** The head whose stable part it continues. */
@@ -105,21 +105,21 @@ export class HeadBuilder {
   }
 
   /** The checkpoint written anew and, where it can be, as a continuation of the one in force. */
-  drafts(request: Request, layout: Layout, scale: number): { anew: Draft; continued: Draft | undefined } {
+  sketches(request: Request, layout: Layout, scale: number): { anew: Sketch; continued: Sketch | undefined } {
     const { history, windows, policy } = request;
     const rules = this.#rulesFor(request);
     const head = layout.checkpoint?.head;
     const rounds = Math.max(foldableRounds(request), head?.rounds ?? 0);
     const ages = agesOf(history, (Math.max(LEAST_HORIZON_TOKENS, windows.compactsAt) * HORIZON_MARGIN) / scale, rounds);
     const lastActionTokens = this.#lastActionTokens(request, layout, rounds);
-    const draftOn = (base: Head | undefined): Draft => {
+    const sketchOn = (base: Head | undefined): Sketch => {
       const kept = layout.stableTokens - (base ? 0 : (head?.stableTokens ?? 0));
       const added = foldedTokens({ history, from: base?.rounds ?? 0, to: rounds, ages, rules });
       return { rounds, ages, base, stableTokens: kept + added, lastActionTokens };
     };
     // `constant` has no cache to keep, and a head of release 0.1 was folded by other rules.
     const continues = policy.strategy !== 'constant' && head?.rulesKey === rules.key && head.files;
-    return { anew: draftOn(undefined), continued: continues ? draftOn(head) : undefined };
+    return { anew: sketchOn(undefined), continued: continues ? sketchOn(head) : undefined };
   }
 
   /** Whether every file that a head's stable part names is still there. */
@@ -138,13 +138,13 @@ export class HeadBuilder {
     return lastAction;
   }
 
-  *plan(request: Request, { rounds, ages, base }: Draft, reader: Reader, pins: readonly Pin[]): Work<HeadPlan> {
+  *plan(request: Request, { rounds, ages, base }: Sketch, reader: Reader, pins: readonly Pin[]): Work<HeadPlan> {
     const { history, policy } = request;
     const world = this.#worldFor(request, rounds);
     // Held apart, so that nothing that runs in a pause can advance it.
     this.#world = undefined;
     yield* this.#advance(world, request, rounds, () => true);
-    const plan = yield* planHead({
+    const draft = yield* planHead({
       history,
       world,
       ages,
@@ -158,7 +158,7 @@ export class HeadBuilder {
       refreshFile: policy.refreshFile,
     });
     this.#world = world;
-    return plan;
+    return draft;
   }
 
   /** Takes in all that the next call's checkpoint is sure to fold, while the reply is awaited. */

@@ -11,13 +11,13 @@ import { PREVIEW_CHARACTERS } from '../compression/compress.ts';
 import { tokensIn } from '../history/tokens.ts';
 import { factsIn } from './journal.ts';
 import type { ConversationMemory, ConversationRef } from './memory.ts';
-import type { Plan } from './plan.ts';
+import type { Draft } from './draft.ts';
 import { exactTextOf, type Item, itemsOf } from './request-items.ts';
 import { parseState, STATE_NOTE, type State } from './state.ts';
 
 /** A request that is still in memory. */
 export interface HeldRequest {
-  plan: Plan;
+  draft: Draft;
   preamble: { label: string; text: string }[];
   savedFolder: string;
 }
@@ -38,7 +38,7 @@ const sumOf = (items: readonly Pick<InspectedItem, 'tokens'>[]): number =>
 const byPart = (of: (part: Item['group']) => InspectedItem[]): Inspection['parts'] =>
   Object.fromEntries(PARTS.map((part) => [part, of(part)])) as Inspection['parts'];
 
-function listsOf({ plan: { request, layout }, preamble, savedFolder }: HeldRequest, hintCharacters: number): Lists {
+function listsOf({ draft: { request, layout }, preamble, savedFolder }: HeldRequest, hintCharacters: number): Lists {
   const groups = Map.groupBy(itemsOf(request.history, layout, savedFolder), ({ group }) => group);
   const listed = (group: Item['group']): InspectedItem[] =>
     (groups.get(group) ?? []).map(({ group: _group, sent, client, ...item }) => {
@@ -75,7 +75,7 @@ function listsOf({ plan: { request, layout }, preamble, savedFolder }: HeldReque
 }
 
 export function storeSizes(memory: ConversationMemory, ref: ConversationRef, held: HeldRequest): void {
-  const { layout } = held.plan;
+  const { layout } = held.draft;
   memory.writeNote(ref, NOTE, JSON.stringify({ form: layout.form, tokens: layout.tokens, ...listsOf(held, 0) }));
 }
 
@@ -114,7 +114,7 @@ export function inspect(
 ): Inspection | undefined {
   const { last, refetched } = parseState(memory.readNote(ref, STATE_NOTE));
   const lists = held ? listsOf(held, HINT_CHARACTERS) : last && storedLists(memory, ref, last);
-  const planned = held?.plan.footprint;
+  const planned = held?.draft.footprint;
   const isAnswered = !planned || (last?.footprint.anchor === planned.anchor && last.footprint.form === planned.form);
   const footprint = isAnswered ? last?.footprint : planned;
   if (!lists || !footprint) return undefined;
@@ -128,7 +128,7 @@ export function inspect(
   const scaled = scaler(estimate, tokens - preambleTokens);
   const sent = { parts: byPart((part) => scaled(parts[part as keyof typeof parts])), since: scaled(since) };
   return {
-    model: held?.plan.request.model ?? last?.model ?? '',
+    model: held?.draft.request.model ?? last?.model ?? '',
     requestAt: footprint.at,
     tokens,
     hasText: held !== undefined,
@@ -157,7 +157,7 @@ function compressedOf(memory: ConversationMemory, ref: ConversationRef, scale: n
 }
 
 export function textOfItem(
-  { plan: { request, layout }, preamble, savedFolder }: HeldRequest,
+  { draft: { request, layout }, preamble, savedFolder }: HeldRequest,
   id: string,
 ): ItemText | undefined {
   const text = preamble.find((_, index) => id === `preamble ${index}`)?.text;

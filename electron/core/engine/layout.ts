@@ -1,6 +1,6 @@
 // The messages that a form makes of a history.
 import { type Entry, type History, openingOf, type Turn } from '../history/history.ts';
-import { mediaOf, partsOf } from '../history/outcome.ts';
+import { mediaOf, partsOf } from '../history/result.ts';
 import { blockTokens } from '../history/tokens.ts';
 import { type Block, isThinking } from '../history/wire.ts';
 import type { HeadMessage } from '../projection/fold.ts';

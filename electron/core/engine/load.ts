@@ -9,9 +9,9 @@ import { policyWith, stateOnResume } from './own-history.ts';
 import { progressOf } from './progress.ts';
 import type { Request } from './request.ts';
 
-export function load<Call, Source, Body>(
+export function load<Input, Source, Body>(
   reading: Reading<Source>,
-  context: Context<Call, Source, Body>,
+  context: Context<Input, Source, Body>,
 ): { request: Request; conversation: Conversation } {
   const { caller, content, source } = reading;
   const { sessionId, conversationId, model, at } = caller;

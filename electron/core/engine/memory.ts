@@ -1,4 +1,4 @@
-import type { SavedFile } from '../history/outcome.ts';
+import type { SavedFile } from '../history/result.ts';
 
 export interface ConversationRef {
   sessionId: string;

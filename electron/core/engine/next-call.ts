@@ -3,13 +3,13 @@ import type { Estimates } from '../../../shared/calls.ts';
 import type { Usage } from '../../../shared/usage.ts';
 import { type Observation, restoreUsage } from '../cost/baseline.ts';
 import { billedUsage, isWarm, reachesBack } from '../cost/cache.ts';
-import type { Plan } from './plan.ts';
+import type { Draft } from './draft.ts';
 import type { State } from './state.ts';
 
 /** The least that the next request adds: this call's reply, and what answers it. */
 const NEXT_ROUND = ['text', 'tool_use', 'tool_result'];
 
-export function uncutAfter(state: State, { request, layout }: Plan, seen: Observation): State['uncut'] {
+export function uncutAfter(state: State, { request, layout }: Draft, seen: Observation): State['uncut'] {
   const { last } = state;
   if (!layout.checkpoint?.head || !seen.extends || last?.rounds === undefined) return undefined;
   const uncut = last.checkpointAnchor ? state.uncut : { footprint: last.footprint, rounds: last.rounds };
@@ -21,18 +21,18 @@ export function uncutAfter(state: State, { request, layout }: Plan, seen: Observ
 
 export function nextCallOf(
   { thinkingAtFirstCut = 0, uncut }: State,
-  plan: Plan,
+  draft: Draft,
   { footprint, hidden }: Observation,
   scale: number,
 ): Pick<Estimates, 'restore' | 'restoreSoon' | 'resume' | 'resumeFull'> {
-  const isProjected = plan.layout.checkpoint?.head !== undefined;
-  const thinking = plan.request.history.turns.at(-1)?.thinkingSoFar ?? 0;
+  const isProjected = draft.layout.checkpoint?.head !== undefined;
+  const thinking = draft.request.history.turns.at(-1)?.thinkingSoFar ?? 0;
   const full = footprint.tokens + hidden - (isProjected ? scale * (thinking - thinkingAtFirstCut) : 0);
   const cold = (tokens: number): Usage => billedUsage({ ...footprint, tokens, stableTokens: 0 }, 0, 0);
   return {
     restore: isProjected ? restoreUsage(footprint, full) : undefined,
     ...(uncut && { restoreSoon: restoreUsage(footprint, full, uncut.footprint.tokens) }),
-    resume: cold((footprint.tokens * plan.coldTokens) / plan.footprint.tokens),
+    resume: cold((footprint.tokens * draft.coldTokens) / draft.footprint.tokens),
     resumeFull: cold(Math.max(full, footprint.tokens)),
   };
 }

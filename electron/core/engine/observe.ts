@@ -6,13 +6,13 @@ import { createContext } from './context.ts';
 import type { Conversation } from './conversation.ts';
 import { refetchUsage } from './decide.ts';
 import { type Prepared, runPipeline } from './pipeline.ts';
-import { type Plan, plannedUsage } from './plan.ts';
+import { type Draft, expectedUsageOf } from './draft.ts';
 import type { EngineOptions } from './ports.ts';
 import { refetchesOf } from './refetches.ts';
 import { settle } from './settle.ts';
 import { createVolatileMemory } from './volatile-memory.ts';
 
-export type AsAuto = Pick<Prepared<undefined, Plan>, 'plan' | 'conversation'>;
+export type AsAuto = Pick<Prepared<undefined, Draft>, 'draft' | 'conversation'>;
 
 const contextOf = (options: EngineOptions) =>
   createContext(PLAIN_CLIENT, {
@@ -26,21 +26,21 @@ const contextOf = (options: EngineOptions) =>
 const contexts = new WeakMap<Conversation, ReturnType<typeof contextOf>>();
 
 /** It runs before the request leaves, where work can pause for other streams; a reply's end cannot wait. */
-export function* planAsAuto<Source, Body>(
+export function* draftAsAuto<Source, Body>(
   { reading, conversation }: Prepared<Source, Body>,
   options: EngineOptions,
 ): Work<AsAuto | undefined> {
   const context = contexts.get(conversation) ?? contextOf(options);
   contexts.set(conversation, context);
   const prepared = yield* runPipeline(reading, context);
-  return 'plan' in prepared ? prepared : undefined;
+  return 'draft' in prepared ? prepared : undefined;
 }
 
 /** The real usage, moved by as much as the model says that `auto` would have moved it. */
-export function settleAsAuto({ plan, conversation }: AsAuto, real: Usage): Usage {
-  const usage = plannedUsage(plan, real.output);
-  const refetches = plan.cut && plan.world ? refetchUsage(plan.footprint, plan.world.refetches) : NO_USAGE;
-  const { state, account } = settle(conversation.state, plan, { usage }, refetchesOf(plan, conversation));
+export function settleAsAuto({ draft, conversation }: AsAuto, real: Usage): Usage {
+  const usage = expectedUsageOf(draft, real.output);
+  const refetches = draft.cut && draft.world ? refetchUsage(draft.footprint, draft.world.refetches) : NO_USAGE;
+  const { state, account } = settle(conversation.state, draft, { usage }, refetchesOf(draft, conversation));
   conversation.state = state;
   const moved = addUsage(real, addUsage(usage, refetches));
   for (const kind of Object.keys(moved) as (keyof Usage)[]) moved[kind] -= account.estimates.direct[kind];

@@ -3,12 +3,12 @@ import type { Decision } from '../../../shared/calls.ts';
 import { projects } from '../../../shared/strategies.ts';
 import { LIFETIME_MS } from '../cost/cache.ts';
 import { tokensOf } from '../history/history.ts';
-import { outcomeOf } from '../history/outcome.ts';
+import { resultOf } from '../history/result.ts';
 import type { Refetch } from '../projection/refetch.ts';
 import { hold } from '../strategy/decide.ts';
 import type { Policy } from '../strategy/policy.ts';
 import { FIRST_FORM } from './journal.ts';
-import type { Plan } from './plan.ts';
+import type { Draft } from './draft.ts';
 import type { Envelope, Request } from './request.ts';
 import { footprintOf, sizesOf } from './sizes.ts';
 import type { OwnCut, State } from './state.ts';
@@ -40,7 +40,7 @@ export function stateOnResume(request: Request, state: State): State {
   return { ...state, last };
 }
 
-export function ownCutOf({ cut, decision, state }: Plan): OwnCut | undefined {
+export function ownCutOf({ cut, decision, state }: Draft): OwnCut | undefined {
   const call = cut?.head.world[0]?.pieces.at(-1);
   if (!cut || typeof call !== 'object') return state.ownCut;
   const leftOut = [...new Set([...(state.ownCut?.leftOut ?? []), ...Object.keys(cut.head.leftOut)])];
@@ -53,7 +53,7 @@ export function takesOwnCut({ history }: Request, { ownCut }: State): boolean {
 }
 
 /** What is logged for a request that has already left. */
-export function decisionOnSent({ request, state, decision }: Plan): Decision {
+export function decisionOnSent({ request, state, decision }: Draft): Decision {
   if (state.ownCut && takesOwnCut(request, state)) return state.ownCut.decision;
   return projects(request.policy.strategy) ? BETWEEN_TURNS : decision;
 }
@@ -61,7 +61,7 @@ export function decisionOnSent({ request, state, decision }: Plan): Decision {
 /** With the folded history gone, every first read of a file that was left out counts against the saving. */
 export function ownRefetches({ history }: Request, { ownCut }: State, savedFolder: string): Refetch[] {
   return (history.rounds.at(-1)?.calls ?? []).flatMap((call) => {
-    const { action, failed } = outcomeOf(call);
+    const { action, failed } = resultOf(call);
     if (failed || action.kind !== 'read') return [];
     return action.path.startsWith(savedFolder) || ownCut?.leftOut.includes(action.path)
       ? { call, key: action.path }

@@ -8,19 +8,19 @@ import type { Conversation } from './conversation.ts';
 import { decide } from './decide.ts';
 import { FAULT } from './faults.ts';
 import { load } from './load.ts';
-import type { Plan } from './plan.ts';
+import type { Draft } from './draft.ts';
 import { project } from './project.ts';
 
 export interface Prepared<Source, Body> {
   reading: Reading<Source>;
   conversation: Conversation;
-  plan: Plan;
+  draft: Draft;
   body: Body | undefined;
 }
 
-export function* runPipeline<Call, Source, Body>(
-  call: Call,
-  context: Context<Call, Source, Body>,
+export function* runPipeline<Input, Source, Body>(
+  call: Input,
+  context: Context<Input, Source, Body>,
 ): Work<Prepared<Source, Body> | Passing> {
   const { client, conversations } = context;
   const reading = yield* client.read(call, (ref) => conversations.get(ref)?.last?.source);
@@ -29,20 +29,20 @@ export function* runPipeline<Call, Source, Body>(
   const { request, conversation } = load(reading, context);
   const compressed = compress(request, conversation);
   const decided = decide(compressed, conversation);
-  const plan = yield* project(decided, conversation);
-  yield* commit(plan, conversation);
-  return { reading, conversation, plan, body: client.write(reading.source, plan) };
+  const draft = yield* project(decided, conversation);
+  yield* commit(draft, conversation);
+  return { reading, conversation, draft, body: client.write(reading.source, draft) };
 }
 
 /** After a fault: the same path with nothing new decided or stored, so that the request keeps the form it had. */
-export function* runUnchanged<Call, Source, Body>(
-  call: Call,
-  context: Context<Call, Source, Body>,
+export function* runUnchanged<Input, Source, Body>(
+  call: Input,
+  context: Context<Input, Source, Body>,
 ): Work<Prepared<Source, Body> | Passing> {
   const reading = yield* context.client.read(call, () => undefined);
   if (!('content' in reading)) return reading;
 
   const { request, conversation } = load(reading, context);
-  const plan = unchanged(request, conversation, FAULT);
-  return { reading, conversation, plan, body: context.client.write(reading.source, plan) };
+  const draft = unchanged(request, conversation, FAULT);
+  return { reading, conversation, draft, body: context.client.write(reading.source, draft) };
 }

@@ -44,12 +44,12 @@ export interface Exchange<Body> {
   finish(reply: ReplySummary): void;
 }
 
-export interface Engine<Call = never, Body = unknown> {
+export interface Engine<Input = never, Body = unknown> {
   /**
    * Never throws: a body that it cannot use, or a fault of its own, gives an exchange with the client's bytes.
    * Prepare one session's calls one at a time.
    */
-  prepare(call: Call): Work<Exchange<Body>>;
+  prepare(call: Input): Work<Exchange<Body>>;
   /** The latest request's parts. `onlyIfHeld` passes over a conversation whose request is not in memory. */
   inspect(sessionId: string, conversationId: string, onlyIfHeld?: boolean): Inspection | undefined;
   /** Undefined once that request is no longer in memory. */

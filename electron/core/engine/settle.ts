@@ -9,7 +9,7 @@ import { holds, tokensOf } from '../history/history.ts';
 import { type Refetch, withPins } from '../projection/refetch.ts';
 import { nextCallOf, uncutAfter } from './next-call.ts';
 import { ownCutAfter, takesOwnCut } from './own-history.ts';
-import type { Plan } from './plan.ts';
+import type { Draft } from './draft.ts';
 import { promptAfterCall } from './progress.ts';
 import type { ReplySummary } from './ports.ts';
 import type { Caller } from './request.ts';
@@ -81,26 +81,26 @@ function asSent(usage: Usage): Account {
   };
 }
 
-/** For a call that reported usage. `state` may be newer than the plan's, where calls have overlapped. */
+/** For a call that reported usage. `state` may be newer than the draft's, where calls have overlapped. */
 export function settle(
   state: State,
-  plan: Plan,
+  draft: Draft,
   { usage, currency }: { usage: Usage; currency?: Currency },
   refetches: readonly Refetch[],
 ): { state: State; account: Account } {
-  const sizes = sizesOf(plan.request, state);
-  const seen = observationOf(state, plan, sizes, usage, refetches);
+  const sizes = sizesOf(draft.request, state);
+  const seen = observationOf(state, draft, sizes, usage, refetches);
   const baseline = estimate(seen);
   const { estimates, arms, cacheMiss } = baseline;
   const next =
-    plan.request.kind === 'turn'
-      ? afterTurn(state, plan, { ...seen, currency }, baseline, refetches)
-      : afterAside(state, plan, seen, cacheMiss);
-  const byRule = Object.entries(plan.compressedByRule);
+    draft.request.kind === 'turn'
+      ? afterTurn(state, draft, { ...seen, currency }, baseline, refetches)
+      : afterAside(state, draft, seen, cacheMiss);
+  const byRule = Object.entries(draft.compressedByRule);
   return {
     state: next,
     account: {
-      estimates: { ...estimates, ...nextCallOf(next, plan, seen, sizes.scale) },
+      estimates: { ...estimates, ...nextCallOf(next, draft, seen, sizes.scale) },
       heldTokens: Math.round(seen.footprint.tokens + seen.hidden),
       ...(next.uncut && { uncutCachedUntil: expiryOf(next.uncut.footprint) }),
       baselineCompacted: next.last?.baselineCompacted ?? false,
@@ -128,7 +128,7 @@ function cacheAfter(
 }
 
 /** A rewind or a compaction shortens the history. One that grows and no longer holds its checkpoint has been altered. */
-function lostAfter({ last, lost, calls }: State, { history, followsKnownCall }: Plan['request']): State['lost'] {
+function lostAfter({ last, lost, calls }: State, { history, followsKnownCall }: Draft['request']): State['lost'] {
   if (followsKnownCall) return lost;
   if (!last?.checkpointAnchor || holds(history, last.checkpointAnchor) || history.rounds.length <= (last.rounds ?? 0))
     return lost;
@@ -137,7 +137,7 @@ function lostAfter({ last, lost, calls }: State, { history, followsKnownCall }: 
 
 function refetchedAfter(
   { refetched }: State,
-  { request, sizes }: Plan,
+  { request, sizes }: Draft,
   seen: Observation,
   refetches: readonly Refetch[],
 ): State['refetched'] {
@@ -155,13 +155,13 @@ function refetchedAfter(
 
 function afterTurn(
   state: State,
-  plan: Plan,
+  draft: Draft,
   seen: Observation & { currency: Currency | undefined },
   { estimates, arms, compacted }: Baseline,
   refetches: readonly Refetch[],
 ): State {
   const { last } = state;
-  const { request, layout, rent } = plan;
+  const { request, layout, rent } = draft;
   const { footprint, usage, layers } = seen;
   const head = layout.checkpoint?.head;
   const cache = cacheAfter(state, seen, request.model);
@@ -177,11 +177,11 @@ function afterTurn(
     cache,
     peakTokens: Math.max(state.peakTokens, before ? before.footprint.tokens : 0),
     thinkingAtFirstCut: (seen.extends ? state.thinkingAtFirstCut : undefined) ?? (head && thinking),
-    uncut: uncutAfter(state, plan, seen),
+    uncut: uncutAfter(state, draft, seen),
     lost: lostAfter(state, request),
-    refetched: refetchedAfter(state, plan, seen, refetches),
+    refetched: refetchedAfter(state, draft, seen, refetches),
     prompt: promptAfterCall(request, state),
-    trial: plan.trial,
+    trial: draft.trial,
     ownCut: ownCutAfter(request, state, refetches),
     calls: state.calls + 1,
     pauses: state.pauses + Number(last !== undefined && isPause(request.at - last.footprint.at)),
@@ -190,7 +190,7 @@ function afterTurn(
     saved: state.saved + (request.rates.costOf(estimates.direct) - cost),
     // Pins are by round, and a history that does not go on from the last one numbers its rounds anew.
     pins: withPins(seen.extends && !seen.isCutByClient ? state.pins : [], refetches, request.history.rounds.length - 1),
-    world: seen.extends || plan.cut ? faded(state.world) : FIRST_STATE.world,
+    world: seen.extends || draft.cut ? faded(state.world) : FIRST_STATE.world,
     restoreRefused: state.restoreRefused && seen.extends,
     last: {
       model: request.model,
@@ -220,7 +220,7 @@ function faded({ tokens, refetches }: State['world']): State['world'] {
 const GUESS_KEPT = 0.995;
 
 /** A side question keeps the cache warm, for a direct client as much as for this one. */
-function afterAside(state: State, { request, layout }: Plan, seen: Observation, cacheMiss: boolean): State {
+function afterAside(state: State, { request, layout }: Draft, seen: Observation, cacheMiss: boolean): State {
   const { last } = state;
   if (last && seen.lateSummary === 'writes') {
     const cost = request.rates.costOf(seen.usage);
@@ -235,7 +235,7 @@ function afterAside(state: State, { request, layout }: Plan, seen: Observation, 
   return { ...state, last: { ...last, footprint: { ...last.footprint, at: request.at } } };
 }
 
-function lateSummaryOf({ last }: State, request: Plan['request'], sizes: Sizes): Observation['lateSummary'] {
+function lateSummaryOf({ last }: State, request: Draft['request'], sizes: Sizes): Observation['lateSummary'] {
   if (!last?.baselineCompacted) return undefined;
   if (request.kind === 'turn') return last.isSummarisedLate && !sizes.extends ? 'follows' : undefined;
   const isFull = last.footprint.tokens >= request.windows.compactsAt * FULL_SHARE;
@@ -244,7 +244,7 @@ function lateSummaryOf({ last }: State, request: Plan['request'], sizes: Sizes):
 
 function observationOf(
   state: State,
-  { request, layout, footprint, compressedByRule }: Plan,
+  { request, layout, footprint, compressedByRule }: Draft,
   sizes: Sizes,
   usage: Usage,
   refetches: readonly Refetch[],

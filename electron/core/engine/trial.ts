@@ -2,9 +2,9 @@
 import { hash } from 'node:crypto';
 import type { Usage } from '../../../shared/usage.ts';
 import type { History } from '../history/history.ts';
-import { outcomeOf } from '../history/outcome.ts';
+import { resultOf } from '../history/result.ts';
 import { hold } from '../strategy/decide.ts';
-import type { Plan } from './plan.ts';
+import type { Draft } from './draft.ts';
 import type { TrialStep } from './ports.ts';
 import { progressOf } from './progress.ts';
 import type { State } from './state.ts';
@@ -14,7 +14,7 @@ const WITHHELD_SHARE = 0.5;
 const OPTIONAL_CUTS = ['cold-cache', 'pays'];
 const WITHHELD = hold('trial-withheld', 'The trial withholds checkpoints until this prompt ends.');
 
-function enrolmentOf({ request, state }: Plan): State['trial'] {
+function enrolmentOf({ request, state }: Draft): State['trial'] {
   const key = request.policy.trial && progressOf(request, state)?.promptKey;
   if (!key) return undefined;
   if (state.trial?.key === key) return state.trial;
@@ -24,25 +24,25 @@ function enrolmentOf({ request, state }: Plan): State['trial'] {
 }
 
 /** Before any checkpoint is built: a prompt that is being withheld stays so. */
-export function keptWithheld(plan: Plan): Plan {
-  const trial = plan.state.trial && enrolmentOf(plan);
-  if (!trial || trial !== plan.state.trial) return plan;
-  const withholds = trial.isWithheld && OPTIONAL_CUTS.includes(plan.decision.reason);
-  return { ...plan, trial, ...(withholds && { decision: WITHHELD }) };
+export function keptWithheld(draft: Draft): Draft {
+  const trial = draft.state.trial && enrolmentOf(draft);
+  if (!trial || trial !== draft.state.trial) return draft;
+  const withholds = trial.isWithheld && OPTIONAL_CUTS.includes(draft.decision.reason);
+  return { ...draft, trial, ...(withholds && { decision: WITHHELD }) };
 }
 
 /** Once a checkpoint is certain, so that both groups enter on the same terms. */
-export function enrolled(plan: Plan): Plan {
-  const trial = plan.decision.action === 'cut' && OPTIONAL_CUTS.includes(plan.decision.reason) && enrolmentOf(plan);
-  return trial ? { ...plan, trial, ...(trial.isWithheld && { decision: WITHHELD }) } : plan;
+export function enrolled(draft: Draft): Draft {
+  const trial = draft.decision.action === 'cut' && OPTIONAL_CUTS.includes(draft.decision.reason) && enrolmentOf(draft);
+  return trial ? { ...draft, trial, ...(trial.isWithheld && { decision: WITHHELD }) } : draft;
 }
 
 function setbacksIn({ rounds }: History): Pick<TrialStep, 'rereads' | 'failedEdits'> {
-  const newest = (rounds.at(-1)?.calls ?? []).map(outcomeOf);
+  const newest = (rounds.at(-1)?.calls ?? []).map(resultOf);
   const wasRead = (path: string): boolean =>
     rounds
       .slice(0, -1)
-      .some(({ calls }) => calls.map(outcomeOf).some(({ action }) => action.kind === 'read' && action.path === path));
+      .some(({ calls }) => calls.map(resultOf).some(({ action }) => action.kind === 'read' && action.path === path));
   return {
     rereads: newest.filter(({ action }) => action.kind === 'read' && wasRead(action.path)).length,
     failedEdits: newest.filter(({ action, failed }) => failed && action.kind === 'edit').length,
@@ -50,8 +50,8 @@ function setbacksIn({ rounds }: History): Pick<TrialStep, 'rereads' | 'failedEdi
 }
 
 /** What an answered call adds to its prompt's outcome. */
-export function trialStepOf(plan: Plan, usage: Usage, isFinished: boolean): TrialStep | undefined {
-  const { request, trial, state, rent, upfront } = plan;
+export function trialStepOf(draft: Draft, usage: Usage, isFinished: boolean): TrialStep | undefined {
+  const { request, trial, state, rent, upfront } = draft;
   if (!trial) return undefined;
   const isFirst = state.trial?.key !== trial.key;
   return {

@@ -35,7 +35,7 @@ export interface Turn {
   thinkingSoFar: number;
 }
 
-export class Call {
+export class ToolCall {
   readonly use: Entry;
   readonly result: Entry | undefined;
   readonly dialect: Dialect;
@@ -60,7 +60,7 @@ export interface Round {
   to: number;
   start: number;
   reply: readonly Entry[];
-  calls: readonly Call[];
+  calls: readonly ToolCall[];
   /** The user and system messages after the reply. */
   answers: readonly Turn[];
   tokens: number;
@@ -162,7 +162,7 @@ function appendRounds(rounds: Round[], turns: readonly Turn[], dialect: Dialect)
     const results = new Map(answers.flatMap((turn) => turn.entries).map((entry) => [entry.block.tool_use_id, entry]));
     const calls = reply
       .filter(({ block }) => block.type === 'tool_use')
-      .map((use) => new Call(use, results.get(use.block.id), dialect));
+      .map((use) => new ToolCall(use, results.get(use.block.id), dialect));
     const tokens = (turns[to - 1]?.tokensSoFar ?? 0) - (turns[from - 1]?.tokensSoFar ?? 0);
     rounds.push({ index: rounds.length, from, to, start: turns[from]?.start ?? 0, reply, calls, answers, tokens });
     from = to;

@@ -1,7 +1,7 @@
 // What lies past the horizon, word for word in files. Going direct, the client would have summarised it by now.
 import { isLookup } from '../history/action.ts';
 import { anchorAt, digestOf, type History, type Round } from '../history/history.ts';
-import { outcomeOf, type SavedFile, savedMediaOf } from '../history/outcome.ts';
+import { resultOf, type SavedFile, savedMediaOf } from '../history/result.ts';
 import { textOf } from '../history/wire.ts';
 import { type FoldRules, staysVerbatim } from './fold.ts';
 import { recordLineOf } from './record.ts';
@@ -42,7 +42,7 @@ export function transcriptOf(round: Round, rules: FoldRules, named: SavedFile[])
   const parts = round.reply.flatMap(({ block }) => (block.type === 'text' ? `## You said\n${textOf(block)}` : []));
   for (const call of round.calls) {
     const { line, saved } = recordLineOf(call, rules.pathOf);
-    const { action, notices } = outcomeOf(call);
+    const { action, notices } = resultOf(call);
     const { name, input } = call.use.block;
     named.push(...saved);
     parts.push(line.text);

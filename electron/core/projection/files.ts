@@ -3,8 +3,8 @@
 import { posix } from 'node:path';
 import type { Action } from '../history/action.ts';
 import type { Listing } from '../history/dialect.ts';
-import type { Call } from '../history/history.ts';
-import { outcomeOf } from '../history/outcome.ts';
+import type { ToolCall } from '../history/history.ts';
+import { resultOf } from '../history/result.ts';
 import type { PrintedLines } from '../history/shell.ts';
 import {
   afterRead,
@@ -67,9 +67,9 @@ export class Files {
     this.states.set(path, afterRead(this.states.get(path), view, round, position));
   }
 
-  absorbRead(action: Of<'read'>, call: Call, round: number, cutShort: ReadonlySet<string>): void {
+  absorbRead(action: Of<'read'>, call: ToolCall, round: number, cutShort: ReadonlySet<string>): void {
     const path = this.pathOf(action.path);
-    const { output, notices } = outcomeOf(call);
+    const { output, notices } = resultOf(call);
     const view = viewOf(action, output, cutShort.has(path), call.dialect.listing);
     const before = this.states.get(path);
     if (view) return this.see(path, view, round, call.use.position);
@@ -79,9 +79,9 @@ export class Files {
       this.markChanged(path, { grave: true, cause: 'a later read did not find those lines' });
   }
 
-  absorbFailure(action: Of<'read' | 'write' | 'edit'>, call: Call): void {
+  absorbFailure(action: Of<'read' | 'write' | 'edit'>, call: ToolCall): void {
     const path = this.pathOf(action.path);
-    const fault = call.dialect.fileFaultIn(outcomeOf(call).output);
+    const fault = call.dialect.fileFaultIn(resultOf(call).output);
     if (fault === 'missing') this.markChanged(path, { grave: true, cause: 'a later call found no such file' });
     else if (fault === 'changed') this.markChanged(path);
     else if (action.kind === 'edit' && fault === 'no-match') {
@@ -92,7 +92,7 @@ export class Files {
   }
 
   /** Gives the agent's new texts that have no place in what is known of the file. */
-  absorbChange(action: Of<'write' | 'edit'>, call: Call, round: number): string[] {
+  absorbChange(action: Of<'write' | 'edit'>, call: ToolCall, round: number): string[] {
     const path = this.pathOf(action.path);
     const { position } = call.use;
     const unplaced: string[] = [];
@@ -103,7 +103,7 @@ export class Files {
       this.states.set(path, after ?? afterUnplacedEdit(before, round));
       if (!after || after.doubt?.grave) unplaced.push(replacement.to);
     }
-    if (call.dialect.reportsOtherChanges(outcomeOf(call).output)) this.markChanged(path);
+    if (call.dialect.reportsOtherChanges(resultOf(call).output)) this.markChanged(path);
     const doubt = { grave: false, cause: `you then changed ${action.path}, which may be the same file` };
     for (const other of this.states.keys()) {
       if (other !== path && (this.#hasLinks || mayBeSame(path, other))) this.markChanged(other, doubt);
@@ -112,8 +112,8 @@ export class Files {
   }
 
   /** True where the whole of its output has become a file's lines. */
-  absorbCommand(action: Of<'command'>, call: Call, round: number, event: Event): boolean {
-    const { output, failed } = outcomeOf(call);
+  absorbCommand(action: Of<'command'>, call: ToolCall, round: number, event: Event): boolean {
+    const { output, failed } = resultOf(call);
     const { dialect } = call;
     if (action.rewrites === 'any') this.suspect(event, action.effect === 'check' ? 'check' : 'change');
     this.#hasLinks ||= action.programs.includes('ln');

@@ -1,8 +1,8 @@
 // Sorts one round into what stays as it is and what becomes lines of the record.
 import { isLookup, isRepeatable } from '../history/action.ts';
 import type { Dialect } from '../history/dialect.ts';
-import type { Call, Entry, Round, Turn } from '../history/history.ts';
-import { mediaOf, outcomeOf, partsOf, QUOTED_CHARACTERS, type SavedFile, savedFileOf } from '../history/outcome.ts';
+import type { ToolCall, Entry, Round, Turn } from '../history/history.ts';
+import { mediaOf, resultOf, partsOf, QUOTED_CHARACTERS, type SavedFile, savedFileOf } from '../history/result.ts';
 import { blockTokens, tokensIn } from '../history/tokens.ts';
 import { type Block, isThinking, type Role, textOf } from '../history/wire.ts';
 import { endingOf, type PathOf, type RecordLine, recordLineOf } from './record.ts';
@@ -57,8 +57,8 @@ export function foldRound(round: Round, rules: FoldRules, age: Age = 'recent'): 
 }
 
 /** Whether a call and its result stay exactly as they are. */
-export function staysVerbatim(call: Call, rules: FoldRules): boolean {
-  const { action, output, failed } = outcomeOf(call);
+export function staysVerbatim(call: ToolCall, rules: FoldRules): boolean {
+  const { action, output, failed } = resultOf(call);
   if (!call.result || call.result.block.status === 'running') return true;
   const canBeSaved = partsOf(call.result.block).every((part) => part.type === 'text' || mediaOf(part));
   return (
@@ -69,17 +69,17 @@ export function staysVerbatim(call: Call, rules: FoldRules): boolean {
   );
 }
 
-function standingNoticesIn(call: Call, age: Age): string[] {
+function standingNoticesIn(call: ToolCall, age: Age): string[] {
   const { dialect } = call;
-  return outcomeOf(call).notices.filter(
+  return resultOf(call).notices.filter(
     (notice) =>
       !dialect.isPassing(notice.trimStart()) && (age !== 'archived' || dialect.isStanding(notice.trimStart())),
   );
 }
 
 /** Past the horizon only what is still in force stays: a skill, a loaded tool, a call that is still running. */
-function staysInArchive(call: Call): boolean {
-  const { action } = outcomeOf(call);
+function staysInArchive(call: ToolCall): boolean {
+  const { action } = resultOf(call);
   if (!call.result || call.result.block.status === 'running') return true;
   const isOpaque = partsOf(call.result.block).some((part) => part.type !== 'text' && !mediaOf(part));
   return isOpaque || (action.kind === 'instruction' && action.mayRunCommands);
@@ -124,13 +124,13 @@ function fold(round: Round, rules: FoldRules, age: Age): FoldedRound {
 }
 
 function foldCall(
-  call: Call,
+  call: ToolCall,
   rules: FoldRules,
   age: Age,
   replaced: Replacements,
 ): { line?: RecordLine; saved: SavedFile[] } {
   if (!call.result || (age === 'archived' ? staysInArchive(call) : staysVerbatim(call, rules))) return { saved: [] };
-  const { action, output, textOnly, failed } = outcomeOf(call);
+  const { action, output, textOnly, failed } = resultOf(call);
   // It says how to reach work that may still be running.
   if (age === 'recent' && call.dialect.isLaunchReceipt(output)) return { saved: [] };
   const standing = standingNoticesIn(call, age);
@@ -162,7 +162,7 @@ function holdsUserWords({ answers, calls }: Round, dialect: Dialect): boolean {
     block.type === 'text' && (dialect.promptIn(textOf(block)) !== undefined || dialect.holdsTypedText(textOf(block)));
   return (
     answers.some(({ source, entries }) => source.role === 'user' && entries.some(isTyped)) ||
-    calls.some((call) => dialect.carriesUserDecision(outcomeOf(call).output))
+    calls.some((call) => dialect.carriesUserDecision(resultOf(call).output))
   );
 }
 

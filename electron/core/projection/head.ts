@@ -1,6 +1,6 @@
 // A head stands in for the rounds between a conversation's opening and its last action.
 import { anchorAt, digestOf, type Entry, type History } from '../history/history.ts';
-import { mediaOf, partsOf, type SavedFile } from '../history/outcome.ts';
+import { mediaOf, partsOf, type SavedFile } from '../history/result.ts';
 import { blockTokens } from '../history/tokens.ts';
 import type { Block } from '../history/wire.ts';
 import type { Work } from '../work.ts';

@@ -1,6 +1,6 @@
 // What failures have taught, so that the agent does not have to fail again to learn it. A lesson goes as soon as
 // anything happens that could make it untrue.
-import type { Outcome } from '../history/outcome.ts';
+import type { ToolResult } from '../history/result.ts';
 import { verdictOf } from './verdict.ts';
 
 const MISSING_PROGRAM = /command not found: (\w[\w.+-]{0,60})$|[ :](\w[\w.+-]{0,60}): (?:command )?not found$/m;
@@ -11,7 +11,7 @@ export class Lessons {
   readonly #missingPrograms = new Set<string>();
   readonly #failures = new Map<string, { count: number; error: string }>();
 
-  learn({ action, output, failed }: Outcome): void {
+  learn({ action, output, failed }: ToolResult): void {
     if (action.kind !== 'command') {
       if (['write', 'edit', 'subagent', 'other'].includes(action.kind) && !failed) this.#failures.clear();
       if (action.kind === 'subagent' || action.kind === 'other') this.#missingPrograms.clear();

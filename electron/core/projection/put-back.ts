@@ -1,19 +1,19 @@
 // The client answers a repeated read with "file unchanged, see above". Where "above" has been folded, the content goes back in.
-import type { Call } from '../history/history.ts';
-import { outcomeOf } from '../history/outcome.ts';
+import type { ToolCall } from '../history/history.ts';
+import { resultOf } from '../history/result.ts';
 import { textOf } from '../history/wire.ts';
 import { fileText } from './excerpt.ts';
 import { endOf, lacksEdit } from './file-state.ts';
 import type { World } from './world.ts';
 
-export function isStub(call: Call): boolean {
-  const { action } = outcomeOf(call);
+export function isStub(call: ToolCall): boolean {
+  const { action } = resultOf(call);
   return action.kind === 'read' && call.result !== undefined && call.dialect.isUnchangedStub(textOf(call.result.block));
 }
 
 /** The text for a stub, given the world before its round, or undefined where the content is in view or was never seen. */
-export function contentFor(stub: Call, world: World, foldedRounds: number): string | undefined {
-  const { action, notices } = outcomeOf(stub);
+export function contentFor(stub: ToolCall, world: World, foldedRounds: number): string | undefined {
+  const { action, notices } = resultOf(stub);
   if (action.kind !== 'read') return undefined;
   const state = world.files.states.get(world.files.pathOf(action.path));
   const first = action.offset || 1;

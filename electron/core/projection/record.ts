@@ -1,7 +1,7 @@
 // The record: what the agent did in the calls that are folded, and how each ended.
-import type { Call } from '../history/history.ts';
+import type { ToolCall } from '../history/history.ts';
 import { isLookup, isRepeatable } from '../history/action.ts';
-import { outcomeOf, QUOTED_CHARACTERS, type SavedFile, savedFileOf, savedMediaOf } from '../history/outcome.ts';
+import { resultOf, QUOTED_CHARACTERS, type SavedFile, savedFileOf, savedMediaOf } from '../history/result.ts';
 import { verdictOf } from './verdict.ts';
 
 export interface RecordLine {
@@ -18,8 +18,8 @@ export type PathOf = (name: string) => string;
 const NAMED_CHARACTERS = 240;
 
 /** How a call ended, and the file to save where that cannot be had again. */
-export function endingOf(call: Call, pathOf: PathOf): { text: string; saved: SavedFile[] } {
-  const { action, output, failed } = outcomeOf(call);
+export function endingOf(call: ToolCall, pathOf: PathOf): { text: string; saved: SavedFile[] } {
+  const { action, output, failed } = resultOf(call);
   const status = failed ? 'failed: ' : '';
   if ('path' in action) {
     if (failed)
@@ -47,8 +47,8 @@ export function endingOf(call: Call, pathOf: PathOf): { text: string; saved: Sav
   return { text: `${summary} (saved in ${pathOf(file.name)} )${pictured}`, saved: [file, ...images] };
 }
 
-export function recordLineOf(call: Call, pathOf: PathOf): { line: RecordLine; saved: SavedFile[] } {
-  const { action, failed } = outcomeOf(call);
+export function recordLineOf(call: ToolCall, pathOf: PathOf): { line: RecordLine; saved: SavedFile[] } {
+  const { action, failed } = resultOf(call);
   const { name, input = {} } = call.use.block;
   if (action.kind === 'tasks' && !failed) return { line: { text: 'Updated the task list' }, saved: [] };
   const ending = endingOf(call, pathOf);

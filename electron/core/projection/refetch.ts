@@ -1,7 +1,7 @@
 // Tells when the agent has fetched again something that a checkpoint left out, and keeps that in view from then on.
 import { posix } from 'node:path';
-import type { Call, History } from '../history/history.ts';
-import { outcomeOf, QUOTED_CHARACTERS } from '../history/outcome.ts';
+import type { ToolCall, History } from '../history/history.ts';
+import { resultOf, QUOTED_CHARACTERS } from '../history/result.ts';
 import { within } from './file-state.ts';
 import type { Head } from './head.ts';
 import { isStub } from './put-back.ts';
@@ -10,7 +10,7 @@ import type { World } from './world.ts';
 import { isRepeatable, questionOf } from '../history/action.ts';
 
 export interface Refetch {
-  call: Call;
+  call: ToolCall;
   /** The path or the question under which the world knows it. */
   key: string;
 }
@@ -25,8 +25,8 @@ export interface Pin {
 const FIRST_PATIENCE_ROUNDS = 20;
 const TELLING = { lines: 5, characters: 20 };
 
-export function namesLeftOutFile(call: Call, head: Head | undefined): boolean {
-  const { action } = outcomeOf(call);
+export function namesLeftOutFile(call: ToolCall, head: Head | undefined): boolean {
+  const { action } = resultOf(call);
   const names = (): string[] => Object.keys(head?.leftOut ?? {}).map((path) => posix.basename(path));
   if (action.kind === 'read') return names().includes(posix.basename(action.path));
   return action.kind === 'command' && action.printsFiles && names().some((name) => action.command.includes(name));
@@ -41,7 +41,7 @@ export function refetchesIn(
 ): Refetch[] {
   const round = history.rounds.at(-1);
   return (round?.calls ?? []).flatMap((call): Refetch[] => {
-    const { action, output, failed } = outcomeOf(call);
+    const { action, output, failed } = resultOf(call);
     if (failed || !isRepeatable(action)) return [];
     if (action.kind === 'read' && !action.path.startsWith(savedFolder) && !namesLeftOutFile(call, head)) return [];
     const key = action.kind === 'read' ? world().files.pathOf(action.path) : questionOf(call);
@@ -49,7 +49,7 @@ export function refetchesIn(
       return [{ call, key }];
     if (!head) return [];
     const repeatedIn = (from: number, to: number | undefined): boolean =>
-      history.rounds.slice(from, to).some(({ calls }) => calls.some((earlier) => outcomeOf(earlier).output === output));
+      history.rounds.slice(from, to).some(({ calls }) => calls.some((earlier) => resultOf(earlier).output === output));
     if (
       action.kind === 'command' &&
       action.printsFiles &&

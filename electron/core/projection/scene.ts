@@ -2,7 +2,7 @@
 import { questionOf } from '../history/action.ts';
 import type { Reader } from '../history/dialect.ts';
 import { type History, openingOf, type Round } from '../history/history.ts';
-import { outcomeOf } from '../history/outcome.ts';
+import { resultOf } from '../history/result.ts';
 import { promptOf } from '../history/prompts.ts';
 import type { Block } from '../history/wire.ts';
 import { awaited, type Work } from '../work.ts';
@@ -74,7 +74,7 @@ export function* sceneOf(request: SceneRequest, stable: readonly Block[]): Work<
 function supersededBy(lastAction: readonly Round[], world: World): Set<string> {
   const keys = lastAction.flatMap(({ calls }) =>
     calls.flatMap((call) => {
-      const { action, failed, output } = outcomeOf(call);
+      const { action, failed, output } = resultOf(call);
       if (!('path' in action)) return questionOf(call);
       const readWhole =
         action.kind === 'read' &&
@@ -129,7 +129,7 @@ function filesInUse(
 ): { path: string; state: FileState; onDisk: FileState }[] {
   const latest = new Map<string, FileState>();
   for (const { calls, index } of lastAction) {
-    for (const { action, failed } of calls.map(outcomeOf)) {
+    for (const { action, failed } of calls.map(resultOf)) {
       const path = 'path' in action ? world.files.pathOf(action.path) : '';
       let state = latest.get(path) ?? world.files.states.get(path);
       for (const edit of action.kind === 'edit' && !failed ? action.replacements : [])

@@ -1,5 +1,5 @@
 // The files and outputs that compete for a place in the world.
-import { outcomeOf, shortened } from '../history/outcome.ts';
+import { resultOf, shortened } from '../history/result.ts';
 import { tokensIn } from '../history/tokens.ts';
 import type { FileState, Run } from './file-state.ts';
 import { collectNames, type Name } from './names.ts';
@@ -65,7 +65,7 @@ export function divideOutput(output: Output): Divided {
 }
 
 function shapeOf({ call, kind }: Output): 'matches' | 'log' | 'text' {
-  const action = call && outcomeOf(call).action;
+  const action = call && resultOf(call).action;
   if (action?.kind === 'search') return 'matches';
   if (action?.kind !== 'command' || kind === 'brief') return 'text';
   if (action.searchesOnly) return 'matches';

@@ -2,7 +2,7 @@
 // happened. The next checkpoint mostly only appends to it, so it stays in the cache.
 import type { Reader } from '../history/dialect.ts';
 import { digestOf, type History, openingOf, type Round } from '../history/history.ts';
-import type { SavedFile } from '../history/outcome.ts';
+import type { SavedFile } from '../history/result.ts';
 import { PAIR_TOKENS } from '../history/tokens.ts';
 import type { Block } from '../history/wire.ts';
 import { type Ages, ageOf } from './ages.ts';

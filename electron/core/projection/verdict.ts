@@ -1,6 +1,6 @@
 // The line of an output that says how the command ended. It is often not the last.
 import { stripVTControlCharacters } from 'node:util';
-import { QUOTED_CHARACTERS, shortened } from '../history/outcome.ts';
+import { QUOTED_CHARACTERS, shortened } from '../history/result.ts';
 
 const BAD_COUNT = /\b[1-9]\d* (fail(ed|ing|ures?)?|errors?|problems?|issues?)\b|\b(fail(ed|ures?)?|errors?):? +[1-9]/i;
 const BAD_NEWS =

@@ -1,7 +1,7 @@
 // The part of a checkpoint that the next one replaces: the world, the task list and the lessons.
 import type { InspectedItem } from '../../../shared/inspection.ts';
 import type { Dialect } from '../history/dialect.ts';
-import { type SavedFile, savedMediaOf } from '../history/outcome.ts';
+import { type SavedFile, savedMediaOf } from '../history/result.ts';
 import { blockTokens } from '../history/tokens.ts';
 import type { Block } from '../history/wire.ts';
 import type { Selection, Shown } from './eviction.ts';

@@ -3,15 +3,15 @@
 import { posix } from 'node:path';
 import { type Action, isLookup, isRepeatable, questionOf } from '../history/action.ts';
 import type { Dialect, Task } from '../history/dialect.ts';
-import { anchorAt, type Call, type History, holds, openingOf, type Round, type Turn } from '../history/history.ts';
+import { anchorAt, type ToolCall, type History, holds, openingOf, type Round, type Turn } from '../history/history.ts';
 import {
-  outcomeOf,
+  resultOf,
   QUOTED_CHARACTERS,
   type SavedFile,
   savedFileOf,
   savedMediaOf,
   shortened,
-} from '../history/outcome.ts';
+} from '../history/result.ts';
 import { promptOf, workingDirectoryOf } from '../history/prompts.ts';
 import { textOf } from '../history/wire.ts';
 import { type Event, Files, viewOf } from './files.ts';
@@ -22,7 +22,7 @@ export interface Output {
   /** A `brief` is what the user pointed at: an issue, a review, a page. An `edit` is text with no place in a file. */
   kind: 'search' | 'check' | 'report' | 'effect' | 'edit' | 'brief';
   /** Undefined for a report that came as a notification. */
-  call: Call | undefined;
+  call: ToolCall | undefined;
   /** The file that holds it. A lookup has none, as it can be shown as the call that it was. */
   saved: SavedFile | undefined;
   text: string;
@@ -54,7 +54,7 @@ export class World {
   /** The last thing after which an output may no longer hold. */
   lastChange: Event | undefined;
   /** The newest call whose result held an image that cannot be read again. */
-  screenshot: Call | undefined;
+  screenshot: ToolCall | undefined;
   /** The prompt that the agent is answering. */
   #prompt = '';
   #rounds = 0;
@@ -84,7 +84,7 @@ export class World {
 
   #absorb(round: Round, dialect: Dialect): void {
     const texts = round.answers.flatMap((turn) => turn.entries).filter(({ block }) => block.type === 'text');
-    const inResults = round.calls.flatMap((call) => outcomeOf(call).notices);
+    const inResults = round.calls.flatMap((call) => resultOf(call).notices);
     const notices = [...texts.map(({ block }) => textOf(block)), ...inResults];
     const cutShort = notices.flatMap((notice) => dialect.partlyShownFilesIn(notice));
 
@@ -123,8 +123,8 @@ export class World {
     }
   }
 
-  #absorbCall(call: Call, round: number, cutShort: ReadonlySet<string>): void {
-    const outcome = outcomeOf(call);
+  #absorbCall(call: ToolCall, round: number, cutShort: ReadonlySet<string>): void {
+    const outcome = resultOf(call);
     const { action, output, failed } = outcome;
     const event = { position: call.use.position, cause: causeOf(call) };
     if (mayChange(action) && !(failed && 'path' in action)) this.lastChange = event;
@@ -142,12 +142,12 @@ export class World {
 
   #absorbFileCall(
     action: Extract<Action, { path: string }>,
-    call: Call,
+    call: ToolCall,
     round: number,
     cutShort: ReadonlySet<string>,
   ): void {
     const path = this.files.pathOf(action.path);
-    if (outcomeOf(call).failed) return this.files.absorbFailure(action, call);
+    if (resultOf(call).failed) return this.files.absorbFailure(action, call);
     if (action.kind === 'read') {
       const isNamed = DOCUMENT.test(path) && this.#prompt.includes(posix.basename(path));
       if (isNamed || call.dialect.isMemoryFile(path)) this.briefFiles.set(path, round);
@@ -162,8 +162,8 @@ export class World {
     if (text) this.outputs.set(anchor, { kind: 'edit', call, saved, text, failed: false, round, position });
   }
 
-  #keepOutput(call: Call, round: number): void {
-    const { action, output, failed } = outcomeOf(call);
+  #keepOutput(call: ToolCall, round: number): void {
+    const { action, output, failed } = resultOf(call);
     if (!call.result || action.kind === 'instruction') return;
     if (savedMediaOf(call.result).length > 0) this.screenshot = call;
     const key = isRepeatable(action) ? questionOf(call) : call.result.anchor;
@@ -174,8 +174,8 @@ export class World {
     this.outputs.set(key, { kind: this.#kindOf(call), call, saved, text: output, failed, round, position });
   }
 
-  #kindOf(call: Call): Output['kind'] {
-    const { action, output, failed } = outcomeOf(call);
+  #kindOf(call: ToolCall): Output['kind'] {
+    const { action, output, failed } = resultOf(call);
     const wasNamed = action.kind === 'fetch' && action.address !== undefined && this.#prompt.includes(action.address);
     if (!failed && (wasNamed || ('fetchesBrief' in action && action.fetchesBrief))) return 'brief';
     if (action.kind === 'subagent' && !call.dialect.isLaunchReceipt(output)) return 'report';
@@ -190,7 +190,7 @@ function mayChange(action: Action): boolean {
   return ['write', 'edit', 'subagent', 'other'].includes(action.kind);
 }
 
-function causeOf({ action, use }: Call): string {
+function causeOf({ action, use }: ToolCall): string {
   if ('path' in action) return `you changed ${posix.basename(action.path)} after this`;
   if (action.kind === 'subagent') return 'a subagent ran after this';
   const what = action.kind === 'command' ? action.command.replaceAll(/\s+/g, ' ') : String(use.block.name);

@@ -13,7 +13,7 @@ import { foldedHistory, rowsOf } from '../../clients/claude/mod/rows.ts';
 import type { Rewrite } from '../../core/compression/compress.ts';
 import { LIFETIME_MS } from '../../core/cost/cache.ts';
 import { createEngine } from '../../core/engine/engine.ts';
-import type { Plan } from '../../core/engine/plan.ts';
+import type { Draft } from '../../core/engine/draft.ts';
 import type { Engine, EngineOptions } from '../../core/engine/ports.ts';
 import { emptyHistory, extendHistory, type History } from '../../core/history/history.ts';
 import { blocksOf, type Message } from '../../core/history/wire.ts';
@@ -33,7 +33,7 @@ interface Held {
   /** What compression took out of each result that no call has carried yet. */
   compressed: Map<string, Rewrite['rules']>;
   /** A checkpoint that waits for the client's rows. */
-  offered?: Plan;
+  offered?: Draft;
 }
 
 export interface ModHost extends Pick<Engine, 'inspect' | 'textOf' | 'forget'> {
@@ -101,20 +101,20 @@ export function createModHost(store: Store, now: () => number, options: EngineOp
     );
     if (occasion === 'cold' && now() <= coldAt) return { waitMs: coldAt - now() + EXPIRY_MARGIN_MS };
     const own = { moment: occasion === 'cold' ? 'cold' : 'asked', compressedByRule: {} } as const;
-    const plan = (yield* engine.prepare(callOf(who, held, usage, model.replace(/\[1m\]$/, ''), now(), own))).body;
-    if (!plan?.cut) return { reason: plan?.decision.detail };
-    const before = plan.state.last?.footprint.tokens ?? 0;
-    if (occasion === 'full' && plan.footprint.tokens > before * LARGEST_SHARE_OF_FULL) return {};
-    held.offered = plan;
+    const draft = (yield* engine.prepare(callOf(who, held, usage, model.replace(/\[1m\]$/, ''), now(), own))).body;
+    if (!draft?.cut) return { reason: draft?.decision.detail };
+    const before = draft.state.last?.footprint.tokens ?? 0;
+    if (occasion === 'full' && draft.footprint.tokens > before * LARGEST_SHARE_OF_FULL) return {};
+    held.offered = draft;
     return { isReady: true };
   }
 
   function handOver({ who, rows }: CheckedEvent<'rows'>, held: Held): Answer {
-    const plan = held.offered;
+    const draft = held.offered;
     held.offered = undefined;
-    if (!plan) return {};
-    const archive = foldedHistory(plan);
-    const answer = { rows: rowsOf(plan, rows, memory.savedPath(who.sessionId, archive.name)) };
+    if (!draft) return {};
+    const archive = foldedHistory(draft);
+    const answer = { rows: rowsOf(draft, rows, memory.savedPath(who.sessionId, archive.name)) };
     if (!answer.rows) return {};
     memory.save(who.sessionId, archive);
     memory.writeNote(refOf(who), TRANSCRIPT_NOTE, who.transcriptPath);

@@ -2,7 +2,7 @@
 import type { CacheLifetime, Usage } from '../../../../shared/usage.ts';
 import { compressRound, type Rewrite } from '../../../core/compression/compress.ts';
 import type { Client } from '../../../core/engine/client.ts';
-import type { Plan } from '../../../core/engine/plan.ts';
+import type { Draft } from '../../../core/engine/draft.ts';
 import type { Caller, Envelope } from '../../../core/engine/request.ts';
 import { emptyHistory, extendingHistory, type History, openingOf, tokensOf } from '../../../core/history/history.ts';
 import { workingDirectoryOf } from '../../../core/history/prompts.ts';
@@ -27,8 +27,8 @@ const BYTES_A_TOKEN = 4;
 /** A checkpoint is made for the next request, which will end in a prompt. */
 const NEXT_PROMPT: Message = { role: 'user', content: 'Go on.' };
 
-/** Its body is the plan itself. */
-export const modClient: Client<ModCall, History, Plan> = {
+/** Its body is the draft itself. */
+export const modClient: Client<ModCall, History, Draft> = {
   compactCommand: '/compact',
   identify: ({ caller }) => caller,
   *read({ caller, messages, own, folder, lifetime, window, preambleTokens = USUAL_PREAMBLE_TOKENS }, lastOf) {
@@ -58,7 +58,7 @@ export const modClient: Client<ModCall, History, Plan> = {
       },
     };
   },
-  write: (_history, plan) => plan,
+  write: (_history, draft) => draft,
   complaintIn: () => undefined,
 };
 

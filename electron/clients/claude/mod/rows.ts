@@ -1,9 +1,9 @@
 // Turns a checkpoint into the client's rows. A row that is kept brings along the notices, skills and images that followed
 // it, which no new row can hold.
 import { isSentTurn } from '../../../core/engine/layout.ts';
-import type { Plan } from '../../../core/engine/plan.ts';
+import type { Draft } from '../../../core/engine/draft.ts';
 import { digestOf, type Entry, type History, openingOf } from '../../../core/history/history.ts';
-import type { SavedFile } from '../../../core/history/outcome.ts';
+import type { SavedFile } from '../../../core/history/result.ts';
 import { type Block, isThinking, textOf } from '../../../core/history/wire.ts';
 import type { Piece } from '../../../core/projection/fold.ts';
 import { entryAt } from '../../../core/projection/head.ts';
@@ -20,7 +20,7 @@ const LEFTOVER =
 const SKILL = 'Base directory for this skill';
 
 /** The folded rounds word for word. The client no longer has them. */
-export function foldedHistory({ request: { history }, cut }: Plan): SavedFile {
+export function foldedHistory({ request: { history }, cut }: Draft): SavedFile {
   const end = history.rounds[cut?.head.rounds ?? 0]?.start;
   const parts = history.entries.slice(history.rounds[0]?.start, end).flatMap(({ block, message }) => {
     if (block.type === 'tool_use') return `## Call: ${block.name}\n${JSON.stringify(block.input)}`;
@@ -65,7 +65,7 @@ function newRow(role: Role, block: Block): NewRow {
 }
 
 /** Every block of the checkpoint after the opening, in order. */
-function piecesOf({ layout, request: { history } }: Plan): { role: Role; piece: Piece }[] {
+function piecesOf({ layout, request: { history } }: Draft): { role: Role; piece: Piece }[] {
   const pieces = layout.messages.slice(openingOf(history).length).flatMap((message) => {
     const role: Role =
       (isSentTurn(message) ? message.turn.source : message).role === 'assistant' ? 'assistant' : 'user';
@@ -87,13 +87,13 @@ function piecesOf({ layout, request: { history } }: Plan): { role: Role; piece: 
   });
 }
 
-/** Undefined where the rows cannot be matched with the plan's history, so that no checkpoint is made. */
+/** Undefined where the rows cannot be matched with the draft's history, so that no checkpoint is made. */
 export function rowsOf(
-  plan: Plan,
+  draft: Draft,
   summaries: readonly RowSummary[],
   archivePath: string,
 ): (number | NewRow)[] | undefined {
-  const { history } = plan.request;
+  const { history } = draft.request;
   const runs = runsOf(history, summaries);
   if (!runs) return undefined;
   const runOfTurn = new Map(
@@ -108,7 +108,7 @@ export function rowsOf(
       if (id !== undefined) return callIds.includes(id);
       return callIds.length === 0 && (block.type !== 'text' || (text !== '' && text.includes(textOf(block).trim())));
     });
-  const pieces = piecesOf(plan).map((each) => ({
+  const pieces = piecesOf(draft).map((each) => ({
     ...each,
     rows: typeof each.piece === 'number' ? rowsFor(entryAt(each.piece, history)) : [],
   }));
@@ -128,7 +128,7 @@ export function rowsOf(
   for (const { role, piece, rows: own } of pieces) {
     if (typeof piece !== 'number') {
       rows.push(newRow(role, piece));
-      if (piece === plan.cut?.head.world.at(-1)?.pieces.at(-1))
+      if (piece === draft.cut?.head.world.at(-1)?.pieces.at(-1))
         rows.push(
           newRow('user', {
             type: 'text',

@@ -2,7 +2,7 @@
 import { MAIN_CONVERSATION } from '../../../../shared/calls.ts';
 import type { Client, Complaint, Passing, Reading } from '../../../core/engine/client.ts';
 import type { ConversationRef } from '../../../core/engine/memory.ts';
-import { cachedPrefixes, type Plan } from '../../../core/engine/plan.ts';
+import { cachedPrefixes, type Draft } from '../../../core/engine/draft.ts';
 import type { Caller } from '../../../core/engine/request.ts';
 import { emptyHistory, extendingHistory, type History } from '../../../core/history/history.ts';
 import type { Work } from '../../../core/work.ts';
@@ -107,9 +107,9 @@ function* read(call: ApiCall, lastOf: (ref: ConversationRef) => Source | undefin
   };
 }
 
-function write({ parsed, history }: Source, plan: Plan): ApiBody | undefined {
-  const { layout, footprint, request } = plan;
-  const [prefixes, { lifetime }] = [cachedPrefixes(plan), request];
+function write({ parsed, history }: Source, draft: Draft): ApiBody | undefined {
+  const { layout, footprint, request } = draft;
+  const [prefixes, { lifetime }] = [cachedPrefixes(draft), request];
   const wishes = prefixes && lifetime && { prefixes, lifetime, reach: footprint.reach };
   return writeRequest(parsed, history, layout, wishes ? markerChanges(parsed, history, layout, wishes) : []);
 }

@@ -1,9 +1,9 @@
 // How a call ended, read once from its result.
 import type { Action } from './action.ts';
-import type { Call, Entry } from './history.ts';
+import type { ToolCall, Entry } from './history.ts';
 import { type Block, blocksOf, isRecord, textOf } from './wire.ts';
 
-export interface Outcome {
+export interface ToolResult {
   action: Action;
   /** The result's text, less the client's reminders. */
   output: string;
@@ -12,10 +12,10 @@ export interface Outcome {
   textOnly: boolean;
 }
 
-const outcomes = new WeakMap<Call, Outcome>();
+const results = new WeakMap<ToolCall, ToolResult>();
 
-export function outcomeOf(call: Call): Outcome {
-  const known = outcomes.get(call);
+export function resultOf(call: ToolCall): ToolResult {
+  const known = results.get(call);
   if (known) return known;
   const result = call.result?.block;
   const outcome = {
@@ -24,7 +24,7 @@ export function outcomeOf(call: Call): Outcome {
     failed: !result || result.is_error === true,
     textOnly: blocksOf(result?.content).every(({ type }) => type === 'text'),
   };
-  outcomes.set(call, outcome);
+  results.set(call, outcome);
   return outcome;
 }
 

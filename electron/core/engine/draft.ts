@@ -3,7 +3,7 @@ import type { Decision } from '../../../shared/calls.ts';
 import { compresses, projects } from '../../../shared/strategies.ts';
 import type { Usage } from '../../../shared/usage.ts';
 import { expectedUsage, type Footprint, type Reach } from '../cost/cache.ts';
-import type { SavedFile } from '../history/outcome.ts';
+import type { SavedFile } from '../history/result.ts';
 import type { HeadPlan } from '../projection/head.ts';
 import type { Fact } from './journal.ts';
 import type { Layout } from './layout.ts';
@@ -11,7 +11,7 @@ import type { Request } from './request.ts';
 import { footprintOf, type Sizes, sizesOf } from './sizes.ts';
 import type { State } from './state.ts';
 
-export interface Plan {
+export interface Draft {
   request: Request;
   /** The conversation's state when the request arrived, and the sizes that follow from it. */
   state: State;
@@ -40,7 +40,7 @@ export interface Plan {
   world?: State['world'];
 }
 
-export function planOf(request: Request, state: State, layout: Layout, decision: Decision, reach: Reach): Plan {
+export function draftOf(request: Request, state: State, layout: Layout, decision: Decision, reach: Reach): Draft {
   const sizes = sizesOf(request, state);
   const stableKey = layout.checkpoint?.head?.stableKey ?? sizes.openingKey;
   const footprint = footprintOf(request, sizes, { ...layout, stableKey }, reach);
@@ -54,8 +54,8 @@ export function planOf(request: Request, state: State, layout: Layout, decision:
 
 /** What the model of the cache expects a form of this request to be billed. */
 export function usageOf(
-  { request, state, sizes }: Plan,
-  form: Pick<Plan, 'footprint' | 'startsWith'> & { isCut: boolean },
+  { request, state, sizes }: Draft,
+  form: Pick<Draft, 'footprint' | 'startsWith'> & { isCut: boolean },
   output = 0,
 ): Usage {
   const isUnderWay = request.history.rounds.length > 0;
@@ -63,15 +63,15 @@ export function usageOf(
   return expectedUsage(state.last?.footprint, form.footprint, lineage, output);
 }
 
-export function plannedUsage(plan: Plan, output: number): Usage {
-  return usageOf(plan, { ...plan, isCut: plan.cut !== undefined }, output);
+export function expectedUsageOf(draft: Draft, output: number): Usage {
+  return usageOf(draft, { ...draft, isCut: draft.cut !== undefined }, output);
 }
 
 /**
  * The lengths, in messages, of the prefixes to keep cached, the most wanted first. Undefined where the client's
  * caching is to be left alone.
  */
-export function cachedPrefixes({ request, layout, footprint, startsWith }: Plan): number[] | undefined {
+export function cachedPrefixes({ request, layout, footprint, startsWith }: Draft): number[] | undefined {
   const { history, lifetime, policy } = request;
   if (!lifetime || !compresses(policy.strategy)) return undefined;
   const keepsHead = policy.strategy !== 'constant' && (projects(policy.strategy) || footprint.reach === 'head');
