@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 /** The parts of a checkpoint. */
-export const PARTS = ['goal', 'record', 'world', 'lessons', 'lastAction'] as const;
+export const PARTS = ['goal', 'record', 'world', 'lastAction'] as const;
 export type Part = (typeof PARTS)[number];
 
 const itemSchema = z.object({

@@ -12,13 +12,13 @@ import {
 import { expireDeleted } from '../store/deleted-sessions.ts';
 import { refuseIfRunning } from '../store/experiments.ts';
 import { forgetConversations } from '../store/memory.ts';
-import { sessionsNamedByTranscripts } from '../store/mod-notes.ts';
+import { adoptNeededFiles, deleteSavedFiles, expireSavedFiles, sessionsNeedingFiles } from '../store/saved-files.ts';
 import { isRewriteQuick, oweRewrite, rewriteIfOwed } from '../store/rewrite.ts';
 import { countSessions } from '../store/sessions.ts';
 import { readSettings } from '../store/settings.ts';
 import type { Db } from '../store/store.ts';
 import type { AccountingContext } from './context.ts';
-import { removeDamagedDatabases, removeOwnerlessSaved } from './data-folder.ts';
+import { removeDamagedDatabases } from './data-folder.ts';
 import { waitUntilNoCalls, yieldToCalls } from './long-work.ts';
 
 const DAY_MS = 24 * 3_600_000;
@@ -36,11 +36,12 @@ export function createEraser(context: AccountingContext, forget: (sessionIds?: r
   const { store, events, now, stopping } = context;
 
   // The ledger's rows go last: while they stand, an erasure that was cut short can be found and finished.
-  function erase(sessionIds: [string] | undefined, eraseRows: (db: Db) => void): void {
+  function erase(sessionIds: [string] | undefined, eraseRows: (db: Db) => void, keepsFiles = false): void {
     // Calls that wait for a failing disk would otherwise be recorded after their deletion.
     store.check();
     store.write(oweRewrite);
     forgetConversations(store, sessionIds);
+    if (!keepsFiles) deleteSavedFiles(store.dataDir, sessionIds);
     try {
       store.write(eraseRows);
     } finally {
@@ -60,10 +61,11 @@ export function createEraser(context: AccountingContext, forget: (sessionIds?: r
     sessionIds: string[],
     eraseRows: (db: Db, sessionId: string) => void,
     isInUse: (sessionId: string) => boolean = () => false,
+    needFiles: ReadonlySet<string> = new Set(),
   ): Promise<void> {
     for (const sessionId of sessionIds) {
       if (isInUse(sessionId)) continue;
-      erase([sessionId], (db) => eraseRows(db, sessionId));
+      erase([sessionId], (db) => eraseRows(db, sessionId), needFiles.has(sessionId));
       await yieldToCalls(stopping);
     }
     if (sessionIds.length > 0) events.publishAll();
@@ -101,12 +103,12 @@ export function createEraser(context: AccountingContext, forget: (sessionIds?: r
         adoptUnrecorded(db, now());
         expireDeleted(db, now());
       });
-      const named = store.read(sessionsNamedByTranscripts);
-      const isNeeded = (sessionId: string): boolean => isInUse(sessionId) || named.has(sessionId);
-      await expire(idleSince(figuresCutoff), eraseSession, isNeeded);
-      await expire(idleSince(contentCutoff, 'with-content'), eraseSessionContent, isNeeded);
+      adoptNeededFiles(store);
+      const needFiles = sessionsNeedingFiles(store.dataDir);
+      await expire(idleSince(figuresCutoff), eraseSession, isInUse, needFiles);
+      await expire(idleSince(contentCutoff, 'with-content'), eraseSessionContent, isInUse, needFiles);
       if (store.write((db) => expireSeeded(db, figuresCutoff, contentCutoff))) forget([]);
-      await removeOwnerlessSaved(store.dataDir, idleSince(Infinity, 'with-content'), contentCutoff);
+      expireSavedFiles(store.dataDir, idleSince(Infinity, 'with-content'), contentCutoff);
     },
   };
 }

@@ -5,13 +5,14 @@ import type { ConversationMemory, ConversationRef, JournalEntry } from '../core/
 import { dataPaths } from '../install/data-folder.ts';
 import { namesIn, replaceFile } from '../base/files.ts';
 import type { Db, Store } from './store.ts';
+import { createSavedFiles } from './saved-files.ts';
 
 const NO_CONVERSATION: ConversationRef = { sessionId: '', conversationId: '' };
 
-export function createConversationMemory(store: Store): ConversationMemory {
-  const savedPath = (sessionId: string, name: string): string =>
-    join(savedFolder(store.dataDir, sessionId), basename(name));
-
+export function createConversationMemory(
+  store: Store,
+  transcriptOf: (sessionId: string) => string | undefined = () => undefined,
+): ConversationMemory {
   /** The stand-in's empty answer would pass for a conversation that Plateau has never changed. */
   function read<T>(work: (db: Db) => T): T {
     store.assertOpen();
@@ -64,23 +65,11 @@ export function createConversationMemory(store: Store): ConversationMemory {
       const sql = 'INSERT OR REPLACE INTO notes (session_id, conversation_id, name, data) VALUES (?, ?, ?, ?)';
       store.write((db) => db.prepare(sql).run(sessionId, conversationId, name, data));
     },
-    savedPath,
-    isSaved: existsSync,
-    save(sessionId, { name, text, encoding }) {
-      const path = savedPath(sessionId, name);
-      // Inside a write, so that a full disk is told of once and in the store's words, whichever file meets it.
-      // Not flushed, because a request waits for it.
-      if (!existsSync(path)) store.write(() => replaceFile(path, Buffer.from(text, encoding), { flush: false }));
-    },
+    ...createSavedFiles(store, transcriptOf),
   };
 }
 
-/** Short, as the path is billed on every call, and hashed, as the client chooses the id. */
-export function savedFolder(dataDir: string, sessionId: string): string {
-  return join(dataPaths(dataDir).saved, createHash('sha256').update(sessionId).digest('hex').slice(0, 8));
-}
-
-/** Deletes the journals, notes and saved files of these sessions, or of all. */
+/** Deletes the journals and notes of these sessions, or of all. */
 export function forgetConversations(store: Store, sessionIds?: readonly string[]): void {
   store.write((db) => {
     for (const table of ['journal', 'notes']) {
@@ -88,14 +77,4 @@ export function forgetConversations(store: Store, sessionIds?: readonly string[]
       for (const id of sessionIds ?? []) db.prepare(`DELETE FROM ${table} WHERE session_id = ?`).run(id);
     }
   });
-  const folders = sessionIds?.map((id) => savedFolder(store.dataDir, id)) ?? allSavedFolders(store.dataDir);
-  for (const folder of folders) rmSync(folder, { recursive: true, force: true });
-}
-
-/** `--data-dir` may name a folder of the user's own, so only what `savedFolder` could have named counts. */
-export function allSavedFolders(dataDir: string): string[] {
-  const { saved } = dataPaths(dataDir);
-  return namesIn(saved)
-    .filter((name) => /^[0-9a-f]{8}$/.test(name))
-    .map((name) => join(saved, name));
 }

@@ -26,9 +26,8 @@ interface Group {
 
 const PART_WORDS: Record<Part, Omit<Group, 'items'>> = {
   goal: { label: 'Goal', note: 'all that you said, word for word', color: 'var(--series-1)' },
-  record: { label: 'Record', note: 'what the agent did', color: 'var(--series-2)' },
-  world: { label: 'World', note: 'files and results in use', color: 'var(--projected)' },
-  lessons: { label: 'Lessons', note: 'with tasks and changed files', color: 'var(--series-4)' },
+  record: { label: 'Earlier steps', note: 'in their order, each result whole or as a stub', color: 'var(--series-2)' },
+  world: { label: 'World', note: 'files in use, as the disk confirmed them', color: 'var(--projected)' },
   lastAction: { label: 'Last action', note: 'the rounds just before the checkpoint', color: 'var(--series-3)' },
 };
 

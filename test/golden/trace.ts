@@ -47,12 +47,13 @@ export type Trace = Awaited<ReturnType<typeof traceOf>>;
 
 export async function traceOf({ api, dataDir, ledger, incidents, control }: Scene) {
   const [signatures, paths] = [new Map<string, number>(), new Map<string, number>()];
-  const savedPath = new RegExp(`${dataDir}/saved/[\\w-]+/([a-z]+)-[\\w-]+\\.\\w+`, 'g');
+  const savedPath = new RegExp(`${dataDir}/saved/[\\w-]+/[\\w-]+\\.\\w+`, 'g');
   // A signature holds a random id, and a saved file's name may be a digest of text that names the data folder.
   const steady = (text: string) =>
     text
       .replace(/"signature":"[^"]+"/g, (signature) => `"signature":"${numberIn(signatures, signature)}"`)
-      .replace(savedPath, (path, kind) => `/saved/${kind}-${numberIn(paths, path)}`)
+      .replace(savedPath, (path) => `/saved/${numberIn(paths, path)}`)
+      .replace(/\brecord-[\w-]{10}\.txt/g, 'an earlier page')
       .replaceAll(dataDir, '/data');
 
   const requests = api.received.map(({ route, status, headers, raw }) => ({

@@ -3,8 +3,7 @@
 import type { Entry, History } from '../../core/history/history.ts';
 import { actionOf } from '../../clients/claude/dialect/tools.ts';
 import { type Block, type Message, textOf } from '../../core/history/wire.ts';
-import { type Name, namesOf } from '../../core/projection/names.ts';
-import { isRepeatable } from '../../core/history/action.ts';
+import { type Name, namesOf } from './names.ts';
 
 /** A shorter line is too common to say where it came from. */
 const LEAST_QUOTED_CHARACTERS = 12;
@@ -12,7 +11,9 @@ const LEAST_QUOTED_CHARACTERS = 12;
 export function quotedLinesIn(reply: readonly Block[]): string[] {
   return reply.flatMap((block) => {
     const action = block.type === 'tool_use' ? actionOf(block) : undefined;
-    const lines = action?.kind === 'edit' ? action.replacements.flatMap(({ from }) => from.split('\n')) : [];
+    const lines = (action?.kind === 'change' ? action.files : []).flatMap(({ replacements = [] }) =>
+      replacements.flatMap(({ from }) => from.split('\n')),
+    );
     return lines.map((line) => line.trim()).filter((line) => line.length >= LEAST_QUOTED_CHARACTERS);
   });
 }
@@ -40,7 +41,7 @@ export function missingFrom(view: readonly Block[], history: History, reply: rea
   return sources;
 }
 
-/** The round that fetches them: the same call again where that is safe, and otherwise a search that finds the text. */
+/** The round that fetches them: the same read, search or command again, and otherwise a search that finds the text. */
 export function refetchRound(sources: readonly Entry[], history: History): [calls: Message, results: Message] {
   const pairs = sources.map(({ block, message }, index): [Block, Block] => {
     const id = `toolu_again_${history.turns.length}_${index}`;
@@ -48,7 +49,7 @@ export function refetchRound(sources: readonly Entry[], history: History): [call
       .findLast(({ from }) => from <= message)
       ?.calls.find(({ result }) => result?.block === block)?.use.block;
     const use =
-      call && isRepeatable(actionOf(call))
+      call && ['read', 'search', 'command'].includes(actionOf(call).kind)
         ? { ...call, id }
         : { type: 'tool_use', id, name: 'Grep', input: { pattern: id } };
     return [use, { type: 'tool_result', tool_use_id: id, content: textOf(block) }];

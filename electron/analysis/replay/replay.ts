@@ -17,9 +17,10 @@ import type { Policy } from '../../core/strategy/policy.ts';
 import { withoutPause } from '../../core/work.ts';
 import { MAIN_CONVERSATION } from '../../../shared/calls.ts';
 import type { Usage } from '../../../shared/usage.ts';
-import { modClient } from '../../clients/claude/mod/client.ts';
+import { modClient, policyForMod } from '../../clients/claude/mod/client.ts';
 import { type PlayedCall, type PlayedRequest, play, type ReplayOptions, type Sending } from './play.ts';
-import { OwnHistory } from './via-mod.ts';
+import { ClientHistory } from './via-mod.ts';
+import { readerAmong } from '../../clients/claude/dialect/tools.ts';
 
 export interface EngineReplayOptions extends ReplayOptions {
   forecaster?: Forecaster;
@@ -74,27 +75,24 @@ export function replayRecording(recording: Recording, policy: Policy, options: E
 type EngineSender = (request: PlayedRequest) => Omit<Sending, 'bill'> & { exchange: Exchange<Draft> };
 
 function modSender({ sessionId, conversationId }: Recording, options: EngineOptions): EngineSender {
-  const engine = createEngine(modClient, options);
-  const own = new OwnHistory();
-  const { neverFold } = options.policyFor(sessionId, null);
+  const policy = policyForMod(options.policyFor(sessionId, null));
+  const engine = createEngine(modClient, { ...options, policyFor: () => policy });
+  const client = new ClientHistory();
   return (request) => {
-    const caller = {
-      at: request.at,
-      sessionId,
-      conversationId,
-      agentType: null,
-      model: request.model,
-      login: 'api-key',
-    } as const;
-    let rewrote = false;
-    const call = own.next(request, caller, INTERACTIVE_WINDOW, neverFold, (offer) => {
-      // A subagent has no turns to cut between.
-      const draft = conversationId === MAIN_CONVERSATION ? withoutPause(engine.prepare(offer)).body : undefined;
-      rewrote = draft?.cut !== undefined;
-      return draft;
-    });
-    const view = own.hasCut ? own.messages.flatMap(({ content }) => blocksOf(content)) : undefined;
-    return { exchange: withoutPause(engine.prepare(call)), view, rewrote };
+    const { at, model, lifetime, preambleTokens } = request;
+    const caller = { at, sessionId, conversationId, agentType: null, model, login: 'api-key' } as const;
+    const call = { caller, folder: null, lifetime, window: INTERACTIVE_WINDOW, preambleTokens };
+    // A subagent has no turns to cut between.
+    const changes = client.advance(request, policy.neverFold, (messages) =>
+      conversationId === MAIN_CONVERSATION
+        ? withoutPause(engine.propose({ ...call, messages }, { isAsked: false }))
+        : undefined,
+    );
+    return {
+      exchange: withoutPause(engine.account({ ...call, messages: client.messages }, changes)),
+      view: client.hasCut ? client.messages.flatMap(({ content }) => blocksOf(content)) : undefined,
+      rewrote: changes.decision !== undefined,
+    };
   };
 }
 
@@ -105,14 +103,15 @@ function proxySender(
 ): EngineSender {
   const engine = createEngine(PLAIN_CLIENT, options);
   return ({ at, model, lifetime, history, preambleTokens }) => {
-    const reader = history.dialect.readerAmong(['Read']);
+    const reader = readerAmong(['Read']);
+    const deepestFold = safeguarded ? 'notices' : undefined;
     const exchange = withoutPause(
       engine.prepare({
         caller: { at, sessionId, conversationId, agentType: null, model, login: 'api-key' },
         content: {
           kind: 'turn',
           history,
-          envelope: { preambleKey: '', preambleTokens, reader, safeguarded, manualThinking: false, continues: false },
+          envelope: { preambleKey: '', preambleTokens, reader, deepestFold, manualThinking: false, continues: false },
           project: () => project,
           lifetime,
           compactsAt: (apiWindow) =>

@@ -1,60 +1,85 @@
 // Plays a recording as a client with the mod would send it: results compressed as they come, and a checkpoint only
-// where a prompt finds the cache cold.
-import { addRules, compressResults, type ModCall } from '../../clients/claude/mod/client.ts';
+// where a prompt finds the cache cold. The mod's own code applies that checkpoint, to rows like the client's.
 import { claudeDialect } from '../../clients/claude/dialect/index.ts';
+import { addRules, compressResults } from '../../clients/claude/mod/client.ts';
+import type { Row } from '../../clients/claude/mod/plugin/hooks/host.ts';
+import { withStubs } from '../../clients/claude/mod/plugin/hooks/rows.ts';
+import { stubsOf } from '../../clients/claude/mod/stubs.ts';
 import { LIFETIME_MS } from '../../core/cost/cache.ts';
-import { isSentTurn, rewritten } from '../../core/engine/layout.ts';
 import type { Draft } from '../../core/engine/draft.ts';
-import type { Caller } from '../../core/engine/request.ts';
+import type { Changes } from '../../core/engine/inside-client.ts';
+import { rewritten } from '../../core/engine/layout.ts';
 import { emptyHistory, extendHistory, type History } from '../../core/history/history.ts';
-import { blocksOf, type Message } from '../../core/history/wire.ts';
-import { blockOf } from '../../core/projection/head.ts';
+import { type Block, blocksOf, type Message, textOf } from '../../core/history/wire.ts';
 import type { PlayedRequest } from './play.ts';
 
-function messagesOf({ layout, request }: Draft): Message[] {
-  return layout.messages.map((message) =>
-    isSentTurn(message)
-      ? {
-          role: message.turn.source.role,
-          content: message.blocks.map(({ entry, text }) =>
-            text === undefined ? entry.block : rewritten(entry.block, text),
-          ),
-        }
-      : { role: message.role, content: message.pieces.map((piece) => blockOf(piece, request.history)) },
-  );
+/** The client gives each block a row, but for the notices after a result, which are tied to that result's row. */
+function rowsOf(messages: readonly Message[]): Map<Row, Block[]> {
+  const rows = new Map<Row, Block[]>();
+  for (const { role, content } of messages) {
+    let result: Block[] | undefined;
+    for (const block of blocksOf(content)) {
+      if (result && block.type !== 'tool_result') result.push(block);
+      else {
+        const { id, tool_use_id } = block;
+        const row: Row = {
+          role: role === 'assistant' ? role : 'user',
+          text: block.type === 'text' ? textOf(block) : '',
+          toolUses: id ? [{ tool_use_id: id }] : [],
+          toolResults: tool_use_id ? [{ tool_use_id, text: textOf(block), isError: block.is_error === true }] : [],
+        };
+        rows.set(row, [block]);
+        if (tool_use_id) result = rows.get(row);
+      }
+    }
+  }
+  return rows;
+}
+
+/** Undefined where the mod would make no checkpoint of it. */
+function applied(draft: Draft, messages: readonly Message[]): Message[] | undefined {
+  const before = rowsOf(messages);
+  const rows = withStubs([...before.keys()], stubsOf(draft));
+  const after: { role: Row['role']; content: Block[] }[] = [];
+  for (const row of rows ?? []) {
+    const made = (row.toolResults ?? []).map(
+      ({ tool_use_id, text, isError }): Block => ({
+        type: 'tool_result',
+        tool_use_id,
+        content: text,
+        is_error: isError,
+      }),
+    );
+    if (after.at(-1)?.role !== row.role) after.push({ role: row.role, content: [] });
+    after.at(-1)?.content.push(...(before.get(row) ?? made));
+  }
+  return rows && after;
 }
 
 /** The client's own history, which follows the recording's except where the mod has changed it. */
-export class OwnHistory {
+export class ClientHistory {
   messages: Message[] = [];
   hasCut = false;
   #history = emptyHistory(claudeDialect);
   #last: PlayedRequest | undefined;
 
-  /** `offer` runs the pipeline on a call that stands for the next. */
-  next(
+  /** Brings the messages up to this request, and says what was done to them. */
+  advance(
     request: PlayedRequest,
-    caller: Caller,
-    window: number,
     exempt: readonly string[],
-    offer: (call: ModCall) => Draft | undefined,
-  ): ModCall {
-    const { history, at, lifetime, preambleTokens } = request;
+    propose: (messages: readonly Message[]) => Draft | undefined,
+  ): Changes {
+    const { history, at, lifetime } = request;
     const last = this.#last && continues(history, this.#last.history) ? this.#last : undefined;
     if (!last) [this.messages, this.hasCut] = [[], false];
     this.#last = request;
-    const call = { caller, folder: null, lifetime, window, preambleTokens };
     const added = history.turns.slice(last?.history.turns.length).map(({ source }) => source);
-    const [reply] = added;
-    if (last && reply && history.rounds.at(-1)?.calls.length === 0 && at - last.at > LIFETIME_MS[lifetime]) {
-      const draft = offer({
-        ...call,
-        messages: [...this.messages, reply],
-        own: { moment: 'cold', compressedByRule: {} },
-      });
-      // The draft ends with the reply, which is yet to be added, and a stand-in for the prompt.
-      if (draft?.cut) [this.messages, this.hasCut] = [messagesOf(draft).slice(0, -1), Boolean(added.shift())];
-    }
+    const isCold = last && history.rounds.at(-1)?.calls.length === 0 && at - last.at > LIFETIME_MS[lifetime];
+    if (isCold) this.messages = [...this.messages, ...added.splice(0, 1)];
+    const draft = isCold ? propose(this.messages) : undefined;
+    const cut = draft?.cut && applied(draft, this.messages);
+    if (cut) [this.messages, this.hasCut] = [cut, true];
+
     this.#history = extendHistory(this.#history, [...this.messages, ...added]);
     const rewrites = compressResults(this.#history, exempt);
     const compressed = added.map((message) => ({
@@ -66,7 +91,7 @@ export class OwnHistory {
     }));
     this.messages = [...this.messages, ...(rewrites.size > 0 ? compressed : added)];
     const compressedByRule = addRules([...rewrites.values()].map(({ rules }) => rules));
-    return { ...call, messages: this.messages, own: { moment: 'sent', compressedByRule } };
+    return { compressedByRule, decision: cut ? draft.decision : undefined };
   }
 }
 

@@ -1,14 +1,14 @@
 import { CHEAP_WAY_OUT, describeLeaving } from '../../../shared/report/leaving.ts';
 import { formatCount } from '../../../shared/format.ts';
 import { MOD_FILES_WARNING } from '../../../shared/ways-in.ts';
-import { sessionsNamedByTranscripts } from '../../store/mod-notes.ts';
+import { sessionsNeedingFiles } from '../../store/saved-files.ts';
 import { StorageError } from '../../store/problems.ts';
 import { readOnce } from '../../store/reader.ts';
 import { openSessions } from '../../store/sessions.ts';
 import { plainText } from './table.ts';
 
 export async function warnOfModFiles(dataDir: string): Promise<void> {
-  const named = await readOnce(dataDir, sessionsNamedByTranscripts).catch(() => new Set());
+  const named = sessionsNeedingFiles(dataDir);
   if (named.size > 0) console.error(`${MOD_FILES_WARNING} That concerns ${formatCount(named.size, 'session')}.`);
 }
 

@@ -1,6 +1,6 @@
 import { dataApi } from '../../../shared/api/settings.ts';
 import { historyTotals } from '../../store/history.ts';
-import { sessionsNamedByTranscripts } from '../../store/mod-notes.ts';
+import { sessionsNeedingFiles } from '../../store/saved-files.ts';
 import { countSessions } from '../../store/sessions.ts';
 import type { ControlContext } from '../support/context.ts';
 import { storedBytes } from '../../accounting/data-folder.ts';
@@ -13,7 +13,7 @@ export function dataRoutes({ store }: ControlContext, eraser: Eraser): Handler[]
       ...store.read((db) => ({
         sessions: countSessions(db),
         calls: historyTotals(db, {}).calls,
-        modSessions: sessionsNamedByTranscripts(db).size,
+        modSessions: sessionsNeedingFiles(store.dataDir).size,
       })),
       bytes: await storedBytes(store.dataDir),
     })),

@@ -5,7 +5,7 @@ import { tokensIn } from '../history/tokens.ts';
 import { blocksOf, textOf } from '../history/wire.ts';
 import { REREAD_LINES, rereadLines } from './known-lines.ts';
 import { compressOutput } from './output.ts';
-import { questionOf } from '../history/action.ts';
+import { pathsOf, questionOf } from '../history/action.ts';
 import type { Dialect } from '../history/dialect.ts';
 
 /** Another text for one block. Stored: a change to this shape needs a reader for the old one. */
@@ -29,7 +29,8 @@ export interface View {
   /** Up to and including the one in hand, and how many of them are folded. */
   rounds: readonly Round[];
   folded: number;
-  keepsReadsWhole?: boolean;
+  /** The rewrite will be there for good, so it must not point at other text, which a checkpoint could fold. */
+  isFinal?: boolean;
   /** Under any form, by this rule or by any. */
   wasRewritten(entry: Entry, rule?: string): boolean;
   exempt: readonly string[];
@@ -59,7 +60,7 @@ export function compressRound(round: Round, view: View, wanted: (entry: Entry) =
       continue;
     const shorter = compressOutput(call, () =>
       rereadLines(
-        view.keepsReadsWhole ? [] : earlierOnFile(call, view),
+        view.isFinal ? [] : earlierOnFile(call, view),
         (earlier) => wasShortened(earlier, view),
         view.dialect.listing,
       ),
@@ -78,10 +79,8 @@ export function compressRound(round: Round, view: View, wanted: (entry: Entry) =
 
 /** The calls in view, in earlier rounds, on the file that this one names. */
 function earlierOnFile(call: ToolCall, view: View): ToolCall[] {
-  const pathOf = (each: ToolCall): string | undefined => {
-    const { action } = resultOf(each);
-    return 'path' in action ? action.path : undefined;
-  };
+  const pathOf = ({ action }: ToolCall): string | undefined =>
+    action.kind === 'command' ? undefined : pathsOf(action)[0];
   const path = pathOf(call);
   return view.rounds.slice(view.folded, -1).flatMap((round) => round.calls.filter((each) => pathOf(each) === path));
 }
@@ -105,14 +104,14 @@ function creditFor(before: string, after: string): Rewrite['rules'] {
  */
 function asksAgain(call: ToolCall, view: View): boolean {
   const { action, output } = resultOf(call);
-  if ('path' in action) return false;
+  if (action.kind === 'read' || action.kind === 'change') return false;
   const question = questionOf(call);
   let cutBefore = false;
   for (const earlier of view.rounds.slice(-REMEMBERED_ROUNDS).flatMap((round) => round.calls)) {
     if (earlier === call) break;
     const before = resultOf(earlier);
     if (before.output === output) return true;
-    if (before.action.kind === 'edit' || before.action.kind === 'write') cutBefore = false;
+    if (before.action.kind === 'change') cutBefore = false;
     else if (earlier.result && view.wasRewritten(earlier.result)) cutBefore ||= questionOf(earlier) === question;
   }
   return cutBefore;
@@ -130,7 +129,8 @@ function standaloneNotices(round: Round, dialect: Dialect): { entry: Entry; text
 }
 
 function shortenedReminder(notice: string, entry: Entry, view: View): string {
-  if (notice.length < LEAST_REMINDER_CHARACTERS || view.dialect.carriesUserDecision(notice)) return notice;
+  if (view.isFinal || notice.length < LEAST_REMINDER_CHARACTERS || view.dialect.carriesUserDecision(notice))
+    return notice;
   // Inside a result it may be a file's own text, so only an earlier result can stand for it, and the other way about.
   const inView = view.rounds
     .slice(view.folded)

@@ -39,8 +39,8 @@ const span = (first: number, count: number): string => `${first}-${first + count
 /** Older clients answer an edit with the lines around it, most of which stand in the call itself. */
 export function editEcho(call: ToolCall): Rule {
   const { action } = resultOf(call);
-  const texts = action.kind === 'edit' ? action.replacements.map(({ to }) => to) : [];
-  const known = (action.kind === 'write' ? [action.text] : texts)
+  const known = (action.kind === 'change' ? action.files : [])
+    .flatMap(({ text, replacements = [] }) => text ?? replacements.map(({ to }) => to))
     .slice(0, MOST_SOURCES)
     .map((text) => ({ lines: text.split('\n'), place: () => 'as you wrote them in this call' }));
   return { name: 'edit-echo', apply: (text) => withoutKnown(text, known, ECHO, call.dialect.listing) };
@@ -69,20 +69,21 @@ function wholeViewsIn(calls: readonly ToolCall[]): Known[] {
     const overlaps = ({ first, lines }: NumberedLines): boolean =>
       first < view.first + view.lines.length && view.first < first + lines.length;
     if (!views.some(overlaps)) views.push(view);
-    if (views.length === MOST_SOURCES || resultOf(call).action.kind === 'write') break;
+    if (views.length === MOST_SOURCES || writtenBy(call) !== undefined) break;
   }
   return views.filter(({ lines }) => lines.length >= REREAD.listing);
+}
+
+function writtenBy({ action }: ToolCall): string | undefined {
+  return action.kind === 'change' ? action.files[0]?.text : undefined;
 }
 
 function viewIn(call: ToolCall): (Known & NumberedLines) | undefined {
   const { action, output, failed } = resultOf(call);
   if (failed) return undefined;
-  if (action.kind === 'write')
-    return {
-      first: 1,
-      lines: action.text.split('\n'),
-      place: () => 'as you wrote them in your last Write of this file',
-    };
+  const written = writtenBy(call);
+  if (written !== undefined)
+    return { first: 1, lines: written.split('\n'), place: () => 'as you wrote them in your last Write of this file' };
   const read = action.kind === 'read' ? call.dialect.listing.parse(output) : undefined;
   if (!read) return undefined;
   const source = `your last unshortened read of lines ${span(read.first, read.lines.length)}`;

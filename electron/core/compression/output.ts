@@ -33,7 +33,7 @@ const FAILURE =
 function rulesFor(call: ToolCall, reread: () => Rule): Rule[] {
   const { action, output } = resultOf(call);
   if (action.kind === 'read') return action.numbered ? [numberPadding(call.dialect.listing), reread()] : [];
-  if ('path' in action) return [numberPadding(call.dialect.listing), editEcho(call)];
+  if (action.kind === 'change') return [numberPadding(call.dialect.listing), editEcho(call)];
   if (action.kind === 'search') return action.matchesLines ? [searchPaths] : [];
   // A tool that takes a path may answer with that file's text.
   if (action.kind === 'other') return namesFile(call) ? [] : [jsonPadding];

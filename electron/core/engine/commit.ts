@@ -2,26 +2,23 @@
 import { anchorAt } from '../history/history.ts';
 import type { Work } from '../work.ts';
 import type { Conversation } from './conversation.ts';
-import { ownCutOf } from './own-history.ts';
 import type { Draft } from './draft.ts';
-import { STATE_NOTE } from './state.ts';
 import { followsConversation } from './request.ts';
+
+const FILES_A_STEP = 16;
+
+export function* saveFiles({ request, files }: Draft, { memory, ref }: Conversation): Work<void> {
+  for (let from = 0; from < files.length; from += FILES_A_STEP) {
+    memory.save(ref.sessionId, request.savedFolder, files.slice(from, from + FILES_A_STEP));
+    yield;
+  }
+}
 
 /** Throws where something cannot be stored, and the conversation's form is then as it was. */
 export function* commit(draft: Draft, conversation: Conversation): Work<void> {
-  const { request, files, facts, world } = draft;
-  if (followsConversation(request)) return;
-  const { memory, ref, journal } = conversation;
+  if (followsConversation(draft.request)) return;
   // Files first: a stored form must never name one that is not there.
-  for (const file of files) {
-    yield;
-    memory.save(ref.sessionId, file);
-  }
-  if (!request.envelope.own) journal.commit(facts);
-  else if (draft.cut) {
-    conversation.state = { ...conversation.state, ownCut: ownCutOf(draft) };
-    memory.writeNote(ref, STATE_NOTE, JSON.stringify(conversation.state));
-  }
-  journal.markForwarded(anchorAt(request.history));
-  if (world) conversation.state = { ...conversation.state, world };
+  yield* saveFiles(draft, conversation);
+  conversation.journal.commit(draft.facts);
+  conversation.journal.markForwarded(anchorAt(draft.request.history));
 }

@@ -2,10 +2,10 @@
 import type { Decision } from '../../../shared/calls.ts';
 import { compresses } from '../../../shared/strategies.ts';
 import { compressRound, followsShortenedRead, type Proposal, type View } from '../compression/compress.ts';
-import type { Entry, Round } from '../history/history.ts';
+import type { Entry, Round, ToolCall } from '../history/history.ts';
 import { textOf } from '../history/wire.ts';
-import { contentFor, isStub } from '../projection/put-back.ts';
-import { World } from '../projection/world.ts';
+import { isFolded } from '../projection/in-view.ts';
+import { isUnchangedAnswer, putBack } from '../projection/put-back.ts';
 import { hold, pass } from '../strategy/decide.ts';
 import { type Conversation, checkpointInForce } from './conversation.ts';
 import { type Checkpoint, type Fact, FIRST_FORM, type Rewrites } from './journal.ts';
@@ -14,14 +14,11 @@ import { reachFor, reachInForce } from './reach.ts';
 import { followsConversation, type Request } from './request.ts';
 
 const FOLLOWS = pass('follows-conversation', 'Sent in the form that its conversation already has.');
-const NO_REWRITES: Rewrites = { of: () => undefined, has: () => false };
 const UNDECIDED = hold('undecided', '');
 
 /** The request in the form already in force, with its new blocks compressed. */
 export function compress(request: Request, conversation: Conversation): Draft {
   if (followsConversation(request)) return unchanged(request, conversation, FOLLOWS);
-  const { own } = request.envelope;
-  if (own) return { ...unchanged(request, conversation, UNDECIDED), compressedByRule: own.compressedByRule };
   const { journal, layouts, state } = conversation;
   const checkpoint = checkpointInForce(conversation, request);
   const proposals = rewritesForNewBlocks(request, checkpoint, conversation);
@@ -36,10 +33,7 @@ export function compress(request: Request, conversation: Conversation): Draft {
 /** The same with nothing new. */
 export function unchanged(request: Request, conversation: Conversation, decision: Decision): Draft {
   const { journal, layouts, state } = conversation;
-  // What the proxy once made of this session has no hold on a client that now keeps its own history.
-  const layout = request.envelope.own
-    ? layouts.of(request.history, undefined, NO_REWRITES)
-    : layouts.of(request.history, checkpointInForce(conversation, request), journal.rewritesWith([]));
+  const layout = layouts.of(request.history, checkpointInForce(conversation, request), journal.rewritesWith([]));
   return draftOf(request, state, layout, decision, reachInForce(request, state));
 }
 
@@ -59,14 +53,11 @@ function proposalsFor(
     wasRewritten: (entry, rule) => rewrites.has(entry, rule),
     exempt: policy.neverFold,
   };
-  // Stubs are rare, and a world of their own keeps the shared one where the next checkpoint needs it.
-  const world = new World(request.project);
-  const putBack = round.calls.flatMap((call): Proposal[] => {
-    if (!call.result || !wanted(call.result) || !isStub(call)) return [];
-    const hiddenRounds = followsShortenedRead(call, view) ? round.index : foldedRounds;
-    if (hiddenRounds === 0) return [];
-    world.advance(history, round.index);
-    const text = contentFor(call, world, hiddenRounds);
+  const restored = round.calls.flatMap((call): Proposal[] => {
+    if (!call.result || !wanted(call.result) || !isUnchangedAnswer(call)) return [];
+    const isHidden = (read: ToolCall, index: number): boolean =>
+      isFolded(read, index, checkpoint?.head) || followsShortenedRead(call, view);
+    const text = putBack(call, history.rounds.slice(0, round.index), isHidden);
     if (text === undefined) return [];
     const rewrite = {
       text,
@@ -76,10 +67,10 @@ function proposalsFor(
     };
     return [{ entry: call.result, rewrite, leans: true }];
   });
-  if (!compresses(policy.strategy) || !envelope.reader) return putBack;
+  if (!compresses(policy.strategy) || !envelope.reader) return restored;
   return [
-    ...putBack,
-    ...compressRound(round, view, (entry) => wanted(entry) && !putBack.some((stub) => stub.entry === entry)),
+    ...restored,
+    ...compressRound(round, view, (entry) => wanted(entry) && !restored.some((each) => each.entry === entry)),
   ];
 }
 
@@ -98,7 +89,7 @@ function rewritesForNewBlocks(
   return fresh.size > 0 ? proposalsFor(round, request, checkpoint, rewrites, (entry) => fresh.has(entry)) : [];
 }
 
-/** A new checkpoint takes away what some rewrites pointed at, and what some stubs did. */
+/** A new checkpoint takes away what some rewrites pointed at, and what some answers of "unchanged" did. */
 export function rewritesForLastAction(
   { request, facts }: Draft,
   checkpoint: Checkpoint,
@@ -106,9 +97,9 @@ export function rewritesForLastAction(
 ): Proposal[] {
   const rewrites = journal.rewritesWith(facts);
   return request.history.rounds.slice(checkpoint.head?.rounds).flatMap((round) => {
-    const stubs = new Set(round.calls.filter(isStub).map(({ result }) => result));
+    const pointers = new Set(round.calls.filter(isUnchangedAnswer).map(({ result }) => result));
     const wanted = (entry: Entry): boolean =>
-      !rewrites.of(entry, checkpoint) && (stubs.has(entry) || rewrites.has(entry));
+      !rewrites.of(entry, checkpoint) && (pointers.has(entry) || rewrites.has(entry));
     return proposalsFor(round, request, checkpoint, rewrites, wanted).map((proposal) => ({
       ...proposal,
       leans: true,

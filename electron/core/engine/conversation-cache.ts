@@ -10,9 +10,8 @@ export interface Held<Source> {
   last: { source: Source; bytes: number; release(): void; draft?: Draft } | undefined;
 }
 
-/** A conversation takes about three times its body, and its world three times more. Both limits count bodies. */
+/** It counts bodies. A conversation takes about three times its body. */
 const MOST_BODY_BYTES = 16 * 1024 * 1024;
-const MOST_BODY_BYTES_WITH_WORLDS = 4 * 1024 * 1024;
 const MOST_CONVERSATIONS = 200;
 /** A conversation is idle once the others have made this many calls since its last. */
 const IDLE_AFTER_CALLS = 150;
@@ -47,14 +46,6 @@ export class ConversationCache<Source> {
     for (const largest of busy) {
       if (!this.#lacksRoomFor(held)) break;
       this.#dropRequest(largest);
-      largest.conversation.heads.release();
-    }
-
-    let fromHereOn = this.#bytes + bytesOf(held);
-    for (const older of this.#held.values()) {
-      // One that gave way in mid-call has built its world again since.
-      if (!older.last || fromHereOn > MOST_BODY_BYTES_WITH_WORLDS) older.conversation.heads.release();
-      fromHereOn -= bytesOf(older);
     }
     this.#held.set(key, { ...held, call: ++this.#calls });
     this.#bytes += bytesOf(held);

@@ -1,12 +1,12 @@
 // What the engine holds of one conversation. Only `commit` and a reply change what it stores; the rest spares work.
 import { type History, holds, openingOf } from '../history/history.ts';
 import { promptOf } from '../history/prompts.ts';
-import { HeadBuilder } from './head-builder.ts';
 import { type Checkpoint, Journal } from './journal.ts';
 import { Layouts } from './layout.ts';
 import type { ConversationMemory, ConversationRef } from './memory.ts';
 import type { Content, Request } from './request.ts';
-import { FIRST_STATE, parseState, STATE_NOTE, type State } from './state.ts';
+import { FIRST_STATE, STATE_NOTE, type State } from './state.ts';
+import { readState } from './stored.ts';
 
 export interface Conversation {
   readonly ref: ConversationRef;
@@ -15,8 +15,9 @@ export interface Conversation {
   readonly memory: ConversationMemory;
   readonly journal: Journal;
   readonly layouts: Layouts;
-  readonly heads: HeadBuilder;
   state: State;
+  /** How many rounds have been sorted for a checkpoint. */
+  sortedRounds?: number;
   /** How often the upstream has answered this very request with the same 5xx. */
   failures?: { anchor: string; status: number; count: number };
 }
@@ -30,7 +31,7 @@ export function openConversation(
   { history, project }: Content,
 ): Conversation {
   const journal = new Journal(memory, ref, history);
-  const stored = parseState(memory.readNote(journal.parent ?? ref, STATE_NOTE));
+  const stored = readState(memory.readNote(journal.parent ?? ref, STATE_NOTE));
   return {
     ref,
     project: project(),
@@ -38,10 +39,6 @@ export function openConversation(
     memory,
     journal,
     layouts: new Layouts(journal),
-    heads: new HeadBuilder(
-      (name) => memory.savedPath(ref.sessionId, name),
-      (path) => memory.isSaved(path),
-    ),
     // A fork shares its parent's cache, but not its savings.
     state: journal.parent ? { ...FIRST_STATE, last: stored.last, calibration: stored.calibration } : stored,
   };
@@ -64,8 +61,12 @@ export function checkpointInForce(conversation: Conversation, { history, kind }:
 }
 
 /** The files that a checkpoint names can be deleted by hand, and a fork's go with the session that it forked from. */
-export function hasLostFiles({ ref, memory }: Conversation, checkpoint: Checkpoint | undefined): boolean {
-  if (!checkpoint?.head) return false;
-  if (checkpoint.head.notesPath) return !memory.isSaved(checkpoint.head.notesPath);
-  return checkpoint.madeBy.sessionId !== ref.sessionId && memory.readNote(checkpoint.madeBy, STATE_NOTE) === undefined;
+export function hasLostFiles({ memory }: Conversation, checkpoint: Checkpoint | undefined): boolean {
+  const path = checkpoint?.head?.savedPath;
+  return path !== undefined && !memory.isSaved(path);
+}
+
+/** Whether the checkpoint has folded calls that a safety check now has to read. */
+export function hidesCalls({ envelope }: Request, checkpoint: Checkpoint | undefined): boolean {
+  return envelope.deepestFold !== undefined && checkpoint?.head?.keepsCalls === false;
 }

@@ -6,10 +6,11 @@ import { billedUsage, type Footprint, isWarm, survives } from '../cost/cache.ts'
 import { type ToolCall, tokensOf } from '../history/history.ts';
 import * as rule from '../strategy/decide.ts';
 import { PROJECT_CEILING, tuningFor } from '../strategy/tuning.ts';
-import { type Conversation, hasLostFiles } from './conversation.ts';
-import { type Sketch, isMidLoop } from './head-builder.ts';
-import { decisionOnSent } from './own-history.ts';
-import { keptWithheld } from './trial.ts';
+import { type Conversation, hasLostFiles, hidesCalls } from './conversation.ts';
+import { isMidLoop, rulesFor, type Sketch, sketchOf } from './sketch.ts';
+import { underTrial } from './trial.ts';
+import { usesIn } from '../projection/uses.ts';
+import type { Work } from '../work.ts';
 import { type Draft, usageOf } from './draft.ts';
 import { followsConversation } from './request.ts';
 import { footprintOf, realTokens } from './sizes.ts';
@@ -19,8 +20,6 @@ import { keepsLosingCheckpoints, type State } from './state.ts';
 const LARGEST_REQUEST_BYTES = 30_000_000;
 /** The API takes 32 MB in a request, and on some models 100 images. */
 const MOST_MEDIA = { bytes: 20_000_000, count: 80 };
-/** Writing a cached stable part anew has to repay itself within so many calls. */
-const REWRITE_REPAID_CALLS = 100;
 /** Of the window, and of the size at which the client compacts: estimates need some room. */
 const SAFE_SHARE = 0.88;
 /**
@@ -31,56 +30,35 @@ const MOST_REFETCHES = { warm: 8, cold: 3 };
 /** What one refetch typically brings back, with what carrying that costs, in tokens written; and the call that asks. */
 const REFETCH = { written: 3000, output: 100 };
 
-/** On a guess at the checkpoint's size, which is cheap enough for every call. */
-export function decide(draft: Draft, conversation: Conversation): Draft {
-  if (followsConversation(draft.request)) return draft;
-  const weighed = weighCut(draft, conversation, sketchFor(draft, conversation));
-  return draft.request.envelope.own?.moment === 'sent'
-    ? { ...weighed, decision: decisionOnSent(weighed) }
-    : keptWithheld(weighed);
-}
+const ROUNDS_A_STEP = 8;
 
-/** Going on from the last head keeps it cached. Starting anew lets finished tasks collapse and the horizon move. */
-export function sketchFor({ request, layout, sizes, state, footprint }: Draft, conversation: Conversation): Sketch {
-  const { anew, continued } = conversation.heads.sketches(request, layout, sizes.scale);
-  if (!continued || hasLostFiles(conversation, layout.checkpoint)) return anew;
-  const gain = continued.stableTokens - anew.stableTokens;
-  if (!state.last || !survives(state.last.footprint, footprint, 'head')) return anew;
-  const price = request.rates.at(footprint.tokens);
-  const rewrite =
-    anew.stableTokens * (price[request.lifetime === '1h' ? 'cacheWrite1h' : 'cacheWrite5m'] - price.cacheRead);
-  return gain >= anew.stableTokens || gain * price.cacheRead * REWRITE_REPAID_CALLS >= rewrite ? anew : continued;
-}
-
-/** `built` has the estimated sizes of a checkpoint that has been made. */
-export function weighCut(
-  draft: Draft,
-  conversation: Conversation,
-  sketch: Sketch,
-  built?: { headTokens: number; world: State['world'] },
-): Draft {
-  const { request, layout, state } = draft;
-  const openingTokens = layout.stableTokens - (layout.checkpoint?.head?.stableTokens ?? 0);
-  const stableTokens = built ? openingTokens + built.headTokens : sketch.stableTokens;
-  const world = built?.world ?? state.world;
-  const shape = {
-    form: '',
-    stableKey: '',
-    stableTokens,
-    tokens: stableTokens + world.tokens + sketch.lastActionTokens,
-  };
-  const footprint = footprintOf(request, draft.sizes, shape, draft.footprint.reach);
-  const prospect = prospectOf(draft, { footprint, startsWith: keptByCut(draft, sketch) }, world.refetches);
-  const decision = rule.decide(situationOf(draft, conversation, sketch.rounds), prospect);
+export function* decide(draft: Draft, conversation: Conversation): Work<Draft> {
+  const { request } = draft;
+  if (followsConversation(request)) return draft;
+  const { history, envelope } = request;
+  const rules = envelope.reader && rulesFor(request, envelope.reader);
+  // A history that is seen for the first time takes a while to sort, and the streams must not wait for that.
+  for (const round of rules ? history.rounds.slice(conversation.sortedRounds) : []) {
+    if (rules) usesIn(round, history, rules);
+    if (round.index % ROUNDS_A_STEP === 0) yield;
+  }
+  conversation.sortedRounds = history.rounds.length;
+  const sketch = sketchOf(draft, envelope.reader ?? { tool: '', numbered: false, input: () => ({}) });
+  const footprint = footprintOf(request, draft.sizes, { ...sketch, form: '', stableKey: '' }, draft.footprint.reach);
+  const prospect = prospectOf(draft, { footprint, startsWith: sketch.startsWith }, refetchesAfter(sketch));
+  const decision = rule.decide(situationOf(draft, conversation, sketch.stretch.rounds), prospect);
   const coldTokens = Math.min(draft.footprint.tokens, request.policy.strategy === 'auto' ? footprint.tokens : Infinity);
-  return { ...draft, decision, coldTokens, upfront: prospect.upfront, rent: Math.max(0, prospect.savingPerCall) };
+  return underTrial({
+    ...draft,
+    decision,
+    coldTokens,
+    upfront: prospect.upfront,
+    rent: Math.max(0, prospect.savingPerCall),
+  });
 }
 
-/** The start of the request that a checkpoint would leave as it is. */
-export function keptByCut({ request, layout, startsWith, sizes }: Draft, { base }: Sketch): Draft['startsWith'] {
-  if (!layout.checkpoint?.head || base) return startsWith;
-  const { rounds, turns } = request.history;
-  return { key: sizes.openingKey, messages: rounds[0]?.from ?? turns.length };
+export function refetchesAfter({ choice }: Sketch): number {
+  return 0.3 + 0.1 * choice.leftOut.length;
 }
 
 export function refetchUsage(footprint: Footprint, count: number): Usage {
@@ -129,7 +107,7 @@ function situationOf(draft: Draft, conversation: Conversation, rounds: number): 
     compactsAt: windows.compactsAt,
     growthPerCall: (sizes.scale * tokensOf(history)) / (history.rounds.length + 1),
     hasFilledContext: state.peakTokens >= windows.compactsAt * SAFE_SHARE,
-    keepsCalls: request.envelope.safeguarded,
+    keepsCalls: request.envelope.deepestFold !== undefined,
     hasCut: layout.checkpoint?.head !== undefined,
     rent: state.rent,
     spent: state.spent,
@@ -149,7 +127,7 @@ export function fullHistoryFits({ request, state, sizes }: Draft): boolean {
 }
 
 function defectOf({ request, layout }: Draft, conversation: Conversation): rule.Defect | undefined {
-  if (conversation.heads.hidesCalls(request, layout.checkpoint?.head)) return 'auto-mode';
+  if (hidesCalls(request, layout.checkpoint)) return 'auto-mode';
   if (hasLostFiles(conversation, layout.checkpoint)) return 'files-deleted';
   // Only what tools returned can go, and of that not the newest.
   const media = layout.tail

@@ -3,8 +3,7 @@ import type { Decision } from '../../../shared/calls.ts';
 import { compresses, projects } from '../../../shared/strategies.ts';
 import type { Usage } from '../../../shared/usage.ts';
 import { expectedUsage, type Footprint, type Reach } from '../cost/cache.ts';
-import type { SavedFile } from '../history/result.ts';
-import type { HeadPlan } from '../projection/head.ts';
+import type { SavedFile } from '../projection/saved.ts';
 import type { Fact } from './journal.ts';
 import type { Layout } from './layout.ts';
 import type { Request } from './request.ts';
@@ -31,18 +30,18 @@ export interface Draft {
   trial?: State['trial'];
   /** The size that the next request would have on a cold cache, where a checkpoint is free. */
   coldTokens: number;
-  /** Set on the call that makes a checkpoint. */
-  cut?: HeadPlan;
+  /** Set on the call that makes a checkpoint, with the refetches that it is expected to cause. */
+  cut?: { refetches: number };
+  /** Set where the client changed its own history before it sent this, so that the history lacks what was taken out. */
+  changedByClient?: { isCut: boolean };
   /** Left for `commit` to store. */
   facts: readonly Fact[];
   files: readonly SavedFile[];
-  /** Set where a world was built, even if the cut was then declined. */
-  world?: State['world'];
 }
 
 export function draftOf(request: Request, state: State, layout: Layout, decision: Decision, reach: Reach): Draft {
   const sizes = sizesOf(request, state);
-  const stableKey = layout.checkpoint?.head?.stableKey ?? sizes.openingKey;
+  const stableKey = layout.checkpoint?.head?.stable.key ?? sizes.openingKey;
   const footprint = footprintOf(request, sizes, { ...layout, stableKey }, reach);
   // Until a checkpoint has been answered, the cache holds only the part that it took over.
   const isNew = state.last?.footprint.form !== layout.form && layout.checkpoint?.anchor === footprint.anchor;

@@ -18,7 +18,7 @@ import type { Prepared } from './pipeline.ts';
 import type { Draft } from './draft.ts';
 import type { EngineOptions, Exchange, ReplySummary } from './ports.ts';
 import { progressOf } from './progress.ts';
-import { catchUp, refetchesOf } from './refetches.ts';
+import { refetchesOf } from './refetches.ts';
 import { type Account, type Circumstances, rowOf, settle } from './settle.ts';
 import { keepsLosingCheckpoints, STATE_NOTE } from './state.ts';
 
@@ -75,18 +75,17 @@ export class DraftExchange<Input, Source, Body> implements Exchange<Body> {
     this.#showInInspector();
   }
 
-  /** Only a turn that is sent, and not one that stands for the next, counts as the latest request. */
   #showInInspector(): void {
     const last = this.#context.conversations.get(this.#conversation.ref)?.last;
-    const { kind, envelope } = this.#draft.request;
-    if (last && last.source === this.#source && kind === 'turn' && (envelope.own?.moment ?? 'sent') === 'sent')
-      last.draft = this.#draft;
+    if (last && last.source === this.#source && this.#draft.request.kind === 'turn') last.draft = this.#draft;
   }
 
   #storeSizes(): void {
-    const { memory, ref, heads } = this.#conversation;
+    const { memory, ref } = this.#conversation;
+    // A session that has been deleted meanwhile must not get content back.
+    if (this.#context.conversations.get(ref)?.conversation !== this.#conversation) return;
     const preamble = this.#context.client.preambleOf?.(this.#source) ?? [];
-    this.#guard.run(() => storeSizes(memory, ref, { draft: this.#draft, preamble, savedFolder: heads.savedFolder }));
+    this.#guard.run(() => storeSizes(memory, ref, { draft: this.#draft, preamble }));
   }
 
   mayFallBack(status: number): boolean {
@@ -112,9 +111,9 @@ export class DraftExchange<Input, Source, Body> implements Exchange<Body> {
   }
 
   *sent(): Work<void> {
-    const [draft, conversation] = [this.#draft, this.#conversation];
-    if (draft.cut && this.#context.keepsSizes) this.#storeSizes();
-    yield* this.#guard.runWork(catchUp(draft, conversation));
+    if (!this.#draft.cut || !this.#context.keepsSizes) return;
+    yield;
+    this.#storeSizes();
   }
 
   finish(reply: ReplySummary): void {

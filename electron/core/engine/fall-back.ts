@@ -1,7 +1,7 @@
 // The earlier forms in which to send a request that the API has refused, and what is to blame if one is accepted.
 import { hold } from '../strategy/decide.ts';
 import type { Complaint } from './client.ts';
-import type { Conversation } from './conversation.ts';
+import { type Conversation, hidesCalls } from './conversation.ts';
 import { fullHistoryFits } from './decide.ts';
 import type { Checkpoint, Fact } from './journal.ts';
 import { type Draft, draftOf } from './draft.ts';
@@ -64,7 +64,7 @@ export function retriesOf(refused: Draft, conversation: Conversation, complaint:
   if (checkpoint?.head && last.layout.checkpoint?.head && !complaint && fullHistoryFits(refused))
     retries.push({ draft: restored(last, conversation), suspect: kind });
   // No form may hide from the safety check what the refused one showed.
-  return retries.filter(({ draft }) => !conversation.heads.hidesCalls(request, draft.layout.checkpoint?.head));
+  return retries.filter(({ draft }) => !hidesCalls(request, draft.layout.checkpoint));
 }
 
 export function describeRefusal(suspect: Suspect, compactCommand: string): string {

@@ -13,13 +13,13 @@ import { factsIn } from './journal.ts';
 import type { ConversationMemory, ConversationRef } from './memory.ts';
 import type { Draft } from './draft.ts';
 import { exactTextOf, type Item, itemsOf } from './request-items.ts';
-import { parseState, STATE_NOTE, type State } from './state.ts';
+import { STATE_NOTE, type State } from './state.ts';
+import { readSizes, readState } from './stored.ts';
 
 /** A request that is still in memory. */
 export interface HeldRequest {
   draft: Draft;
   preamble: { label: string; text: string }[];
-  savedFolder: string;
 }
 
 const NOTE = 'inspection';
@@ -38,8 +38,8 @@ const sumOf = (items: readonly Pick<InspectedItem, 'tokens'>[]): number =>
 const byPart = (of: (part: Item['group']) => InspectedItem[]): Inspection['parts'] =>
   Object.fromEntries(PARTS.map((part) => [part, of(part)])) as Inspection['parts'];
 
-function listsOf({ draft: { request, layout }, preamble, savedFolder }: HeldRequest, hintCharacters: number): Lists {
-  const groups = Map.groupBy(itemsOf(request.history, layout, savedFolder), ({ group }) => group);
+function listsOf({ draft: { request, layout }, preamble }: HeldRequest, hintCharacters: number): Lists {
+  const groups = Map.groupBy(itemsOf(request, layout), ({ group }) => group);
   const listed = (group: Item['group']): InspectedItem[] =>
     (groups.get(group) ?? []).map(({ group: _group, sent, client, ...item }) => {
       const block = sent ?? client;
@@ -81,7 +81,7 @@ export function storeSizes(memory: ConversationMemory, ref: ConversationRef, hel
 
 /** The list is stored when a prompt ends and at a checkpoint, so later calls show as one sum. */
 function storedLists(memory: ConversationMemory, ref: ConversationRef, last: NonNullable<State['last']>): Lists {
-  const note = JSON.parse(memory.readNote(ref, NOTE) ?? '{}') as { form?: string; tokens?: number };
+  const note = readSizes(memory.readNote(ref, NOTE));
   const isEarlier = note.form === last.footprint.form && (note.tokens ?? 0) <= last.sentEstimate;
   const stored = isEarlier ? listsSchema.safeParse(note).data : undefined;
   const tokens = last.sentEstimate - (stored ? (note.tokens ?? 0) : 0);
@@ -112,7 +112,7 @@ export function inspect(
   ref: ConversationRef,
   held: HeldRequest | undefined,
 ): Inspection | undefined {
-  const { last, refetched } = parseState(memory.readNote(ref, STATE_NOTE));
+  const { last, refetched } = readState(memory.readNote(ref, STATE_NOTE));
   const lists = held ? listsOf(held, HINT_CHARACTERS) : last && storedLists(memory, ref, last);
   const planned = held?.draft.footprint;
   const isAnswered = !planned || (last?.footprint.anchor === planned.anchor && last.footprint.form === planned.form);
@@ -156,13 +156,10 @@ function compressedOf(memory: ConversationMemory, ref: ConversationRef, scale: n
   });
 }
 
-export function textOfItem(
-  { draft: { request, layout }, preamble, savedFolder }: HeldRequest,
-  id: string,
-): ItemText | undefined {
+export function textOfItem({ draft: { request, layout }, preamble }: HeldRequest, id: string): ItemText | undefined {
   const text = preamble.find((_, index) => id === `preamble ${index}`)?.text;
   if (text !== undefined) return { sent: text, client: text };
-  const item = itemsOf(request.history, layout, savedFolder).find((each) => each.id === id);
+  const item = itemsOf(request, layout).find((each) => each.id === id);
   return (
     item && { sent: item.sent ? exactTextOf(item.sent) : null, client: item.client ? exactTextOf(item.client) : null }
   );

@@ -5,6 +5,7 @@ import type { Rewrite } from '../compression/compress.ts';
 import { type Entry, type History, holds, positionOf } from '../history/history.ts';
 import type { Head } from '../projection/head.ts';
 import type { ConversationMemory, ConversationRef, JournalEntry } from './memory.ts';
+import { readHead } from './stored.ts';
 
 /** The form of a conversation that has no checkpoint. */
 export const FIRST_FORM = 'first';
@@ -14,8 +15,6 @@ export interface Checkpoint {
   /** The end of the request that it was made for. It is in force for any history that passes through there. */
   anchor: string;
   at: number;
-  /** Another conversation, where this one forked from it. */
-  madeBy: ConversationRef;
   strategy: Strategy;
   midLoop: boolean;
   /** Absent where it restores the full history. */
@@ -31,7 +30,7 @@ export interface Checkpoint {
 /** A rewrite with a `form` holds under that form alone. */
 export type StoredRewrite = Rewrite & { form?: string };
 
-/** The journal's format. A kind keeps its shape for good: a new shape gets a new kind. */
+/** The journal's format. Where a shape changes, `stored.ts` has to read the old one. */
 export type Fact =
   | { kind: 'checkpoint'; anchor: string; data: Checkpoint }
   | { kind: 'revoked'; anchor: string; data: { id: string } }
@@ -51,7 +50,11 @@ const HELD_CHECKPOINTS = 3;
 const FORK_SEARCH_MESSAGES = 400;
 
 export function factsIn(entries: readonly JournalEntry[]): Fact[] {
-  return entries.map(({ kind, anchor, data }) => ({ kind, anchor, data: JSON.parse(data) }) as Fact);
+  return entries.map(({ kind, anchor, data }) => {
+    const fact = { kind, anchor, data: JSON.parse(data) } as Fact;
+    if (fact.kind === 'checkpoint' && fact.data.head) fact.data.head = readHead(fact.data.head);
+    return fact;
+  });
 }
 
 export interface Rewrites {
@@ -60,6 +63,8 @@ export interface Rewrites {
   /** Under any form. */
   has(entry: Entry, rule?: string): boolean;
 }
+
+export const NO_REWRITES: Rewrites = { of: () => undefined, has: () => false };
 
 function rewritesFrom(storedAt: (anchor: string) => readonly StoredRewrite[] | undefined): Rewrites {
   return {

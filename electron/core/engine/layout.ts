@@ -23,6 +23,8 @@ export interface Layout {
   checkpoint: Checkpoint | undefined;
   form: string;
   messages: readonly SentMessage[];
+  /** What comes before the first reply, which no checkpoint changes. */
+  opening: { messages: number; tokens: number };
   /** How many messages the next checkpoint will leave as they are, and their estimated tokens. */
   stableMessages: number;
   stableTokens: number;
@@ -67,14 +69,15 @@ export class Layouts {
       .slice(firstVerbatim)
       .map(send)
       .filter((sent) => !sent.changed || sent.blocks.length > 0);
-    const stableTokens = (opening.at(-1)?.tokensSoFar ?? 0) + (head?.stableTokens ?? 0);
+    const openingTokens = opening.at(-1)?.tokensSoFar ?? 0;
     return {
       checkpoint,
       form,
-      messages: [...opening.map(send), ...(head?.stable ?? []), ...(head?.world ?? []), ...tail],
-      stableMessages: opening.length + (head?.stable.length ?? 0),
-      stableTokens,
-      tokens: tail.reduce((sum, sent) => sum + sent.tokens, stableTokens + (head?.worldTokens ?? 0)),
+      messages: [...opening.map(send), ...(head?.messages ?? []), ...tail],
+      opening: { messages: opening.length, tokens: openingTokens },
+      stableMessages: opening.length + (head?.stable.messages ?? 0),
+      stableTokens: openingTokens + (head?.stable.tokens ?? 0),
+      tokens: tail.reduce((sum, sent) => sum + sent.tokens, openingTokens + (head?.tokens ?? 0)),
       tail,
     };
   }

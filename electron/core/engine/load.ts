@@ -5,7 +5,6 @@ import type { Reading } from './client.ts';
 import type { Context } from './context.ts';
 import { type Conversation, openConversation } from './conversation.ts';
 import { costModelFor, currencyOf } from './currency.ts';
-import { policyWith, stateOnResume } from './own-history.ts';
 import { progressOf } from './progress.ts';
 import type { Request } from './request.ts';
 
@@ -22,7 +21,7 @@ export function load<Input, Source, Body>(
     conversations.keep({ conversation, last: { source, bytes: content.bytes, release: reading.hold() } });
 
   const { project, state } = conversation;
-  const policy = policyWith(content.envelope, context.policyFor(sessionId, project));
+  const policy = context.policyFor(sessionId, project);
   const currency = currencyOf(caller, policy, state.last?.currency);
   const request: Request = {
     ...caller,
@@ -32,6 +31,7 @@ export function load<Input, Source, Body>(
     windows: context.limits.windowsFor(model, content, state),
     rates: ratesFor(costModelFor(currency, caller, policy, context), model),
     compactCommand: context.client.compactCommand,
+    savedFolder: context.memory.savedFolder(sessionId),
     compareWithDisk: policy.checkDisk && project ? context.diskOf?.(project, policy) : undefined,
     followsKnownCall: conversation.journal.wasForwarded(
       anchorAt(content.history, content.history.rounds.at(-1)?.start),
@@ -42,6 +42,5 @@ export function load<Input, Source, Body>(
       return progress && forecaster.callsToCome(progress);
     },
   };
-  conversation.state = stateOnResume(request, state);
   return { request, conversation };
 }

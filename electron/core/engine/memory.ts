@@ -1,4 +1,4 @@
-import type { SavedFile } from '../history/result.ts';
+import type { SavedFile } from '../projection/saved.ts';
 
 export interface ConversationRef {
   sessionId: string;
@@ -30,10 +30,10 @@ export interface ConversationMemory {
   /** Notes are replaced whole. Those of `null` belong to no conversation and hold no content. */
   readNote(conversation: ConversationRef | null, name: string): string | undefined;
   writeNote(conversation: ConversationRef | null, name: string, data: string): void;
-  /** The absolute path at which `save` puts this name. */
-  savedPath(sessionId: string, name: string): string;
-  /** Writes a file that the agent can read. A name stands for its content, so an existing file is left alone. */
-  save(sessionId: string, file: SavedFile): void;
+  /** The absolute path, with its closing slash, of the folder for this session's files. It is asked on every call. */
+  savedFolder(sessionId: string): string;
+  /** Writes files that the agent can read, in order. A name stands for its content, so an existing file is left alone. */
+  save(sessionId: string, folder: string, files: readonly SavedFile[]): void;
   /** Whether a file that `save` wrote, for any session, is still at this path. */
   isSaved(path: string): boolean;
 }

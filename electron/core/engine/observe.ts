@@ -39,7 +39,7 @@ export function* draftAsAuto<Source, Body>(
 /** The real usage, moved by as much as the model says that `auto` would have moved it. */
 export function settleAsAuto({ draft, conversation }: AsAuto, real: Usage): Usage {
   const usage = expectedUsageOf(draft, real.output);
-  const refetches = draft.cut && draft.world ? refetchUsage(draft.footprint, draft.world.refetches) : NO_USAGE;
+  const refetches = draft.cut ? refetchUsage(draft.footprint, draft.cut.refetches) : NO_USAGE;
   const { state, account } = settle(conversation.state, draft, { usage }, refetchesOf(draft, conversation));
   conversation.state = state;
   const moved = addUsage(real, addUsage(usage, refetches));

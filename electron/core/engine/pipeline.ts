@@ -4,12 +4,13 @@ import type { Passing, Reading } from './client.ts';
 import { commit } from './commit.ts';
 import { compress, unchanged } from './compress.ts';
 import type { Context } from './context.ts';
-import type { Conversation } from './conversation.ts';
+import { type Conversation, hidesCalls } from './conversation.ts';
 import { decide } from './decide.ts';
 import { FAULT } from './faults.ts';
 import { load } from './load.ts';
 import type { Draft } from './draft.ts';
-import { project } from './project.ts';
+import { project, restored } from './project.ts';
+import { followsConversation } from './request.ts';
 
 export interface Prepared<Source, Body> {
   reading: Reading<Source>;
@@ -28,13 +29,13 @@ export function* runPipeline<Input, Source, Body>(
 
   const { request, conversation } = load(reading, context);
   const compressed = compress(request, conversation);
-  const decided = decide(compressed, conversation);
+  const decided = yield* decide(compressed, conversation);
   const draft = yield* project(decided, conversation);
   yield* commit(draft, conversation);
   return { reading, conversation, draft, body: client.write(reading.source, draft) };
 }
 
-/** After a fault: the same path with nothing new decided or stored, so that the request keeps the form it had. */
+/** After a fault: the same path with nothing new decided, so that the request keeps the form it had. */
 export function* runUnchanged<Input, Source, Body>(
   call: Input,
   context: Context<Input, Source, Body>,
@@ -43,6 +44,11 @@ export function* runUnchanged<Input, Source, Body>(
   if (!('content' in reading)) return reading;
 
   const { request, conversation } = load(reading, context);
-  const draft = unchanged(request, conversation, FAULT);
+  let draft = unchanged(request, conversation, FAULT);
+  // The safety check has to see every call, fault or no fault. The full history shows them, and needs no saved file.
+  if (!followsConversation(request) && hidesCalls(request, draft.layout.checkpoint)) {
+    draft = restored(draft, conversation);
+    for (const fact of draft.facts) conversation.journal.note(fact);
+  }
   return { reading, conversation, draft, body: context.client.write(reading.source, draft) };
 }

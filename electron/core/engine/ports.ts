@@ -8,7 +8,7 @@ import type { Work } from '../work.ts';
 import type { Policy } from '../strategy/policy.ts';
 import type { ConversationMemory } from './memory.ts';
 import type { Caller } from './request.ts';
-import type { CompareWithDisk } from '../projection/scene.ts';
+import type { CompareWithDisk } from '../projection/world.ts';
 
 /** What the proxy read off a reply as it passed, complete or not. */
 export interface ReplySummary {
@@ -38,7 +38,7 @@ export interface Exchange<Body> {
   mayFallBack(status: number): boolean;
   /** Sets `body` to an earlier form, to be sent in place of the refused one. False where that would not help. */
   fallBack(errorMessage: string): boolean;
-  /** Call once the request has been written upstream: work that can wait is done here, and may outlast the reply. */
+  /** Call once the request has been written upstream: work that can wait is done here. */
   sent(): Work<void>;
   /** Call once for a billed call, however the reply ended, and before the client sees its last byte. */
   finish(reply: ReplySummary): void;

@@ -2,41 +2,47 @@
 import { randomUUID } from 'node:crypto';
 import { compresses } from '../../../shared/strategies.ts';
 import type { Proposal } from '../compression/compress.ts';
-import type { Work } from '../work.ts';
+import { PAIR_TOKENS, tokensIn } from '../history/tokens.ts';
+import { writeHead } from '../projection/head.ts';
+import { asRead, knownTexts } from '../projection/world.ts';
+import { awaited, type Work } from '../work.ts';
 import { factOf, rewritesForLastAction } from './compress.ts';
 import type { Conversation } from './conversation.ts';
-import { sketchFor, keptByCut, weighCut } from './decide.ts';
-import { isMidLoop } from './head-builder.ts';
+import { refetchesAfter } from './decide.ts';
+import { isMidLoop, type Sketch, sketchOf, sketchOn } from './sketch.ts';
 import type { Checkpoint, Fact } from './journal.ts';
 import { type Draft, draftOf } from './draft.ts';
-import { enrolled } from './trial.ts';
-
-/** One refetch brings back several of the things that the model of need counts. Measured on recorded sessions. */
-const REFETCHES_PER_NEED = 0.35;
 
 export function* project(draft: Draft, conversation: Conversation): Work<Draft> {
   if (draft.decision.action === 'restore') return restored(draft, conversation);
-  const { request, layout, state, sizes } = draft;
-  const { heads } = conversation;
-  const { reader } = request.envelope;
-  if (draft.decision.action !== 'cut' || !reader || request.envelope.own?.moment === 'sent') return draft;
+  const { reader } = draft.request.envelope;
+  if (draft.decision.action !== 'cut' || !reader) return draft;
 
-  const wanted = sketchFor(draft, conversation);
-  const sketch =
-    !wanted.base || heads.hasFilesOf(wanted.base) ? wanted : heads.sketches(request, layout, sizes.scale).anew;
-  const cut = yield* heads.plan(request, sketch, reader, state.pins);
-  // The decision rested on a guess at the checkpoint's size, so it is made again on the real one.
-  const world = { tokens: cut.head.worldTokens, refetches: cut.selection.risk * REFETCHES_PER_NEED };
-  const weighed = enrolled({
-    ...weighCut(draft, conversation, sketch, { headTokens: cut.head.stableTokens, world }),
-    world,
-  });
-  if (weighed.decision.action !== 'cut') return weighed;
-
-  const startsWith = keptByCut(draft, sketch);
-  const checkpoint = { ...newCheckpoint(draft, conversation), head: cut.head, startsWith, thinkingBefore: 0 };
+  const inPlace = sketchOf(draft, reader);
+  const texts = yield* confirmedFiles(draft, inPlace);
+  const sizes = new Map([...texts].map(([path, text]) => [path, PAIR_TOKENS + tokensIn(path.length + text.length)]));
+  const { stretch, choice, startsWith } = sketchOn(draft, inPlace.stretch, sizes);
+  const { head, saved } = yield* writeHead(stretch, choice, texts);
+  const checkpoint = { ...newCheckpoint(draft), head, startsWith, thinkingBefore: 0 };
   const proposals = rewritesForLastAction(draft, checkpoint, conversation);
-  return { ...under(checkpoint, proposals, { ...weighed, files: [...draft.files, ...cut.saved] }, conversation), cut };
+  return {
+    ...under(checkpoint, proposals, draft, conversation),
+    files: saved,
+    cut: { refetches: refetchesAfter(inPlace) },
+  };
+}
+
+/** The files in use whose whole text the history holds and the disk confirms, each as a read would show it. */
+function* confirmedFiles({ request }: Draft, { stretch, choice }: Sketch): Work<Map<string, string>> {
+  const { compareWithDisk, policy, history } = request;
+  if (!compareWithDisk && !policy.refreshFile) return new Map();
+  const known = yield* knownTexts(stretch, choice.wanted);
+  const same = compareWithDisk && (yield* awaited(compareWithDisk(known)));
+  const texts = [...known].flatMap(([path, text]): [string, string][] => {
+    const current = policy.refreshFile?.(path) ?? (same?.has(path) ? text : undefined);
+    return current ? [[path, asRead(current, stretch.rules.reader, history.dialect)]] : [];
+  });
+  return new Map(texts);
 }
 
 export function restored(draft: Draft, conversation: Conversation): Draft {
@@ -46,19 +52,16 @@ export function restored(draft: Draft, conversation: Conversation): Draft {
   const rewrites = journal.rewritesWith(draft.facts);
   const firstRewrite = plain ? history.entries.find((entry) => rewrites.has(entry))?.position : undefined;
   const thinkingBefore = Math.min(journal.firstCutIn(history), (firstRewrite ?? history.entries.length) + 1);
-  return under({ ...newCheckpoint(draft, conversation), plain, thinkingBefore }, [], draft, conversation);
+  return under({ ...newCheckpoint(draft), plain, thinkingBefore }, [], draft, conversation);
 }
 
-function newCheckpoint(
-  { request, footprint: { anchor } }: Draft,
-  { ref }: Conversation,
-): Omit<Checkpoint, 'thinkingBefore'> {
+function newCheckpoint({ request, footprint: { anchor } }: Draft): Omit<Checkpoint, 'thinkingBefore'> {
   const { history, at, policy } = request;
-  return { id: randomUUID(), anchor, at, madeBy: ref, strategy: policy.strategy, midLoop: isMidLoop(history) };
+  return { id: randomUUID(), anchor, at, strategy: policy.strategy, midLoop: isMidLoop(history) };
 }
 
 function under(checkpoint: Checkpoint, proposals: Proposal[], draft: Draft, { journal, layouts }: Conversation): Draft {
-  const { request, state, decision, footprint, compressedByRule, world, files, trial } = draft;
+  const { request, state, decision, footprint, compressedByRule, trial } = draft;
   const facts: Fact[] = [
     ...draft.facts,
     { kind: 'checkpoint', anchor: checkpoint.anchor, data: checkpoint },
@@ -68,9 +71,7 @@ function under(checkpoint: Checkpoint, proposals: Proposal[], draft: Draft, { jo
   return {
     ...draftOf(request, state, layout, decision, footprint.reach),
     compressedByRule,
-    world,
     facts,
-    files,
     trial,
   };
 }

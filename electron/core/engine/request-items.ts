@@ -6,7 +6,8 @@ import { blockTokens } from '../history/tokens.ts';
 import { type Block, isThinking, type Role, textOf } from '../history/wire.ts';
 import type { Piece } from '../projection/fold.ts';
 import { blockOf, entryAt } from '../projection/head.ts';
-import { isInserted } from '../projection/stable-head.ts';
+import { isInserted } from '../projection/record.ts';
+import type { Request } from './request.ts';
 import { isSentTurn, type Layout, rewritten } from './layout.ts';
 
 export interface Item extends Omit<InspectedItem, 'preview'> {
@@ -18,8 +19,7 @@ export interface Item extends Omit<InspectedItem, 'preview'> {
 
 type Placed = Pick<Item, 'group' | 'sent' | 'client'> & { role: Role; entry?: Entry };
 
-/** `savedFolder` is where Plateau's own files are. */
-export function itemsOf(history: History, layout: Layout, savedFolder: string): Item[] {
+export function itemsOf({ history, savedFolder }: Request, layout: Layout): Item[] {
   const sent = placedBlocks(history, layout);
   const shown = new Set(sent.map(({ entry }) => entry));
   const texts = new Set(sent.flatMap(({ sent: block }) => (block?.type === 'tool_result' ? textOf(block) : [])));
@@ -52,8 +52,11 @@ function placedBlocks(history: History, { messages, checkpoint }: Layout): Place
     if (index < openingOf(history).length) return 'goal';
     return (history.turns[message]?.start ?? position) < positionOf(checkpoint.anchor) ? 'lastAction' : 'since';
   };
-  const placePiece = (piece: Piece, role: Role, isWorld: boolean): Placed => {
+  const world = head?.messages.findLast(({ pieces: [first] }) => typeof first === 'object' && isInserted(first));
+  const worldIds = new Set(head?.world.length ? world?.pieces.map((piece) => blockOf(piece, history).tool_use_id) : []);
+  const placePiece = (piece: Piece, role: Role): Placed => {
     const block = blockOf(piece, history);
+    const isWorld = worldIds.has(block.id ?? block.tool_use_id);
     const own = block.tool_use_id === undefined ? undefined : results.get(block.tool_use_id);
     const entry = typeof piece === 'number' ? entryAt(piece, history) : own;
     const isGoal = role !== 'assistant' && block.type !== 'tool_result';
@@ -68,7 +71,7 @@ function placedBlocks(history: History, { messages, checkpoint }: Layout): Place
           client: entry.block,
           entry,
         }))
-      : message.pieces.map((piece) => placePiece(piece, message.role, head?.world.includes(message) ?? false)),
+      : message.pieces.map((piece) => placePiece(piece, message.role)),
   );
 }
 
@@ -80,31 +83,28 @@ function itemOf(
   savedFolder: string,
 ): Item {
   const action = call && dialect.actionOf(call);
-  const path = action && 'path' in action ? action.path : undefined;
-  const page =
-    path?.startsWith(savedFolder) && isInserted(block) ? path.slice(savedFolder.length).split('-')[0] : undefined;
+  const path = action?.kind === 'read' ? action.path : undefined;
+  const isRecord = path?.startsWith(savedFolder) && isInserted(block);
   const isPlateaus = isInserted(block) || !client;
   const differs = sent && sent !== client && (group === 'record' ? 'folded' : 'compressed');
   return {
     id: `${group === 'folded' ? 'folded' : 'sent'} ${block.type} ${block.id ?? block.tool_use_id ?? (entry ? entry.digest + entry.anchor : digestOf(textOf(block)))}`,
-    group: group === 'world' && (page === 'notes' || block.type === 'text') ? 'lessons' : group,
+    group,
     label: labelOf(
       block,
       role,
-      call && (PAGE_LABELS[page ?? ''] ?? path ?? dialect.labelOf(call)),
+      call && (isRecord ? 'Folded calls' : (path ?? dialect.labelOf(call))),
       isPlateaus,
       dialect,
       call,
     ),
     tokens: entry && (sent ?? client) === entry.block ? entry.tokens : blockTokens(block),
-    path: block.type === 'tool_result' && !path?.startsWith(savedFolder) && action?.kind === 'read' ? path : undefined,
+    path: block.type === 'tool_result' && !path?.startsWith(savedFolder) ? path : undefined,
     change: isPlateaus ? 'inserted' : differs || undefined,
     sent,
     client,
   };
 }
-
-const PAGE_LABELS: Record<string, string> = { record: 'Folded calls', notes: 'Changed files, tasks and lessons' };
 
 function labelOf(
   block: Block,

@@ -4,8 +4,9 @@ import type { CacheLifetime } from '../../../shared/usage.ts';
 import type { Rates } from '../cost/cost-model.ts';
 import type { Reader } from '../history/dialect.ts';
 import type { History } from '../history/history.ts';
-import type { CompareWithDisk } from '../projection/scene.ts';
+import type { CompareWithDisk } from '../projection/world.ts';
 import type { Policy } from '../strategy/policy.ts';
+import type { FoldRules } from '../projection/rules.ts';
 
 /** Whose call it is. */
 export interface Caller
@@ -21,8 +22,8 @@ export interface Envelope {
   preambleTokens: number;
   /** Undefined where the agent has no way to read back what Plateau leaves out. */
   reader: Reader | undefined;
-  /** A server-side safety check reads the calls in this request. */
-  safeguarded: boolean;
+  /** Set where every call has to stay: because a safety check reads them, or because only results can be replaced. */
+  deepestFold?: Extract<FoldRules['depth'], 'results' | 'notices'>;
   /** Thinking has a fixed budget, and such a model stops thinking when its turn's thinking is gone. */
   manualThinking: boolean;
   /** It continues an earlier request, whose body it has to match. */
@@ -30,11 +31,6 @@ export interface Envelope {
   /** Which version of the client sent it, and whether this is a compaction that the user did not ask for. */
   clientVersion?: string;
   unasked?: boolean;
-  /**
-   * Set for a client that keeps its own history, and changes it only between turns. Its request has either been `sent`
-   * already, with results compressed as they came, or stands for the next: on a `cold` cache, or as the user `asked`.
-   */
-  own?: { moment: 'sent' | 'cold' | 'asked'; compressedByRule: Record<string, number> };
 }
 
 export interface Windows {
@@ -71,6 +67,8 @@ export interface Request extends Caller, Omit<Content, 'compactsAt' | 'project'>
   rates: Rates;
   /** What the user types to have the client summarise its history. */
   compactCommand: string;
+  savedFolder: string;
+  /** Undefined where there is no disk to ask. */
   compareWithDisk: CompareWithDisk | undefined;
   /** It goes on from some earlier call, though perhaps not the last: a session may be open in two terminals. */
   followsKnownCall: boolean;

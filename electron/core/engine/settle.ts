@@ -6,9 +6,8 @@ import { type Baseline, estimate, goesOn, type Observation } from '../cost/basel
 import { billedUsage, expiryOf, isPause, isWarm } from '../cost/cache.ts';
 import { calibrated } from '../cost/calibration.ts';
 import { holds, tokensOf } from '../history/history.ts';
-import { type Refetch, withPins } from '../projection/refetch.ts';
+import { type Refetch, withRefetches } from '../projection/refetch.ts';
 import { nextCallOf, uncutAfter } from './next-call.ts';
-import { ownCutAfter, takesOwnCut } from './own-history.ts';
 import type { Draft } from './draft.ts';
 import { promptAfterCall } from './progress.ts';
 import type { ReplySummary } from './ports.ts';
@@ -182,15 +181,13 @@ function afterTurn(
     refetched: refetchedAfter(state, draft, seen, refetches),
     prompt: promptAfterCall(request, state),
     trial: draft.trial,
-    ownCut: ownCutAfter(request, state, refetches),
     calls: state.calls + 1,
     pauses: state.pauses + Number(last !== undefined && isPause(request.at - last.footprint.at)),
     rent: before ? state.rent + rent : 0,
     spent: state.spent + cost,
     saved: state.saved + (request.rates.costOf(estimates.direct) - cost),
-    // Pins are by round, and a history that does not go on from the last one numbers its rounds anew.
-    pins: withPins(seen.extends && !seen.isCutByClient ? state.pins : [], refetches, request.history.rounds.length - 1),
-    world: seen.extends || draft.cut ? faded(state.world) : FIRST_STATE.world,
+    // These go by round, and a history that does not go on from the last one numbers its rounds anew.
+    fetchedAgain: withRefetches(seen.extends ? state.fetchedAgain : [], refetches, request.history.rounds.length),
     restoreRefused: state.restoreRefused && seen.extends,
     last: {
       model: request.model,
@@ -207,17 +204,6 @@ function afterTurn(
     },
   };
 }
-
-/** A guess that is too high prevents the checkpoint that would correct it, so it fades with each call. */
-function faded({ tokens, refetches }: State['world']): State['world'] {
-  const toward = (usual: number, value: number): number => Math.min(value, usual + (value - usual) * GUESS_KEPT);
-  return {
-    tokens: toward(FIRST_STATE.world.tokens, tokens),
-    refetches: toward(FIRST_STATE.world.refetches, refetches),
-  };
-}
-
-const GUESS_KEPT = 0.995;
 
 /** A side question keeps the cache warm, for a direct client as much as for this one. */
 function afterAside(state: State, { request, layout }: Draft, seen: Observation, cacheMiss: boolean): State {
@@ -244,7 +230,7 @@ function lateSummaryOf({ last }: State, request: Draft['request'], sizes: Sizes)
 
 function observationOf(
   state: State,
-  { request, layout, footprint, compressedByRule }: Draft,
+  { request, layout, footprint, compressedByRule, changedByClient }: Draft,
   sizes: Sizes,
   usage: Usage,
   refetches: readonly Refetch[],
@@ -253,13 +239,10 @@ function observationOf(
   const { scale } = sizes;
   const tokens = promptTokens(usage);
   const { last } = state;
-  const { own } = request.envelope;
-  const isCutByClient = takesOwnCut(request, state);
+  const isCutByClient = changedByClient?.isCut ?? false;
   const before = sizes.extends || isCutByClient ? last : undefined;
   const lateSummary = lateSummaryOf(state, request, sizes);
   const layersBefore = (lateSummary ? last : before)?.layers;
-  // Once the two histories have been compacted at different times, they differ with or without a checkpoint.
-  const isApart = Boolean(last?.baselineCompacted && layersBefore?.projection);
   const newest = history.rounds.at(-1);
   const compressedAway = scale * Object.values(compressedByRule).reduce((sum, each) => sum + each, 0);
   const grown = before && !isCutByClient ? tokensOf(history) - before.clientEstimate : (newest?.tokens ?? 0);
@@ -279,10 +262,10 @@ function observationOf(
       compression:
         Boolean(layersBefore?.compression) || compressedAway > 0 || layout.tail.some((turn) => turn.rewritten),
       lifetime: footprint.reach !== 'none',
-      projection: own ? isCutByClient || Boolean(layersBefore?.projection) : isApart || layout.checkpoint !== undefined,
+      projection: layout.checkpoint !== undefined || isCutByClient || Boolean(layersBefore?.projection),
     },
     hidden: scale * (tokensOf(history) - layout.tokens),
-    added: scale * grown + (own ? compressedAway : 0),
+    added: scale * grown + (changedByClient ? compressedAway : 0),
     compressedAway,
     refetched: scale * refetches.reduce((sum, { call }) => sum + call.use.tokens + (call.result?.tokens ?? 0), 0),
     detour: refetches.length > 0 && refetches.length === newest?.calls.length,

@@ -4,7 +4,7 @@ import type { Currency } from '../../../shared/plan.ts';
 import type { Observation, Settled } from '../cost/baseline.ts';
 import type { Footprint } from '../cost/cache.ts';
 import type { Calibration } from '../cost/calibration.ts';
-import type { Pin } from '../projection/refetch.ts';
+import type { Refetched } from '../projection/refetch.ts';
 
 /** A later release may add fields, and reads an older state over `FIRST_STATE`. */
 export interface State {
@@ -38,8 +38,6 @@ export interface State {
   prompt?: { key: string; index: number; calls: number };
   /** The prompt that is part of the trial, until it ends. */
   trial?: { key: string; isWithheld: boolean };
-  /** The checkpoint that was last handed to a client that keeps its own history. */
-  ownCut?: OwnCut;
   calibration: Calibration;
   calls: number;
   pauses: number;
@@ -47,20 +45,9 @@ export interface State {
   rent: number;
   spent: number;
   saved: number;
-  pins: Pin[];
-  /** From the last world that was planned: the guess for the next. */
-  world: { tokens: number; refetches: number };
+  fetchedAgain: Refetched[];
   /** The API turned the full history away, so it is not tried again until the client has compacted. */
   restoreRefused: boolean;
-}
-
-export interface OwnCut {
-  /** The id of one of its calls, by which a history shows that it has taken it. */
-  marker: string;
-  decision: Decision;
-  isTaken: boolean;
-  /** The files that it does not show whole, and that the agent has not read since. */
-  leftOut: string[];
 }
 
 export const STATE_NOTE = 'tally';
@@ -76,17 +63,9 @@ export const FIRST_STATE: Readonly<State> = {
   rent: 0,
   spent: 0,
   saved: 0,
-  pins: [],
-  world: { tokens: 6000, refetches: 1 },
+  fetchedAgain: [],
   restoreRefused: false,
 };
-
-export function parseState(note: string | undefined): State {
-  const stored = note === undefined ? {} : (JSON.parse(note) as Partial<State>);
-  // Release 0.1 named the cache's scope another way, which must not pass for a changed preamble.
-  if (stored.last && !stored.cache) stored.last.footprint.scope = undefined;
-  return { ...FIRST_STATE, ...stored };
-}
 
 /** Each loss costs a rewrite of the whole history. */
 export function keepsLosingCheckpoints({ lost }: State): boolean {

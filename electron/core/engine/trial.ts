@@ -23,18 +23,12 @@ function enrolmentOf({ request, state }: Draft): State['trial'] {
   return { key, isWithheld: lot < WITHHELD_SHARE };
 }
 
-/** Before any checkpoint is built: a prompt that is being withheld stays so. */
-export function keptWithheld(draft: Draft): Draft {
-  const trial = draft.state.trial && enrolmentOf(draft);
-  if (!trial || trial !== draft.state.trial) return draft;
-  const withholds = trial.isWithheld && OPTIONAL_CUTS.includes(draft.decision.reason);
-  return { ...draft, trial, ...(withholds && { decision: WITHHELD }) };
-}
-
-/** Once a checkpoint is certain, so that both groups enter on the same terms. */
-export function enrolled(draft: Draft): Draft {
-  const trial = draft.decision.action === 'cut' && OPTIONAL_CUTS.includes(draft.decision.reason) && enrolmentOf(draft);
-  return trial ? { ...draft, trial, ...(trial.isWithheld && { decision: WITHHELD }) } : draft;
+/** A prompt enters the trial when a checkpoint is due, so that both groups enter on the same terms. */
+export function underTrial(draft: Draft): Draft {
+  const isDue = draft.decision.action === 'cut' && OPTIONAL_CUTS.includes(draft.decision.reason);
+  const trial = (isDue || draft.state.trial) && enrolmentOf(draft);
+  if (!trial || !(isDue || trial === draft.state.trial)) return draft;
+  return { ...draft, trial, ...(isDue && trial.isWithheld && { decision: WITHHELD }) };
 }
 
 function setbacksIn({ rounds }: History): Pick<TrialStep, 'rereads' | 'failedEdits'> {
@@ -45,7 +39,7 @@ function setbacksIn({ rounds }: History): Pick<TrialStep, 'rereads' | 'failedEdi
       .some(({ calls }) => calls.map(resultOf).some(({ action }) => action.kind === 'read' && action.path === path));
   return {
     rereads: newest.filter(({ action }) => action.kind === 'read' && wasRead(action.path)).length,
-    failedEdits: newest.filter(({ action, failed }) => failed && action.kind === 'edit').length,
+    failedEdits: newest.filter(({ action, failed }) => failed && action.kind === 'change').length,
   };
 }
 

@@ -1,14 +1,18 @@
 import type { ConversationMemory, ConversationRef, JournalEntry } from './memory.ts';
 
-/** A memory that touches no disk and keeps only the names of its files, for replays and tests. */
-export function createVolatileMemory(folder = '/home/user/.plateau/saved'): ConversationMemory {
+/**
+ * A memory that touches no disk and keeps only the names of its files, for replays and tests.
+ * A stub is billed for its path, so the folder's is as long as a real one.
+ */
+export function createVolatileMemory(
+  folder = '/Users/someone/.config/projects/-Users-someone-code-project',
+): ConversationMemory {
   const journals = new Map<string, JournalEntry[]>();
   const owners = new Map<string, ConversationRef>();
   const notes = new Map<string, string>();
   const files = new Set<string>();
   const keyOf = (ref: ConversationRef | null, name = ''): string =>
     JSON.stringify([ref?.sessionId, ref?.conversationId, name]);
-  const savedPath = (sessionId: string, name: string): string => `${folder}/${sessionId.slice(0, 8)}/${name}`;
 
   return {
     journal: (ref) => [...(journals.get(keyOf(ref)) ?? [])],
@@ -27,8 +31,8 @@ export function createVolatileMemory(folder = '/home/user/.plateau/saved'): Conv
     ownerOf: (anchors) => anchors.map((anchor) => owners.get(anchor)).find((owner) => owner !== undefined),
     readNote: (ref, name) => notes.get(keyOf(ref, name)),
     writeNote: (ref, name, data) => void notes.set(keyOf(ref, name), data),
-    savedPath,
-    save: (sessionId, { name }) => void files.add(savedPath(sessionId, name)),
+    savedFolder: (sessionId) => `${folder}/${sessionId}/plateau/`,
+    save: (_sessionId, place, saved) => saved.forEach(({ name }) => files.add(place + name)),
     isSaved: (path) => files.has(path),
   };
 }

@@ -2,57 +2,60 @@
 import type { CommandTraits } from './shell.ts';
 import type { Block } from './wire.ts';
 
+/** Lines of a file, counted from 1. With no `last`, they run to the file's end. */
+export interface FileLines {
+  path: string;
+  first: number;
+  last: number | undefined;
+  /** Each line is shown after its number. */
+  numbered: boolean;
+}
+
 export interface Replacement {
   from: string;
   to: string;
   everywhere: boolean;
 }
 
+/** A file's whole new text, or replacements in its old one. With neither, the call does not say what the file now holds. */
+export interface FileChange {
+  path: string;
+  text?: string;
+  replacements?: Replacement[];
+}
+
 export type Action =
-  | { kind: 'read'; path: string; numbered: boolean; offset: number | undefined; limit: number | undefined }
-  | { kind: 'write'; path: string; text: string }
-  | { kind: 'edit'; path: string; replacements: Replacement[] }
+  | ({ kind: 'read' } & FileLines)
+  | { kind: 'change'; files: FileChange[] }
   | ({ kind: 'command'; command: string } & CommandTraits)
-  /** Changes nothing, and can be asked again. With `matchesLines`, it answers in `path:line:text` rows. */
+  /** With `matchesLines`, it answers in `path:line:text` rows. */
   | { kind: 'search'; matchesLines: boolean }
-  /** Changes nothing, but may not give the same answer twice. */
   | { kind: 'fetch'; address: string | undefined }
   | { kind: 'subagent' }
-  | { kind: 'tasks' }
-  /** Carries the user's words or standing instructions, so it is never folded. */
-  | { kind: 'instruction'; mayRunCommands: boolean }
+  /** It changes the agent's task list, or writes the whole of it anew. */
+  | { kind: 'tasks'; isWholeList: boolean }
+  /** It carries the user's words, or instructions that stay in force, so it is never folded. */
+  | { kind: 'instruction'; loadsSkill: boolean }
   | { kind: 'other'; fetchesBrief: boolean };
 
-interface Use {
-  use: { block: Block };
-  action: Action;
+/** The lines that are the whole of the call's output, where that is known. */
+export function linesShownBy(action: Action): FileLines | undefined {
+  if (action.kind === 'read') return action;
+  return action.kind === 'command' ? action.prints : undefined;
 }
 
-/** Whether the agent can get the result again by making the same call, at no risk. */
-export function isRepeatable(action: Action): boolean {
-  return (
-    action.kind === 'read' || action.kind === 'search' || (action.kind === 'command' && action.effect !== 'change')
-  );
+export function isWholeFile({ first, last }: FileLines): boolean {
+  return first === 1 && last === undefined;
 }
 
-/** Programs that look things up on another machine, and so tell it something too. */
-const REMOTE = /(^|\/)(gh|glab|npm|pnpm|yarn|bun|pip3?)$/;
-
-/** Which of git's rarer questions a client takes for read-only is not published, so only the everyday ones count. */
-const RARER_GIT =
-  /\bgit\s+(?!(?:-C\s+\S+\s+|--no-pager\s+)*(?:status|log|diff|show|grep|blame|ls-files|rev-parse|branch)(?![\w-]))\S/;
-
-/** A read-only look at this machine: the one kind of call that a safety check does not read. */
-export function isLookup(action: Action): boolean {
-  if (action.kind !== 'command') return action.kind === 'read' || action.kind === 'search';
-  return (
-    action.effect === 'look' &&
-    !action.programs.some((program) => REMOTE.test(program)) &&
-    !RARER_GIT.test(action.command)
-  );
+/** The files that the call is known to show or to change, as it spells them. */
+export function pathsOf(action: Action): string[] {
+  if (action.kind === 'change') return action.files.map(({ path }) => path);
+  const lines = linesShownBy(action);
+  return lines ? [lines.path] : [];
 }
 
 /** The same for two calls that ask the same thing. */
-export function questionOf({ use: { block }, action }: Use): string {
+export function questionOf({ use: { block }, action }: { use: { block: Block }; action: Action }): string {
   return action.kind === 'command' ? `$ ${action.command}` : `${block.name} ${JSON.stringify(block.input)}`;
 }

@@ -1,11 +1,11 @@
-// All that a conversation's meaning owes to the client that holds it: its tools, its own words, and how it shows a file.
+// What the engine has to know of a client to understand its conversations: its tools, its notices, and how it shows a file.
 import type { Action } from './action.ts';
 import type { Block } from './wire.ts';
 
-/** How an agent reads a file. */
+/** How an agent reads a file. Plateau shows its own files, and the world, as calls of this tool. */
 export interface Reader {
   tool: string;
-  /** Its results have line numbers, and it can ask for a range. */
+  /** Its results have line numbers. */
   numbered: boolean;
   input(path: string): Record<string, unknown>;
 }
@@ -17,8 +17,6 @@ export interface NumberedLines {
 
 /** The form in which the client shows a file's lines. */
 export interface Listing {
-  /** A read that names no range may stop at this many lines without saying so. */
-  pageLines: number;
   /** Undefined unless every line is numbered, in order. */
   parse(text: string): NumberedLines | undefined;
   line(number: number, text: string, separator?: string): string;
@@ -28,21 +26,11 @@ export interface Listing {
   unpadded(this: void, text: string): string;
 }
 
-export interface Task {
-  subject: string;
-  status: string;
-  description: string;
-}
-
 export interface Tools {
   /** The same object each time for the same block. */
   actionOf(call: Block): Action;
   /** A few words that name a call for the user. */
   labelOf(call: Block): string;
-  /** Undefined where the agent has no way to read back what Plateau leaves out. */
-  readerAmong(toolNames: readonly string[]): Reader | undefined;
-  /** The agent's task list, by id, after a call of the kind `tasks` that gave this output. */
-  tasksAfter(tasks: ReadonlyMap<string, Task>, call: Block, output: string): ReadonlyMap<string, Task>;
 }
 
 /** What the client says in a tool's result. */
@@ -53,20 +41,19 @@ export interface Results {
   carriesUserDecision(result: string, failed?: boolean): boolean;
   /** What a command printed. Undefined where the client has cut it, or put words of its own in its place. */
   printedTextIn(output: string): string | undefined;
-  /** Where the client has put the shell back after a command. */
-  shellResetIn(output: string): string | undefined;
-  /** The client's answer to a repeated read, which holds no content. */
-  isUnchangedStub(result: string): boolean;
-  /** A subagent has been started, and its report will come later. */
+  /** The exit status, where the client states one. */
+  exitStatusIn(output: string): number | undefined;
+  /** The client's answer to a repeated read, which says that the file is unchanged and holds no content. */
+  saysUnchanged(result: string): boolean;
+  /** Work has been started in the background, and this says how to reach it. */
   isLaunchReceipt(output: string): boolean;
-  /** A failed result without the client's wrapping. */
-  errorIn(output: string): string;
-  /** Why a read, write or edit failed, where that says something of the file. */
-  fileFaultIn(output: string): 'missing' | 'changed' | 'no-match' | undefined;
-  /** Whether a write or edit that worked found, or left, other text than the agent meant. */
-  reportsOtherChanges(output: string): boolean;
-  /** The words in which the client lists the files that it saw a command modify, or none. */
-  modifiedFilesIn(output: string): string;
+}
+
+/** A part of a notice that is no word of the client's: a subagent's report, or lines of a file or a tool. */
+export interface Enclosure {
+  start: number;
+  end: number;
+  isReport: boolean;
 }
 
 /** What the client says among the user's words. */
@@ -75,24 +62,21 @@ export interface Notices {
   /** Wraps Plateau's own words as the client wraps its notices. */
   reminder(text: string): string;
   unwrapped(text: string): string;
-  /** Whether a notice speaks only of one moment, or of something that the world shows. */
+  /** Whether a notice is only a nudge for one moment, so that nothing is lost with it. */
   isPassing(notice: string): boolean;
   /** Whether a text in the user's role stays in force however old it is, as instructions and skills do. */
   isStanding(text: string): boolean;
-  /** The reads that the client made for files that the user mentioned, among one message's texts. */
-  mentionsIn(texts: readonly string[]): { call: Block; output: string }[];
-  /** Names work that a notice reports and no call made: a background task's, or a command of the user's own. */
-  outsideWorkIn(text: string): string | undefined;
+  /** The files whose text a notice shows, because the user mentioned them. */
+  mentionedFilesIn(notice: string): string[];
   /** Whether the agent keeps its notes between sessions in this file. */
   isMemoryFile(path: string): boolean;
+  /** Whether a notice passes on what the user typed while the agent was working. */
   holdsTypedText(text: string): boolean;
   /** The prompt in a user's text block, or undefined where the client wrote the block. */
   promptIn(text: string): string | undefined;
   workingDirectoryIn(notice: string): string | undefined;
-  changedFilesIn(notice: string): string[];
-  partlyShownFilesIn(notice: string): string[];
-  /** Where a background agent's report lies in a notification, if it is long enough to be worth moving. */
-  reportSpanIn(text: string): { start: number; end: number } | undefined;
+  /** In order. Never any of what the user typed. */
+  enclosuresIn(text: string): Enclosure[];
 }
 
 export interface Dialect extends Tools, Results, Notices {

@@ -1,63 +1,86 @@
-// What lies past the horizon, word for word in files. Going direct, the client would have summarised it by now.
-import { isLookup } from '../history/action.ts';
-import { anchorAt, digestOf, type History, type Round } from '../history/history.ts';
-import { resultOf, type SavedFile, savedMediaOf } from '../history/result.ts';
-import { textOf } from '../history/wire.ts';
-import { type FoldRules, staysVerbatim } from './fold.ts';
-import { recordLineOf } from './record.ts';
+// What lies past the horizon moves to files, word for word. Going direct, the client would have summarised it by now.
+import { type Entry, type History, type Round, type ToolCall, tokensOf } from '../history/history.ts';
+import { mediaOf, partsOf, resultOf } from '../history/result.ts';
+import { isThinking, textOf } from '../history/wire.ts';
+import { extraFieldsOf, sortRound } from './fold.ts';
+import { recordLines, saveInto } from './record.ts';
+import type { FoldRules } from './rules.ts';
+import { fileOf, mediaFilesOf, type SavedFile } from './saved.ts';
 
 /** The horizon moves by this many rounds at a time, and each such stretch is one file that never changes. */
 export const ARCHIVE_ROUNDS = 40;
 
-function nameOf(history: History, end: number, rules: FoldRules): string {
-  return `archive-${end / ARCHIVE_ROUNDS}-${digestOf(anchorAt(history, history.rounds[end]?.start) + rules.key).slice(0, 10)}.txt`;
+/** How many of the first `most` rounds end more than `horizon` estimated tokens before the history does. */
+export function roundsPastHorizon(history: History, horizon: number, most: number): number {
+  const { rounds, turns } = history;
+  const oldest = tokensOf(history) - horizon;
+  const endOf = (count: number): number => turns[(rounds[count - 1]?.to ?? 0) - 1]?.tokensSoFar ?? Infinity;
+  let archived = 0;
+  while (archived + ARCHIVE_ROUNDS <= most && endOf(archived + ARCHIVE_ROUNDS) < oldest) archived += ARCHIVE_ROUNDS;
+  return archived;
 }
 
-/** The one line of the archive that a request shows. */
-export function archivePointer(history: History, rounds: number, rules: FoldRules): string {
-  const path = rules.pathOf(nameOf(history, rounds, rules));
-  return `Your first ${rounds} steps, with the user's messages and plans from then, are archived word for word. The latest part is in ${path} , and each part names the one before.`;
+/** A skill, a loaded tool, a call that is still running, or one that holds a notice that still applies. */
+function isInForce(call: ToolCall): boolean {
+  if (!call.result || call.result.block.status === 'running') return true;
+  const { action, notices } = resultOf(call);
+  return (
+    partsOf(call.result.block).some((part) => part.type !== 'text' && !mediaOf(part)) ||
+    (action.kind === 'instruction' && action.loadsSkill) ||
+    notices.some((notice) => call.dialect.isStanding(notice.trimStart()))
+  );
 }
 
-/** The files that are not there yet. A part's own file comes after all that it names. */
-export function* archiveFiles(
-  history: History,
-  rounds: number,
-  rules: FoldRules,
-  isSaved: (name: string) => boolean,
-): Generator<SavedFile[]> {
-  for (let end = ARCHIVE_ROUNDS; end <= rounds; end += ARCHIVE_ROUNDS) {
-    const name = nameOf(history, end, rules);
-    if (isSaved(name)) continue;
-    const start = end - ARCHIVE_ROUNDS;
-    const named: SavedFile[] = [];
-    const parts = history.rounds.slice(start, end).flatMap((round) => transcriptOf(round, rules, named));
-    const before = start > 0 ? [`The part before this one is in ${rules.pathOf(nameOf(history, start, rules))} .`] : [];
-    yield [...named, { name, text: [...before, ...parts].join('\n\n') }];
-  }
+const staying = new WeakMap<Round, ReadonlySet<Entry>>();
+
+/** The blocks of an archived round that stay in view, because they still hold however old they are. */
+export function stayingIn(round: Round, rules: FoldRules): ReadonlySet<Entry> {
+  const known = staying.get(round);
+  if (known) return known;
+  const { dropped } = sortRound(round, rules);
+  const reply = round.reply.filter(({ block }) => !isThinking(block));
+  const answers = round.answers.flatMap((turn) => {
+    const isSystem = turn.source.role === 'system' || extraFieldsOf(turn) !== undefined;
+    return turn.entries.filter(({ block }) =>
+      block.type === 'text'
+        ? isSystem || rules.dialect.isStanding(textOf(block))
+        : block.type !== 'tool_result' && !mediaOf(block),
+    );
+  });
+  // Server tools and blocks of unknown types have rules of their own, so such a reply stays whole, with its results.
+  const isUnknown = reply.some(({ block }) => block.type !== 'text' && block.type !== 'tool_use');
+  const calls = round.calls.filter((call) => isUnknown || isInForce(call));
+  const entries = [
+    ...(isUnknown ? reply : []),
+    ...calls.flatMap(({ use, result }) => [use, result ?? use]),
+    ...answers,
+  ];
+  const result = new Set(entries.filter((entry) => !dropped.has(entry)));
+  staying.set(round, result);
+  return result;
 }
 
-/** Adds the files that it names to `named`. */
-export function transcriptOf(round: Round, rules: FoldRules, named: SavedFile[]): string[] {
-  const parts = round.reply.flatMap(({ block }) => (block.type === 'text' ? `## You said\n${textOf(block)}` : []));
-  for (const call of round.calls) {
-    const { line, saved } = recordLineOf(call, rules.pathOf);
-    const { action, notices } = resultOf(call);
-    const { name, input } = call.use.block;
-    named.push(...saved);
-    parts.push(line.text);
-    if ('path' in action && !isLookup(action)) parts.push(`${name} ${JSON.stringify(input)}`);
-    if (call.result && staysVerbatim(call, rules)) parts.push(textOf(call.use.block), textOf(call.result.block));
-    else parts.push(...notices.filter((notice) => !rules.dialect.isPassing(notice.trimStart())));
-  }
-  for (const entry of round.answers.flatMap((turn) => turn.entries)) {
-    const { block } = entry;
-    if (block.type === 'tool_result') continue;
-    const media = savedMediaOf(entry);
-    named.push(...media);
-    parts.push(...media.map(({ name }) => `## The user gave a file\n${rules.pathOf(name)} `));
-    const speaker = rules.dialect.promptIn(textOf(block)) === undefined ? 'A notice' : 'The user said';
-    if (block.type === 'text' && !rules.dialect.isPassing(textOf(block))) parts.push(`## ${speaker}\n${textOf(block)}`);
-  }
-  return parts;
+/** The files of one stretch. Its own comes last, and names the one `before` it. */
+export function archiveFiles(rounds: readonly Round[], before: string | undefined, rules: FoldRules): SavedFile[] {
+  const saved: SavedFile[] = [];
+  const save = saveInto(saved, rules.folder);
+  const parts = rounds.flatMap((round) => [
+    ...recordLines(round, save),
+    ...round.answers
+      .flatMap(({ entries }) => entries)
+      .filter(({ block }) => block.type !== 'tool_result')
+      .flatMap((entry) => {
+        const text = textOf(entry.block);
+        const speaker = rules.dialect.promptIn(text) === undefined ? 'A notice' : 'The user said';
+        const media = mediaFilesOf(entry).map((file) => `## The user gave a file\n${save(file)} `);
+        return text ? `## ${speaker}\n${text}\n## Your steps` : media;
+      }),
+  ]);
+  const opening = before ? [`The part before this one is in ${rules.folder}${before} .`] : [];
+  return [...saved, fileOf([...opening, ...parts].join('\n'), 'archive-')];
+}
+
+/** The text that a request shows of the archive. */
+export function archivePointer(rounds: number, newest: string, { folder }: FoldRules): string {
+  return `Your first ${rounds} steps, with the user's messages and plans from then, are archived word for word, except what is still shown here. The latest part is in ${folder}${newest} , and each part names the one before.`;
 }

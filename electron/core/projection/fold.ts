@@ -1,11 +1,12 @@
-// Sorts one round into what stays as it is and what becomes lines of the record.
-import { isLookup, isRepeatable } from '../history/action.ts';
-import type { Dialect } from '../history/dialect.ts';
-import type { ToolCall, Entry, Round, Turn } from '../history/history.ts';
-import { mediaOf, resultOf, partsOf, QUOTED_CHARACTERS, type SavedFile, savedFileOf } from '../history/result.ts';
-import { blockTokens, tokensIn } from '../history/tokens.ts';
+// Sorts the blocks of one round into what has to stay, what may become a stub, and what goes.
+import type { Entry, Round, ToolCall, Turn } from '../history/history.ts';
+import { mediaOf, partsOf, resultOf } from '../history/result.ts';
+import { blockTokens } from '../history/tokens.ts';
 import { type Block, isThinking, type Role, textOf } from '../history/wire.ts';
-import { endingOf, type PathOf, type RecordLine, recordLineOf } from './record.ts';
+import { recordTokens } from './record.ts';
+import { type FoldRules, goesAsFarAs } from './rules.ts';
+import { ANY_NAME, mediaFilesOf, type SavedFile, textFileOf } from './saved.ts';
+import { isStub, noticeWithStubs, resultStub } from './stub.ts';
 
 /** The position of one of the client's blocks, or a block that Plateau wrote. */
 export type Piece = number | Block;
@@ -17,183 +18,166 @@ export interface HeadMessage {
   fields?: Record<string, unknown>;
 }
 
-export interface FoldRules {
-  /** The same for two sets of rules that fold alike. */
-  key: string;
-  neverFold: readonly string[];
-  /** A safety check reads the request, so every call but a lookup stays a call. */
-  safeguarded: boolean;
-  pathOf: PathOf;
-  dialect: Dialect;
+export interface Foldable {
+  /** Undefined for a notice. */
+  call: ToolCall | undefined;
+  /** The tokens that its stub saves. */
+  gain: number;
 }
 
-/** A `finished` round belongs to a task that three newer answers have followed. An `archived` one lies past the horizon. */
-export type Age = 'recent' | 'finished' | 'archived';
-
-export interface FoldedRound {
-  lines: RecordLine[];
-  /** The part of the reply that stays, and the messages after it. */
-  reply: Piece[];
-  answers: HeadMessage[];
-  /** What stays has to come after the record of all before it: an answer, or the user's words. */
-  endsPage: boolean;
-  saved: SavedFile[];
-  /** Of what stays in view. */
+export interface SortedRound {
+  foldable: ReadonlyMap<Entry, Foldable>;
+  /** Thinking, and notices that were only for their moment. */
+  dropped: ReadonlySet<Entry>;
+  /** With every foldable block as a stub. */
   tokens: number;
+  /** As lines of a record. Undefined where something in it has to stay in its place. */
+  tokensInRecord: number | undefined;
 }
 
-/** What stands for each block: another, or nothing. One that is not listed stays. */
-type Replacements = Map<Entry, Block | undefined>;
+/** A stub has to save more than this. Below it, the text is worth more to the reader than the tokens are. */
+const LEAST_GAIN_TOKENS = 60;
 
-/** An answer up to this long costs less in its place than a pointer to it. */
-const SHORT_ANSWER_CHARACTERS = 500;
-
-const folded = new WeakMap<Round, { key: string } & Partial<Record<Age, FoldedRound>>>();
-
-export function foldRound(round: Round, rules: FoldRules, age: Age = 'recent'): FoldedRound {
-  let known = folded.get(round);
-  if (known?.key !== rules.key) folded.set(round, (known = { key: rules.key }));
-  return (known[age] ??= fold(round, rules, age));
-}
-
-/** Whether a call and its result stay exactly as they are. */
-export function staysVerbatim(call: ToolCall, rules: FoldRules): boolean {
-  const { action, output, failed } = resultOf(call);
+/** Whether a call and its result stay exactly as they are, within the horizon. */
+export function staysWhole(call: ToolCall, rules: FoldRules): boolean {
   if (!call.result || call.result.block.status === 'running') return true;
-  const canBeSaved = partsOf(call.result.block).every((part) => part.type === 'text' || mediaOf(part));
+  const { action, output, failed } = resultOf(call);
   return (
-    !(canBeSaved || action.kind === 'read') ||
+    !partsOf(call.result.block).every((part) => part.type === 'text' || mediaOf(part)) ||
     action.kind === 'instruction' ||
     rules.neverFold.includes(call.use.block.name ?? '') ||
-    call.dialect.carriesUserDecision(output, failed)
+    call.dialect.carriesUserDecision(output, failed) ||
+    call.dialect.isLaunchReceipt(output) ||
+    isStub(output)
   );
 }
 
-function standingNoticesIn(call: ToolCall, age: Age): string[] {
-  const { dialect } = call;
-  return resultOf(call).notices.filter(
-    (notice) =>
-      !dialect.isPassing(notice.trimStart()) && (age !== 'archived' || dialect.isStanding(notice.trimStart())),
+/** The text that stands for a block, given the name of the file that holds the block's own. */
+function stubText(entry: Entry, call: ToolCall | undefined, name: string, { folder, dialect }: FoldRules): string {
+  const text = textOf(entry.block);
+  if (!call) return noticeWithStubs(text, dialect.enclosuresIn(text), folder + name);
+  const media = mediaFilesOf(entry).map((file) => file.name);
+  const names = media.length > 0 && resultOf(call).output.trim() === '' ? media : [name, ...media];
+  return resultStub(
+    call,
+    names.map((each) => folder + each),
   );
 }
 
-/** Past the horizon only what is still in force stays: a skill, a loaded tool, a call that is still running. */
-function staysInArchive(call: ToolCall): boolean {
-  const { action } = resultOf(call);
-  if (!call.result || call.result.block.status === 'running') return true;
-  const isOpaque = partsOf(call.result.block).some((part) => part.type !== 'text' && !mediaOf(part));
-  return isOpaque || (action.kind === 'instruction' && action.mayRunCommands);
+export function withText({ cache_control: _marker, ...block }: Block, text: string): Block {
+  return block.type === 'text' ? { ...block, text } : { ...block, content: text };
 }
 
-function fold(round: Round, rules: FoldRules, age: Age): FoldedRound {
-  const reply = round.reply.filter(({ block }) => !isThinking(block));
-  const lines: RecordLine[] = [];
-  const saved: SavedFile[] = [];
-  const replaced: Replacements = new Map();
+const sorted = new WeakMap<Round, SortedRound & { key: string }>();
 
-  // Server tools and blocks of unknown types have rules of their own, so such a round stays whole.
-  if (reply.every(({ block }) => block.type === 'text' || block.type === 'tool_use')) {
-    for (const call of round.calls) {
-      const part = foldCall(call, rules, age, replaced);
-      lines.push(...(part.line ? [part.line] : []));
-      saved.push(...part.saved);
-    }
-    const words = reply.filter(({ block }) => block.type === 'text');
-    if (wordsMove(round, words, age, replaced)) {
-      lines.unshift(...words.map(({ block }) => ({ text: `You said: ${textOf(block)}` })));
-      for (const entry of words) replaced.set(entry, undefined);
-    }
+export function sortRound(round: Round, rules: FoldRules): SortedRound {
+  const known = sorted.get(round);
+  if (known?.key === rules.key) return known;
+  const dropped = new Set([
+    ...round.reply.filter(({ block }) => isThinking(block)),
+    ...round.answers.flatMap((turn) => passingIn(turn, round, rules)),
+  ]);
+  const answers = round.answers.flatMap(({ entries }) => entries).filter((entry) => !dropped.has(entry));
+  const foldable = new Map<Entry, Foldable>();
+  for (const [entry, call] of candidatesIn(round, answers, rules)) {
+    const gain = entry.tokens - blockTokens(withText(entry.block, stubText(entry, call, ANY_NAME, rules)));
+    if (gain > LEAST_GAIN_TOKENS) foldable.set(entry, { call, gain });
   }
-  for (const turn of round.answers) saved.push(...foldNotices(turn, round.calls.length > 0, rules, age, replaced));
-
-  let tokens = 0;
-  for (const { text, path = '' } of age === 'recent' ? lines : []) tokens += tokensIn(text.length - path.length / 2);
-  const piecesOf = (entries: readonly Entry[]): Piece[] =>
-    entries.flatMap((entry): Piece[] => {
-      const block = replaced.get(entry);
-      if (replaced.has(entry) && !block) return [];
-      tokens += block ? blockTokens(block) : entry.tokens;
-      return [block ?? entry.position];
-    });
-  const answers = round.answers.flatMap((turn): HeadMessage[] => {
-    const message = { role: turn.source.role, pieces: piecesOf(turn.entries), fields: extraFieldsOf(turn) };
-    return message.pieces.length > 0 || message.fields ? [message] : [];
-  });
-  const endsPage = age !== 'archived' && (round.calls.length === 0 || holdsUserWords(round, rules.dialect));
-  return { lines, reply: piecesOf(reply), answers, endsPage, saved, tokens };
+  let tokens = round.tokens;
+  for (const entry of dropped) tokens -= entry.tokens;
+  for (const { gain } of foldable.values()) tokens -= gain;
+  const tokensInRecord = fitsRecord(round, answers, foldable, rules) ? recordTokens(round) : undefined;
+  const result = { key: rules.key, foldable, dropped, tokens, tokensInRecord };
+  sorted.set(round, result);
+  return result;
 }
 
-function foldCall(
-  call: ToolCall,
-  rules: FoldRules,
-  age: Age,
-  replaced: Replacements,
-): { line?: RecordLine; saved: SavedFile[] } {
-  if (!call.result || (age === 'archived' ? staysInArchive(call) : staysVerbatim(call, rules))) return { saved: [] };
-  const { action, output, textOnly, failed } = resultOf(call);
-  // It says how to reach work that may still be running.
-  if (age === 'recent' && call.dialect.isLaunchReceipt(output)) return { saved: [] };
-  const standing = standingNoticesIn(call, age);
-  const isEvidence = rules.safeguarded && age !== 'archived' && !isLookup(action);
-  if (standing.length === 0 && !isEvidence) {
-    replaced.set(call.use, undefined).set(call.result, undefined);
-    return recordLineOf(call, rules.pathOf);
-  }
-  const isReceipt = !failed && ('path' in action || action.kind === 'tasks') && !isLookup(action);
-  if (output.length <= QUOTED_CHARACTERS && textOnly && !isReceipt) return { saved: [] };
-  // A reminder inside a result may be the tool's own forgery, so it stays inside that result.
-  const ending = isReceipt ? { text: '', saved: [] } : endingOf(call, rules.pathOf);
-  const remedy = isRepeatable(action) && ending.saved.length === 0 ? '. Repeat the call to see it all' : '';
-  const { cache_control: _marker, ...result } = call.result.block;
-  replaced.set(call.result, { ...result, content: `[Plateau: ${ending.text || 'done'}${remedy}]${standing.join('')}` });
-  return { saved: ending.saved };
+function candidatesIn(round: Round, answers: readonly Entry[], rules: FoldRules): [Entry, ToolCall | undefined][] {
+  const notices = answers.filter(({ block }) => block.type !== 'tool_result');
+  // A client that lets only results be replaced ties each notice to some result, and would lose it with that result.
+  if (rules.depth === 'results' && (notices.length > 0 || round.calls.some((call) => holdsNotice(call)))) return [];
+  return [
+    ...round.calls.flatMap((call): [Entry, ToolCall][] =>
+      call.result && !staysWhole(call, rules) ? [[call.result, call]] : [],
+    ),
+    ...notices.flatMap((entry): [Entry, undefined][] =>
+      entry.block.type === 'text' && rules.dialect.enclosuresIn(textOf(entry.block)).length > 0
+        ? [[entry, undefined]]
+        : [],
+    ),
+  ];
 }
 
-function wordsMove({ calls }: Round, words: readonly Entry[], age: Age, replaced: Replacements): boolean {
-  if (age === 'archived') return true;
-  if (calls.length > 0) return age === 'finished' || calls.every(({ use }) => replaced.has(use));
-  return (
-    age === 'finished' && words.reduce((sum, { block }) => sum + textOf(block).length, 0) > SHORT_ANSWER_CHARACTERS
-  );
+function holdsNotice(call: ToolCall): boolean {
+  return resultOf(call).notices.some((notice) => !call.dialect.isPassing(notice.trimStart()));
 }
 
-function holdsUserWords({ answers, calls }: Round, dialect: Dialect): boolean {
-  const isTyped = ({ block }: Entry): boolean =>
-    block.type === 'text' && (dialect.promptIn(textOf(block)) !== undefined || dialect.holdsTypedText(textOf(block)));
-  return (
-    answers.some(({ source, entries }) => source.role === 'user' && entries.some(isTyped)) ||
-    calls.some((call) => dialect.carriesUserDecision(resultOf(call).output))
-  );
-}
-
-function extraFieldsOf({ source: { role: _role, content: _content, ...fields } }: Turn): HeadMessage['fields'] {
+export function extraFieldsOf({ source: { role: _role, content: _content, ...fields } }: Turn): HeadMessage['fields'] {
   return Object.keys(fields).length > 0 ? fields : undefined;
 }
 
-function foldNotices(turn: Turn, afterCalls: boolean, rules: FoldRules, age: Age, replaced: Replacements): SavedFile[] {
+function passingIn(turn: Turn, round: Round, { dialect }: FoldRules): Entry[] {
   if (extraFieldsOf(turn)) return [];
-  const { dialect } = rules;
   const isSystem = turn.source.role === 'system';
-  const texts = turn.entries.filter(({ block }) => block.type === 'text');
-  const passing = texts.filter(
-    ({ block }) => (isSystem || dialect.isReminder(textOf(block))) && dialect.isPassing(textOf(block)),
+  const passing = turn.entries.filter(
+    ({ block }) =>
+      block.type === 'text' && (isSystem || dialect.isReminder(textOf(block))) && dialect.isPassing(textOf(block)),
   );
   // After an answer something has to stay, or the next reply would run into it.
-  const dispensable = afterCalls || isSystem || age === 'archived' || passing.length < turn.entries.length;
-  for (const entry of dispensable ? passing : []) replaced.set(entry, undefined);
-  if (age === 'archived' && !isSystem) {
-    const moves = ({ block }: Entry): boolean =>
-      block.type === 'text' ? !dialect.isStanding(textOf(block)) : mediaOf(block) !== undefined;
-    for (const entry of turn.entries.filter(moves)) replaced.set(entry, undefined);
-    return [];
-  }
-  return texts.flatMap((entry) => {
-    const text = textOf(entry.block);
-    const report = dialect.reportSpanIn(text);
-    if (!report) return [];
-    const file = savedFileOf(entry);
-    const pointer = `[Plateau saved this report in ${rules.pathOf(file.name)} ]`;
-    replaced.set(entry, { type: 'text', text: text.slice(0, report.start) + pointer + text.slice(report.end) });
-    return file;
+  return round.calls.length > 0 || isSystem || passing.length < turn.entries.length ? passing : [];
+}
+
+/** A record holds no output. So a round with a short result worth reading, or with a report's opening, stays. */
+function fitsRecord(
+  round: Round,
+  answers: readonly Entry[],
+  foldable: SortedRound['foldable'],
+  rules: FoldRules,
+): boolean {
+  const fits = (call: ToolCall): boolean => {
+    const { action, failed } = resultOf(call);
+    if (!call.result || staysWhole(call, rules) || holdsNotice(call) || action.kind === 'subagent') return false;
+    if (action.kind === 'tasks') return action.isWholeList;
+    return foldable.has(call.result) || (action.kind === 'change' && !failed) || rules.depth === 'everything';
+  };
+  return (
+    goesAsFarAs(rules, 'calls') &&
+    round.calls.length > 0 &&
+    round.calls.every(fits) &&
+    answers.length === round.calls.length &&
+    !round.answers.some(extraFieldsOf) &&
+    round.reply.every(({ block }) => block.type === 'text' || block.type === 'tool_use' || isThinking(block))
+  );
+}
+
+/** The round in its place, with a stub for each foldable block that is not `kept`. Adds what it saves to `saved`. */
+export function foldInPlace(
+  round: Round,
+  kept: ReadonlySet<Entry>,
+  rules: FoldRules,
+  saved: SavedFile[],
+): HeadMessage[] {
+  const { foldable, dropped } = sortRound(round, rules);
+  return messagesOf(round, (entry) => {
+    const found = foldable.get(entry);
+    if (dropped.has(entry)) return undefined;
+    if (!found || kept.has(entry)) return entry.position;
+    const file = textFileOf(entry);
+    saved.push(file, ...mediaFilesOf(entry));
+    return withText(entry.block, stubText(entry, found.call, file.name, rules));
   });
+}
+
+/** The round's messages, with each block as `pieceOf` has it. A message that is left empty goes. */
+export function messagesOf(round: Round, pieceOf: (entry: Entry) => Piece | undefined): HeadMessage[] {
+  const piecesOf = (entries: readonly Entry[]): Piece[] => entries.flatMap((entry) => pieceOf(entry) ?? []);
+  const messages: HeadMessage[] = [
+    { role: 'assistant', pieces: piecesOf(round.reply) },
+    ...round.answers.map((turn) => ({
+      role: turn.source.role,
+      pieces: piecesOf(turn.entries),
+      fields: extraFieldsOf(turn),
+    })),
+  ];
+  return messages.filter(({ pieces, fields }) => pieces.length > 0 || fields);
 }

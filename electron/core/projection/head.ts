@@ -1,55 +1,43 @@
-// A head stands in for the rounds between a conversation's opening and its last action.
-import { anchorAt, digestOf, type Entry, type History } from '../history/history.ts';
-import { mediaOf, partsOf, type SavedFile } from '../history/result.ts';
+// A head stands in for the rounds between a conversation's opening and its last action. This file writes one out.
+import { anchorAt, type Entry, type History, type Round } from '../history/history.ts';
+import { mediaOf, partsOf } from '../history/result.ts';
 import { blockTokens } from '../history/tokens.ts';
 import type { Block } from '../history/wire.ts';
 import type { Work } from '../work.ts';
-import { archiveFiles } from './archive.ts';
-import { type Budget, type Selection, selectWorld } from './eviction.ts';
-import { linesOf } from './excerpt.ts';
-import type { HeadMessage, Piece } from './fold.ts';
-import { type SceneRequest, sceneOf } from './scene.ts';
-import type { Source } from './sources.ts';
-import { foldRounds } from './stable-head.ts';
-import { MEDIA_OF, viewWorld, type WorldView } from './world-view.ts';
+import { ARCHIVE_ROUNDS, archiveFiles, archivePointer, stayingIn } from './archive.ts';
+import { foldInPlace, type HeadMessage, messagesOf, type Piece } from './fold.ts';
+import type { Choice, Stretch } from './keep.ts';
+import { keyOfStart, outlineOf, PAGE_ROUNDS } from './outline.ts';
+import { insertedRead, RECORD_HEADING, recordLines, saveInto } from './record.ts';
+import { type FoldRules, goesAsFarAs } from './rules.ts';
+import { fileOf, type SavedFile } from './saved.ts';
 
-/** Stored with its checkpoint: a change to this shape needs a reader for the old one. */
+/** Stored with its checkpoint. `engine/stored.ts` reads the shapes of earlier releases. */
 export interface Head {
-  /** The anchor of the last block that it stands for, and the number of rounds up to there. */
+  /** The anchor of the last block that it stands for, the number of rounds up to there, and how many are archived. */
   boundary: string;
   rounds: number;
-  rulesKey: string;
-  stable: HeadMessage[];
-  /** The same for two heads whose stable parts are. */
-  stableKey: string;
-  stableTokens: number;
-  world: HeadMessage[];
-  worldTokens: number;
-  /** The ranges of known lines that it does not show, by path. */
-  leftOut: Record<string, [from: number, to: number][]>;
-  /** Release 0.1 stored none of what follows. */
-  safeguarded?: boolean;
-  /** The names of the files that its stable part needs, and the path of one of its own. */
-  files?: string[];
-  notesPath?: string;
+  archived: number;
+  messages: HeadMessage[];
+  tokens: number;
+  /** Its start, which the next checkpoint should leave as it is. Two starts with the same key are the same. */
+  stable: { key: string; rounds: number; messages: number; tokens: number };
+  /** The paths of the files that it shows at its end. */
+  world: string[];
+  /** Every call within the horizon is still a call. */
+  keepsCalls: boolean;
+  /** The path of a file that it needs, by which to tell that its files have been deleted. */
+  savedPath?: string;
   /** The pinned files that it has no room for. */
-  unfitPins?: string[];
+  unfitPins: string[];
 }
 
-export interface HeadRequest extends SceneRequest {
-  /** A head whose stable part the new one continues. */
-  base: Head | undefined;
-  budget: Budget;
-  isSaved(this: void, name: string): boolean;
-}
-
-export interface HeadPlan {
-  head: Head;
-  saved: SavedFile[];
-  sources: readonly Source[];
-  selection: Selection;
-  view: WorldView;
-}
+/** The only words that Plateau says in the user's role. They are fixed, so that nothing from a tool gets into them. */
+export const EXPLANATION =
+  "Plateau, the user's context manager, leaves out earlier tool output to save space. Each gap names a file that holds it word for word. " +
+  'What is left out is no longer in your context, even where a result says so: read a file again before you edit lines that you cannot see.';
+const OF_WORLD = 'Plateau made the reads just above, and the disk held that text at this point.';
+const CARRY_ON = 'Carry on as before, and do not mention this.';
 
 export function entryAt(position: number, history: History): Entry {
   const entry = history.entries[position];
@@ -59,72 +47,108 @@ export function entryAt(position: number, history: History): Entry {
 
 export function blockOf(piece: Piece, history: History): Block {
   if (typeof piece === 'number') return entryAt(piece, history).block;
-  if (piece.type !== MEDIA_OF) return piece;
+  if (piece.type !== 'plateau_media_of') return piece;
+  // Release 0.2 stored the newest screenshot as a pointer to its result.
   const content = partsOf(entryAt(Number(piece.position), history).block).filter((part) => mediaOf(part));
   return { type: 'tool_result', tool_use_id: piece.tool_use_id, content: content.slice(-1) };
 }
 
-function tokensOfMessages(messages: readonly HeadMessage[], history: History): number {
-  const tokensOf = (piece: Piece): number =>
-    typeof piece === 'number' ? entryAt(piece, history).tokens : blockTokens(blockOf(piece, history));
-  return messages.flatMap((message) => message.pieces).reduce<number>((sum, piece) => sum + tokensOf(piece), 0);
+function tokensOf(messages: readonly HeadMessage[], history: History): number {
+  const sizeOf = (piece: Piece): number =>
+    typeof piece === 'number' ? entryAt(piece, history).tokens : blockTokens(piece);
+  return messages.flatMap((message) => message.pieces).reduce<number>((sum, piece) => sum + sizeOf(piece), 0);
 }
 
-export function* planHead(request: HeadRequest): Work<HeadPlan> {
-  const { history, world, base, rules, reader, ages } = request;
-  const saved: SavedFile[] = [];
-  for (const files of archiveFiles(history, ages.archived, rules, request.isSaved)) {
-    saved.push(...files);
+function asMessages(reads: readonly [Block, Block][]): HeadMessage[] {
+  return [
+    { role: 'assistant', pieces: reads.map(([use]) => use) },
+    { role: 'user', pieces: reads.map(([, result]) => result) },
+  ];
+}
+
+/** Plateau's own pages are real files, so that the read which shows one is a true read. */
+function page(text: string, seed: number, { reader, folder }: FoldRules, saved: SavedFile[]): HeadMessage[] {
+  const file = fileOf(text, 'record-');
+  saved.push(file);
+  return asMessages([insertedRead(`record ${seed}`, reader, folder + file.name, text)]);
+}
+
+function record(run: readonly Round[], rules: FoldRules, saved: SavedFile[]): HeadMessage[] {
+  let messages: HeadMessage[] = [];
+  for (let from = 0; from < run.length; from += PAGE_ROUNDS) {
+    const earlier = from > 0 ? [`The steps before these are listed in ${saved.at(-1)?.name} .`] : [];
+    const lines = run.slice(from, from + PAGE_ROUNDS).flatMap((round) => recordLines(round, saveInto(saved)));
+    messages = page([RECORD_HEADING, ...earlier, ...lines].join('\n'), run[0]?.index ?? 0, rules, saved);
+  }
+  return messages;
+}
+
+function* archive({ history, rules, archived }: Stretch, saved: SavedFile[]): Work<HeadMessage[]> {
+  let newest: string | undefined;
+  for (let from = 0; from < archived; from += ARCHIVE_ROUNDS) {
+    saved.push(...archiveFiles(history.rounds.slice(from, from + ARCHIVE_ROUNDS), newest, rules));
+    newest = saved.at(-1)?.name;
     yield;
   }
-  const added = foldRounds({ history, from: base?.rounds ?? 0, to: world.rounds, ages, rules }, reader);
-  const stable = [...(base?.stable ?? []), ...added.messages];
-  const scene = yield* sceneOf(
-    request,
-    stable.flatMap(({ pieces }) => pieces.map((piece) => blockOf(piece, history))),
-  );
-  const selection = yield* selectWorld(scene.sources, scene.visible, scene.moment, request.budget);
-  const view = viewWorld(request, scene, selection);
-  const boundary = anchorAt(history, history.rounds[world.rounds]?.start);
-  const head: Head = {
-    boundary,
-    rounds: world.rounds,
-    rulesKey: rules.key,
-    stable,
-    stableKey: digestOf(`${base?.stableKey}${boundary}${rules.key}${ages.archived}:${ages.finished}`),
-    stableTokens: (base?.stableTokens ?? 0) + tokensOfMessages(added.messages, history),
-    world: view.messages,
-    worldTokens: tokensOfMessages(view.messages, history),
-    leftOut: leftOutOf(request, selection),
-    files: [...new Set([...(base?.files ?? []), ...added.saved.map(({ name }) => name)])],
-    notesPath: view.notesPath,
-    safeguarded: rules.safeguarded,
-    unfitPins: selection.unfit.flatMap((source) => (source.kind === 'file' ? source.path : [])),
-  };
-  return { head, saved: [...saved, ...added.saved, ...view.saved], sources: scene.sources, selection, view };
+  if (!newest) return [];
+  const pointer = archivePointer(archived, newest, rules);
+  const messages = page(pointer, -1, rules, saved);
+  for (const round of history.rounds.slice(0, archived)) {
+    const staying = stayingIn(round, rules);
+    const own = messagesOf(round, (entry) => (staying.has(entry) ? entry.position : undefined));
+    // A system message has to be followed by the agent's.
+    if (messages.at(-1)?.role === 'system' && own[0] && own[0].role !== 'assistant')
+      messages.push(...page(pointer, round.index, rules, saved));
+    messages.push(...own);
+  }
+  return messages;
 }
 
-/** Only of files within the horizon: going direct, the agent would have had to read an older one again too. */
-function leftOutOf({ world, ages }: SceneRequest, { shown }: Selection): Head['leftOut'] {
-  const shownByPath = new Map(
-    [...shown].flatMap(([source, { units }]) =>
-      source.kind === 'file' ? [[source.path, linesOf(units)] as const] : [],
-    ),
-  );
-  const recent = [...world.files.states].filter(([, { touched }]) => touched >= ages.archived);
-  const entries = recent.map(([path, { runs }]): [string, [number, number][]] => {
-    const lines = shownByPath.get(path);
-    if (!lines) return [path, runs.map((run) => [run.first, run.first + run.lines.length])];
-    const ranges: [number, number][] = [];
-    for (const run of runs) {
-      for (let line = run.first; line < run.first + run.lines.length; line++) {
-        const last = ranges.at(-1);
-        if (lines.has(line)) continue;
-        if (last?.[1] === line) last[1]++;
-        else ranges.push([line, line + 1]);
-      }
-    }
-    return [path, ranges];
-  });
-  return Object.fromEntries(entries.filter(([, ranges]) => ranges.length > 0));
+/** `texts` has each file of the world as a read would show it. The files to save come with the head. */
+export function* writeHead(
+  stretch: Stretch,
+  choice: Choice,
+  texts: ReadonlyMap<string, string>,
+): Work<{ head: Head; saved: SavedFile[] }> {
+  const { history, rules, rounds, archived } = stretch;
+  const { parts, stableRounds } = outlineOf(stretch, choice);
+  const saved: SavedFile[] = [];
+  const messages = yield* archive(stretch, saved);
+  let stableMessages = messages.length;
+  for (const { rounds: run, isRecord } of parts) {
+    messages.push(
+      ...(isRecord ? record(run, rules, saved) : run.flatMap((round) => foldInPlace(round, choice.kept, rules, saved))),
+    );
+    if ((run.at(-1)?.index ?? 0) < stableRounds) stableMessages = messages.length;
+    yield;
+  }
+
+  const reads = choice.world
+    .toReversed()
+    .map((path) => insertedRead(`world ${rounds} ${path}`, rules.reader, path, texts.get(path) ?? ''));
+  if (reads.length > 0) messages.push(...asMessages(reads));
+  const words = [EXPLANATION, ...(reads.length > 0 ? [OF_WORLD] : []), CARRY_ON].join(' ');
+  // A user's message cannot follow a system message.
+  const place = messages.findLastIndex(({ role }) => role !== 'system') + 1;
+  messages.splice(place, 0, { role: 'user', pieces: [{ type: 'text', text: rules.dialect.reminder(words) }] });
+
+  const stable = messages.slice(0, Math.min(stableMessages, place));
+  const head: Head = {
+    boundary: anchorAt(history, history.rounds[rounds]?.start),
+    rounds,
+    archived,
+    messages,
+    tokens: tokensOf(messages, history),
+    stable: {
+      key: keyOfStart(stretch, choice, stableRounds),
+      rounds: stableRounds,
+      messages: stable.length,
+      tokens: tokensOf(stable, history),
+    },
+    world: choice.world,
+    keepsCalls: !goesAsFarAs(rules, 'calls'),
+    savedPath: saved[0] && rules.folder + saved[0].name,
+    unfitPins: choice.unfitPins,
+  };
+  return { head, saved: [...new Map(saved.map((file) => [file.name, file])).values()] };
 }

@@ -1,36 +1,29 @@
-// The client answers a repeated read with "file unchanged, see above". Where "above" has been folded, the content goes back in.
-import type { ToolCall } from '../history/history.ts';
+// Some clients answer a repeated read with "unchanged, see above". Where "above" is out of view, the content goes back in.
+import { isDeepStrictEqual } from 'node:util';
+import type { Round, ToolCall } from '../history/history.ts';
 import { resultOf } from '../history/result.ts';
 import { textOf } from '../history/wire.ts';
-import { fileText } from './excerpt.ts';
-import { endOf, lacksEdit } from './file-state.ts';
-import type { World } from './world.ts';
 
-export function isStub(call: ToolCall): boolean {
-  const { action } = resultOf(call);
-  return action.kind === 'read' && call.result !== undefined && call.dialect.isUnchangedStub(textOf(call.result.block));
+export function isUnchangedAnswer(call: ToolCall): boolean {
+  return (
+    call.result !== undefined && call.dialect.saysUnchanged(textOf(call.result.block)) && call.action.kind === 'read'
+  );
 }
 
-/** The text for a stub, given the world before its round, or undefined where the content is in view or was never seen. */
-export function contentFor(stub: ToolCall, world: World, foldedRounds: number): string | undefined {
-  const { action, notices } = resultOf(stub);
-  if (action.kind !== 'read') return undefined;
-  const state = world.files.states.get(world.files.pathOf(action.path));
-  const first = action.offset || 1;
-  const end = first + (action.limit ?? Number.POSITIVE_INFINITY);
-  const asked = new Set<number>();
-  let folded = false;
-  for (const run of state?.runs ?? []) {
-    for (let number = Math.max(first, run.first); number < Math.min(end, endOf(run)); number++) {
-      asked.add(number);
-      folded ||= (run.lines[number - run.first]?.round ?? 0) < foldedRounds;
-    }
-  }
-  if (!state || !folded) return undefined;
-  // The client has just vouched for the file, which settles any doubt but that of a misplaced edit.
-  const vouched = lacksEdit(state) || state.doubt?.grave ? state : { ...state, doubt: undefined };
-  return (
-    fileText(vouched, asked, action.numbered ? stub.dialect.listing : undefined) +
-    notices.filter((notice) => stub.dialect.holdsTypedText(notice) || !stub.dialect.isUnchangedStub(notice)).join('')
+/** The text to send for such an answer. Undefined where the read that it points to is still in view, or is not found. */
+export function putBack(
+  answer: ToolCall,
+  earlier: readonly Round[],
+  isHidden: (call: ToolCall, round: number) => boolean,
+): string | undefined {
+  const { dialect, action } = answer;
+  const isSameRead = (call: ToolCall): boolean =>
+    isDeepStrictEqual(call.action, action) && !resultOf(call).failed && !isUnchangedAnswer(call);
+  const round = earlier.findLast(({ calls }) => calls.some(isSameRead));
+  const read = round?.calls.findLast(isSameRead);
+  if (!round || !read || !isHidden(read, round.index)) return undefined;
+  const notices = resultOf(answer).notices.filter(
+    (notice) => dialect.holdsTypedText(notice) || !dialect.saysUnchanged(notice),
   );
+  return resultOf(read).output + notices.join('');
 }

@@ -83,7 +83,7 @@ export function decide(situation: Situation, prospect: Prospect): Decision {
   const { strategy, changed } = situation;
   if (projects(strategy)) {
     // The safety check's sight cannot wait until a checkpoint is possible.
-    if (situation.obstacle && situation.defect === 'auto-mode' && situation.fullHistoryFits)
+    if (situation.obstacle && situation.defect === 'auto-mode')
       return { action: 'restore', reason: 'auto-mode', detail: DEFECTS['auto-mode'] };
     return situation.obstacle ?? decideToProject(situation, prospect);
   }

@@ -1,6 +1,8 @@
 // The numbers behind each level. docs/benchmarks.md says how they were chosen and what they give.
 import type { Level } from '../../../shared/strategies.ts';
 import type { CacheLifetime, Price } from '../../../shared/usage.ts';
+import type { Budget } from '../projection/keep.ts';
+import type { Policy } from './policy.ts';
 
 export interface Tuning {
   cutsMidLoop: boolean;
@@ -68,6 +70,10 @@ export function tuningFor(level: Level, lifetime: CacheLifetime | undefined, pri
     : { ...tuning, stake, worth: tuning.worth * 0.35, patience: tuning.patience * 1.9 };
 }
 
-/** `project` and `constant` cut whether or not it pays, so they fill a world of a fixed size. */
-export const FIXED_WORLD = { least: 12_000, most: 24_000 };
+export function budgetFor({ strategy, level, ceiling, worldBudget }: Policy, compactsAt: number): Budget {
+  const usual = strategy === 'auto' ? TUNINGS[level].world.least : 12_000;
+  const recent = worldBudget?.tokens ?? Math.min(usual, (ceiling ?? Infinity) / 4);
+  return { pinned: worldBudget?.adaptive === false ? 0 : compactsAt * 0.4, inHand: 2 * recent, recent, rounds: 20 };
+}
+
 export const PROJECT_CEILING = 100_000;

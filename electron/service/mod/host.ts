@@ -1,15 +1,24 @@
 // The service's side of the mod: each of its events enters the same pipeline as a request to the proxy.
 import { LRUCache } from 'lru-cache';
-import { MAIN_CONVERSATION } from '../../../shared/calls.ts';
-import { compresses } from '../../../shared/strategies.ts';
+import { type Decision, MAIN_CONVERSATION } from '../../../shared/calls.ts';
+import { compresses, projects } from '../../../shared/strategies.ts';
 import type { CacheLifetime } from '../../../shared/usage.ts';
 import { claudeDialect } from '../../clients/claude/dialect/index.ts';
-import { addRules, compressResults, type ModCall, modClient, usageOfStep } from '../../clients/claude/mod/client.ts';
+import {
+  addRules,
+  compressResults,
+  type ModCall,
+  modClient,
+  policyForMod,
+  usageOfStep,
+} from '../../clients/claude/mod/client.ts';
 import { planIn } from '../../clients/claude/mod/meters.ts';
 import type { CheckedEvent } from '../../clients/claude/mod/events.ts';
 import { USE_THE_PROXY } from '../../clients/claude/settings/mod-obstacles.ts';
 import type { Answer, ClientUsage, Who } from '../../clients/claude/mod/plugin/hooks/protocol.ts';
-import { foldedHistory, rowsOf } from '../../clients/claude/mod/rows.ts';
+import { holdsStubFor, stubsOf } from '../../clients/claude/mod/stubs.ts';
+import { hold, NOTHING_TO_FOLD } from '../../core/strategy/decide.ts';
+import { createSavedFiles, markNeeded } from '../../store/saved-files.ts';
 import type { Rewrite } from '../../core/compression/compress.ts';
 import { LIFETIME_MS } from '../../core/cost/cache.ts';
 import { createEngine } from '../../core/engine/engine.ts';
@@ -19,7 +28,6 @@ import { emptyHistory, extendHistory, type History } from '../../core/history/hi
 import { blocksOf, type Message } from '../../core/history/wire.ts';
 import type { Work } from '../../core/work.ts';
 import { Pacer } from '../../proxy/pacer.ts';
-import { TRANSCRIPT_NOTE } from '../../store/mod-notes.ts';
 import { readSettings } from '../../store/settings.ts';
 import type { Store } from '../../store/store.ts';
 import { statusOf } from './status.ts';
@@ -32,14 +40,20 @@ interface Held {
   lastCallAt?: number;
   /** What compression took out of each result that no call has carried yet. */
   compressed: Map<string, Rewrite['rules']>;
-  /** A checkpoint that waits for the client's rows. */
-  offered?: Draft;
 }
 
 export interface ModHost extends Pick<Engine, 'inspect' | 'textOf' | 'forget'> {
   answer(this: void, event: CheckedEvent): Promise<Answer>;
 }
 
+/** A checkpoint that the mod has been given. It counts once a request shows the stub for this call. */
+interface Offer {
+  callId: string;
+  decision: Decision;
+}
+
+const OFFER_NOTE = 'mod-offer';
+const BETWEEN_TURNS = hold('between-turns', 'The mod makes a checkpoint only between turns, as the cache expires.');
 const MOST_HELD = 24;
 const EXPIRY_MARGIN_MS = 2000;
 /** In place of the client's summary, a checkpoint has to leave room to work. */
@@ -52,8 +66,13 @@ const TROUBLES = {
 };
 
 export function createModHost(store: Store, now: () => number, options: EngineOptions): ModHost {
-  const { memory } = options;
-  const engine = createEngine(modClient, options);
+  const transcripts = new LRUCache<string, string>({ max: MOST_HELD });
+  const memory = { ...options.memory, ...createSavedFiles(store, (sessionId) => transcripts.get(sessionId)) };
+  const engine = createEngine(modClient, {
+    ...options,
+    memory,
+    policyFor: (...session) => policyForMod(options.policyFor(...session)),
+  });
   const pacer = new Pacer();
   const conversations = new LRUCache<string, Held>({
     max: MOST_HELD,
@@ -62,26 +81,37 @@ export function createModHost(store: Store, now: () => number, options: EngineOp
   const refOf = ({ sessionId, agentId }: Who) => ({ sessionId, conversationId: agentId ?? MAIN_CONVERSATION });
   const brokenNote = ({ version }: Who): string => `mod-unanswered ${version}`;
 
-  function callOf(who: Who, held: Held, usage: ClientUsage, model: string, at: number, own: ModCall['own']): ModCall {
+  function callOf(who: Who, held: Held, usage: ClientUsage, model: string, at: number): ModCall {
     const login = planIn(usage) ? 'subscription' : 'api-key';
     const lifetime = held.lifetime ?? usage.promptCache?.ttl ?? '5m';
     const caller = { ...refOf(who), at, agentType: null, model, login, via: 'mod' } as const;
-    return { caller, messages: held.messages, own, folder: who.cwd, lifetime, window: usage.context.window };
+    return { caller, messages: held.messages, folder: who.cwd, lifetime, window: usage.context.window };
+  }
+
+  /** The decision behind a checkpoint, on the first request that shows it. */
+  function takenOffer(who: Who, { messages }: Held): Decision | undefined {
+    const offer = JSON.parse(memory.readNote(refOf(who), OFFER_NOTE) ?? 'null') as Offer | null;
+    if (!offer || !holdsStubFor(messages, offer.callId)) return undefined;
+    memory.writeNote(refOf(who), OFFER_NOTE, 'null');
+    return offer.decision;
   }
 
   function* recordCall({ who, usage, step, stopReason, ageMs }: CheckedEvent<'call'>, held: Held): Work<Answer> {
     const used = usageOfStep(step);
     if (used.cacheWrite1h + used.cacheWrite5m > 0) held.lifetime = used.cacheWrite1h > 0 ? '1h' : '5m';
     held.lastCallAt = now() - ageMs;
-    held.offered = undefined;
     const carried = held.messages
       .slice(-2)
       .flatMap(({ content }) => blocksOf(content).flatMap((block) => block.tool_use_id ?? []));
     const compressedByRule = addRules(carried.map((id) => held.compressed.get(id) ?? {}));
     for (const id of carried) held.compressed.delete(id);
-    const exchange = yield* engine.prepare(
-      callOf(who, held, usage, step.model, held.lastCallAt, { moment: 'sent', compressedByRule }),
-    );
+    const decision =
+      takenOffer(who, held) ??
+      (projects(options.policyFor(who.sessionId, who.cwd).strategy) ? BETWEEN_TURNS : undefined);
+    const exchange = yield* engine.account(callOf(who, held, usage, step.model, held.lastCallAt), {
+      compressedByRule,
+      decision,
+    });
     held.history = exchange.body?.request.history;
     exchange.finish({ ...NO_TROUBLE, usage: used, stopReason, plan: planIn(usage) });
     yield* exchange.sent();
@@ -89,7 +119,6 @@ export function createModHost(store: Store, now: () => number, options: EngineOp
   }
 
   function* prepare({ who, usage, model, occasion }: CheckedEvent<'prepare'>, held: Held): Work<Answer> {
-    held.offered = undefined;
     if (memory.readNote(null, brokenNote(who)) !== undefined) return { reason: TROUBLES.unanswered };
     const mayAnswer = (): boolean =>
       store.read(readSettings).modAnswersCompaction && options.policyFor(who.sessionId, who.cwd).strategy === 'auto';
@@ -100,25 +129,17 @@ export function createModHost(store: Store, now: () => number, options: EngineOp
       (held.lastCallAt ?? 0) + LIFETIME_MS[held.lifetime ?? '5m'],
     );
     if (occasion === 'cold' && now() <= coldAt) return { waitMs: coldAt - now() + EXPIRY_MARGIN_MS };
-    const own = { moment: occasion === 'cold' ? 'cold' : 'asked', compressedByRule: {} } as const;
-    const draft = (yield* engine.prepare(callOf(who, held, usage, model.replace(/\[1m\]$/, ''), now(), own))).body;
+    const call = callOf(who, held, usage, model.replace(/\[1m\]$/, ''), now());
+    const draft = yield* engine.propose(call, { isAsked: occasion !== 'cold' });
     if (!draft?.cut) return { reason: draft?.decision.detail };
     const before = draft.state.last?.footprint.tokens ?? 0;
     if (occasion === 'full' && draft.footprint.tokens > before * LARGEST_SHARE_OF_FULL) return {};
-    held.offered = draft;
-    return { isReady: true };
-  }
-
-  function handOver({ who, rows }: CheckedEvent<'rows'>, held: Held): Answer {
-    const draft = held.offered;
-    held.offered = undefined;
-    if (!draft) return {};
-    const archive = foldedHistory(draft);
-    const answer = { rows: rowsOf(draft, rows, memory.savedPath(who.sessionId, archive.name)) };
-    if (!answer.rows) return {};
-    memory.save(who.sessionId, archive);
-    memory.writeNote(refOf(who), TRANSCRIPT_NOTE, who.transcriptPath);
-    return answer;
+    const stubs = stubsOf(draft);
+    const [callId] = Object.keys(stubs);
+    if (!callId) return { reason: NOTHING_TO_FOLD.detail };
+    markNeeded(store.dataDir, who.sessionId, draft.request.savedFolder, who.transcriptPath);
+    memory.writeNote(refOf(who), OFFER_NOTE, JSON.stringify({ callId, decision: draft.decision } satisfies Offer));
+    return { stubs };
   }
 
   function compress({ who, use, result }: CheckedEvent<'result'>, held: Held): Answer {
@@ -137,13 +158,13 @@ export function createModHost(store: Store, now: () => number, options: EngineOp
 
   function* answer(event: CheckedEvent): Work<Answer> {
     const { who } = event;
+    transcripts.set(who.sessionId, who.transcriptPath);
     const held = conversations.memo(`${who.sessionId}\n${who.agentId}`);
     if (event.type === 'trouble') {
       if (event.what === 'unanswered') memory.writeNote(null, brokenNote(who), '');
       options.report({ at: now(), kind: 'mod', sessionId: null, message: TROUBLES[event.what] });
       return {};
     }
-    if (event.type === 'rows') return handOver(event, held);
     if (event.type === 'result') return compress(event, held);
     const { from, messages } = event.history;
     if (from > held.messages.length) return { needsAll: true };

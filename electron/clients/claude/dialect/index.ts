@@ -2,7 +2,6 @@ import type { Dialect } from '../../../core/history/dialect.ts';
 import * as listing from './listing.ts';
 import * as notices from './notices.ts';
 import * as results from './results.ts';
-import { tasksAfter } from './tasks.ts';
 import * as tools from './tools.ts';
 
-export const claudeDialect: Dialect = { name: 'Claude Code', listing, tasksAfter, ...tools, ...results, ...notices };
+export const claudeDialect: Dialect = { name: 'Claude Code', listing, ...tools, ...results, ...notices };

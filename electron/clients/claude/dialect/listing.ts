@@ -1,9 +1,6 @@
 // The form in which Claude Code shows a file: each line after its number and a separator.
 import type { NumberedLines } from '../../../core/history/dialect.ts';
 
-/** Older clients stop a read here without saying so. */
-export const pageLines = 2000;
-
 // The client trims a result before it appends a reminder, so an empty last line can be a bare number.
 const NUMBERED = /^ {0,8}(\d{1,9})(?:[→\t:]|$)/;
 

@@ -1,35 +1,24 @@
 // Claude Code's own words among the user's. They come as reminder blocks, as `system` messages, or appended to a tool
 // result. A notice that is not recognised here is kept.
 
-import { parse } from 'jsonc-parser';
-import { type Block, isRecord } from '../../../core/history/wire.ts';
+import type { Enclosure } from '../../../core/history/dialect.ts';
 
 const OPEN = '<system-reminder>';
 const CLOSE = '</system-reminder>';
 const TYPED_MID_TURN = 'The user sent a new message while you were working:';
 
-/** Notices that speak of one moment, or of a file whose state the world shows. The task list is in the world too. */
+/** Nudges that speak of one moment. The task list that some of them repeat stays in the calls that made it. */
 const PASSING = [
   /^The (task tools haven't|TodoWrite tool hasn't) been used recently/,
   /^Here are the existing (tasks|contents of your todo list):/,
-  /^Note: .{1,1000} (changed on disk since you last read it|was modified, either by the user or by a linter)/,
-  /^\[Truncated: PARTIAL view/,
   /^Whenever you read a file, you should consider whether it/,
-  /^Warning: the file exists but /,
-  /^This file is already in your context/,
-  /^<new-diagnostics>/,
   /^<total_tokens>/,
   /^The user hasn't heard from you in a while/,
 ];
-/** Lines that continue such a notice: a task, a numbered line of the file, an elision. */
-const CONTINUATION = /^(\s*$|#\d+\.? \[|\[?\d+\. \[| *\d+([→\t:]|$)|\.\.\.|…| {2})/;
+/** Lines that continue such a notice: a task, or nothing. */
+const CONTINUATION = /^(\s*$|#\d+\.? \[|\[?\d+\. \[| {2})/;
 /** Older transcripts store a notice unrendered, and `analyze` replays it in that form. */
-const PASSING_IN_TRANSCRIPT = /^\{"type":"(task_reminder|todo_reminder|edited_text_file|diagnostics)"/;
-
-const FILE_CHANGED =
-  /(?:Note: |"edited_text_file","filename":")([^\n"]{1,1000}?)(?: changed on disk since| was modified, either|")/g;
-const PARTIAL_VIEW = /\[Truncated: PARTIAL view — ([^\n]{1,1000}?): showing lines/g;
-const SHORT_REPORT_CHARACTERS = 400;
+const PASSING_IN_TRANSCRIPT = /^\{"type":"(task_reminder|todo_reminder)"/;
 const WORKING_DIRECTORY = /Primary working directory: ([^\n]{1,1000})/;
 
 export function isReminder(text: string): boolean {
@@ -49,28 +38,24 @@ export function holdsTypedText(text: string): boolean {
 }
 
 /** Notices that tell of something that happened, and set no rule. */
-const EVENT = /^(Called the Read tool with|Result of calling the Read tool|\[SYSTEM NOTIFICATION|<task-notification>)/;
+const EVENT =
+  /^(Called the Read tool with|Result of calling the Read tool|\[SYSTEM NOTIFICATION|\[Truncated: |Warning: the file |<task-notification>|<new-diagnostics>)/;
 
 export function isStanding(text: string): boolean {
   if (text.startsWith('Base directory for this skill')) return true;
-  return isReminder(text) && !holdsTypedText(text) && !EVENT.test(unwrapped(text));
+  return (
+    isReminder(text) &&
+    !holdsTypedText(text) &&
+    !EVENT.test(unwrapped(text)) &&
+    !isPassing(text) &&
+    enclosuresIn(text).length === 0
+  );
 }
 
-const MENTION =
-  /Called the Read tool with the following input: (\{.*\})\s+Result of calling the Read tool:\s*?\n((?: *\d+(?:[→\t].*)?(?:\n|$))+)/g;
+const MENTION = /Called the Read tool with the following input: \{"file_path":("(?:[^"\\\n]|\\["\\]){1,1000}")/g;
 
-export function mentionsIn(texts: readonly string[]): { call: Block; output: string }[] {
-  if (!texts.some((text) => text.includes('Called the Read tool with'))) return [];
-  const joined = texts.map(unwrapped).join('\n');
-  return [...joined.matchAll(MENTION)].flatMap(([, input = '', output = '']) => {
-    const parsed: unknown = parse(input);
-    return isRecord(parsed) ? { call: { type: 'tool_use', name: 'Read', input: parsed }, output } : [];
-  });
-}
-
-export function outsideWorkIn(text: string): string | undefined {
-  if (text.startsWith('<bash-input>')) return 'the user ran a command after this';
-  return /<task-notification>|<agent-message from=/.test(text) ? 'a background task ran after this' : undefined;
+export function mentionedFilesIn(notice: string): string[] {
+  return [...notice.matchAll(MENTION)].map(([, path = '']) => path.slice(1, -1).replaceAll(/\\(.)/g, '$1'));
 }
 
 export function isMemoryFile(path: string): boolean {
@@ -95,23 +80,38 @@ export function splitResult(text: string): { output: string; notices: string[] }
   return { output: text.slice(0, end), notices };
 }
 
-export function changedFilesIn(notice: string): string[] {
-  return [...notice.matchAll(FILE_CHANGED)].map(([, path = '']) => path);
-}
-
-export function partlyShownFilesIn(notice: string): string[] {
-  return [...notice.matchAll(PARTIAL_VIEW)].map(([, path = '']) => path);
-}
-
 export function workingDirectoryIn(notice: string): string | undefined {
   return WORKING_DIRECTORY.exec(notice)?.[1]
     ?.replace(/ \(was .*/, '')
     .trim();
 }
 
+const SHORT_REPORT_CHARACTERS = 400;
 const HAND_BACK = /^Another Claude session sent a message:\s*<agent-message [^>\n]*>\s*\[Subagent hand-back\]/;
 
-export function reportSpanIn(text: string): { start: number; end: number } | undefined {
+/** The first group is what the notice encloses: a changed file's lines, or a language server's findings. */
+const ENCLOSING = [
+  /^Note: [^\n]{1,1000} (?:changed on disk since you last read it|was modified, either by the user or by a linter)[^\n]*\n((?:(?: *\d+(?:[→\t:][^\n]*)?|\.\.\.[^\n]*)(?:\n|$))+)/dgm,
+  /^<new-diagnostics>([^]*?)<\/new-diagnostics>/dgm,
+  /^\{"type":"edited_text_file","filename":"[^"\n]*","snippet":"([^\n]*)"\}$/dgm,
+  /^\{"type":"diagnostics",([^\n]*)\}$/dgm,
+];
+
+export function enclosuresIn(text: string): Enclosure[] {
+  const report = reportIn(text);
+  if (report) return [{ ...report, isReport: true }];
+  // The user may have pasted such a notice, and it is then the user's own text.
+  if (holdsTypedText(text) || !(isReminder(text) || /^(Note: |<new-diagnostics>)/.test(text))) return [];
+  const spans = ENCLOSING.flatMap((pattern) =>
+    [...text.matchAll(pattern)].flatMap(({ indices }) => [indices?.[1] ?? [0, 0]]),
+  );
+  return spans
+    .map(([start = 0, end = 0]) => ({ start, end: text[end - 1] === '\n' ? end - 1 : end, isReport: false }))
+    .sort((a, b) => a.start - b.start)
+    .filter(({ start }, index, all) => start >= (all[index - 1]?.end ?? 0));
+}
+
+function reportIn(text: string): { start: number; end: number } | undefined {
   const handBack = HAND_BACK.exec(unwrapped(text))?.[0];
   if (!handBack) return notifiedReportIn(text);
   const [start, end] = [text.indexOf(handBack) + handBack.length, text.indexOf('</agent-message>')];

@@ -21,36 +21,17 @@ export function printedTextIn(output: string): string | undefined {
   return output === '' || NOT_AS_PRINTED.test(output) ? undefined : output;
 }
 
-export function shellResetIn(output: string): string | undefined {
-  return /(?:^|\n)Shell cwd was reset to (\/[^\n]*)$/.exec(output.slice(-1100))?.[1];
+export function exitStatusIn(output: string): number | undefined {
+  const status = /^Exit code (\d{1,3})(?:\n|$)/.exec(output)?.[1];
+  return status === undefined ? undefined : Number(status);
 }
 
-export function isUnchangedStub(result: string): boolean {
+export function saysUnchanged(result: string): boolean {
   return /^(Wasted call — file unchanged|File unchanged since last read|<system-reminder>\s?This file is already in your context)/.test(
     result,
   );
 }
 
 export function isLaunchReceipt(output: string): boolean {
-  return /^(Async agent launched|Workflow launched in background)/.test(output);
-}
-
-export function errorIn(output: string): string {
-  return output.replaceAll(/<\/?tool_use_error>/g, '');
-}
-
-export function fileFaultIn(output: string): 'missing' | 'changed' | 'no-match' | undefined {
-  // The rest of an error quotes the call, which can hold any words.
-  const error = errorIn(output);
-  if (/^(File does not exist|ENOENT)/.test(error)) return 'missing';
-  if (error.startsWith('File has been modified since read')) return 'changed';
-  return error.startsWith('String to replace not found') ? 'no-match' : undefined;
-}
-
-export function reportsOtherChanges(output: string): boolean {
-  return /had been modified on disk|user modified your/.test(output.slice(0, 2000));
-}
-
-export function modifiedFilesIn(output: string): string {
-  return /\[This command modified [^\n]*/.exec(output)?.[0] ?? '';
+  return /^(Async agent launched|Workflow launched in background|Command running in background)/.test(output);
 }

@@ -1,7 +1,7 @@
-// What each tool call means to Plateau. An unknown tool is taken to change something that cannot be seen again.
+// What each tool call means to Plateau.
 import { traitsOf } from '../../../core/history/shell.ts';
 import { type Block, isRecord } from '../../../core/history/wire.ts';
-import type { Action, Replacement } from '../../../core/history/action.ts';
+import { type Action, pathsOf, type Replacement } from '../../../core/history/action.ts';
 import type { Reader } from '../../../core/history/dialect.ts';
 
 function each(names: string, action: Action): [string, Action][] {
@@ -11,12 +11,13 @@ function each(names: string, action: Action): [string, Action][] {
 const PLAIN_ACTIONS = new Map([
   ...each('WebSearch TaskList TaskGet ListAgents BashOutput LSP', { kind: 'fetch', address: undefined }),
   ...each('Agent Task TaskOutput', { kind: 'subagent' }),
-  ...each('TodoWrite TaskCreate TaskUpdate', { kind: 'tasks' }),
+  ...each('TodoWrite', { kind: 'tasks', isWholeList: true }),
+  ...each('TaskCreate TaskUpdate', { kind: 'tasks', isWholeList: false }),
   ...each('AskUserQuestion EnterPlanMode ExitPlanMode exit_plan_mode ToolSearch', {
     kind: 'instruction',
-    mayRunCommands: false,
+    loadsSkill: false,
   }),
-  ...each('Skill SlashCommand', { kind: 'instruction', mayRunCommands: true }),
+  ...each('Skill SlashCommand', { kind: 'instruction', loadsSkill: true }),
   ...each('Glob LS', { kind: 'search', matchesLines: false }),
   ...each('Grep', { kind: 'search', matchesLines: true }),
 ]);
@@ -46,20 +47,17 @@ function interpret(name: string, input: Record<string, unknown>): Action {
   const path = input.file_path ?? input.path;
   if (typeof path === 'string') {
     if (name === 'Read' || name === 'read_file') {
-      return {
-        kind: 'read',
-        path,
-        numbered: name === 'Read',
-        offset: countIn(input.offset),
-        limit: countIn(input.limit),
-      };
+      const [first, limit] = [countIn(input.offset) || 1, countIn(input.limit)];
+      const last = limit === undefined ? undefined : first + limit - 1;
+      return { kind: 'read', path, numbered: name === 'Read', first, last };
     }
     if ((name === 'Write' || name === 'write_file') && typeof input.content === 'string') {
-      return { kind: 'write', path, text: name === 'Write' ? asRead(input.content) : input.content };
+      return { kind: 'change', files: [{ path, text: name === 'Write' ? asRead(input.content) : input.content }] };
     }
     if (name === 'Edit' || name === 'MultiEdit') {
       const replacements = (Array.isArray(input.edits) ? input.edits : [input]).map(replacementIn);
-      if (replacements.every((replacement) => replacement !== undefined)) return { kind: 'edit', path, replacements };
+      if (replacements.every((replacement) => replacement !== undefined))
+        return { kind: 'change', files: [{ path, replacements }] };
     }
   }
   if ((name === 'Bash' || name === 'run_command') && typeof input.command === 'string') {
@@ -92,9 +90,9 @@ function replacementIn(edit: unknown): Replacement | undefined {
 
 export function labelOf(call: Block): string {
   const action = actionOf(call);
-  const subject =
-    'path' in action ? action.path : (call.input?.command ?? call.input?.pattern ?? call.input?.description);
-  return typeof subject === 'string' ? `${call.name} ${shortened(subject, 'path' in action)}` : String(call.name);
+  const [path] = action.kind === 'command' ? [] : pathsOf(action);
+  const subject = path ?? call.input?.command ?? call.input?.pattern ?? call.input?.description;
+  return typeof subject === 'string' ? `${call.name} ${shortened(subject, path !== undefined)}` : String(call.name);
 }
 
 const LABEL_CHARACTERS = 160;

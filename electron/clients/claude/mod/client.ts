@@ -10,11 +10,12 @@ import { type Message, textOf } from '../../../core/history/wire.ts';
 import { claudeDialect } from '../dialect/index.ts';
 import { COMPACTION_RESERVE, INTERACTIVE_WINDOW } from '../wire/compaction.ts';
 import type { StepUsage } from './plugin/hooks/protocol.ts';
+import { readerAmong } from '../dialect/tools.ts';
+import type { Policy } from '../../../core/strategy/policy.ts';
 
 export interface ModCall {
   caller: Caller;
   messages: readonly Message[];
-  own: NonNullable<Envelope['own']>;
   folder: string | null;
   lifetime: CacheLifetime;
   window: number;
@@ -27,21 +28,25 @@ const BYTES_A_TOKEN = 4;
 /** A checkpoint is made for the next request, which will end in a prompt. */
 const NEXT_PROMPT: Message = { role: 'user', content: 'Go on.' };
 
+/** The mod never sees a request on its way, so it cannot change how long that is cached, or withhold a cut inside a turn. */
+export function policyForMod(policy: Policy): Policy {
+  return { ...policy, extendCache: false, trial: false };
+}
+
 /** Its body is the draft itself. */
 export const modClient: Client<ModCall, History, Draft> = {
   compactCommand: '/compact',
   identify: ({ caller }) => caller,
-  *read({ caller, messages, own, folder, lifetime, window, preambleTokens = USUAL_PREAMBLE_TOKENS }, lastOf) {
+  *read({ caller, messages, folder, lifetime, window, preambleTokens = USUAL_PREAMBLE_TOKENS }, lastOf) {
     const whole = messages.at(-1)?.role === 'assistant' ? [...messages, NEXT_PROMPT] : messages;
     const history = yield* extendingHistory(lastOf(caller) ?? emptyHistory(claudeDialect), whole);
-    // A checkpoint cannot be taken back, so it keeps what auto mode's safety check would need, in any mode.
-    const envelope = {
+    const envelope: Envelope = {
       preambleKey: '',
       preambleTokens,
-      safeguarded: true,
+      reader: readerAmong(['Read']),
+      deepestFold: 'results',
       manualThinking: false,
       continues: false,
-      own,
     };
     return {
       caller,
@@ -50,7 +55,7 @@ export const modClient: Client<ModCall, History, Draft> = {
       content: {
         kind: 'turn',
         history,
-        envelope: { ...envelope, reader: claudeDialect.readerAmong(['Read']) },
+        envelope,
         project: () => workingDirectoryOf(openingOf(history), claudeDialect) ?? folder,
         lifetime,
         compactsAt: (apiWindow) => Math.min(apiWindow, window, INTERACTIVE_WINDOW) - COMPACTION_RESERVE,
@@ -62,7 +67,7 @@ export const modClient: Client<ModCall, History, Draft> = {
   complaintIn: () => undefined,
 };
 
-/** By result, for the newest round. A file's lines never point at other text, as a checkpoint could not undo that. */
+/** By result, for the newest round. */
 export function compressResults({ rounds, dialect }: History, exempt: readonly string[]): Map<string, Rewrite> {
   const round = rounds.at(-1);
   if (!round) return new Map();
@@ -70,7 +75,7 @@ export function compressResults({ rounds, dialect }: History, exempt: readonly s
     dialect,
     rounds,
     folded: 0,
-    keepsReadsWhole: true,
+    isFinal: true,
     exempt,
     wasRewritten: ({ block }: History['entries'][number]) => textOf(block).includes('\n[Plateau: '),
   };

@@ -45,7 +45,6 @@ export const eventSchema = z.discriminatedUnion('type', [
     ageMs: z.number(),
   }),
   z.object({ type: z.literal('prepare'), who, history, usage, model: id, occasion: z.enum(['cold', 'asked', 'full']) }),
-  z.object({ type: z.literal('rows'), who, rows: z.array(z.object({ role, text: z.string(), callIds: z.array(id) })) }),
   z.object({ type: z.literal('result'), who, use: block, result: block }),
   z.object({ type: z.literal('trouble'), who, what: z.enum(['guarded', 'unanswered']) }),
 ]) satisfies z.ZodType<ModEvent>;

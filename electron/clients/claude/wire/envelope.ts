@@ -81,7 +81,8 @@ export function envelopeOf(request: ParsedRequest, headers: Headers): Envelope {
     preambleKey: tools.digest + system.digest + settings,
     preambleTokens: tools.tokens + system.tokens,
     reader: readerAmong(blocksIn(request, 'tools').map((tool) => String(tool.name))),
-    safeguarded: request.fields.has('safeguards'),
+    // Auto mode's safety check reads the calls in the request.
+    deepestFold: request.fields.has('safeguards') ? 'notices' : undefined,
     manualThinking: isRecord(thinking) && thinking.type === 'enabled',
     continues: request.fields.has('fallback_credit_token'),
     clientVersion: /^claude-cli\/([\d.]{1,20})/.exec(headerOf(headers, 'user-agent') ?? '')?.[1],

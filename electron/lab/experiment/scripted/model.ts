@@ -7,6 +7,7 @@ import type { Reply, ScriptedModel, ToolCall } from '../../mock/script.ts';
 import { answer, together } from '../../mock/steps.ts';
 import type { Task } from '../task.ts';
 import { type Move, type RecipeStep, recipeFor } from './recipe.ts';
+import { pathsOf } from '../../../core/history/action.ts';
 
 interface Dialect {
   read(path: string): ToolCall;
@@ -51,8 +52,8 @@ function isInView(file: string, text: string, messages: readonly Message[]): boo
   const lines = text.split('\n').map((line) => line.trim());
   return blocksFrom(messages, 'assistant').some((block) => {
     const action = block.type === 'tool_use' ? actionOf(block) : undefined;
-    if (!action || !('path' in action) || !`/${action.path}`.endsWith(`/${file}`)) return false;
-    const source = action.kind === 'write' ? block : results.find((result) => result.tool_use_id === block.id);
+    if (!action || !pathsOf(action).some((path) => `/${path}`.endsWith(`/${file}`))) return false;
+    const source = action.kind === 'change' ? block : results.find((result) => result.tool_use_id === block.id);
     const shown = source ? textOf(source) : '';
     return lines.every((line) => shown.includes(line));
   });

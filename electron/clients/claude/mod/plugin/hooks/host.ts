@@ -29,7 +29,7 @@ export interface Row {
   role: 'user' | 'assistant';
   text: string;
   toolUses: { tool_use_id: string }[];
-  toolResults?: { tool_use_id: string }[];
+  toolResults?: { tool_use_id: string; text: string; isError: boolean }[];
 }
 
 export interface ContentBlock {

@@ -1,7 +1,8 @@
 // Runs inside Claude Code. It decides nothing: it tells the service what happened, and applies the answer.
 // The client follows `$` through a module by reading its source, so all that uses it is in this one file.
 import type { ContentBlock, Events, Host, On, StepResult } from './host.ts';
-import type { Answer, Delta, ModEvent, ModSettings, Occasion, Who } from './protocol.ts';
+import type { Answer, Delta, ModEvent, ModSettings, Occasion, Stubs, Who } from './protocol.ts';
+import { withStubs } from './rows.ts';
 
 const COMMAND = 'plateau-checkpoint';
 /** Given to `/compact`, which tells Plateau's own from one that the user typed. */
@@ -21,6 +22,8 @@ let isServiceUp = true;
 let startedServiceAt = 0;
 let isTurnRunning = false;
 let wasAsked = false;
+/** The checkpoint that the mod's own `/compact` is to apply. */
+let ready: Stubs = {};
 let timer: { cancel(): void } | undefined;
 let queue: Promise<unknown> = Promise.resolve();
 /** By conversation, each message that the service holds, as JSON. */
@@ -149,33 +152,19 @@ function cutLater($: Host, occasion: Occasion, ms: number): void {
 
 async function cut($: Host, occasion: Occasion): Promise<void> {
   if (isTurnRunning) return;
-  const { waitMs, isReady, reason } = await prepare($, occasion);
+  const { waitMs, stubs, reason } = await prepare($, occasion);
   if (isTurnRunning) return;
   if (waitMs) return cutLater($, occasion, waitMs);
-  if (!isReady)
+  if (!stubs)
     return occasion === 'asked'
       ? $.ui.toast(`No checkpoint was made. ${reason ?? 'Plateau is not answering.'}`)
       : undefined;
-  wasAsked = false;
+  [wasAsked, ready] = [false, stubs];
   await $.command.run({ command: 'compact', args: OWN_COMPACTION });
   if (wasAsked) return;
   isHeard = false;
   hasToldOfGuard = true;
   await ask($, { type: 'trouble', who: await whoIs($), what: 'unanswered' });
-}
-
-async function checkpointOf(
-  $: Host,
-  { messages }: Events['session.compact'],
-  deadline: number,
-): Promise<object | undefined> {
-  const summaries = messages.map(({ role, text, toolUses, toolResults = [] }) => ({
-    role,
-    text,
-    callIds: [...toolUses, ...toolResults].map((call) => call.tool_use_id),
-  }));
-  const { rows } = await ask($, { type: 'rows', who: await whoIs($), rows: summaries }, deadline);
-  return rows && { messages: rows.map((row) => (typeof row === 'number' ? messages[row] : row)) };
 }
 
 async function compressed($: Host, block: ContentBlock, agentId: string | undefined): Promise<ContentBlock> {
@@ -234,13 +223,15 @@ export function register(on: On): void {
     return next(isChanged ? { ...e, message: { ...e.message, content } } : e);
   });
   on('session.compact', async ($, e, next) => {
-    const deadline = Date.now() + PATIENCE_MS.waitedFor;
     if (e.instructions === OWN_COMPACTION) {
       wasAsked = true;
-      return (await checkpointOf($, e, deadline)) ?? { skip: 'Plateau made no checkpoint' };
+      const messages = withStubs(e.messages, ready);
+      return messages ? { messages } : { skip: 'Plateau made no checkpoint' };
     }
-    const isReady = e.trigger === 'auto' && !e.agentId && isHeard && (await prepare($, 'full', deadline)).isReady;
-    return (isReady && (await checkpointOf($, e, deadline))) || next(e);
+    if (e.trigger !== 'auto' || e.agentId || !isHeard) return next(e);
+    const { stubs } = await prepare($, 'full', Date.now() + PATIENCE_MS.waitedFor);
+    const messages = stubs && withStubs(e.messages, stubs);
+    return messages ? { messages } : next(e);
     // A hook that throws would be followed by a paid summary.
   }).catch((_$, e, next) => (e.instructions === OWN_COMPACTION ? { skip: 'Plateau made no checkpoint' } : next(e)));
 }

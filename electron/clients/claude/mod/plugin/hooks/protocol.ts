@@ -31,19 +31,8 @@ export interface StepUsage {
   ephemeral_1h_input_tokens?: number;
 }
 
-/** A row of the client's history, as far as it takes to tell which it is. */
-export interface RowSummary {
-  role: 'user' | 'assistant';
-  text: string;
-  callIds: string[];
-}
-
-export interface NewRow {
-  role: 'user' | 'assistant';
-  text: string;
-  toolUses: { tool_use_id: string; tool: string; input: Record<string, unknown> }[];
-  toolResults?: { tool_use_id: string; text: string; isError: boolean }[];
-}
+/** A checkpoint: the text that replaces a result, by the id of its call. */
+export type Stubs = Record<string, string>;
 
 /** `full` is the client's own auto-compaction. */
 export type Occasion = 'cold' | 'asked' | 'full';
@@ -51,7 +40,6 @@ export type Occasion = 'cold' | 'asked' | 'full';
 export type ModEvent = { who: Who } & (
   | { type: 'call'; history: Delta; usage: ClientUsage; step: StepUsage; stopReason: string | null; ageMs: number }
   | { type: 'prepare'; history: Delta; usage: ClientUsage; model: string; occasion: Occasion }
-  | { type: 'rows'; rows: RowSummary[] }
   | { type: 'result'; use: unknown; result: unknown }
   | { type: 'trouble'; what: 'guarded' | 'unanswered' }
 );
@@ -62,10 +50,9 @@ export interface Answer {
   status?: string;
   /** The cache is still warm: ask again after this long. */
   waitMs?: number;
-  isReady?: boolean;
+  stubs?: Stubs;
+  /** Why there is no checkpoint. */
   reason?: string;
-  /** The new history. A number keeps the client's own row of that index. */
-  rows?: (number | NewRow)[];
   /** A result's compressed text. */
   text?: string;
 }

@@ -1,9 +1,9 @@
 // A project's own names: what a model cannot write correctly unless it can see it.
-import { type Block, textOf } from '../history/wire.ts';
+import { type Block, textOf } from '../../core/history/wire.ts';
 
 /**
  * A name's hash, small enough for the engine to hold unboxed. A long session meets tens of thousands of names, and
- * as strings they would outweigh its whole history. A collision only misjudges one name's chance of being needed.
+ * as strings they would outweigh its whole history. A collision only takes one name for another.
  */
 export type Name = number;
 
@@ -14,16 +14,11 @@ const CLASSES = Uint8Array.from(
   (_, code) => [/[a-z]/, /[A-Z]/, /\d/, /_/].findIndex((pattern) => pattern.test(String.fromCharCode(code))) + 1,
 );
 
-export function hasDigit(name: Name): boolean {
-  return (name & 1) === 1;
-}
-
 /** Adds the words that are in camel or snake case, or have digits among their letters, as hashes do. */
 export function collectNames(text: string, into: Set<Name>): Set<Name> {
   let hash = 0;
   let length = 0;
   let compound = false;
-  let digit = 0;
   /** The class of the last character, and of the last one that differed from it. */
   let last = OTHER;
   let before = OTHER;
@@ -31,14 +26,13 @@ export function collectNames(text: string, into: Set<Name>): Set<Name> {
     const code = at < text.length ? text.charCodeAt(at) : 0;
     const kind = code < 128 ? (CLASSES[code] ?? OTHER) : OTHER;
     if (kind === OTHER) {
-      if (compound && length >= NAME_LENGTH.least && length <= NAME_LENGTH.most) into.add((hash & 0x3ffffffe) | digit);
-      hash = length = digit = 0;
+      if (compound && length >= NAME_LENGTH.least && length <= NAME_LENGTH.most) into.add(hash & 0x3fffffff);
+      hash = length = 0;
       compound = false;
     } else {
       hash = Math.imul(hash ^ code, 0x9e3779b1) ^ (hash >>> 15);
       length++;
-      if (kind === DIGIT) digit = 1;
-      else if (kind === UPPER && last === LOWER) compound = true;
+      if (kind === UPPER && last === LOWER) compound = true;
       else if (kind === LOWER && last === DIGIT && before === LOWER) compound = true;
       else if (kind !== UNDERSCORE && last === UNDERSCORE && before !== OTHER) compound = true;
     }
