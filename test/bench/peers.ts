@@ -5,9 +5,9 @@ import { blockTokens, initialScale } from '../../electron/core/history/tokens.ts
 import { actionOf, labelOf } from '../../electron/clients/claude/dialect/tools.ts';
 import { type Block, isThinking } from '../../electron/core/history/wire.ts';
 import type { Sender } from '../../electron/analysis/replay/play.ts';
-import { LIFETIME_MS } from '../../electron/core/cost/cache.ts';
+import { CLAUDE_CACHE } from '../../electron/clients/claude/cache.ts';
 import { NO_USAGE } from '../../shared/usage.ts';
-import { questionOf } from '../../electron/core/history/action.ts';
+import { pathsOf, questionOf } from '../../electron/core/history/action.ts';
 
 /** Makes the blocks to send. It is made anew for each recording, so it may remember. */
 type Rule = (history: History) => Block[];
@@ -42,8 +42,8 @@ export const everyTurn = (): Rule => (history) => {
   for (const { calls, index } of history.rounds.slice(0, -1)) {
     for (const { use, result } of calls) {
       const action = actionOf(use.block);
-      const key = 'path' in action ? action.path : questionOf({ use, action });
-      const earlier = action.kind === 'edit' ? (world.get(key)?.blocks ?? []) : [];
+      const key = (action.kind !== 'command' && pathsOf(action)[0]) || questionOf({ use, action });
+      const earlier = action.kind === 'change' && action.files[0].replacements ? (world.get(key)?.blocks ?? []) : [];
       world.set(key, { blocks: [...earlier, ...blocksOf(result ? [use, result] : [])], used: index });
     }
   }
@@ -100,7 +100,7 @@ export function senderFor(rule: Rule): Sender {
   let last: { at: number; model: string; blocks: Block[] } | undefined;
   return ({ at, model, lifetime, history, preambleTokens }) => {
     const blocks = rule(history);
-    const warm = last?.model === model && at - last.at <= LIFETIME_MS[lifetime];
+    const warm = last?.model === model && at - last.at <= CLAUDE_CACHE[lifetime].lifetime.ms;
     const goesOn = last?.blocks.every((block, index) => blocks[index] === block) ?? true;
     const real = (tokens: number): number => Math.round(initialScale(model) * (preambleTokens + tokens));
     const cacheRead = warm ? real(goesOn ? tokensOf(last!.blocks) : 0) : 0;

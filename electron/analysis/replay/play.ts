@@ -1,11 +1,12 @@
 // Plays a recording through any way of sending a history, with the refetches that it would cause.
-import { addUsage, type CacheLifetime, NO_USAGE, promptTokens, type Usage } from '../../../shared/usage.ts';
+import { addUsage, NO_USAGE, promptTokens, type Usage } from '../../../shared/usage.ts';
 import { emptyHistory, extendHistory, type History } from '../../core/history/history.ts';
 import { blockTokens, initialScale } from '../../core/history/tokens.ts';
 import { type Block, blocksOf, type Message } from '../../core/history/wire.ts';
 import { missingFrom, refetchRound } from './recall.ts';
 import type { Recording } from '../../clients/claude/transcripts/recording.ts';
 import { claudeDialect } from '../../clients/claude/dialect/index.ts';
+import { type CacheLifetime, CLAUDE_CACHE } from '../../clients/claude/cache.ts';
 
 export interface ReplayOptions {
   /** Price every call as this model, in place of the recorded one. */

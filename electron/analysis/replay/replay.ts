@@ -21,6 +21,7 @@ import { modClient, policyForMod } from '../../clients/claude/mod/client.ts';
 import { type PlayedCall, type PlayedRequest, play, type ReplayOptions, type Sending } from './play.ts';
 import { ClientHistory } from './via-mod.ts';
 import { readerAmong } from '../../clients/claude/dialect/tools.ts';
+import { CLAUDE_CACHE } from '../../clients/claude/cache.ts';
 
 export interface EngineReplayOptions extends ReplayOptions {
   forecaster?: Forecaster;
@@ -113,7 +114,7 @@ function proxySender(
           history,
           envelope: { preambleKey: '', preambleTokens, reader, deepestFold, manualThinking: false, continues: false },
           project: () => project,
-          lifetime,
+          cache: CLAUDE_CACHE[lifetime],
           compactsAt: (apiWindow) =>
             Math.min(apiWindow, interactive ? INTERACTIVE_WINDOW : apiWindow) - COMPACTION_RESERVE,
           bytes: 0,

@@ -5,7 +5,7 @@ import { addRules, compressResults } from '../../clients/claude/mod/client.ts';
 import type { Row } from '../../clients/claude/mod/plugin/hooks/host.ts';
 import { withStubs } from '../../clients/claude/mod/plugin/hooks/rows.ts';
 import { stubsOf } from '../../clients/claude/mod/stubs.ts';
-import { LIFETIME_MS } from '../../core/cost/cache.ts';
+import { CLAUDE_CACHE } from '../../clients/claude/cache.ts';
 import type { Draft } from '../../core/engine/draft.ts';
 import type { Changes } from '../../core/engine/inside-client.ts';
 import { rewritten } from '../../core/engine/layout.ts';
@@ -74,7 +74,8 @@ export class ClientHistory {
     if (!last) [this.messages, this.hasCut] = [[], false];
     this.#last = request;
     const added = history.turns.slice(last?.history.turns.length).map(({ source }) => source);
-    const isCold = last && history.rounds.at(-1)?.calls.length === 0 && at - last.at > LIFETIME_MS[lifetime];
+    const isCold =
+      last && history.rounds.at(-1)?.calls.length === 0 && at - last.at > CLAUDE_CACHE[lifetime].lifetime.ms;
     if (isCold) this.messages = [...this.messages, ...added.splice(0, 1)];
     const draft = isCold ? propose(this.messages) : undefined;
     const cut = draft?.cut && applied(draft, this.messages);

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { NO_USAGE, promptTokens } from '../../../shared/usage.ts';
 import { estimate, restoreUsage } from './baseline.ts';
+import { CLAUDE_CACHE } from '../../clients/claude/cache.ts';
 
 const MINUTE = 60_000;
 const NO_LAYERS = { compression: false, lifetime: false, projection: false };
@@ -12,8 +13,8 @@ function footprint(tokens, more = {}): any {
   return {
     at: 0,
     scope: 's',
-    lifetime: '5m',
-    reach: 'none',
+    cache: CLAUDE_CACHE['5m'],
+    extension: 'none',
     form: 'cut',
     anchor: '',
     stableKey: '',
@@ -27,7 +28,7 @@ function seen({ sent = usage({ cacheRead: 30_000, cacheWrite5m: 2000 }), now = {
   return estimate({
     footprint: footprint(promptTokens(sent), { at: MINUTE, ...now }),
     usage: sent,
-    last: { footprint: footprint(30_000, before), arms: { direct: 100_000, compressed: 100_000 }, output: 60 },
+    last: { footprint: footprint(30_000, before), imagined: { direct: 100_000, compressed: 100_000 }, output: 60 },
     extends: true,
     layers: PROJECTED,
     hidden: 70_000,
@@ -66,18 +67,18 @@ test('a miss under a checkpoint counts against Plateau, and one without it again
   expect(seen({ sent, layers: { ...NO_LAYERS, compression: true } }).estimates.direct.cacheRead).toBe(0);
 });
 
-test('what compression took out is in the direct arm alone', () => {
-  const { arms } = seen({ layers: { ...PROJECTED, compression: true }, added: 2500, compressedAway: 500 });
-  expect(arms).toEqual({ direct: 102_500, compressed: 102_000 });
+test('what compression took out is in the direct which alone', () => {
+  const { imagined } = seen({ layers: { ...PROJECTED, compression: true }, added: 2500, compressedAway: 500 });
+  expect(imagined).toEqual({ direct: 102_500, compressed: 102_000 });
 });
 
 test('a call that only fetched again would not have been made, and its text would not have been added', () => {
-  const { estimates, arms } = seen({ detour: true, refetched: 2000 });
-  expect([estimates.direct, arms.direct]).toEqual([{ ...NO_USAGE, output: 40 }, 100_000]);
+  const { estimates, imagined } = seen({ detour: true, refetched: 2000 });
+  expect([estimates.direct, imagined.direct]).toEqual([{ ...NO_USAGE, output: 40 }, 100_000]);
 });
 
 test('a pause that only the longer lifetime bridged is a saving of that layer', () => {
-  const hour = { reach: 'all' };
+  const hour = { extension: 'all' };
   const sent = usage({ cacheRead: 30_000, cacheWrite1h: 2000 });
   const { estimates } = seen({
     sent,
@@ -90,18 +91,21 @@ test('a pause that only the longer lifetime bridged is a saving of that layer', 
 });
 
 test('a direct client compacts at its limit, and pays for the summary', () => {
-  const { arms, estimates } = seen({ compactsAt: 101_000 });
-  expect(arms.direct).toBe(25_000);
+  const { imagined, estimates } = seen({ compactsAt: 101_000 });
+  expect(imagined.direct).toBe(25_000);
   expect(estimates.direct).toEqual(usage({ cacheRead: 110_000, cacheWrite5m: 15_000, output: 4100 }));
 });
 
 test('it then neither pays for the later, real summary nor starts anew after it', () => {
-  expect(seen({ lateSummary: 'writes' })).toMatchObject({ estimates: { direct: NO_USAGE }, arms: { direct: 100_000 } });
+  expect(seen({ lateSummary: 'writes' })).toMatchObject({
+    estimates: { direct: NO_USAGE },
+    imagined: { direct: 100_000 },
+  });
   const after = seen({ lateSummary: 'follows', extends: false, hidden: 0, sent: usage({ cacheWrite5m: 20_000 }) });
   expect(after.estimates.direct).toEqual(usage({ cacheRead: 100_000, cacheWrite5m: 2000 }));
 });
 
-test('a client with no cache pays plain input in every arm', () => {
+test('a client with no cache pays plain input in every which', () => {
   expect(seen({ sent: usage({ input: 32_000 }) }).estimates.direct).toEqual(usage({ input: 102_000 }));
 });
 

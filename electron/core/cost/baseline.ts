@@ -2,17 +2,17 @@
 // real prompt from one call to the next is the growth of the direct one too, plus what compression took out.
 import type { Estimates } from '../../../shared/calls.ts';
 import { addUsage, NO_USAGE, promptTokens, type Usage } from '../../../shared/usage.ts';
-import { billedUsage, type Footprint, isWarm, wasHit } from './cache.ts';
+import { billedUsage, cachedPreamble, wasCached, type Footprint, isWarm, wasHit } from './cache.ts';
 
 /** The two imagined conversations after a call. */
-export interface Arms {
+export interface ImaginedSizes {
   direct: number;
   compressed: number;
 }
 
 export interface Settled {
   footprint: Footprint;
-  arms: Arms;
+  imagined: ImaginedSizes;
   output: number;
   /** Going direct, the client would have compacted at another time than it has. */
   baselineCompacted?: boolean;
@@ -54,7 +54,7 @@ const SUMMARY_TOKENS = 4000;
 
 export interface Baseline {
   estimates: Estimates;
-  arms: Arms;
+  imagined: ImaginedSizes;
   cacheMiss: boolean;
   /** A direct client would have compacted on this call. */
   compacted: boolean;
@@ -64,36 +64,39 @@ export function estimate(seen: Observation): Baseline {
   const { footprint, usage, last, layers } = seen;
   const continued = seen.extends && !seen.isCutByClient && last?.footprint.form === footprint.form;
   const hit = wasHit(usage, last?.footprint);
-  const cacheMiss = continued && !hit && promptTokens(usage) > usage.input;
+  const cacheMiss = continued && !hit && wasCached(usage, footprint);
   if (!layers.compression && !layers.lifetime && !layers.projection) {
-    const arms = { direct: footprint.tokens, compressed: footprint.tokens };
-    return { estimates: { direct: usage, compressed: usage, cached: usage }, arms, cacheMiss, compacted: false };
+    const imagined = { direct: footprint.tokens, compressed: footprint.tokens };
+    return { estimates: { direct: usage, compressed: usage, cached: usage }, imagined, cacheMiss, compacted: false };
   }
 
-  const { arms, compacted } = armsAfter(seen, continued);
-  const usageOf = (arm: keyof Arms, reach: Footprint['reach']): Usage => {
+  const { imagined, compacted } = sizesAfter(seen, continued);
+  const usageOf = (which: keyof ImaginedSizes, extension: Footprint['extension']): Usage => {
     if (seen.lateSummary === 'writes') return NO_USAGE;
     if (seen.detour && last) return { ...NO_USAGE, output: Math.max(0, usage.output - last.output) };
-    const caches = promptTokens(usage) > usage.input;
-    const next = { ...footprint, reach, tokens: arms[arm], lifetime: caches ? footprint.lifetime : undefined };
-    const before = last && { ...last.footprint, reach: reach === 'none' ? reach : last.footprint.reach };
+    const cache = wasCached(usage, footprint) ? footprint.cache : undefined;
+    const next = { ...footprint, extension, tokens: imagined[which], cache };
+    const before = last && {
+      ...last.footprint,
+      extension: extension === 'none' ? extension : last.footprint.extension,
+    };
     // With no projection to blame, a miss that the model did not foresee would have hit a direct client too.
     const missed = cacheMiss && !layers.projection;
     const warm = before
       ? (isWarm(before, next) && !missed) || (hit && !layers.lifetime && continued)
       : hit || layers.projection;
-    let read = reach === footprint.reach ? Math.min(usage.cacheRead, footprint.stableTokens) : 0;
-    if (compacted) read = warm ? footprint.preambleTokens : 0;
-    else if (warm && last && goesOn(seen)) read = last.arms[arm];
-    else if (warm) read = hit || layers.projection ? arms[arm] - seen.added : usage.cacheRead;
+    let read = extension === footprint.extension ? Math.min(usage.cacheRead, footprint.stableTokens) : 0;
+    if (compacted) read = warm ? cachedPreamble(footprint) : 0;
+    else if (warm && last && goesOn(seen)) read = last.imagined[which];
+    else if (warm) read = hit || layers.projection ? imagined[which] - seen.added : usage.cacheRead;
     const billed = withUncachedInput(billedUsage(next, read, usage.output), usage.input);
     if (!compacted || !last) return billed;
-    return addUsage(billed, { ...NO_USAGE, cacheRead: last.arms[arm], output: SUMMARY_TOKENS });
+    return addUsage(billed, { ...NO_USAGE, cacheRead: last.imagined[which], output: SUMMARY_TOKENS });
   };
-  const cached = layers.projection ? usageOf('compressed', footprint.reach) : usage;
+  const cached = layers.projection ? usageOf('compressed', footprint.extension) : usage;
   const compressed = layers.lifetime ? usageOf('compressed', 'none') : cached;
   const direct = layers.compression ? usageOf('direct', 'none') : compressed;
-  return { estimates: { direct, compressed, cached }, arms, cacheMiss, compacted };
+  return { estimates: { direct, compressed, cached }, imagined, cacheMiss, compacted };
 }
 
 /** Whether the direct history is the last call's, with more added. */
@@ -101,25 +104,32 @@ export function goesOn(seen: Observation): boolean {
   return seen.extends || seen.lateSummary === 'follows';
 }
 
-function armsAfter(seen: Observation, continued: boolean): { arms: Arms; compacted: boolean } {
+function sizesAfter(seen: Observation, continued: boolean): { imagined: ImaginedSizes; compacted: boolean } {
   const { footprint, last } = seen;
-  if (last && seen.lateSummary === 'writes') return { arms: last.arms, compacted: false };
-  let arms = {
+  if (last && seen.lateSummary === 'writes') return { imagined: last.imagined, compacted: false };
+  let imagined = {
     direct: footprint.tokens + seen.hidden,
     compressed: footprint.tokens + (seen.layers.projection ? seen.hidden : 0),
   };
   if (last && goesOn(seen)) {
     const growth =
       (continued ? footprint.tokens - last.footprint.tokens : seen.added - seen.compressedAway) - seen.refetched;
-    arms = { direct: last.arms.direct + growth + seen.compressedAway, compressed: last.arms.compressed + growth };
+    imagined = {
+      direct: last.imagined.direct + growth + seen.compressedAway,
+      compressed: last.imagined.compressed + growth,
+    };
   }
-  const wasIdle = last !== undefined && !isWarm({ ...last.footprint, reach: 'none' }, { ...footprint, reach: 'none' });
+  const wasIdle =
+    last !== undefined && !isWarm({ ...last.footprint, extension: 'none' }, { ...footprint, extension: 'none' });
   const limit = Math.min(seen.compactsAt, (wasIdle && seen.compactsIdleFrom) || Infinity);
   // Where the real client has not compacted at that size, neither would a direct one.
-  if (arms.direct <= limit || (footprint.tokens > limit && arms.direct <= Math.max(seen.compactsAt, footprint.tokens)))
-    return { arms, compacted: false };
+  if (
+    imagined.direct <= limit ||
+    (footprint.tokens > limit && imagined.direct <= Math.max(seen.compactsAt, footprint.tokens))
+  )
+    return { imagined, compacted: false };
   const size = footprint.preambleTokens + COMPACTED_TOKENS;
-  return { arms: { direct: size, compressed: size }, compacted: true };
+  return { imagined: { direct: size, compressed: size }, compacted: true };
 }
 
 /** What follows the last marker is billed as plain input in every arm. */
@@ -130,7 +140,7 @@ function withUncachedInput(usage: Usage, input: number): Usage {
 }
 
 /** What switching projection off would add to the next call: the full history written once, less the read that it replaces. */
-export function restoreUsage(footprint: Footprint, fullTokens: number, cached = footprint.preambleTokens): Usage {
+export function restoreUsage(footprint: Footprint, fullTokens: number, cached = cachedPreamble(footprint)): Usage {
   const full = { ...footprint, tokens: Math.max(fullTokens, footprint.tokens), stableTokens: 0 };
   const usage = billedUsage(full, cached, 0);
   const projected = billedUsage(footprint, footprint.tokens, 0);

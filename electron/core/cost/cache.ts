@@ -1,13 +1,29 @@
-// The product's one model of the API's prompt cache: what it holds of a conversation, and what a request is billed.
-import { type CacheLifetime, promptTokens, type Usage } from '../../../shared/usage.ts';
+// The product's one model of a prompt cache: what it holds of a conversation, and what a request is billed.
+import { NO_USAGE, promptTokens, type Usage } from '../../../shared/usage.ts';
 
-export const LIFETIME_MS: Record<CacheLifetime, number> = { '5m': 300_000, '1h': 3_600_000 };
+/** How long an entry lasts after it was last used, and the kind of token that writing it is billed as. */
+export interface Lifetime {
+  ms: number;
+  billedAs: Exclude<keyof Usage, 'cacheRead' | 'output'>;
+}
+
+/** How a provider caches one request. Each client's folder has its own. */
+export interface CacheTerms {
+  lifetime: Lifetime;
+  /** A longer one that Plateau may ask for. */
+  longer?: Lifetime;
+  /**
+   * Set where markers keep the preamble and chosen prefixes cached. Without them, an entry ends only where a request did.
+   * A marker finds an entry that ends fewer than `lookback` blocks before it. A run of calls, or of results, counts as one.
+   */
+  markers?: { lookback: number };
+}
 
 /**
- * How much of a request is cached for an hour where the client asked for five minutes. `head` is the part that
- * checkpoints keep: after a pause the rest is folded anyway, so it is not worth the dearer write.
+ * How much of a request is cached for the longer lifetime. `head` is the part that checkpoints keep: after a pause the
+ * rest is folded anyway, so it is not worth the dearer write.
  */
-export type Reach = 'none' | 'head' | 'all';
+export type Extension = 'none' | 'head' | 'all';
 
 /** A request that reads less than this share of what was sent before it has missed the cache. */
 const WARM_SHARE = 0.5;
@@ -17,9 +33,9 @@ export interface Footprint {
   at: number;
   /** The model, tools, system prompt and settings: a change to any of them empties the cache. Undefined if not known. */
   scope: string | undefined;
-  /** The client's own choice. Undefined where it uses no cache. */
-  lifetime: CacheLifetime | undefined;
-  reach: Reach;
+  /** Undefined where the client uses no cache. */
+  cache: CacheTerms | undefined;
+  extension: Extension;
   /** The longest pause after which this conversation's cache was still read, where that is past its lifetime. */
   seenToLastMs?: number;
   /** The checkpoint in force, and the place in the client's history that the request reaches. */
@@ -43,48 +59,51 @@ export interface Lineage {
   isCut: boolean;
 }
 
-function lifetimeOf({ lifetime, reach }: Footprint, part: 'head' | 'tail'): CacheLifetime {
-  return lifetime === '1h' || reach === 'all' || (reach === 'head' && part === 'head') ? '1h' : '5m';
+type Part = 'head' | 'tail';
+
+export function lifetimeOf({ cache, extension }: Footprint, part: Part): Lifetime | undefined {
+  const isExtended = extension === 'all' || (extension === 'head' && part === 'head');
+  return (isExtended && cache?.longer) || cache?.lifetime;
 }
 
-export function survives(last: Footprint, next: Footprint, part: 'head' | 'tail'): boolean {
-  if (!last.lifetime || !next.lifetime || (last.scope ?? next.scope) !== next.scope) return false;
-  const lifetime = lifetimeOf(last, part);
-  const lastsMs = Math.max(LIFETIME_MS[lifetime], next.seenToLastMs ?? 0);
-  return next.at - last.at <= lastsMs && (lifetime === '1h' || lifetimeOf(next, part) === '5m');
+export function survives(last: Footprint, next: Footprint, part: Part): boolean {
+  const [had, wants] = [lifetimeOf(last, part), lifetimeOf(next, part)];
+  if (!had || !wants || (last.scope ?? next.scope) !== next.scope) return false;
+  // An entry is no base for one with a longer lifetime.
+  return next.at - last.at <= Math.max(had.ms, next.seenToLastMs ?? 0) && wants.ms <= had.ms;
 }
 
-export function expiryOf(footprint: Footprint): number {
-  return footprint.at + LIFETIME_MS[lifetimeOf(footprint, 'tail')];
+export function expiryOf(footprint: Footprint, part: Part = 'tail'): number {
+  return footprint.at + (lifetimeOf(footprint, part)?.ms ?? 0);
 }
-
-/** A marker finds an entry that ends so many positions before it. A run of calls, or of results, is one position. */
-const LOOKBACK = 20;
 
 /** Whether a request that adds blocks of these types to a cached one still finds it. */
-export function reachesBack(added: readonly string[]): boolean {
-  return added.filter((type, index) => !type.startsWith('tool_') || type !== added[index - 1]).length < LOOKBACK;
+export function reachesBack({ markers }: CacheTerms, added: readonly string[]): boolean {
+  const blocks = added.filter((type, index) => !type.startsWith('tool_') || type !== added[index - 1]);
+  return blocks.length < (markers?.lookback ?? Infinity);
 }
 
 export function isWarm(last: Footprint | undefined, next: Footprint): boolean {
   return last !== undefined && survives(last, next, 'tail');
 }
 
-export function expectedUsage(last: Footprint | undefined, next: Footprint, lineage: Lineage, output: number): Usage {
-  return billedUsage(next, readableTokens(last, next, lineage), output);
+/** What stays cached of a request whose messages have all changed. */
+export function cachedPreamble({ cache, preambleTokens }: Footprint): number {
+  return cache?.markers ? preambleTokens : 0;
 }
 
-function readableTokens(last: Footprint | undefined, next: Footprint, lineage: Lineage): number {
+export function readableTokens(last: Footprint | undefined, next: Footprint, lineage: Lineage): number {
   // With no earlier call on record, a conversation that is already under way is taken to be cached.
-  if (!last && lineage.isUnderWay) return lineage.isCut ? next.preambleTokens : next.tokens;
+  if (!last && lineage.isUnderWay) return lineage.isCut ? cachedPreamble(next) : next.tokens;
   if (!last || !survives(last, next, 'head')) return 0;
   if (lineage.extends && last.form === next.form && isWarm(last, next)) return Math.min(last.tokens, next.tokens);
-  return Math.min(lineage.startsWith === last.stableKey ? last.stableTokens : last.preambleTokens, next.tokens);
+  const keepsStart = next.cache?.markers && lineage.startsWith === last.stableKey;
+  return Math.min(keepsStart ? last.stableTokens : cachedPreamble(last), next.tokens);
 }
 
-/** A gap that the one-hour cache would have bridged, and the five-minute one does not. */
-export function isPause(gapMs: number): boolean {
-  return gapMs > LIFETIME_MS['5m'] && gapMs <= LIFETIME_MS['1h'];
+/** A gap that the longer lifetime would have bridged, and the usual one does not. */
+export function isPause(cache: CacheTerms | undefined, gapMs: number): boolean {
+  return cache?.longer !== undefined && gapMs > cache.lifetime.ms && gapMs <= cache.longer.ms;
 }
 
 /** Whether the reported usage shows that the cache still held most of the last request. */
@@ -93,11 +112,17 @@ export function wasHit(usage: Usage, last: Footprint | undefined): boolean {
   return usage.cacheRead >= WARM_SHARE * Math.min(tokens, last?.tokens ?? tokens);
 }
 
+/** Whether the provider cached a request with this usage. Where writes are billed as plain input, that cannot be seen. */
+export function wasCached(usage: Usage, { cache }: Footprint): boolean {
+  return cache?.lifetime.billedAs === 'input' || promptTokens(usage) > usage.input;
+}
+
 export function billedUsage(next: Footprint, read: number, output: number): Usage {
   const tokens = Math.round(next.tokens);
-  if (!next.lifetime) return { input: tokens, cacheRead: 0, cacheWrite5m: 0, cacheWrite1h: 0, output };
-  const cacheRead = Math.min(tokens, Math.round(read));
-  const headEnd = lifetimeOf(next, 'head') === '1h' ? Math.min(tokens, Math.round(next.stableTokens)) : 0;
-  const hourEnd = Math.max(cacheRead, lifetimeOf(next, 'tail') === '1h' ? tokens : headEnd);
-  return { input: 0, cacheRead, cacheWrite1h: hourEnd - cacheRead, cacheWrite5m: tokens - hourEnd, output };
+  const cacheRead = next.cache ? Math.min(tokens, Math.round(read)) : 0;
+  const headEnd = Math.max(cacheRead, Math.min(tokens, Math.round(next.stableTokens)));
+  const usage = { ...NO_USAGE, cacheRead, output };
+  usage[lifetimeOf(next, 'head')?.billedAs ?? 'input'] += headEnd - cacheRead;
+  usage[lifetimeOf(next, 'tail')?.billedAs ?? 'input'] += tokens - headEnd;
+  return usage;
 }

@@ -2,7 +2,6 @@
 import type { Session } from '../../../shared/api/sessions.ts';
 import type { Estimates } from '../../../shared/calls.ts';
 import { promptTokens, type Usage } from '../../../shared/usage.ts';
-import { LIFETIME_MS } from './cache.ts';
 import type { CostModel } from './cost-model.ts';
 import { dollarsAt } from './prices.ts';
 
@@ -24,7 +23,7 @@ export function resumeCosts({ model, at, estimates, baselineTokens }: LastCall, 
   if (!resume || !resumeFull || resume.cacheWrite1h + resume.cacheWrite5m === 0) return null;
   const [cost, fullCost] = [costOf(model, resume, costs), costOf(model, resumeFull, costs)];
   if (cost === null || fullCost === null) return null;
-  const coldAt = at + LIFETIME_MS[resume.cacheWrite1h > 0 ? '1h' : '5m'];
+  const coldAt = at + (resume.cacheWrite1h > 0 ? 3_600_000 : 300_000);
   return { coldAt, cost, fullCost, directCost: (fullCost * baselineTokens) / promptTokens(resumeFull) };
 }
 

@@ -10,7 +10,7 @@ import { hold, pass } from '../strategy/decide.ts';
 import { type Conversation, checkpointInForce } from './conversation.ts';
 import { type Checkpoint, type Fact, FIRST_FORM, type Rewrites } from './journal.ts';
 import { type Draft, draftOf } from './draft.ts';
-import { reachFor, reachInForce } from './reach.ts';
+import { extensionFor, extensionInForce } from './extension.ts';
 import { followsConversation, type Request } from './request.ts';
 
 const FOLLOWS = pass('follows-conversation', 'Sent in the form that its conversation already has.');
@@ -27,14 +27,14 @@ export function compress(request: Request, conversation: Conversation): Draft {
   const compressedByRule: Record<string, number> = {};
   for (const [rule, tokens] of proposals.flatMap(({ rewrite }) => Object.entries(rewrite.rules)))
     compressedByRule[rule] = (compressedByRule[rule] ?? 0) + tokens;
-  return { ...draftOf(request, state, layout, UNDECIDED, reachFor(request, state)), compressedByRule, facts };
+  return { ...draftOf(request, state, layout, UNDECIDED, extensionFor(request, state)), compressedByRule, facts };
 }
 
 /** The same with nothing new. */
 export function unchanged(request: Request, conversation: Conversation, decision: Decision): Draft {
   const { journal, layouts, state } = conversation;
   const layout = layouts.of(request.history, checkpointInForce(conversation, request), journal.rewritesWith([]));
-  return draftOf(request, state, layout, decision, reachInForce(request, state));
+  return draftOf(request, state, layout, decision, extensionInForce(request, state));
 }
 
 function proposalsFor(

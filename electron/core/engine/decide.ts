@@ -44,7 +44,12 @@ export function* decide(draft: Draft, conversation: Conversation): Work<Draft> {
   }
   conversation.sortedRounds = history.rounds.length;
   const sketch = sketchOf(draft, envelope.reader ?? { tool: '', numbered: false, input: () => ({}) });
-  const footprint = footprintOf(request, draft.sizes, { ...sketch, form: '', stableKey: '' }, draft.footprint.reach);
+  const footprint = footprintOf(
+    request,
+    draft.sizes,
+    { ...sketch, form: '', stableKey: '' },
+    draft.footprint.extension,
+  );
   const prospect = prospectOf(draft, { footprint, startsWith: sketch.startsWith }, refetchesAfter(sketch));
   const decision = rule.decide(situationOf(draft, conversation, sketch.stretch.rounds), prospect);
   const coldTokens = Math.min(draft.footprint.tokens, request.policy.strategy === 'auto' ? footprint.tokens : Infinity);
@@ -67,8 +72,8 @@ export function refetchUsage(footprint: Footprint, count: number): Usage {
 }
 
 function prospectOf(draft: Draft, cut: Pick<Draft, 'footprint' | 'startsWith'>, refetches: number): rule.Prospect {
-  const { rates, lifetime } = draft.request;
-  const cacheIsCold = !lifetime || !isWarm(draft.state.last?.footprint, draft.footprint);
+  const { rates, cache } = draft.request;
+  const cacheIsCold = !cache || !isWarm(draft.state.last?.footprint, draft.footprint);
   const expected = Math.min(refetches, MOST_REFETCHES[cacheIsCold ? 'cold' : 'warm']);
   const asItIs = rates.costOf(usageOf(draft, { ...draft, isCut: false }));
   const ifCut =
@@ -76,8 +81,7 @@ function prospectOf(draft: Draft, cut: Pick<Draft, 'footprint' | 'startsWith'>, 
     rates.costOf(refetchUsage(cut.footprint, expected), cut.footprint.tokens);
   const removedTokens = draft.footprint.tokens - cut.footprint.tokens;
   // The two sizes can fall in different price tiers.
-  const carrying = ({ tokens }: Footprint): number =>
-    (tokens * rates.at(tokens)[lifetime ? 'cacheRead' : 'input']) / 1e6;
+  const carrying = ({ tokens }: Footprint): number => (tokens * rates.at(tokens)[cache ? 'cacheRead' : 'input']) / 1e6;
   const savingPerCall = carrying(draft.footprint) - carrying(cut.footprint);
   return { removedTokens, upfront: ifCut - asItIs, savingPerCall, cacheIsCold };
 }
@@ -85,7 +89,7 @@ function prospectOf(draft: Draft, cut: Pick<Draft, 'footprint' | 'startsWith'>, 
 function situationOf(draft: Draft, conversation: Conversation, rounds: number): rule.Situation {
   const { request, layout, footprint, state, sizes } = draft;
   const { policy, windows, history } = request;
-  const tuning = tuningFor(policy.level, request.lifetime, request.rates.at(0));
+  const tuning = tuningFor(policy.level, request.cache, request.rates.at(0));
   const fullTokens = realTokens(sizes, tokensOf(history));
   const ceiling = policy.ceiling ?? (policy.strategy === 'project' ? PROJECT_CEILING : undefined);
   const defect = defectOf(draft, conversation);

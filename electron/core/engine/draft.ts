@@ -2,7 +2,7 @@
 import type { Decision } from '../../../shared/calls.ts';
 import { compresses, projects } from '../../../shared/strategies.ts';
 import type { Usage } from '../../../shared/usage.ts';
-import { expectedUsage, type Footprint, type Reach } from '../cost/cache.ts';
+import { billedUsage, readableTokens, type Footprint, type Extension } from '../cost/cache.ts';
 import type { SavedFile } from '../projection/saved.ts';
 import type { Fact } from './journal.ts';
 import type { Layout } from './layout.ts';
@@ -39,10 +39,16 @@ export interface Draft {
   files: readonly SavedFile[];
 }
 
-export function draftOf(request: Request, state: State, layout: Layout, decision: Decision, reach: Reach): Draft {
+export function draftOf(
+  request: Request,
+  state: State,
+  layout: Layout,
+  decision: Decision,
+  extension: Extension,
+): Draft {
   const sizes = sizesOf(request, state);
   const stableKey = layout.checkpoint?.head?.stable.key ?? sizes.openingKey;
-  const footprint = footprintOf(request, sizes, { ...layout, stableKey }, reach);
+  const footprint = footprintOf(request, sizes, { ...layout, stableKey }, extension);
   // Until a checkpoint has been answered, the cache holds only the part that it took over.
   const isNew = state.last?.footprint.form !== layout.form && layout.checkpoint?.anchor === footprint.anchor;
   const takenOver = isNew ? layout.checkpoint?.startsWith : undefined;
@@ -59,7 +65,7 @@ export function usageOf(
 ): Usage {
   const isUnderWay = request.history.rounds.length > 0;
   const lineage = { extends: sizes.extends, startsWith: form.startsWith.key, isUnderWay, isCut: form.isCut };
-  return expectedUsage(state.last?.footprint, form.footprint, lineage, output);
+  return billedUsage(form.footprint, readableTokens(state.last?.footprint, form.footprint, lineage), output);
 }
 
 export function expectedUsageOf(draft: Draft, output: number): Usage {
@@ -71,8 +77,8 @@ export function expectedUsageOf(draft: Draft, output: number): Usage {
  * caching is to be left alone.
  */
 export function cachedPrefixes({ request, layout, footprint, startsWith }: Draft): number[] | undefined {
-  const { history, lifetime, policy } = request;
-  if (!lifetime || !compresses(policy.strategy)) return undefined;
-  const keepsHead = policy.strategy !== 'constant' && (projects(policy.strategy) || footprint.reach === 'head');
+  const { history, cache, policy } = request;
+  if (!cache?.markers || !compresses(policy.strategy)) return undefined;
+  const keepsHead = policy.strategy !== 'constant' && (projects(policy.strategy) || footprint.extension === 'head');
   return keepsHead && history.rounds.length > 0 ? [layout.stableMessages, startsWith.messages] : [];
 }

@@ -91,7 +91,7 @@ export class DraftExchange<Input, Source, Body> implements Exchange<Body> {
   mayFallBack(status: number): boolean {
     if (this.#retries) return this.#retries.length > 0 && mayBeRefusal(status, this.#draft, this.#conversation);
     const { layout, footprint } = this.#draft;
-    const isChanged = layout.checkpoint !== undefined || footprint.reach !== 'none';
+    const isChanged = layout.checkpoint !== undefined || footprint.extension !== 'none';
     return isChanged && mayBeRefusal(status, this.#draft, this.#conversation);
   }
 

@@ -6,7 +6,7 @@ import { fullHistoryFits } from './decide.ts';
 import type { Checkpoint, Fact } from './journal.ts';
 import { type Draft, draftOf } from './draft.ts';
 import { restored } from './project.ts';
-import { reachInForce } from './reach.ts';
+import { extensionInForce } from './extension.ts';
 import type { Change } from './request.ts';
 
 export type Suspect = Change | 'restore';
@@ -45,7 +45,7 @@ export function retriesOf(refused: Draft, conversation: Conversation, complaint:
   const { checkpoint } = layout;
   const under = (form: Checkpoint | undefined, facts: Fact[]): Draft => {
     const earlier = layouts.of(request.history, form, journal.rewritesWith([]));
-    return { ...draftOf(request, state, earlier, REFUSED, reachInForce(request, state)), compressedByRule, facts };
+    return { ...draftOf(request, state, earlier, REFUSED, extensionInForce(request, state)), compressedByRule, facts };
   };
   // The form before a cut is longer still, and the client's own remedy, compaction, needs the shorter one.
   if (complaint === 'too-long' && (!checkpoint || checkpoint.head)) return [];
@@ -56,7 +56,7 @@ export function retriesOf(refused: Draft, conversation: Conversation, complaint:
     const revoked: Fact = { kind: 'revoked', anchor: checkpoint.anchor, data: { id: checkpoint.id } };
     const draft = under(journal.checkpointFor(request.history, checkpoint), [revoked]);
     retries.push({ draft, suspect: checkpoint.head ? kind : 'restore' });
-  } else if (footprint.reach !== 'none' && state.last?.footprint.reach === 'none')
+  } else if (footprint.extension !== 'none' && state.last?.footprint.extension === 'none')
     retries.push({ draft: under(checkpoint, []), suspect: 'lifetime' });
 
   // A checkpoint that was accepted at first can be refused later, and the one before it would fare no better.

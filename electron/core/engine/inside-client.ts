@@ -73,7 +73,7 @@ function longAgo({ request, footprint }: Draft): State['last'] {
   return {
     model: request.model,
     footprint: { ...footprint, at: 0 },
-    arms: { direct: footprint.tokens, compressed: footprint.tokens },
+    imagined: { direct: footprint.tokens, compressed: footprint.tokens },
     layers: { compression: false, lifetime: false, projection: false },
     output: 0,
     sentEstimate: estimate,

@@ -16,7 +16,7 @@ export function uncutAfter(state: State, { request, layout }: Draft, seen: Obser
   if (!uncut || !isWarm(uncut.footprint, seen.footprint)) return undefined;
   const { entries, rounds } = request.history;
   const added = entries.slice(rounds[uncut.rounds]?.start ?? entries.length).map(({ block }) => block.type);
-  return reachesBack([...added, ...NEXT_ROUND]) ? uncut : undefined;
+  return request.cache && reachesBack(request.cache, [...added, ...NEXT_ROUND]) ? uncut : undefined;
 }
 
 export function nextCallOf(

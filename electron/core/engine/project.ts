@@ -69,7 +69,7 @@ function under(checkpoint: Checkpoint, proposals: Proposal[], draft: Draft, { jo
   ];
   const layout = layouts.of(request.history, checkpoint, journal.rewritesWith(facts));
   return {
-    ...draftOf(request, state, layout, decision, footprint.reach),
+    ...draftOf(request, state, layout, decision, footprint.extension),
     compressedByRule,
     facts,
     trial,

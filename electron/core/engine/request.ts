@@ -7,6 +7,7 @@ import type { History } from '../history/history.ts';
 import type { CompareWithDisk } from '../projection/world.ts';
 import type { Policy } from '../strategy/policy.ts';
 import type { FoldRules } from '../projection/rules.ts';
+import type { CacheTerms } from '../cost/cache.ts';
 
 /** Whose call it is. */
 export interface Caller
@@ -49,8 +50,8 @@ export interface Content {
   envelope: Envelope;
   /** The working directory. It takes a search, so it is asked for only once in a conversation. */
   project(this: void): string | null;
-  /** How long the client caches its messages. Undefined where it does not. */
-  lifetime: CacheLifetime | undefined;
+  /** Undefined where the client uses no cache. */
+  cache: CacheTerms | undefined;
   /** The size at which this client compacts, given the most that the API takes. */
   compactsAt(this: void, apiWindow: number): number;
   bytes: number;

@@ -90,7 +90,7 @@ export function settle(
   const sizes = sizesOf(draft.request, state);
   const seen = observationOf(state, draft, sizes, usage, refetches);
   const baseline = estimate(seen);
-  const { estimates, arms, cacheMiss } = baseline;
+  const { estimates, imagined, cacheMiss } = baseline;
   const next =
     draft.request.kind === 'turn'
       ? afterTurn(state, draft, { ...seen, currency }, baseline, refetches)
@@ -104,7 +104,7 @@ export function settle(
       ...(next.uncut && { uncutCachedUntil: expiryOf(next.uncut.footprint) }),
       baselineCompacted: next.last?.baselineCompacted ?? false,
       contextTokens: seen.footprint.tokens,
-      baselineContextTokens: Math.round(arms.direct),
+      baselineContextTokens: Math.round(imagined.direct),
       compressedByRule: Object.fromEntries(byRule.map(([rule, tokens]) => [rule, Math.round(tokens * sizes.scale)])),
       refetch: refetches.length > 0,
       cacheMiss,
@@ -156,7 +156,7 @@ function afterTurn(
   state: State,
   draft: Draft,
   seen: Observation & { currency: Currency | undefined },
-  { estimates, arms, compacted }: Baseline,
+  { estimates, imagined, compacted }: Baseline,
   refetches: readonly Refetch[],
 ): State {
   const { last } = state;
@@ -182,7 +182,7 @@ function afterTurn(
     prompt: promptAfterCall(request, state),
     trial: draft.trial,
     calls: state.calls + 1,
-    pauses: state.pauses + Number(last !== undefined && isPause(request.at - last.footprint.at)),
+    pauses: state.pauses + Number(last !== undefined && isPause(request.cache, request.at - last.footprint.at)),
     rent: before ? state.rent + rent : 0,
     spent: state.spent + cost,
     saved: state.saved + (request.rates.costOf(estimates.direct) - cost),
@@ -196,7 +196,7 @@ function afterTurn(
       checkpointAnchor: head && layout.checkpoint?.anchor,
       currency: seen.currency,
       baselineCompacted: compacted || (goesOn(seen) && last?.baselineCompacted),
-      arms,
+      imagined,
       layers,
       output: usage.output,
       sentEstimate: layout.tokens,
@@ -261,7 +261,7 @@ function observationOf(
     layers: {
       compression:
         Boolean(layersBefore?.compression) || compressedAway > 0 || layout.tail.some((turn) => turn.rewritten),
-      lifetime: footprint.reach !== 'none',
+      lifetime: footprint.extension !== 'none',
       projection: layout.checkpoint !== undefined || isCutByClient || Boolean(layersBefore?.projection),
     },
     hidden: scale * (tokensOf(history) - layout.tokens),

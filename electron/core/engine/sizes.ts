@@ -1,5 +1,5 @@
 // Turns a request's estimated sizes into real tokens.
-import type { Footprint, Reach } from '../cost/cache.ts';
+import type { Footprint, Extension } from '../cost/cache.ts';
 import { scaleOf } from '../cost/calibration.ts';
 import { anchorAt, holds, lastingAnchor, openingOf } from '../history/history.ts';
 import { initialScale } from '../history/tokens.ts';
@@ -14,7 +14,7 @@ export interface Sizes {
   extends: boolean;
   openingKey: string;
   /** As far as the reported cache reads bear the model of the cache out. */
-  cache: Pick<Footprint, 'scope' | 'seenToLastMs'>;
+  seen: Pick<Footprint, 'scope' | 'seenToLastMs'>;
 }
 
 export function sizesOf({ model, envelope, history }: Request, { last, calibration, cache }: State): Sizes {
@@ -28,7 +28,7 @@ export function sizesOf({ model, envelope, history }: Request, { last, calibrati
       : scale * envelope.preambleTokens,
     extends: before !== undefined,
     openingKey: anchorAt(history, openingOf(history).at(-1)?.end),
-    cache: { scope: cache.ignoresPreamble ? model : model + envelope.preambleKey, seenToLastMs: cache.seenToLastMs },
+    seen: { scope: cache.ignoresPreamble ? model : model + envelope.preambleKey, seenToLastMs: cache.seenToLastMs },
   };
 }
 
@@ -38,16 +38,16 @@ export function realTokens({ preambleTokens, scale }: Sizes, estimate: number): 
 }
 
 export function footprintOf(
-  { at, history, lifetime }: Request,
+  { at, history, cache }: Request,
   sizes: Sizes,
   { form, stableKey, stableTokens, tokens }: Pick<Footprint, 'form' | 'stableKey' | 'stableTokens' | 'tokens'>,
-  reach: Reach,
+  extension: Extension,
 ): Footprint {
   return {
     at,
-    ...sizes.cache,
-    lifetime,
-    reach,
+    ...sizes.seen,
+    cache,
+    extension,
     form,
     anchor: lastingAnchor(history),
     stableKey,

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { decide, hold } from './decide.ts';
-import { chooseReach } from './lifetime.ts';
+import { chooseExtension } from './lifetime.ts';
 import { TUNINGS } from './tuning.ts';
 
 const RIPE = {
@@ -63,9 +63,9 @@ test.each([
 
 test('the cache reaches further only for someone who pauses, and only once it has expired anyway', () => {
   const paused = { calls: 40, pauses: 1, gapMs: 600_000, projecting: true, affords: () => true };
-  expect(chooseReach('none', { ...paused, pauses: 0, gapMs: 9_000_000 })).toBe('none');
-  expect(chooseReach('none', paused)).toBe('head');
-  expect(chooseReach('none', { ...paused, affords: () => false })).toBe('none');
-  expect(chooseReach('head', { ...paused, pauses: 20 })).toBe('all');
-  expect(chooseReach('head', { ...paused, pauses: 20, gapMs: 5000 })).toBe('head');
+  expect(chooseExtension('none', { ...paused, pauses: 0, gapMs: 9_000_000 })).toBe('none');
+  expect(chooseExtension('none', paused)).toBe('head');
+  expect(chooseExtension('none', { ...paused, affords: () => false })).toBe('none');
+  expect(chooseExtension('head', { ...paused, pauses: 20 })).toBe('all');
+  expect(chooseExtension('head', { ...paused, pauses: 20, gapMs: 5000 })).toBe('head');
 });

@@ -3,6 +3,7 @@ import type { Level } from '../../../shared/strategies.ts';
 import type { CacheLifetime, Price } from '../../../shared/usage.ts';
 import type { Budget } from '../projection/keep.ts';
 import type { Policy } from './policy.ts';
+import type { CacheTerms } from '../cost/cache.ts';
 
 export interface Tuning {
   cutsMidLoop: boolean;
@@ -61,11 +62,12 @@ function carryingAgainstRefetch({ cacheRead, cacheWrite1h, output }: Price): num
 }
 
 /** On the five-minute cache a write is cheaper, so more is worth keeping, and the next pause may bring a cut for free. */
-export function tuningFor(level: Level, lifetime: CacheLifetime | undefined, price: Price): Tuning {
+export function tuningFor(level: Level, cache: CacheTerms | undefined, price: Price): Tuning {
   const tuning = TUNINGS[level];
-  const repayment = price.cacheRead / price[lifetime === '1h' ? 'cacheWrite1h' : 'cacheWrite5m'];
+  const lasts = cache && !cache.longer;
+  const repayment = price.cacheRead / price[cache?.lifetime.billedAs ?? 'input'];
   const stake = tuning.stake * Math.min(1, repayment / USUAL_REPAYMENT);
-  return lifetime === '1h'
+  return lasts
     ? { ...tuning, stake, worth: (tuning.worth * carryingAgainstRefetch(price)) / USUAL_CARRYING }
     : { ...tuning, stake, worth: tuning.worth * 0.35, patience: tuning.patience * 1.9 };
 }

@@ -2,7 +2,6 @@
 import { LRUCache } from 'lru-cache';
 import { type Decision, MAIN_CONVERSATION } from '../../../shared/calls.ts';
 import { compresses, projects } from '../../../shared/strategies.ts';
-import type { CacheLifetime } from '../../../shared/usage.ts';
 import { claudeDialect } from '../../clients/claude/dialect/index.ts';
 import {
   addRules,
@@ -20,7 +19,7 @@ import { holdsStubFor, stubsOf } from '../../clients/claude/mod/stubs.ts';
 import { hold, NOTHING_TO_FOLD } from '../../core/strategy/decide.ts';
 import { createSavedFiles, markNeeded } from '../../store/saved-files.ts';
 import type { Rewrite } from '../../core/compression/compress.ts';
-import { LIFETIME_MS } from '../../core/cost/cache.ts';
+import { type CacheLifetime, CLAUDE_CACHE } from '../../clients/claude/cache.ts';
 import { createEngine } from '../../core/engine/engine.ts';
 import type { Draft } from '../../core/engine/draft.ts';
 import type { Engine, EngineOptions } from '../../core/engine/ports.ts';
@@ -126,7 +125,7 @@ export function createModHost(store: Store, now: () => number, options: EngineOp
     // The client's side calls keep the cache warm too, and only the client sees those.
     const coldAt = Math.max(
       usage.promptCache?.expiresAt ?? 0,
-      (held.lastCallAt ?? 0) + LIFETIME_MS[held.lifetime ?? '5m'],
+      (held.lastCallAt ?? 0) + CLAUDE_CACHE[held.lifetime ?? '5m'].lifetime.ms,
     );
     if (occasion === 'cold' && now() <= coldAt) return { waitMs: coldAt - now() + EXPIRY_MARGIN_MS };
     const call = callOf(who, held, usage, model.replace(/\[1m\]$/, ''), now());

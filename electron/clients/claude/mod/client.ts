@@ -1,5 +1,5 @@
 // The history that the mod reads inside Claude Code, as the engine's `Client`.
-import type { CacheLifetime, Usage } from '../../../../shared/usage.ts';
+import type { Usage } from '../../../../shared/usage.ts';
 import { compressRound, type Rewrite } from '../../../core/compression/compress.ts';
 import type { Client } from '../../../core/engine/client.ts';
 import type { Draft } from '../../../core/engine/draft.ts';
@@ -12,6 +12,7 @@ import { COMPACTION_RESERVE, INTERACTIVE_WINDOW } from '../wire/compaction.ts';
 import type { StepUsage } from './plugin/hooks/protocol.ts';
 import { readerAmong } from '../dialect/tools.ts';
 import type { Policy } from '../../../core/strategy/policy.ts';
+import { type CacheLifetime, CLAUDE_CACHE } from '../cache.ts';
 
 export interface ModCall {
   caller: Caller;
@@ -57,7 +58,7 @@ export const modClient: Client<ModCall, History, Draft> = {
         history,
         envelope,
         project: () => workingDirectoryOf(openingOf(history), claudeDialect) ?? folder,
-        lifetime,
+        cache: CLAUDE_CACHE[lifetime],
         compactsAt: (apiWindow) => Math.min(apiWindow, window, INTERACTIVE_WINDOW) - COMPACTION_RESERVE,
         bytes: tokensOf(history) * BYTES_A_TOKEN,
       },

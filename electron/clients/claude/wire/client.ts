@@ -26,6 +26,7 @@ import { NestingError } from './json-spans.ts';
 import { clientLifetime, markerChanges } from './markers.ts';
 import { type ParsedRequest, parseRequest } from './request.ts';
 import { writeRequest } from './write.ts';
+import { type CacheLifetime, CLAUDE_CACHE } from '../cache.ts';
 
 export interface ApiCall {
   route: 'messages' | 'count_tokens';
@@ -43,6 +44,7 @@ export type ApiBody = readonly Buffer[];
 interface Source {
   parsed: ParsedRequest;
   history: History;
+  lifetime: CacheLifetime | undefined;
 }
 
 const UNKNOWN = 'unknown';
@@ -91,26 +93,27 @@ function* read(call: ApiCall, lastOf: (ref: ConversationRef) => Source | undefin
   const counting = call.route === 'count_tokens';
   const isMalformed = history.turns[0]?.source.role === 'system' || history.entries.length === 0;
   if (isMalformed || (counting && history.rounds.length === 0)) return { caller, decision: SIDE_CALL };
+  const lifetime = clientLifetime(parsed, history);
   return {
     caller,
-    source: { parsed, history },
+    source: { parsed, history, lifetime },
     hold: call.holdBody,
     content: {
       kind: counting ? 'side-question' : kindOf(headers, history),
       history,
       envelope: envelopeOf(parsed, headers),
       project: () => projectOf(parsed, history),
-      lifetime: clientLifetime(parsed, history),
+      cache: lifetime && CLAUDE_CACHE[lifetime],
       compactsAt: (apiWindow) => compactionSize(caller.model, apiWindow, headers),
       bytes: body.length,
     },
   };
 }
 
-function write({ parsed, history }: Source, draft: Draft): ApiBody | undefined {
-  const { layout, footprint, request } = draft;
-  const [prefixes, { lifetime }] = [cachedPrefixes(draft), request];
-  const wishes = prefixes && lifetime && { prefixes, lifetime, reach: footprint.reach };
+function write({ parsed, history, lifetime }: Source, draft: Draft): ApiBody | undefined {
+  const { layout, footprint } = draft;
+  const prefixes = cachedPrefixes(draft);
+  const wishes = prefixes && lifetime && { prefixes, lifetime, extension: footprint.extension };
   return writeRequest(parsed, history, layout, wishes ? markerChanges(parsed, history, layout, wishes) : []);
 }
 

@@ -1,12 +1,12 @@
 // Where the cache markers go. The client's own stay; one more keeps the stable head cached, because an entry exists
 // only where a request has put a marker and lives only while requests use it.
-import type { CacheLifetime } from '../../../../shared/usage.ts';
 import type { History } from '../../../core/history/history.ts';
 import type { ParsedRequest } from './request.ts';
 import { type Block, isRecord, isThinking } from '../../../core/history/wire.ts';
 import { blockOf } from '../../../core/projection/head.ts';
-import type { Reach } from '../../../core/cost/cache.ts';
+import type { Extension } from '../../../core/cost/cache.ts';
 import { isSentTurn, type Layout, type SentMessage } from '../../../core/engine/layout.ts';
+import { type CacheLifetime, CLAUDE_CACHE } from '../cache.ts';
 
 const MOST_MARKERS = 4;
 
@@ -62,7 +62,7 @@ export interface MarkerWishes {
   /** The lengths, in messages, of the prefixes to keep cached: the most wanted first. */
   prefixes: readonly number[];
   lifetime: CacheLifetime;
-  reach: Reach;
+  extension: Extension;
 }
 
 /** Only the markers that differ from the client's. */
@@ -104,9 +104,9 @@ export function markerChanges(
   const all = [...preamble, ...inMessages.sort((a, b) => Number(a.place) - Number(b.place) || a.block - b.block)];
   const inHead = ({ place }: Marker): boolean => typeof place === 'string' || place < layout.stableMessages;
   // A longer lifetime may not come after a shorter one.
-  let hour = wishes.reach === 'all' || automatic === '1h';
+  let hour = wishes.extension === 'all' || automatic === '1h';
   for (const marker of all.toReversed().filter(({ lifetime }) => lifetime)) {
-    hour ||= marker.lifetime === '1h' || (wishes.reach === 'head' && inHead(marker));
+    hour ||= marker.lifetime === '1h' || (wishes.extension === 'head' && inHead(marker));
     if (hour) marker.lifetime = '1h';
   }
   return all.filter(({ lifetime, written }) => lifetime !== lifetimeIn(written));
