@@ -4,7 +4,6 @@ import { lstat, readFile, readlink } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isGuarded } from '../base/guarded-folders.ts';
-import { codeOf } from '../base/user-error.ts';
 import type { CompareWithDisk } from '../core/projection/world.ts';
 
 /** A request waits for the check, so a slow disk is given up on. */

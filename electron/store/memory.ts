@@ -1,9 +1,4 @@
-import { createHash } from 'node:crypto';
-import { existsSync, rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
 import type { ConversationMemory, ConversationRef, JournalEntry } from '../core/engine/memory.ts';
-import { dataPaths } from '../install/data-folder.ts';
-import { namesIn, replaceFile } from '../base/files.ts';
 import type { Db, Store } from './store.ts';
 import { createSavedFiles } from './saved-files.ts';
 

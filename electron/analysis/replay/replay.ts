@@ -125,7 +125,7 @@ function proxySender(
     return {
       exchange,
       view: draft?.layout.checkpoint?.head && viewOf(draft.layout, history),
-      rewrote: draft?.cut !== undefined,
+      rewrote: draft?.isCut ?? false,
     };
   };
 }

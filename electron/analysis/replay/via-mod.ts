@@ -78,7 +78,7 @@ export class ClientHistory {
       last && history.rounds.at(-1)?.calls.length === 0 && at - last.at > CLAUDE_CACHE[lifetime].lifetime.ms;
     if (isCold) this.messages = [...this.messages, ...added.splice(0, 1)];
     const draft = isCold ? propose(this.messages) : undefined;
-    const cut = draft?.cut && applied(draft, this.messages);
+    const cut = draft?.isCut && applied(draft, this.messages);
     if (cut) [this.messages, this.hasCut] = [cut, true];
 
     this.#history = extendHistory(this.#history, [...this.messages, ...added]);

@@ -1,8 +1,9 @@
 // What each call would have used without Plateau. Sizes come from reported usage wherever they can: the growth of the
 // real prompt from one call to the next is the growth of the direct one too, plus what compression took out.
 import type { Estimates } from '../../../shared/calls.ts';
-import { addUsage, NO_USAGE, promptTokens, type Usage } from '../../../shared/usage.ts';
+import { addUsage, NO_USAGE, type Usage } from '../../../shared/usage.ts';
 import { billedUsage, cachedPreamble, wasCached, type Footprint, isWarm, wasHit } from './cache.ts';
+import { sizeAfterCompaction, summaryUsage } from './compaction.ts';
 
 /** The two imagined conversations after a call. */
 export interface ImaginedSizes {
@@ -47,11 +48,6 @@ export interface Observation {
   compactsIdleFrom?: number;
 }
 
-/** About what the client's summary and the notices after it come to. */
-const COMPACTED_TOKENS = 15_000;
-/** Of those, what the model writes. On the low side, since a dearer baseline is a larger saving. */
-const SUMMARY_TOKENS = 4000;
-
 export interface Baseline {
   estimates: Estimates;
   imagined: ImaginedSizes;
@@ -91,7 +87,7 @@ export function estimate(seen: Observation): Baseline {
     else if (warm) read = hit || layers.projection ? imagined[which] - seen.added : usage.cacheRead;
     const billed = withUncachedInput(billedUsage(next, read, usage.output), usage.input);
     if (!compacted || !last) return billed;
-    return addUsage(billed, { ...NO_USAGE, cacheRead: last.imagined[which], output: SUMMARY_TOKENS });
+    return addUsage(billed, summaryUsage(last.imagined[which]));
   };
   const cached = layers.projection ? usageOf('compressed', footprint.extension) : usage;
   const compressed = layers.lifetime ? usageOf('compressed', 'none') : cached;
@@ -128,7 +124,7 @@ function sizesAfter(seen: Observation, continued: boolean): { imagined: Imagined
     (footprint.tokens > limit && imagined.direct <= Math.max(seen.compactsAt, footprint.tokens))
   )
     return { imagined, compacted: false };
-  const size = footprint.preambleTokens + COMPACTED_TOKENS;
+  const size = sizeAfterCompaction(footprint);
   return { imagined: { direct: size, compressed: size }, compacted: true };
 }
 

@@ -16,8 +16,6 @@ export interface Conversation {
   readonly journal: Journal;
   readonly layouts: Layouts;
   state: State;
-  /** How many rounds have been sorted for a checkpoint. */
-  sortedRounds?: number;
   /** How often the upstream has answered this very request with the same 5xx. */
   failures?: { anchor: string; status: number; count: number };
 }

@@ -9,6 +9,19 @@ import type { Layout } from './layout.ts';
 import type { Request } from './request.ts';
 import { footprintOf, type Sizes, sizesOf } from './sizes.ts';
 import type { State } from './state.ts';
+import type { Choice, Stretch } from '../projection/keep.ts';
+import type { Comparison, Prospect } from '../strategy/compare.ts';
+
+/** What a checkpoint would look like if it were made now. */
+export interface Sketch {
+  stretch: Stretch;
+  choice: Choice;
+  /** Estimates of all the messages, and of the part of them that the checkpoint after this one should keep. */
+  tokens: number;
+  stableTokens: number;
+  /** The start of the request as it is now that the checkpoint would leave alone. */
+  startsWith: Draft['startsWith'];
+}
 
 export interface Draft {
   request: Request;
@@ -23,15 +36,11 @@ export interface Draft {
   startsWith: { key: string; messages: number };
   /** Estimated tokens taken out of this call's new blocks, by rule. */
   compressedByRule: Record<string, number>;
-  /** What carrying removable tokens costs on this call. */
-  rent: number;
-  /** What a checkpoint now would add to this call. */
-  upfront: number;
+  /** The checkpoint that the decision considered, and its prices. */
+  weighed?: { sketch: Sketch; prospect: Prospect; comparison: Comparison };
   trial?: State['trial'];
-  /** The size that the next request would have on a cold cache, where a checkpoint is free. */
-  coldTokens: number;
-  /** Set on the call that makes a checkpoint, with the refetches that it is expected to cause. */
-  cut?: { refetches: number };
+  /** Set on the call that makes a checkpoint. */
+  isCut: boolean;
   /** Set where the client changed its own history before it sent this, so that the history lacks what was taken out. */
   changedByClient?: { isCut: boolean };
   /** Left for `commit` to store. */
@@ -53,14 +62,14 @@ export function draftOf(
   const isNew = state.last?.footprint.form !== layout.form && layout.checkpoint?.anchor === footprint.anchor;
   const takenOver = isNew ? layout.checkpoint?.startsWith : undefined;
   const startsWith = takenOver ?? { key: stableKey, messages: layout.stableMessages };
-  const nothingYet = { compressedByRule: {}, rent: 0, upfront: 0, coldTokens: footprint.tokens, facts: [], files: [] };
+  const nothingYet = { compressedByRule: {}, isCut: false, facts: [], files: [] };
   return { request, state, sizes, layout, decision, footprint, startsWith, ...nothingYet };
 }
 
 /** What the model of the cache expects a form of this request to be billed. */
 export function usageOf(
   { request, state, sizes }: Draft,
-  form: Pick<Draft, 'footprint' | 'startsWith'> & { isCut: boolean },
+  form: Pick<Draft, 'footprint' | 'startsWith' | 'isCut'>,
   output = 0,
 ): Usage {
   const isUnderWay = request.history.rounds.length > 0;
@@ -69,7 +78,7 @@ export function usageOf(
 }
 
 export function expectedUsageOf(draft: Draft, output: number): Usage {
-  return usageOf(draft, { ...draft, isCut: draft.cut !== undefined }, output);
+  return usageOf(draft, draft, output);
 }
 
 /**

@@ -111,7 +111,7 @@ export class DraftExchange<Input, Source, Body> implements Exchange<Body> {
   }
 
   *sent(): Work<void> {
-    if (!this.#draft.cut || !this.#context.keepsSizes) return;
+    if (!this.#draft.isCut || !this.#context.keepsSizes) return;
     yield;
     this.#storeSizes();
   }
@@ -121,7 +121,7 @@ export class DraftExchange<Input, Source, Body> implements Exchange<Body> {
     const { kind, project, policy } = request;
     const { usage } = reply;
     const guard = this.#guard;
-    const answered = reply.status >= 200 && reply.status < 300;
+    const answered = reply.status >= 200 && reply.status < 300 && reply.ending !== 'no-message';
     const conversation = this.#conversation;
     if (kind === 'turn') conversation.failures = failuresAfter(reply.status, this.#draft, conversation);
     if (kind === 'compaction') guard.run(() => this.#context.limits.learnCompaction(request, conversation.state));

@@ -1,9 +1,9 @@
 // Whether to cache a request for longer than the client asked.
-import { compresses, projects } from '../../../shared/strategies.ts';
+import { compresses } from '../../../shared/strategies.ts';
 import { isPause, type Extension } from '../cost/cache.ts';
-import { stakeOf } from '../strategy/decide.ts';
+import { stakeOf } from '../strategy/compare.ts';
 import { chooseExtension } from '../strategy/lifetime.ts';
-import { tuningFor } from '../strategy/tuning.ts';
+import { LEVEL_TUNING } from '../strategy/tuning.ts';
 import type { Request } from './request.ts';
 import type { State } from './state.ts';
 
@@ -25,12 +25,11 @@ export function extensionFor(request: Request, state: State): Extension {
   const premium = (tokens: number): number => (tokens * (price[longer] - price[usual])) / 1e6;
   // The cache has expired whenever this is asked, so this call's rewrite is as good as spent.
   const spent = state.spent + (last.tokens * price[usual]) / 1e6;
-  const stake = stakeOf({ saved: state.saved, spent }, tuningFor(request.policy.level, cache, price));
+  const stake = stakeOf({ saved: state.saved, spent }, LEVEL_TUNING[request.policy.level]);
   return chooseExtension(last.extension, {
     calls: state.calls,
     pauses: state.pauses + Number(isPause(cache, gapMs)),
     hasExpired: gapMs > cache.lifetime.ms,
-    projecting: projects(request.policy.strategy),
     isFree: premium(last.tokens) <= 0,
     affords: (extension) => premium(extension === 'all' ? last.tokens : last.stableTokens) <= stake,
   });

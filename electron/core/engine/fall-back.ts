@@ -2,7 +2,7 @@
 import { hold } from '../strategy/decide.ts';
 import type { Complaint } from './client.ts';
 import { type Conversation, hidesCalls } from './conversation.ts';
-import { fullHistoryFits } from './decide.ts';
+import { fullHistoryFits } from './guards.ts';
 import type { Checkpoint, Fact } from './journal.ts';
 import { type Draft, draftOf } from './draft.ts';
 import { restored } from './project.ts';

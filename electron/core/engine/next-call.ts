@@ -32,7 +32,7 @@ export function nextCallOf(
   return {
     restore: isProjected ? restoreUsage(footprint, full) : undefined,
     ...(uncut && { restoreSoon: restoreUsage(footprint, full, uncut.footprint.tokens) }),
-    resume: cold((footprint.tokens * draft.coldTokens) / draft.footprint.tokens),
+    resume: cold(footprint.tokens),
     resumeFull: cold(Math.max(full, footprint.tokens)),
   };
 }

@@ -4,7 +4,7 @@ import type { Work } from '../work.ts';
 import { PLAIN_CLIENT } from './client.ts';
 import { createContext } from './context.ts';
 import type { Conversation } from './conversation.ts';
-import { refetchUsage } from './decide.ts';
+import { refetchUsage } from '../strategy/compare.ts';
 import { type Prepared, runPipeline } from './pipeline.ts';
 import { type Draft, expectedUsageOf } from './draft.ts';
 import type { EngineOptions } from './ports.ts';
@@ -39,7 +39,9 @@ export function* draftAsAuto<Source, Body>(
 /** The real usage, moved by as much as the model says that `auto` would have moved it. */
 export function settleAsAuto({ draft, conversation }: AsAuto, real: Usage): Usage {
   const usage = expectedUsageOf(draft, real.output);
-  const refetches = draft.cut ? refetchUsage(draft.footprint, draft.cut.refetches) : NO_USAGE;
+  const refetches = draft.isCut
+    ? refetchUsage(draft.footprint, draft.weighed?.prospect.recentTokensLost ?? 0)
+    : NO_USAGE;
   const { state, account } = settle(conversation.state, draft, { usage }, refetchesOf(draft, conversation));
   conversation.state = state;
   const moved = addUsage(real, addUsage(usage, refetches));

@@ -1,6 +1,6 @@
 // Which of the user's prompts a call answers.
 import { MAIN_CONVERSATION } from '../../../shared/calls.ts';
-import { anchorAt, type History, openingOf, type Round } from '../history/history.ts';
+import { anchorAt, openingOf } from '../history/history.ts';
 import { promptedAfter, promptOf } from '../history/prompts.ts';
 import type { PromptProgress } from './ports.ts';
 import type { Request } from './request.ts';

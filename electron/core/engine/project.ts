@@ -8,27 +8,26 @@ import { asRead, knownTexts } from '../projection/world.ts';
 import { awaited, type Work } from '../work.ts';
 import { factOf, rewritesForLastAction } from './compress.ts';
 import type { Conversation } from './conversation.ts';
-import { refetchesAfter } from './decide.ts';
-import { isMidLoop, type Sketch, sketchOf, sketchOn } from './sketch.ts';
+import { isMidLoop, sketchOn } from './sketch.ts';
 import type { Checkpoint, Fact } from './journal.ts';
-import { type Draft, draftOf } from './draft.ts';
+import { type Draft, draftOf, type Sketch } from './draft.ts';
 
 export function* project(draft: Draft, conversation: Conversation): Work<Draft> {
   if (draft.decision.action === 'restore') return restored(draft, conversation);
-  const { reader } = draft.request.envelope;
-  if (draft.decision.action !== 'cut' || !reader) return draft;
+  const { weighed } = draft;
+  if (draft.decision.action !== 'cut' || !weighed) return draft;
 
-  const inPlace = sketchOf(draft, reader);
-  const texts = yield* confirmedFiles(draft, inPlace);
+  const texts = yield* confirmedFiles(draft, weighed.sketch);
   const sizes = new Map([...texts].map(([path, text]) => [path, PAIR_TOKENS + tokensIn(path.length + text.length)]));
-  const { stretch, choice, startsWith } = sketchOn(draft, inPlace.stretch, sizes);
+  const { stretch, choice, startsWith } = sketchOn(draft, weighed.sketch.stretch, sizes);
   const { head, saved } = yield* writeHead(stretch, choice, texts);
   const checkpoint = { ...newCheckpoint(draft), head, startsWith, thinkingBefore: 0 };
   const proposals = rewritesForLastAction(draft, checkpoint, conversation);
   return {
     ...under(checkpoint, proposals, draft, conversation),
     files: saved,
-    cut: { refetches: refetchesAfter(inPlace) },
+    weighed,
+    isCut: true,
   };
 }
 

@@ -3,9 +3,9 @@ import { type Refetch, refetchesIn } from '../projection/refetch.ts';
 import { type Conversation, lastCheckpoint } from './conversation.ts';
 import type { Draft } from './draft.ts';
 
-export function refetchesOf({ request, layout, cut }: Draft, conversation: Conversation): Refetch[] {
+export function refetchesOf({ request, layout, isCut }: Draft, conversation: Conversation): Refetch[] {
   // On the call that makes a checkpoint, the agent was still acting on the one before.
-  const head = (cut ? lastCheckpoint(conversation) : layout.checkpoint)?.head;
+  const head = (isCut ? lastCheckpoint(conversation) : layout.checkpoint)?.head;
   if (request.kind !== 'turn' || !(head || conversation.state.last?.layers.projection)) return [];
   return refetchesIn(request.history, head, { folder: request.savedFolder, project: request.project });
 }

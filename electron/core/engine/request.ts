@@ -1,6 +1,5 @@
 // One request, in terms that no client and no way of paying has a say in.
 import type { CallRecord } from '../../../shared/calls.ts';
-import type { CacheLifetime } from '../../../shared/usage.ts';
 import type { Rates } from '../cost/cost-model.ts';
 import type { Reader } from '../history/dialect.ts';
 import type { History } from '../history/history.ts';

@@ -6,14 +6,15 @@ import { type Baseline, estimate, goesOn, type Observation } from '../cost/basel
 import { billedUsage, expiryOf, isPause, isWarm } from '../cost/cache.ts';
 import { calibrated } from '../cost/calibration.ts';
 import { holds, tokensOf } from '../history/history.ts';
-import { type Refetch, withRefetches } from '../projection/refetch.ts';
+import { type Refetch } from '../projection/refetch.ts';
 import { nextCallOf, uncutAfter } from './next-call.ts';
 import type { Draft } from './draft.ts';
 import { promptAfterCall } from './progress.ts';
 import type { ReplySummary } from './ports.ts';
 import type { Caller } from './request.ts';
 import { type Sizes, sizesOf } from './sizes.ts';
-import { FIRST_STATE, type State } from './state.ts';
+import { type State } from './state.ts';
+import { fullAt } from '../cost/compaction.ts';
 
 /** The part of a row that compares a call with what it would have been. */
 export type Account = Pick<
@@ -40,8 +41,6 @@ const LOSS_REMEMBERED_CALLS = 60;
 const REMEMBERED_REFETCHES = 20;
 /** A read of this much of the last request is a hit on its messages, and not on its preamble alone. */
 const WHOLE_READ = 0.9;
-/** A compaction from this share of the client's limit is one that a full context called for. */
-const FULL_SHARE = 0.9;
 
 /** With no account, the call is its own baseline. */
 export function rowOf(
@@ -160,7 +159,7 @@ function afterTurn(
   refetches: readonly Refetch[],
 ): State {
   const { last } = state;
-  const { request, layout, rent } = draft;
+  const { request, layout } = draft;
   const { footprint, usage, layers } = seen;
   const head = layout.checkpoint?.head;
   const cache = cacheAfter(state, seen, request.model);
@@ -183,11 +182,16 @@ function afterTurn(
     trial: draft.trial,
     calls: state.calls + 1,
     pauses: state.pauses + Number(last !== undefined && isPause(request.cache, request.at - last.footprint.at)),
-    rent: before ? state.rent + rent : 0,
+    expiries: state.expiries + Number(last !== undefined && request.at > expiryOf(last.footprint)),
     spent: state.spent + cost,
     saved: state.saved + (request.rates.costOf(estimates.direct) - cost),
     // These go by round, and a history that does not go on from the last one numbers its rounds anew.
-    fetchedAgain: withRefetches(seen.extends ? state.fetchedAgain : [], refetches, request.history.rounds.length),
+    fetchedAgain: [
+      ...new Map([
+        ...(seen.extends ? state.fetchedAgain : []),
+        ...refetches.map(({ subject }) => [subject, request.history.rounds.length - 1] as const),
+      ]),
+    ],
     restoreRefused: state.restoreRefused && seen.extends,
     last: {
       model: request.model,
@@ -224,7 +228,7 @@ function afterAside(state: State, { request, layout }: Draft, seen: Observation,
 function lateSummaryOf({ last }: State, request: Draft['request'], sizes: Sizes): Observation['lateSummary'] {
   if (!last?.baselineCompacted) return undefined;
   if (request.kind === 'turn') return last.isSummarisedLate && !sizes.extends ? 'follows' : undefined;
-  const isFull = last.footprint.tokens >= request.windows.compactsAt * FULL_SHARE;
+  const isFull = last.footprint.tokens >= fullAt(request.windows.compactsAt);
   return request.kind === 'compaction' && isFull ? 'writes' : undefined;
 }
 

@@ -1,10 +1,7 @@
-// The running figures of one conversation, stored after every call so that a restart decides as before.
-import type { Decision } from '../../../shared/calls.ts';
 import type { Currency } from '../../../shared/plan.ts';
 import type { Observation, Settled } from '../cost/baseline.ts';
 import type { Footprint } from '../cost/cache.ts';
 import type { Calibration } from '../cost/calibration.ts';
-import type { Refetched } from '../projection/refetch.ts';
 
 /** A later release may add fields, and reads an older state over `FIRST_STATE`. */
 export interface State {
@@ -40,12 +37,14 @@ export interface State {
   trial?: { key: string; isWithheld: boolean };
   calibration: Calibration;
   calls: number;
+  /** The calls that came after a gap which a longer lifetime would have bridged, and those that found the cache expired. */
   pauses: number;
+  expiries: number;
   /** By the cost model. */
-  rent: number;
   spent: number;
   saved: number;
-  fetchedAgain: Refetched[];
+  /** The subjects that the agent has fetched again, each with the round in which it last did. */
+  fetchedAgain: [subject: string, round: number][];
   /** The API turned the full history away, so it is not tried again until the client has compacted. */
   restoreRefused: boolean;
 }
@@ -60,7 +59,7 @@ export const FIRST_STATE: Readonly<State> = {
   refetched: [],
   calls: 0,
   pauses: 0,
-  rent: 0,
+  expiries: 0,
   spent: 0,
   saved: 0,
   fetchedAgain: [],

@@ -45,8 +45,9 @@ function setbacksIn({ rounds }: History): Pick<TrialStep, 'rereads' | 'failedEdi
 
 /** What an answered call adds to its prompt's outcome. */
 export function trialStepOf(draft: Draft, usage: Usage, isFinished: boolean): TrialStep | undefined {
-  const { request, trial, state, rent, upfront } = draft;
+  const { request, trial, state, weighed } = draft;
   if (!trial) return undefined;
+  const { atRisk = 0, savedPerCall = 0 } = weighed?.comparison ?? {};
   const isFirst = state.trial?.key !== trial.key;
   return {
     sessionId: request.sessionId,
@@ -56,7 +57,7 @@ export function trialStepOf(draft: Draft, usage: Usage, isFinished: boolean): Tr
     cost: request.rates.costOf(usage),
     // The round that a prompt's first call carries came before the lot was drawn.
     ...(isFirst ? { rereads: 0, failedEdits: 0 } : setbacksIn(request.history)),
-    forgone: trial.isWithheld ? (isFirst ? -upfront : rent) : 0,
+    forgone: trial.isWithheld ? (isFirst ? -atRisk : Math.max(0, savedPerCall)) : 0,
     isFinished,
   };
 }

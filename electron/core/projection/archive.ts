@@ -3,7 +3,7 @@ import { type Entry, type History, type Round, type ToolCall, tokensOf } from '.
 import { mediaOf, partsOf, resultOf } from '../history/result.ts';
 import { isThinking, textOf } from '../history/wire.ts';
 import { extraFieldsOf, sortRound } from './fold.ts';
-import { recordLines, saveInto } from './record.ts';
+import { fullLines } from './record.ts';
 import type { FoldRules } from './rules.ts';
 import { fileOf, mediaFilesOf, type SavedFile } from './saved.ts';
 
@@ -63,16 +63,16 @@ export function stayingIn(round: Round, rules: FoldRules): ReadonlySet<Entry> {
 /** The files of one stretch. Its own comes last, and names the one `before` it. */
 export function archiveFiles(rounds: readonly Round[], before: string | undefined, rules: FoldRules): SavedFile[] {
   const saved: SavedFile[] = [];
-  const save = saveInto(saved, rules.folder);
   const parts = rounds.flatMap((round) => [
-    ...recordLines(round, save),
+    ...fullLines(round, rules.folder, saved),
     ...round.answers
       .flatMap(({ entries }) => entries)
       .filter(({ block }) => block.type !== 'tool_result')
       .flatMap((entry) => {
         const text = textOf(entry.block);
         const speaker = rules.dialect.promptIn(text) === undefined ? 'A notice' : 'The user said';
-        const media = mediaFilesOf(entry).map((file) => `## The user gave a file\n${save(file)} `);
+        saved.push(...mediaFilesOf(entry));
+        const media = mediaFilesOf(entry).map((file) => `## The user gave a file\n${rules.folder}${file.name} `);
         return text ? `## ${speaker}\n${text}\n## Your steps` : media;
       }),
   ]);

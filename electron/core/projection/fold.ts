@@ -86,7 +86,7 @@ export function sortRound(round: Round, rules: FoldRules): SortedRound {
   let tokens = round.tokens;
   for (const entry of dropped) tokens -= entry.tokens;
   for (const { gain } of foldable.values()) tokens -= gain;
-  const tokensInRecord = fitsRecord(round, answers, foldable, rules) ? recordTokens(round) : undefined;
+  const tokensInRecord = fitsRecord(round, answers, rules) ? recordTokens(round) : undefined;
   const result = { key: rules.key, foldable, dropped, tokens, tokensInRecord };
   sorted.set(round, result);
   return result;
@@ -127,18 +127,12 @@ function passingIn(turn: Turn, round: Round, { dialect }: FoldRules): Entry[] {
   return round.calls.length > 0 || isSystem || passing.length < turn.entries.length ? passing : [];
 }
 
-/** A record holds no output. So a round with a short result worth reading, or with a report's opening, stays. */
-function fitsRecord(
-  round: Round,
-  answers: readonly Entry[],
-  foldable: SortedRound['foldable'],
-  rules: FoldRules,
-): boolean {
+/** A report's opening stays in view, and so do the calls from which the task list is made up. */
+function fitsRecord(round: Round, answers: readonly Entry[], rules: FoldRules): boolean {
   const fits = (call: ToolCall): boolean => {
-    const { action, failed } = resultOf(call);
-    if (!call.result || staysWhole(call, rules) || holdsNotice(call) || action.kind === 'subagent') return false;
-    if (action.kind === 'tasks') return action.isWholeList;
-    return foldable.has(call.result) || (action.kind === 'change' && !failed) || rules.depth === 'everything';
+    const { action } = call;
+    if (staysWhole(call, rules) || holdsNotice(call) || action.kind === 'subagent') return false;
+    return action.kind !== 'tasks' || action.isWholeList;
   };
   return (
     goesAsFarAs(rules, 'calls') &&

@@ -8,7 +8,7 @@ import { ARCHIVE_ROUNDS, archiveFiles, archivePointer, stayingIn } from './archi
 import { foldInPlace, type HeadMessage, messagesOf, type Piece } from './fold.ts';
 import type { Choice, Stretch } from './keep.ts';
 import { keyOfStart, outlineOf, PAGE_ROUNDS } from './outline.ts';
-import { insertedRead, RECORD_HEADING, recordLines, saveInto } from './record.ts';
+import { insertedRead, recordText } from './record.ts';
 import { type FoldRules, goesAsFarAs } from './rules.ts';
 import { fileOf, type SavedFile } from './saved.ts';
 
@@ -76,9 +76,9 @@ function page(text: string, seed: number, { reader, folder }: FoldRules, saved: 
 function record(run: readonly Round[], rules: FoldRules, saved: SavedFile[]): HeadMessage[] {
   let messages: HeadMessage[] = [];
   for (let from = 0; from < run.length; from += PAGE_ROUNDS) {
-    const earlier = from > 0 ? [`The steps before these are listed in ${saved.at(-1)?.name} .`] : [];
-    const lines = run.slice(from, from + PAGE_ROUNDS).flatMap((round) => recordLines(round, saveInto(saved)));
-    messages = page([RECORD_HEADING, ...earlier, ...lines].join('\n'), run[0]?.index ?? 0, rules, saved);
+    const earlier = from > 0 ? `\nThe steps before all of these are listed in ${saved.at(-1)?.name} .` : '';
+    const text = recordText(run.slice(from, from + PAGE_ROUNDS), rules.folder, saved) + earlier;
+    messages = page(text, run[0]?.index ?? 0, rules, saved);
   }
   return messages;
 }

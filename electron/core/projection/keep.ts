@@ -25,9 +25,9 @@ export interface Stretch {
 
 export interface Wishes {
   budget: Budget;
-  /** Paths that the user has pinned, and subjects that the agent has fetched again. */
+  /** Paths that the user has pinned, and subjects that the agent has fetched again, each with the round in which it did. */
   pins: ReadonlySet<string>;
-  refetched: ReadonlySet<string>;
+  refetched: ReadonlyMap<string, number>;
 }
 
 export interface Choice {
@@ -44,7 +44,7 @@ export interface Choice {
   leftOut: Use[];
 }
 
-/** Each subject's uses, newest first, back to the one that shows all of it. The subjects are newest first too. */
+/** Each subject's wanted uses, newest first, back to the one that shows all of it. The subjects are newest first too. */
 function usesBySubject({ history, rules, archived }: Stretch, isWanted: (use: Use) => boolean): Map<string, Use[]> {
   const bySubject = new Map<string, Use[]>();
   for (let index = history.rounds.length - 1; index >= archived; index--) {
@@ -52,7 +52,7 @@ function usesBySubject({ history, rules, archived }: Stretch, isWanted: (use: Us
     for (const use of round ? usesIn(round, history, rules).toReversed() : []) {
       const later = bySubject.get(use.subject);
       if (!later && isWanted(use)) bySubject.set(use.subject, [use]);
-      else if (later && !later.at(-1)?.isWhole) later.push(use);
+      else if (later && !later.at(-1)?.isWhole && isWanted(use)) later.push(use);
     }
   }
   return bySubject;
@@ -61,11 +61,11 @@ function usesBySubject({ history, rules, archived }: Stretch, isWanted: (use: Us
 /** `confirmed` has the size of each file whose whole text the disk has just confirmed. */
 export function choose(stretch: Stretch, wishes: Wishes, confirmed: ReadonlyMap<string, number> = new Map()): Choice {
   const { budget, pins, refetched } = wishes;
-  const isRecent = ({ round }: Use): boolean => round >= stretch.rounds - budget.rounds;
-  const subjects = usesBySubject(
-    stretch,
-    (use) => isRecent(use) || use.kind === 'brief' || pins.has(use.subject) || refetched.has(use.subject),
-  );
+  const isWanted = ({ subject, kind, round }: Use): boolean =>
+    round >= Math.min(stretch.rounds - budget.rounds, refetched.get(subject) ?? Infinity) ||
+    kind === 'brief' ||
+    pins.has(subject);
+  const subjects = usesBySubject(stretch, isWanted);
   const choice: Choice = {
     kept: new Set(),
     changesFrom: stretch.rounds,
@@ -93,8 +93,9 @@ export function choose(stretch: Stretch, wishes: Wishes, confirmed: ReadonlyMap<
         return void (pins.has(subject) && choice.unfitPins.push(subject));
       }
       room[from] -= use.tokens;
+      if (use.tokens === 0) continue;
       choice.kept.add(use.entry);
-      if (!lasts && use.tokens > 0) choice.changesFrom = Math.min(choice.changesFrom, use.round);
+      if (!lasts) choice.changesFrom = Math.min(choice.changesFrom, use.round);
     }
   }
   const having = (test: (use: Use) => boolean): string[] =>

@@ -4,7 +4,7 @@ import { PAIR_TOKENS, tokensIn } from '../history/tokens.ts';
 import { stayingIn } from './archive.ts';
 import { sortRound } from './fold.ts';
 import type { Choice, Stretch } from './keep.ts';
-import { RECORD_HEADING } from './record.ts';
+import { recordHeading } from './record.ts';
 import { ANY_NAME } from './saved.ts';
 
 /** One round in its place, or a run of rounds as a record. */
@@ -41,7 +41,7 @@ function tokensOfArchive({ history, rules, archived }: Stretch): number {
 
 export function outlineOf(stretch: Stretch, { kept, changesFrom }: Choice): Outline {
   const { history, rules } = stretch;
-  const pageTokens = PAIR_TOKENS + tokensIn(RECORD_HEADING.length + rules.folder.length + 2 * ANY_NAME.length);
+  const pageTokens = PAIR_TOKENS + tokensIn(recordHeading(ANY_NAME).length + rules.folder.length + 2 * ANY_NAME.length);
   const keptIn = Map.groupBy(kept, ({ message }) => message);
   const parts: Part[] = [];
   let run: Round[] = [];
@@ -66,7 +66,7 @@ export function outlineOf(stretch: Stretch, { kept, changesFrom }: Choice): Outl
     const whole = round.answers.flatMap(({ index }) => keptIn.get(index) ?? []);
     const fits = whole.length === 0 && sortRound(round, rules).tokensInRecord !== undefined;
     if (fits) run.push(round);
-    if (fits && (run.length < PAGE_ROUNDS || rules.depth === 'everything')) continue;
+    if (fits && (run.length < PAGE_ROUNDS || rules.depth === 'records')) continue;
     if (run.length > 0) closeRun();
     if (!fits) place(round, whole);
     if (round.index < changesFrom) stable = { parts: parts.length, rounds: round.index + 1 };

@@ -1,17 +1,14 @@
 // A record stands for a run of folded rounds, at their place in time: a line for each call, and no output.
 import type { Reader } from '../history/dialect.ts';
-import { digestOf, type Entry, type Round, type ToolCall } from '../history/history.ts';
+import { digestOf, type Round, type ToolCall } from '../history/history.ts';
 import { resultOf } from '../history/result.ts';
 import { tokensIn } from '../history/tokens.ts';
 import { type Block, textOf } from '../history/wire.ts';
-import { ANY_NAME, mediaFilesOf, type SavedFile, textFileOf } from './saved.ts';
+import { ANY_NAME, fileOf, mediaFilesOf, type SavedFile, textFileOf } from './saved.ts';
 import { failureOf, sizeOf } from './stub.ts';
+import { isWholeFile } from '../history/action.ts';
 
-export const RECORD_HEADING =
-  'Your steps at this point, oldest first. Each result is saved in the named file, in the folder of this one.';
 const INSERTED_ID = 'toolu_plateau_';
-/** A longer call is named in a few words, and saved. */
-const LONGEST_CALL_CHARACTERS = 240;
 
 export function isInserted(block: Block): boolean {
   return (block.id ?? block.tool_use_id)?.startsWith(INSERTED_ID) ?? false;
@@ -26,41 +23,54 @@ export function insertedRead(seed: string, reader: Reader, path: string, content
   ];
 }
 
-/** Saves a block's text, or one of its images, and gives the name by which a line refers to it. */
-export type Save = (file: Entry | SavedFile) => string;
-
-export function saveInto(saved: SavedFile[], prefix = ''): Save {
-  return (subject) => {
-    const file = 'block' in subject ? textFileOf(subject) : subject;
-    saved.push(file);
-    return prefix + file.name;
-  };
-}
-
 /** Further lines are indented, so that none can pass for a line of the record. */
 function indented(text: string): string {
   return text.replaceAll(/\r\n?|\n/g, '\n    ');
 }
 
-function lineOf(call: ToolCall, save: Save): string {
-  const { action, output } = resultOf(call);
-  const { block } = call.use;
-  const whole = action.kind === 'command' ? `$ ${action.command}` : `${block.name} ${JSON.stringify(block.input)}`;
-  const what =
-    whole.length <= LONGEST_CALL_CHARACTERS
-      ? whole
-      : `${call.dialect.labelOf(block)} (the whole call is in ${save(call.use)} )`;
-  const files = call.result ? [call.result, ...mediaFilesOf(call.result)].map(save) : [];
-  return `${indented(what)} →${failureOf(call)} ${sizeOf(output)} in ${files.join(' and ')}`;
+function filesOf({ result }: ToolCall): SavedFile[] {
+  return result ? [textFileOf(result), ...mediaFilesOf(result)] : [];
 }
 
-export function recordLines({ reply, calls }: Round, save: Save): string[] {
+function linesOf({ reply, calls }: Round, describe: (call: ToolCall) => string): string[] {
   return reply.flatMap((entry) => {
     if (entry.block.type === 'text') return `You said: ${indented(textOf(entry.block))}`;
-    return calls.filter(({ use }) => use === entry).map((call) => lineOf(call, save));
+    return calls.filter(({ use }) => use === entry).map(describe);
   });
 }
 
+function briefLine(call: ToolCall, files: string): string {
+  const { action, output } = resultOf(call);
+  const range = action.kind === 'read' && !isWholeFile(action) ? ` from line ${action.first}` : '';
+  return `${indented(call.dialect.labelOf(call.use.block))}${range} →${failureOf(call)} ${sizeOf(output)}: ${files}`;
+}
+
+/** The round with each call whole, and the full path of each result. Adds the files that it names to `saved`. */
+export function fullLines(round: Round, folder: string, saved: SavedFile[]): string[] {
+  return linesOf(round, (call) => {
+    const { name, input } = call.use.block;
+    saved.push(...filesOf(call));
+    const paths = filesOf(call).map((file) => folder + file.name);
+    return `${name} ${JSON.stringify(input)}\n    →${failureOf(call)} ${paths.join(' and ')} `;
+  });
+}
+
+export function recordHeading(callsFile: string): string {
+  return `Your steps at this point, oldest first. Each line names the file, in this folder, that holds its result. The calls are whole in ${callsFile} .`;
+}
+
+/** Adds the files that it names to `saved`. */
+export function recordText(rounds: readonly Round[], folder: string, saved: SavedFile[]): string {
+  const calls = fileOf(rounds.flatMap((round) => fullLines(round, folder, saved)).join('\n'));
+  saved.push(calls);
+  const namesOf = (call: ToolCall): string =>
+    filesOf(call)
+      .map(({ name }) => name)
+      .join(' ');
+  const lines = rounds.flatMap((round) => linesOf(round, (call) => briefLine(call, namesOf(call))));
+  return [recordHeading(calls.name), ...lines].join('\n');
+}
+
 export function recordTokens(round: Round): number {
-  return tokensIn(recordLines(round, () => ANY_NAME).join('\n').length + 1);
+  return tokensIn(linesOf(round, (call) => briefLine(call, ANY_NAME)).join('\n').length + 1);
 }

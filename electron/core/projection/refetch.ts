@@ -15,15 +15,6 @@ export interface Refetch {
   subject: string;
 }
 
-/** Something that the agent fetched again. It stays in view until round `until`. */
-export interface Refetched {
-  subject: string;
-  until: number;
-  /** For how many rounds it was last given. */
-  rounds: number;
-}
-
-const FIRST_STAY_ROUNDS = 20;
 /** A shorter output is never folded, or comes again by chance. */
 const LEAST_CHARACTERS = 200;
 
@@ -66,14 +57,4 @@ export function refetchesIn(
     const [subject = ''] = subjectsOf(call, project);
     return isRefetch(call, subject) ? { call, subject } : [];
   });
-}
-
-/** Something that is fetched yet again is given twice as long. */
-export function withRefetches(known: readonly Refetched[], refetches: readonly Refetch[], round: number): Refetched[] {
-  const bySubject = new Map(known.map((each) => [each.subject, each]));
-  for (const { subject } of refetches) {
-    const rounds = 2 * (bySubject.get(subject)?.rounds ?? FIRST_STAY_ROUNDS / 2);
-    bySubject.set(subject, { subject, rounds, until: round + rounds });
-  }
-  return [...bySubject.values()];
 }

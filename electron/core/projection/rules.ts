@@ -6,10 +6,10 @@ export const DEPTHS = [
   'results',
   /** So do reports and file text inside notices, and what lies past the horizon is archived. Every other call stays. */
   'notices',
-  /** A run of rounds whose results are all folded becomes a record. */
+  /** A run of rounds of which nothing is kept becomes a record. */
   'calls',
-  /** Short results fold too, and a record shows only its newest page, so that the context levels off. */
-  'everything',
+  /** A record shows only its newest page, so that the context levels off. */
+  'records',
 ] as const;
 
 export interface FoldRules {

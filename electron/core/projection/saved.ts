@@ -22,10 +22,8 @@ export function fileOf(text: string, prefix = ''): SavedFile {
 
 const files = new WeakMap<Entry, SavedFile>();
 
-/** A call is saved as its input, and any other block as its text. */
 export function textFileOf(entry: Entry): SavedFile {
-  const { block } = entry;
-  const file = files.get(entry) ?? fileOf(block.type === 'tool_use' ? JSON.stringify(block.input) : textOf(block));
+  const file = files.get(entry) ?? fileOf(textOf(entry.block));
   files.set(entry, file);
   return file;
 }

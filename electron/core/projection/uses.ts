@@ -65,9 +65,9 @@ const known = new WeakMap<Round, { key: string; uses: Use[] }>();
 export function usesIn(round: Round, history: History, rules: FoldRules): readonly Use[] {
   const before = known.get(round);
   if (before?.key === rules.key) return before.uses;
-  const { foldable, tokens, tokensInRecord = tokens } = sortRound(round, rules);
+  const { foldable, tokens, tokensInRecord } = sortRound(round, rules);
   // Keeping one block keeps its round out of the record, which costs something too.
-  const inPlace = Math.max(0, tokens - tokensInRecord) / (round.calls.length || 1);
+  const inPlace = tokensInRecord === undefined ? 0 : Math.max(1, tokens - tokensInRecord) / round.calls.length;
   const { prompt = '' } = promptedAfter(history, round.index);
   const ofCalls = round.calls.flatMap((call) => {
     const entry = call.result;

@@ -21,7 +21,6 @@ import { createSavedFiles, markNeeded } from '../../store/saved-files.ts';
 import type { Rewrite } from '../../core/compression/compress.ts';
 import { type CacheLifetime, CLAUDE_CACHE } from '../../clients/claude/cache.ts';
 import { createEngine } from '../../core/engine/engine.ts';
-import type { Draft } from '../../core/engine/draft.ts';
 import type { Engine, EngineOptions } from '../../core/engine/ports.ts';
 import { emptyHistory, extendHistory, type History } from '../../core/history/history.ts';
 import { blocksOf, type Message } from '../../core/history/wire.ts';
@@ -130,7 +129,7 @@ export function createModHost(store: Store, now: () => number, options: EngineOp
     if (occasion === 'cold' && now() <= coldAt) return { waitMs: coldAt - now() + EXPIRY_MARGIN_MS };
     const call = callOf(who, held, usage, model.replace(/\[1m\]$/, ''), now());
     const draft = yield* engine.propose(call, { isAsked: occasion !== 'cold' });
-    if (!draft?.cut) return { reason: draft?.decision.detail };
+    if (!draft?.isCut) return { reason: draft?.decision.detail };
     const before = draft.state.last?.footprint.tokens ?? 0;
     if (occasion === 'full' && draft.footprint.tokens > before * LARGEST_SHARE_OF_FULL) return {};
     const stubs = stubsOf(draft);

@@ -1,6 +1,6 @@
 // Runs inside Claude Code. It decides nothing: it tells the service what happened, and applies the answer.
 // The client follows `$` through a module by reading its source, so all that uses it is in this one file.
-import type { ContentBlock, Events, Host, On, StepResult } from './host.ts';
+import type { ContentBlock, Host, On, StepResult } from './host.ts';
 import type { Answer, Delta, ModEvent, ModSettings, Occasion, Stubs, Who } from './protocol.ts';
 import { withStubs } from './rows.ts';
 
