@@ -88,7 +88,7 @@ export function createEraser(context: AccountingContext, forget: (sessionIds?: r
       const sessions = store.read(countSessions);
       // First, as on a full disk this may be what makes room for the rest.
       await removeDamagedDatabases(store.dataDir);
-      await expire(idleSince(Infinity), deleteSession);
+      await expire(idleSince(Infinity), eraseSession);
       erase(undefined, eraseLedger);
       await finish();
       return sessions;

@@ -70,9 +70,3 @@ export function createDataDir(dataDir: string): void {
     );
   }
 }
-
-/** Before a client starts: it ignores an additional directory that does not exist yet. */
-export function createSavedFolder(dataDir: string): void {
-  createDataDir(dataDir);
-  createDataDir(dataPaths(dataDir).saved);
-}

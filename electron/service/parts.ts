@@ -21,6 +21,7 @@ import type { ServiceOptions } from './types.ts';
 import { UpstreamChoice } from './upstream-choice.ts';
 import { createConnection } from './connection/for-control.ts';
 import { isDisconnected } from './connection/mod-sessions.ts';
+import { createTranscriptFinder } from '../clients/claude/session-folder.ts';
 
 export interface Parts {
   store: Store;
@@ -98,7 +99,7 @@ export function createParts(
     keepsSizes: true,
     recordTrial: control.recordTrial,
     planOf: control.planOf,
-    memory: createConversationMemory(store),
+    memory: createConversationMemory(store, createTranscriptFinder(env, dataDir)),
     policyFor,
     forecaster: options.forecast === false ? undefined : control.forecaster,
     report: record,

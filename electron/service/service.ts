@@ -13,7 +13,7 @@ import { isUnneeded } from './idle.ts';
 import { Listener } from './listener.ts';
 import { networkVariables } from '../proxy/network-variables.ts';
 import type { Handover } from './instance/own-routes-client.ts';
-import { createSavedFolder } from '../install/data-folder.ts';
+import { createDataDir } from '../install/data-folder.ts';
 import { Registration } from './registration.ts';
 import type { Service, ServiceOptions } from './types.ts';
 import { DEFAULT_PORT } from '../install/addresses.ts';
@@ -34,7 +34,7 @@ interface Listeners {
 export async function startService(options: ServiceOptions): Promise<Service> {
   const { dataDir, limits = LIMITS } = options;
   if (options.upstream !== undefined) checkUpstream(options.upstream);
-  createSavedFolder(dataDir);
+  createDataDir(dataDir);
   const claim = await claimFolder(options);
   const listeners = { proxy: new Listener(limits.connections), control: new Listener(limits.connections) };
   try {

@@ -66,7 +66,7 @@ test('under run, the agent reads a folded report from the file that its marker n
     })(),
   );
 
-  const finished = await run('constant', 'Find the fault.', ['--add-dir', dataPaths(dataDir).saved]);
+  const finished = await run('constant', 'Find the fault.');
 
   expect(finished).toMatchObject({ code: 0, result: 'Read it again.', denials: [] });
   expect(linesMissingFrom(reread)).toEqual([]);

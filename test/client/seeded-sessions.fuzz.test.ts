@@ -12,7 +12,7 @@ import { fuzzRuns } from '../support/fuzz.ts';
 import { textIn } from '../support/shown.ts';
 import { startStage } from '../support/stage.ts';
 
-const WAYS_IN = ['proxy'];
+const WAYS_IN = ['proxy', 'mod'];
 const SEEDS = Array.from({ length: fuzzRuns(3) }, (_, seed) => seed);
 
 const WAYS = {

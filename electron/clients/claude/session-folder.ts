@@ -3,14 +3,17 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { namesIn } from '../../base/files.ts';
+import { notedFolders } from '../../edits/folders.ts';
+import { claudeConfigDir, type Environment } from './locations.ts';
+import { CLIENT } from './settings/configuration.ts';
 
 /** Every call asks, and a search looks into each project. A transcript can also appear late, or move to a worktree's folder. */
 const SEARCH_AGAIN_MS = 5000;
 
-export function createTranscriptFinder(configDirs: () => readonly string[]): (sessionId: string) => string | undefined {
+export function createTranscriptFinder(env: Environment, dataDir: string): (sessionId: string) => string | undefined {
   const found = new LRUCache<string, { file: string | undefined; at: number }>({ max: 500 });
   function search(sessionId: string): string | undefined {
-    return configDirs()
+    return [claudeConfigDir(env), ...notedFolders(dataDir, CLIENT)]
       .map((configDir) => path.join(configDir, 'projects'))
       .flatMap((root) => namesIn(root).map((project) => path.join(root, project, `${sessionId}.jsonl`)))
       .find((file) => existsSync(file));

@@ -5,7 +5,7 @@ import { experimentsFolder, refuseIfRunning, removeExperiments } from '../../sto
 import { stopService } from '../instance/detached.ts';
 import { dataPaths, isOwnPath } from '../../install/data-folder.ts';
 import { UserError } from '../../base/user-error.ts';
-import { allSavedFolders } from '../../store/memory.ts';
+import { deleteSavedFiles } from '../../store/saved-files.ts';
 import { removeConnection } from './disconnect.ts';
 import { claudeConfigDir } from '../../clients/claude/locations.ts';
 import { undoAllAdvice } from '../../clients/claude/settings/applied.ts';
@@ -46,10 +46,11 @@ function removeData(dataDir: string): Pick<Uninstallation, 'removed' | 'kept'> {
   const folders = [saved, experimentsFolder(dataDir)];
   const ownFolders: string[] = [];
   if (path.basename(dataDir) === '.plateau') {
+    deleteSavedFiles(dataDir);
     ownFolders.push(...folders, path.join(dataDir, 'runtime'));
   } else if (found.some(isOwnFile)) {
     // The user may have folders with such common names, and Plateau's entries then lie among theirs.
-    for (const folder of allSavedFolders(dataDir)) fs.rmSync(folder, { recursive: true, force: true });
+    deleteSavedFiles(dataDir);
     removeExperiments(dataDir);
     ownFolders.push(...folders.filter(isEmptyFolder));
   }
