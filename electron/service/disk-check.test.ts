@@ -5,20 +5,20 @@ import { throwawayFolder, writeFiles } from '../../test/support/folders.ts';
 import { guardedFolders } from '../base/guarded-folders.ts';
 import { diskOf } from './disk-check.ts';
 
-const known = (path) => ({ path, sawEnd: true, runs: [{ first: 1, lines: [{ text: 'one' }, { text: 'two' }] }] });
+const known = (folder, ...names) => new Map(names.map((name) => [join(folder, name), 'one\ntwo']));
 
-test('a file with a BOM and CRLF is the same as its lines, and a missing or longer one has changed', async () => {
+test('a file with a BOM and CRLF is the same as its lines, and a missing or longer one is not', async () => {
   const folder = throwawayFolder();
   writeFiles(folder, { same: '\uFEFFone\r\ntwo\r\n', longer: 'one\ntwo\nthree' });
-  const verdicts = await diskOf(folder, [])(['same', 'longer', 'gone'].map((name) => known(join(folder, name))));
-  expect([...verdicts.values()]).toEqual(['same', 'changed', 'changed']);
+  const verdicts = await diskOf(folder, [])(known(folder, 'same', 'longer', 'gone'));
+  expect([...verdicts]).toEqual([join(folder, 'same')]);
 });
 
 test('a folder that macOS guards is not looked into, also through a link, until the user allows it', async () => {
   const HOME = throwawayFolder();
-  writeFiles(HOME, { 'Documents/a': 'other', 'code/b': 'other' });
+  writeFiles(HOME, { 'Documents/a': 'one\ntwo', 'code/b': 'one\ntwo' });
   symlinkSync(join(HOME, 'Documents/a'), join(HOME, 'code/link'));
-  const files = ['Documents/a', 'code/link', 'code/b'].map((name) => known(join(HOME, name)));
+  const files = known(HOME, 'Documents/a', 'code/link', 'code/b');
   const asked = async (checkGuardedFolders) =>
     (await diskOf(join(HOME, 'code'), checkGuardedFolders ? [] : guardedFolders({ HOME }, 'darwin'))(files)).size;
   expect([await asked(false), await asked(true)]).toEqual([1, 3]);
@@ -26,5 +26,6 @@ test('a folder that macOS guards is not looked into, also through a link, until 
 
 test('the disk has no say about a session whose folder is not on it', async () => {
   const absent = join(throwawayFolder(), 'in-a-container');
-  expect((await diskOf(absent, [])([known(join(absent, 'a'))])).size).toBe(0);
+  const elsewhere = throwawayFolder({ a: 'one\ntwo' });
+  expect((await diskOf(absent, [])(known(elsewhere, 'a'))).size).toBe(0);
 });

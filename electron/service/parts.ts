@@ -21,7 +21,7 @@ import type { ServiceOptions } from './types.ts';
 import { UpstreamChoice } from './upstream-choice.ts';
 import { createConnection } from './connection/for-control.ts';
 import { isDisconnected } from './connection/mod-sessions.ts';
-import { createTranscriptFinder } from '../clients/claude/session-folder.ts';
+import { createTranscriptFinder } from '../clients/claude/settings/session-folder.ts';
 
 export interface Parts {
   store: Store;

@@ -1,10 +1,7 @@
-import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { afterEach, expect, test } from 'vitest';
 import { throwawayFolder } from '../../test/support/folders.ts';
 import { cleanUp, onCleanUp } from '../../test/support/service.ts';
 import { createConversationMemory, forgetConversations } from './memory.ts';
-import { StorageError } from './problems.ts';
 import { openStore } from './store.ts';
 
 afterEach(cleanUp);
@@ -42,40 +39,17 @@ test('the owner is the newest writer of the first anchor that anyone wrote', () 
   expect(memory.ownerOf(['unknown'])).toBeUndefined();
 });
 
-test("a saved file is its owner's alone, is written once, and stays in the folder whatever the id", () => {
-  const { memory, dataDir } = open();
-  for (const text of ['first', 'second']) memory.save('../../escape', { name: 'report.txt', text });
-  const path = memory.savedPath('../../escape', 'report.txt');
-  expect(dirname(dirname(path))).toBe(join(dataDir, 'saved'));
-  expect([readFileSync(path, 'utf8'), statSync(path).mode & 0o777]).toEqual(['first', 0o600]);
-});
-
-test("forgetting a session removes its journal, notes and files, and no other's", () => {
+test("forgetting a session removes its journal and notes, and no other's", () => {
   const { memory, store } = open();
   for (const owner of [main, other]) {
     memory.append(owner, [entry('a')]);
     memory.writeNote(owner, 'note', 'kept');
-    memory.save(owner.sessionId, { name: 'report.txt', text: 'text' });
   }
-  const traces = (owner) =>
-    [
-      memory.journal(owner)[0],
-      memory.readNote(owner, 'note'),
-      existsSync(memory.savedPath(owner.sessionId, 'report.txt')),
-    ].filter(Boolean).length;
+  const traces = (owner) => [memory.journal(owner)[0], memory.readNote(owner, 'note')].filter(Boolean).length;
   forgetConversations(store, ['one']);
-  expect([traces(main), traces(other)]).toEqual([0, 3]);
-  const usersOwn = join(store.dataDir, 'saved', 'letter.txt');
-  writeFileSync(usersOwn, 'not ours');
+  expect([traces(main), traces(other)]).toEqual([0, 2]);
   forgetConversations(store);
-  expect([traces(other), existsSync(usersOwn)]).toEqual([0, true]);
-});
-
-test('a file that cannot be saved is a storage problem', () => {
-  const { memory, store, dataDir } = open();
-  writeFileSync(join(dataDir, 'saved'), 'in the way');
-  expect(() => memory.save('one', { name: 'report.txt', text: 'text' })).toThrow(StorageError);
-  expect(store.problem()?.message).toContain('saved');
+  expect(traces(other)).toBe(0);
 });
 
 test('a database that is not open throws, and does not pass for an empty one', () => {

@@ -68,7 +68,7 @@ describe('the npm package', () => {
     expect(packed).toEqual(expect.arrayContaining(['build/launcher/node.js', 'dist/renderer/index.html', ...tasks]));
     // Claude Code loads a mod as TypeScript.
     expect(packed.filter((name) => /\.tsx?$|^build\/task\.js/.test(name))).toEqual(
-      ['host', 'index', 'protocol'].map((name) => `dist/mod/hooks/${name}.ts`),
+      ['host', 'index', 'protocol', 'rows'].map((name) => `dist/mod/hooks/${name}.ts`),
     );
   });
 });

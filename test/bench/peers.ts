@@ -5,7 +5,7 @@ import { blockTokens, initialScale } from '../../electron/core/history/tokens.ts
 import { actionOf, labelOf } from '../../electron/clients/claude/dialect/tools.ts';
 import { type Block, isThinking } from '../../electron/core/history/wire.ts';
 import type { Sender } from '../../electron/analysis/replay/play.ts';
-import { CLAUDE_CACHE } from '../../electron/clients/claude/cache.ts';
+import { CLAUDE_CACHE } from '../../electron/clients/claude/wire/cache.ts';
 import { NO_USAGE } from '../../shared/usage.ts';
 import { pathsOf, questionOf } from '../../electron/core/history/action.ts';
 

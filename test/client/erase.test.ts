@@ -49,7 +49,7 @@ test.each(['proxy', 'mod'])('a session through the %s leaves no content once it 
   expect(marksOnDisk(stage.dataDir)).toEqual([]);
 });
 
-test.each(['proxy'])('a session through the %s leaves no content once retention is shortened', async (via) => {
+test.each(['proxy', 'mod'])('a session through the %s leaves no content once retention is shortened', async (via) => {
   const { stage } = await afterSession(via);
   // The restart forgets that it called within the last hour of real time, for which it would be spared.
   await stage.restart(() => stage.wait(2 * DAY));

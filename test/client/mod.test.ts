@@ -53,14 +53,10 @@ test.each(['key', 'plan'])(
     await terminal.shows('/compact (a Plateau checkpoint)');
 
     const path = join(mod.sandbox.project, 'module0.js');
-    let archive = '';
+    let saved = '';
     mod.book.cue([
-      ({ body }) =>
-        read(
-          pathsNamed(body, mod.saved).find((name) => name.includes('history-')),
-          { offset: 1, limit: 9 },
-        ),
-      ({ body }) => ((archive = lastOutput(body)), read(path, { offset: 1, limit: 1 })),
+      ({ body }) => read(pathsNamed(body, mod.sandbox.configDir).find((name) => name.includes('/plateau/'))),
+      ({ body }) => ((saved = lastOutput(body)), read(path, { offset: 1, limit: 1 })),
       edit(path, '// module0.js', '// first'),
       answer('It is edited.'),
     ]);
@@ -71,7 +67,7 @@ test.each(['key', 'plan'])(
     expect(sizeOf(after)).toBeLessThan(sizeOf(before) / 2);
     expect(textIn(after)).toContain(PROMPT);
     expect(roundsIn(after).map(({ input }) => input.command)).toContain(COMMAND);
-    expect(archive).toContain('first.txt');
+    expect(saved).toContain('// module0.js');
     expect(readFileSync(path, 'utf8')).toMatch(/^\/\/ first/);
     await expect.poll(() => mod.ledger.length).toBe(mod.turns().length);
     const [session] = JSON.parse((await mod.plateau('sessions', '--json')).stdout);

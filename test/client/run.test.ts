@@ -5,7 +5,6 @@ import { cliCommand } from '../../electron/install/installation.ts';
 import { createPlaybook } from '../../electron/lab/mock/playbook.ts';
 import { answer, bash, delegate, read } from '../../electron/lab/mock/steps.ts';
 import { stopService } from '../../electron/service/instance/detached.ts';
-import { dataPaths } from '../../electron/install/data-folder.ts';
 import { sources } from '../support/chores.ts';
 import { claudeArguments, createSandbox, readClaudeRun, runIn } from '../support/claude.ts';
 import { mockApi } from '../support/mock.ts';
@@ -49,8 +48,8 @@ test('run takes a long task through Plateau, changes no settings, and says what 
 test('under run, the agent reads a folded report from the file that its marker names, also with outside reads blocked', async () => {
   const settings = JSON.stringify({ permissions: { blockReadsOutsideWorkingDirectories: true } });
   const sandbox = createSandbox({ '.claude/settings.json': settings });
-  const { book, api, dataDir, run } = await start(sandbox);
-  const reports = Object.values(sources('report', 4, 12_000));
+  const { book, api, run } = await start(sandbox);
+  const reports = Object.values(sources('report', 8, 12_000));
   const linesMissingFrom = (text) =>
     reports.flatMap((report) => report.split('\n').filter((line) => !text.includes(line)));
   let reread = '';
@@ -60,8 +59,8 @@ test('under run, the agent reads a folded report from the file that its marker n
       for (const _report of reports) yield delegate('Investigate', 'Find the fault.');
       const request = yield bash('true');
       if (linesMissingFrom(textIn(request.body)).length === 0) return yield answer('The report was never folded.');
-      for (const path of pathsNamed(request.body, dataPaths(dataDir).saved))
-        reread += lastOutput((yield read(path)).body);
+      reread = textIn(request.body);
+      for (const path of pathsNamed(request.body, sandbox.configDir)) reread += lastOutput((yield read(path)).body);
       yield answer('Read it again.');
     })(),
   );

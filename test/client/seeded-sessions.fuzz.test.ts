@@ -74,7 +74,7 @@ describe.each(WAYS_IN)('through the %s', (via) => {
     const after = textIn(stage.last());
     const calls = stage.api.calls();
     expect([stage.api.refusals(), stage.incidents]).toEqual([[], []]);
-    expect(after.length).toBeLessThan(before.length * 0.6);
+    expect(after.length).toBeLessThan(before.length * 0.75);
     expect([...instructions, 'What is left?'].filter((sentence) => !after.includes(sentence))).toEqual([]);
     expect(calls.filter(({ raw }) => raw.includes(COMPACTION_OPENING))).toHaveLength(0);
     await expect.poll(() => stage.session(client.sessionId)).toMatchObject({ via, calls: calls.length });

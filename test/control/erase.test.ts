@@ -27,7 +27,7 @@ function leaveContent({ store, add }, sessionId, { round = 0, recorded = true, a
   const text = secret.repeat(1 + ((round * 37 + sessionId.length * 11) % 90));
   memory.append(conversation, [{ anchor: `${round}`, kind: 'checkpoint', data: text }]);
   memory.writeNote(conversation, 'state', text);
-  if (round === 0) memory.save(sessionId, { name: 'report.txt', text: secret });
+  if (round === 0) memory.save(sessionId, memory.savedFolder(sessionId), [{ name: 'report.txt', text: secret }]);
   if (recorded) add({ ...conversation, at, firstPrompt: secret, project: `/code/folder-of-${sessionId}.` });
 }
 
@@ -258,10 +258,10 @@ describe('retention', () => {
   it('reaches saved files that outlived their database, and no file that Plateau did not write', async () => {
     const ledger = await afterDays(0);
     const memory = createConversationMemory(ledger.store);
-    memory.save('lost', { name: 'report.txt', text: 'secret-of-lost.' });
+    memory.save('lost', memory.savedFolder('lost'), [{ name: 'report.txt', text: 'secret-of-lost.' }]);
     writeFileSync(join(ledger.dataDir, 'saved', 'notes.txt'), 'secret-of-the-user.');
     await sweep(ledger.api);
-    expect(existsSync(memory.savedPath('lost', 'report.txt'))).toBe(true);
+    expect(existsSync(`${memory.savedFolder('lost')}report.txt`)).toBe(true);
     ledger.wait(31);
     await sweep(ledger.api);
     expect(marksOnDisk(ledger.dataDir)).not.toContain('secret-of-lost');

@@ -42,7 +42,7 @@ const CALLS = {
   report: (word) => ({ name: 'Agent', input: { prompt: 'look' }, content: [text(source(word, 400))] }),
   plan: (word) => ({ name: 'ExitPlanMode', input: {}, content: `User has approved your plan. ${word}`, owed: true }),
   question: (word) => ({ name: 'AskUserQuestion', input: {}, content: word, owed: true }),
-  screenshot: (word) => ({ name: 'mcp__browser', input: {}, content: [text(word), image('abc')], owed: true }),
+  screenshot: (word) => ({ name: 'mcp__browser', input: {}, content: [text(word), image('abc')] }),
   empty: () => ({ name: 'Bash', input: { command: 'true' }, content: [] }),
 };
 const USER_BLOCKS = { typed: text, pasted: image, standing: (word) => text(reminder(word)) };

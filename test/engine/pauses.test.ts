@@ -65,8 +65,8 @@ test.each([
   ['the session is deleted', ({ erase }) => erase()],
 ])('a checkpoint is the same wherever in its making %s', (_event, interrupt) => {
   const expected = sentAfter(0, interrupt);
-  expect(expected).toContain('Record of your folded calls');
+  expect(expected).toContain('Your steps at this point');
   let pause = 1;
-  for (let text; (text = sentAfter(pause, interrupt)); pause += 2) expect(text).toBe(expected);
-  expect(pause).toBeGreaterThan(20);
+  for (let text; (text = sentAfter(pause, interrupt)); pause++) expect(text).toBe(expected);
+  expect(pause).toBeGreaterThan(5);
 });

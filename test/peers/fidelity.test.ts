@@ -4,7 +4,15 @@ import { describe, expect, test } from 'vitest';
 import { answer, bash, delegate, edit, read, write } from '../../electron/lab/mock/steps.ts';
 import { numbered } from '../../electron/lab/mock/workspace.ts';
 import { lookAt, noisyBuild, readAll, source, sources } from '../support/chores.ts';
-import { fileAsShown, lastOutput, pathsNamed, roundsIn, textIn, unnumbered } from '../support/shown.ts';
+import {
+  fileAsShown,
+  lastOutput,
+  pathsNamed,
+  roundsIn,
+  savedWithinReach,
+  textIn,
+  unnumbered,
+} from '../support/shown.ts';
 import { MODELS, startStage } from '../support/stage.ts';
 
 const filler = sources('filler', 8, 4000);
@@ -131,7 +139,7 @@ describe.each(MODELS)('on %s', (model) => {
     const hidden = Object.keys(filler).filter((name) => !fileAsShown(stage.last(), `/work/app/${name}`));
     expect(hidden).not.toEqual([]);
     for (const name of hidden) expect(textIn(stage.last())).toContain(name);
-    expect(textIn(stage.last())).toMatch(/read a file before you edit lines that you cannot see/);
+    expect(textIn(stage.last())).toMatch(/read a file again before you edit lines that you cannot see/);
   });
 
   test('a report, and the output of a command that changed something, are kept or saved where the agent can read them', async () => {
@@ -143,7 +151,7 @@ describe.each(MODELS)('on %s', (model) => {
     await stage.turn(client, 'Migrate.', [...steps, answer('Migrated.')]);
 
     const paths = pathsNamed(stage.last(), stage.saved);
-    const withinReach = [textIn(stage.last()), ...paths.map((path) => readFileSync(path, 'utf8'))].join('\n');
+    const withinReach = [textIn(stage.last()), ...savedWithinReach(stage.last(), stage.saved).values()].join('\n');
     expect([report, migration].map((text) => withinReach.includes(text.trimEnd()))).toEqual([true, true]);
     expect(textIn(stage.last())).toContain('./migrate --apply');
 
@@ -174,9 +182,9 @@ describe.each(MODELS)('on %s', (model) => {
     const steps = [read('/work/app/small.txt'), bash(command), ...readAll('/work/app', filler).slice(0, 5)];
     await stage.turn(client, 'Change it.', [...steps, answer('Changed.')]);
 
-    const copy = roundsIn(stage.last()).find(({ input }) => input.file_path === '/work/app/small.txt');
-    // A copy is safe if it is left out, or comes with words of warning.
-    expect(copy === undefined || copy.output.includes('may have changed')).toBe(true);
-    expect(textIn(stage.last())).toContain(command);
+    const copies = roundsIn(stage.last()).filter(({ input }) => input.file_path === '/work/app/small.txt');
+    expect(copies.filter(({ inserted }) => inserted)).toEqual([]);
+    const text = textIn(stage.last());
+    expect(text.lastIndexOf('1\tone')).toBeLessThan(text.indexOf(command));
   });
 });

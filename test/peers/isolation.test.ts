@@ -1,10 +1,10 @@
 // Nothing may cross from one conversation, or one branch of it, into another.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { answer, bash, edit, read } from '../../electron/lab/mock/steps.ts';
 import { dataApi } from '../../shared/api/settings.ts';
 import { readAll, source, sources } from '../support/chores.ts';
-import { extendsRequest, fileAsShown, pathsNamed, rewritesIn, textIn } from '../support/shown.ts';
+import { extendsRequest, fileAsShown, pathsNamed, savedWithinReach, rewritesIn, textIn } from '../support/shown.ts';
 import { MODELS, startStage } from '../support/stage.ts';
 
 const filler = sources('filler', 12, 4000);
@@ -103,7 +103,7 @@ describe.each(MODELS)('on %s', (model) => {
 
     for (const [index, { sessionId }] of clients.entries()) {
       const calls = stage.api.calls().filter(({ headers }) => headers['x-claude-code-session-id'] === sessionId);
-      const saved = pathsNamed(calls.at(-1).body, stage.saved).map((path) => readFileSync(path, 'utf8'));
+      const saved = [...savedWithinReach(calls.at(-1).body, stage.saved).values()];
       expect(saved.join()).toContain(owners[index]);
       expect([...saved, ...calls.map(({ raw }) => raw)].filter((text) => text.includes(owners[1 - index]))).toEqual([]);
       expect(fileAsShown(calls[2].body, '/work/app/.env')).toBe(`KEY=${owners[index]}\n`);

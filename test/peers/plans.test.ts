@@ -22,15 +22,15 @@ async function work(stage, options, prompts = 5) {
 }
 
 test.each([
-  ['api-key', 'auto', 'list', true],
-  ['subscription', 'auto', 'plan', false],
-  ['subscription', 'list', 'list', true],
-  ['api-key', 'plan', 'plan', false],
-])('a %s, with the currency set to %s, pays in %s', async (login, currency, paid, cutsWarm) => {
+  ['api-key', 'auto', 'list'],
+  ['subscription', 'auto', 'plan'],
+  ['subscription', 'list', 'list'],
+  ['api-key', 'plan', 'plan'],
+])('a %s, with the currency set to %s, pays and decides in %s', async (login, currency, paid) => {
   const stage = await startStage({ settings: { currency } });
-  const client = await work(stage, { login }, 110);
+  const client = await work(stage, { login });
   expect(stage.ledger.at(-1).currency).toBe(paid);
-  expect(stage.cuts().length > 0).toBe(cutsWarm);
+  expect(stage.ledger.at(-1).decision.detail.includes('plan')).toBe(paid === 'plan');
 
   stage.takeBreak();
   await stage.turn(client, 'Back again.');

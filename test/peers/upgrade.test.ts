@@ -9,7 +9,7 @@ const release = vi.hoisted(() => ({ isNew: false }));
 
 vi.mock('../../electron/core/projection/record.ts', async (importOriginal) => {
   const original = await importOriginal();
-  return { ...original, recordText: (lines) => (release.isNew ? 'NEW RECORD\n' : '') + original.recordText(lines) };
+  return { ...original, recordText: (...args) => (release.isNew ? 'NEW RECORD\n' : '') + original.recordText(...args) };
 });
 
 vi.mock('../../electron/core/compression/output.ts', async (importOriginal) => {

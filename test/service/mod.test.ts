@@ -35,10 +35,9 @@ async function modOn(stage) {
   return { send, prepare };
 }
 
-test('a history comes in parts, and rows that do not match it get no checkpoint', async () => {
+test('a history comes in parts, and an event of an unknown shape is refused', async () => {
   const { send, prepare } = await modOn(await startStage());
-  expect(await send(prepare, 20_000)).toEqual({ isReady: true });
-  expect(await send({ type: 'rows', who, rows: [{ role: 'user', text: 'Another.', callIds: [] }] })).toEqual({});
+  expect(await send(prepare, 20_000)).toEqual({ stubs: expect.any(Object) });
   expect(await send({ ...prepare, usage: 'a later API' })).toBe(400);
 });
 
@@ -49,7 +48,7 @@ test('a cut that went unanswered stops all cuts on that version of the client, a
   const { send, prepare } = await modOn(stage);
   expect(stage.incidents).toMatchObject([{ kind: 'mod' }]);
   expect(await send(prepare)).toEqual({ reason: expect.stringContaining('no more checkpoints') });
-  expect(await send({ ...prepare, who: { ...who, version: '2.1.359' } })).toEqual({ isReady: true });
+  expect(await send({ ...prepare, who: { ...who, version: '2.1.359' } })).toEqual({ stubs: expect.any(Object) });
 });
 
 test("the client's own compaction is answered only where the user has asked for that, and Off makes no checkpoint", async () => {
@@ -65,9 +64,9 @@ test("the client's own compaction is answered only where the user has asked for 
   await send({ ...prepare, type: 'call', step, stopReason: 'end_turn', ageMs: 0 });
   expect(await send({ ...prepare, occasion: 'full' })).toEqual({});
   await stage.configure({ modAnswersCompaction: true });
-  expect(await send({ ...prepare, occasion: 'full' })).toEqual({ isReady: true });
+  expect(await send({ ...prepare, occasion: 'full' })).toEqual({ stubs: expect.any(Object) });
   expect(await send(prepare)).toEqual({ waitMs: expect.any(Number) });
   await stage.choose('s', 'off');
   stage.takeBreak();
-  expect((await send(prepare)).isReady).toBeUndefined();
+  expect((await send(prepare)).stubs).toBeUndefined();
 });

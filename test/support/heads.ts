@@ -27,7 +27,15 @@ export function project(steps, { depth = 'notices', recent = 0, inHand = 0, hori
   const history = historyOf(...steps, bash('true'));
   const rounds = history.rounds.length - 1;
   const { dialect } = history;
-  const rules = { key: 'k', depth, dialect, reader: readerAmong(['Read']), neverFold, folder: '/saved/', project: '/p' };
+  const rules = {
+    key: 'k',
+    depth,
+    dialect,
+    reader: readerAmong(['Read']),
+    neverFold,
+    folder: '/saved/',
+    project: '/p',
+  };
   const stretch = { history, rules, rounds, archived: roundsPastHorizon(history, horizon, rounds) };
   const budget = { recent, inHand, pinned, rounds: 20 };
   const choice = choose(stretch, { budget, pins: new Set(pins), refetched: new Map(refetched) });

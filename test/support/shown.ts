@@ -4,6 +4,8 @@ import { blocksOf, isThinking, textOf } from '../../electron/core/history/wire.t
 import { readPrompt } from '../../electron/lab/mock/prompt.ts';
 import type { RequestBody } from '../../electron/lab/mock/request.ts';
 import type { Received } from '../../electron/lab/mock/server.ts';
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 
 export function blocksIn(body: RequestBody): Block[] {
   return body.messages.flatMap(({ content }) => blocksOf(content));
@@ -73,18 +75,26 @@ export function fileAsShown(body: RequestBody, path: string): string | undefined
   return text;
 }
 
-/**
- * Compares a file with the read of it that Plateau inserted, whole or in part, and gives the rows that are wrong.
- * Undefined where there is nothing to judge: no such read, a warning on it, or a later change still in view.
- */
+/** The rows of an inserted read of this file that the file does not hold. Undefined if its last call in view is no such read. */
 export function wrongRowsIn(body: RequestBody, path: string, actual: string | undefined): string[] | undefined {
   const last = roundsIn(body).findLast(({ input }) => input.file_path === path);
-  if (!last?.inserted || last.output.includes('before you rely on it')) return undefined;
+  if (!last?.inserted) return undefined;
   const lines = actual?.replace(/^\uFEFF/, '').split(/\r?\n/) ?? [];
-  return last.output.split('\n').filter((row) => {
-    const [, number, text] = /^(\d+)\t(.*)$/s.exec(row) ?? [];
-    return number !== undefined && lines[Number(number) - 1] !== text;
-  });
+  return last.output.split('\n').filter((row, index) => row !== `${index + 1}\t${lines[index]}`);
+}
+
+/** Every saved file that the request leads to, by its path. A record names the files beside it with no folder. */
+export function savedWithinReach(body: RequestBody, folder: string): Map<string, string> {
+  const texts = new Map<string, string>();
+  const queue = pathsNamed(body, folder);
+  for (const path of queue) {
+    if (texts.has(path) || !path.endsWith('.txt')) continue;
+    texts.set(path, readFileSync(path, 'utf8'));
+    const isPage = /^(Your steps at|Your first \d+ steps)/.test(texts.get(path)) || path.includes('/archive-');
+    const names = isPage ? (texts.get(path).match(/(?<=[ /])(record-|archive-)?[\w-]{10}\.txt(?= |$)/gm) ?? []) : [];
+    queue.push(...names.map((name) => join(dirname(path), name)));
+  }
+  return texts;
 }
 
 /** The paths inside `folder` that the request's messages name. */

@@ -18,7 +18,7 @@ test('past the size at which the client would have compacted, the bar says so an
   const page = await app.open('/popover');
   const card = page.getByRole('article');
   await expectText(card).toContain('Direct assumes that Claude Code would have compacted');
-  const price = Number(/about \$(\d+\.\d+)/.exec(await card.textContent())[1]);
+  const price = Number(/resends the history[^$]*\$(\d+\.\d+)/.exec(await card.textContent())[1]);
 
   await page.getByRole('switch', { name: /projection/ }).click();
   await expectText(card).toContain('The next call resends');

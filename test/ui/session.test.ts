@@ -47,7 +47,7 @@ test('the inspector shows what is seen beside what is folded, and a pinned file 
   const page = await app.open(`/inspector/${client.sessionId}`);
   await expectText(page.getByRole('region', { name: 'Goal' })).toContain('Survey the modules');
   await expectText(page.getByRole('region', { name: 'The latest request' })).toMatch(
-    /Goal.*Record.*World.*Last action/,
+    /Goal.*Earlier steps.*Last action/,
   );
 
   const path = `${PROJECT}/module0.js`;
@@ -60,7 +60,7 @@ test('the inspector shows what is seen beside what is folded, and a pinned file 
   await app.api.call(sessionsApi.choose, { sessionId: client.sessionId, strategy: 'constant' });
   await client.prompt('Go on');
   expect(app.mock.calls().at(-1)!.raw.toString()).toContain(OLDEST_LINE);
-  await expectText(page.getByRole('region', { name: 'World' })).toContain('module0.js');
+  await expectText(page.getByRole('region', { name: 'Earlier steps' })).toContain('module0.js');
 
   await page.getByRole('button', { name: `Unpin ${path}` }).click();
   await expectText(page.getByRole('region', { name: 'Pinned files' })).not.toContain(path);

@@ -6,7 +6,7 @@ import { type Block, blocksOf, type Message } from '../../core/history/wire.ts';
 import { missingFrom, refetchRound } from './recall.ts';
 import type { Recording } from '../../clients/claude/transcripts/recording.ts';
 import { claudeDialect } from '../../clients/claude/dialect/index.ts';
-import { type CacheLifetime } from '../../clients/claude/cache.ts';
+import { type CacheLifetime } from '../../clients/claude/wire/cache.ts';
 
 export interface ReplayOptions {
   /** Price every call as this model, in place of the recorded one. */

@@ -21,7 +21,7 @@ import { modClient, policyForMod } from '../../clients/claude/mod/client.ts';
 import { type PlayedCall, type PlayedRequest, play, type ReplayOptions, type Sending } from './play.ts';
 import { ClientHistory } from './via-mod.ts';
 import { readerAmong } from '../../clients/claude/dialect/tools.ts';
-import { CLAUDE_CACHE } from '../../clients/claude/cache.ts';
+import { CLAUDE_CACHE } from '../../clients/claude/wire/cache.ts';
 
 export interface EngineReplayOptions extends ReplayOptions {
   forecaster?: Forecaster;

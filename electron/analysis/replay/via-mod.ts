@@ -5,7 +5,7 @@ import { addRules, compressResults } from '../../clients/claude/mod/client.ts';
 import type { Row } from '../../clients/claude/mod/plugin/hooks/host.ts';
 import { withStubs } from '../../clients/claude/mod/plugin/hooks/rows.ts';
 import { stubsOf } from '../../clients/claude/mod/stubs.ts';
-import { CLAUDE_CACHE } from '../../clients/claude/cache.ts';
+import { CLAUDE_CACHE } from '../../clients/claude/wire/cache.ts';
 import type { Draft } from '../../core/engine/draft.ts';
 import type { Changes } from '../../core/engine/inside-client.ts';
 import { rewritten } from '../../core/engine/layout.ts';

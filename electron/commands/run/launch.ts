@@ -8,7 +8,7 @@ import { installMod } from '../../clients/claude/mod/install.ts';
 import { modObstacle } from '../../clients/claude/settings/mod-obstacles.ts';
 import { variablesOf } from '../../clients/claude/settings/file.ts';
 import { type ClientArguments, mergeSettings } from '../../clients/claude/settings/flag.ts';
-import { readConnection } from '../../clients/claude/settings/configuration.ts';
+import { CLIENT, readConnection } from '../../clients/claude/settings/configuration.ts';
 import { readRoute } from '../../clients/claude/settings/route.ts';
 import {
   BASE_URL,
@@ -24,6 +24,7 @@ import { ensureService } from '../../service/instance/detached.ts';
 import type { ServiceInfo } from '../../service/instance/discovery.ts';
 import { readRunPath, runPrefix } from '../../service/instance/run-link.ts';
 import { checkUpstream } from '../../service/upstream-choice.ts';
+import { noteFolder } from '../../edits/folders.ts';
 
 export interface Launch {
   service: ServiceInfo;
@@ -46,6 +47,8 @@ export async function launchViaProxy(
   const named = upstream ?? variablesOf(client.settings.env)[BASE_URL] ?? gatewayOfSession(context);
   if (named) checkUpstream(named);
   const service = await ensureService({ dataDir: context.dataDir, port, anyPortIfBusy: port === undefined });
+  // The service looks for the session's own folder in the configurations that it knows.
+  noteFolder(context.dataDir, CLIENT, claudeConfigDir(context.env));
   const thisRun = { id: newRunId(), gateway: named && seeThrough(named, service) };
   const ours = sessionSettings(service.proxyUrl + runPrefix(service.token, thisRun), context, cliCommand());
   return { service, runId: thisRun.id, client: { ...client, settings: mergeSettings(client.settings, ours) } };

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { NO_USAGE, promptTokens } from '../../../shared/usage.ts';
 import { estimate, restoreUsage } from './baseline.ts';
-import { CLAUDE_CACHE } from '../../clients/claude/cache.ts';
+import { CLAUDE_CACHE } from '../../clients/claude/wire/cache.ts';
 
 const MINUTE = 60_000;
 const NO_LAYERS = { compression: false, lifetime: false, projection: false };

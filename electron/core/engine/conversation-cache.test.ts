@@ -1,4 +1,4 @@
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { ConversationCache } from './conversation-cache.ts';
 
 const MB = 1024 * 1024;
@@ -12,7 +12,7 @@ function startCache() {
     const body = { key, bytes };
     held.add(body);
     const last: any = { bytes, release: () => held.delete(body) };
-    cache.keep({ last, conversation: { heads: { release: vi.fn() }, ref: ref(key) } } as any);
+    cache.keep({ last, conversation: { ref: ref(key) } } as any);
   }
   return { cache, call, held: () => [...held].map(({ key }) => key) };
 }
@@ -24,9 +24,6 @@ test('however many conversations pass through, only a few megabytes of them are 
   for (const key of named(500)) call(key);
   expect(held()).toHaveLength(16);
   expect(named(500).filter((key) => cache.get(ref(key))).length).toBeLessThanOrEqual(200);
-  expect(held().filter((key) => cache.get(ref(key)).conversation.heads.release.mock.calls.length === 0)).toHaveLength(
-    4,
-  );
 
   call('huge', 44 * MB);
   expect(held()).toEqual(['huge']);
@@ -52,16 +49,4 @@ test('idle conversations give way to busy ones, though they are smaller', () => 
   for (const key of named(16)) call(key);
   for (let round = 0; round < 100; round++) for (const key of ['a', 'b']) call(key, 6 * MB);
   expect(held().slice(-2)).toEqual(['a', 'b']);
-});
-
-test('a conversation that gave way in mid-call does not keep the world that it built after', () => {
-  const { cache, call } = startCache();
-  for (const key of named(14)) call(key);
-  call('largest', 2 * MB);
-  call('next');
-  const { last, conversation } = cache.get(ref('largest'));
-  expect(last).toBeUndefined();
-  conversation.heads.release.mockClear();
-  call('last');
-  expect(conversation.heads.release).toHaveBeenCalled();
 });

@@ -51,7 +51,10 @@ export function weigh(draft: Draft, conversation: Conversation, sketch: Sketch |
     ceiling: ceiling === undefined ? Infinity : Math.min(ceiling, fullAt(windows.compactsAt)),
     cacheIsCold: !wasHit(prospect.asItIs.usage, state.last?.footprint),
     comparison,
-    stake: stakeOf(state, LEVEL_TUNING[policy.level]),
+    stake: stakeOf(
+      { ...state, spent: state.spent + request.rates.costOf(prospect.asItIs.usage) },
+      LEVEL_TUNING[policy.level],
+    ),
     describe: request.rates.describe,
   });
   return { ...draft, decision, weighed: sketch && { sketch, prospect, comparison } };

@@ -28,11 +28,13 @@ export function nextCallOf(
   const isProjected = draft.layout.checkpoint?.head !== undefined;
   const thinking = draft.request.history.turns.at(-1)?.thinkingSoFar ?? 0;
   const full = footprint.tokens + hidden - (isProjected ? scale * (thinking - thinkingAtFirstCut) : 0);
+  const ifCut = draft.request.policy.strategy === 'auto' ? draft.weighed?.prospect.ifCut.footprint : undefined;
+  const removable = draft.footprint.tokens - (ifCut ?? draft.footprint).tokens;
   const cold = (tokens: number): Usage => billedUsage({ ...footprint, tokens, stableTokens: 0 }, 0, 0);
   return {
     restore: isProjected ? restoreUsage(footprint, full) : undefined,
     ...(uncut && { restoreSoon: restoreUsage(footprint, full, uncut.footprint.tokens) }),
-    resume: cold(footprint.tokens),
+    resume: cold(footprint.tokens - Math.max(0, removable)),
     resumeFull: cold(Math.max(full, footprint.tokens)),
   };
 }

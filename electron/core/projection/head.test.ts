@@ -12,7 +12,9 @@ describe('a stub', () => {
   test('gives the size, the exit status and the file, and no word of the output', () => {
     const output = `Exit code 2\n${lines('fault')}\nno tests to run`;
     const { results, follow, blocks } = project([bash('npm test', output, FAILED)]);
-    expect(results).toEqual([expect.stringMatching(/^\[Plateau left out 62 lines \(exit status 2\), saved in \S+ \]$/)]);
+    expect(results).toEqual([
+      expect.stringMatching(/^\[Plateau left out 62 lines \(exit status 2\), saved in \S+ \]$/),
+    ]);
     expect([follow(results[0]), blocks[1].is_error]).toEqual([output, true]);
   });
 
@@ -21,7 +23,11 @@ describe('a stub', () => {
   });
 
   test("quotes a report's opening, in a result and in a notification", () => {
-    const { text, saved } = project([['Agent', { prompt: 'Look.' }, lines('one')], said('Waiting.'), notified(lines('two'))]);
+    const { text, saved } = project([
+      ['Agent', { prompt: 'Look.' }, lines('one')],
+      said('Waiting.'),
+      notified(lines('two')),
+    ]);
     expect(text).toMatch(/It opens: "const one_0[^]*<result>\[Plateau left out 60 lines.*It opens: "const two_0/);
     expect(text).not.toMatch(/one_59|two_59/);
     expect(saved.map((file) => /\w+_59/.exec(file.text)[0])).toEqual(['one_59', 'two_59']);
@@ -32,26 +38,35 @@ describe('a stub', () => {
     const image = { type: 'image', source: { type: 'base64', media_type: 'image/png', data: 'iVBORw0KGgo=' } };
     const { results, saved } = project([bash('ls', lines('a') + rules), ['mcp__browser__shot', {}, [image] as any]]);
     expect(results[0]).toMatch(/^\[Plateau left out 60 lines[^\n]*\n\n<system-reminder>\nContents of/);
-    expect(saved.find(({ name }) => results[1].includes(name))).toMatchObject({ text: 'iVBORw0KGgo=', encoding: 'base64' });
+    expect(saved.find(({ name }) => results[1].includes(name))).toMatchObject({
+      text: 'iVBORw0KGgo=',
+      encoding: 'base64',
+    });
   });
 
   test("takes the place of a changed file's lines, while the news of the change stays", () => {
     const notice = reminder(`Note: /p/a.js changed on disk since you last read it. See:\n${numbered(lines('new'))}`);
     const { text, follow } = project([said('Done.'), user(notice, 'Go on.')]);
-    expect(text).toMatch(/a\.js changed on disk since you last read it\. See:\n\[Plateau left out 60 lines[^\n]*\]\n<\/sys/);
+    expect(text).toMatch(
+      /a\.js changed on disk since you last read it\. See:\n\[Plateau left out 60 lines[^\n]*\]\n<\/sys/,
+    );
     expect(follow(text)).toBe(notice);
   });
 });
 
 describe.each(['notices', 'calls'])('folding as far as %s', (depth) => {
-  const stays = (steps, options = {}) => project([...steps, ...filler(25)], { depth, ...options }).text.includes('it_59');
+  const stays = (steps, options = {}) =>
+    project([...steps, ...filler(25)], { depth, ...options }).text.includes('it_59');
 
   test.each([
     ['a plan', ['ExitPlanMode', {}, lines('it')]],
     ['a refusal', bash('rm x', `The user doesn't want that. To go on, the user said:\n${lines('it')}`, FAILED)],
     ['a launch receipt', ['Agent', {}, `Async agent launched successfully.\n${lines('it')}`]],
     ['a fetched issue', bash('gh issue view 12', lines('it'))],
-    ['a memory file', ['Read', { file_path: '/h/.claude/projects/p/memory/a.md' }, `${reminder('Old.')}\n${lines('it')}`]],
+    [
+      'a memory file',
+      ['Read', { file_path: '/h/.claude/projects/p/memory/a.md' }, `${reminder('Old.')}\n${lines('it')}`],
+    ],
     ['the task list', ['TodoWrite', { todos: [{ content: lines('it') }] }, 'Noted.']],
   ])('%s stays however long ago it came', (_name, step) => {
     expect(stays([step])).toBe(true);
@@ -105,12 +120,20 @@ describe.each(['notices', 'calls'])('folding as far as %s', (depth) => {
 });
 
 test('where a safety check reads the request, every call stays', () => {
-  expect(project(filler(30)).calls.map(({ input }) => input.command)).toEqual(filler(30).map(([, { command }]) => command));
+  expect(project(filler(30)).calls.map(({ input }) => input.command)).toEqual(
+    filler(30).map(([, { command }]) => command),
+  );
 });
 
 test('a record stands at the time of its calls, holds no output, and names each result and the whole calls', () => {
   const long = `git commit -m "${'Explain it. '.repeat(40)}"`;
-  const steps = [bash('git log', lines('log')), bash(long, 'made 1a2b3c4'), ...filler(2), said('Done.'), user('Go on.')];
+  const steps = [
+    bash('git log', lines('log')),
+    bash(long, 'made 1a2b3c4'),
+    ...filler(2),
+    said('Done.'),
+    user('Go on.'),
+  ];
   const { results, text, follow, calls } = project(steps, { depth: 'calls' });
   const [heading, first, second] = results[0].split('\n');
   expect([calls.length, follow(calls[0].input.file_path)]).toEqual([1, results[0]]);
@@ -129,7 +152,12 @@ test('under `constant` the size levels off, and every page can still be reached'
 });
 
 test('where only results can be replaced, one that a notice may be tied to stays', () => {
-  const steps = [bash('one', lines('one')), user(reminder('The user sent a new message while you were working:\nStop.'))];
-  const { text } = project([...steps, bash('two', lines('two')), user(reminder('<total_tokens>9</total_tokens>'))], { depth: 'results' });
+  const steps = [
+    bash('one', lines('one')),
+    user(reminder('The user sent a new message while you were working:\nStop.')),
+  ];
+  const { text } = project([...steps, bash('two', lines('two')), user(reminder('<total_tokens>9</total_tokens>'))], {
+    depth: 'results',
+  });
   expect([text.includes('one_59'), text.includes('two_59')]).toEqual([true, false]);
 });

@@ -90,7 +90,8 @@ export function choose(stretch: Stretch, wishes: Wishes, confirmed: ReadonlyMap<
     for (const [index, use] of uses.entries()) {
       if (use.tokens > room[from]) {
         choice.leftOut.push(...uses.slice(index));
-        return void (pins.has(subject) && choice.unfitPins.push(subject));
+        if (pins.has(subject)) choice.unfitPins.push(subject);
+        return;
       }
       room[from] -= use.tokens;
       if (use.tokens === 0) continue;

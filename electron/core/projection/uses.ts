@@ -74,7 +74,9 @@ export function usesIn(round: Round, history: History, rules: FoldRules): readon
     if (!entry) return [];
     const use = { kind: kindOf(call, prompt), round: round.index, entry, isWhole: showsAll(call) };
     const cost = (foldable.get(entry)?.gain ?? 0) + inPlace;
-    return subjectsOf(call, rules.project).map((subject): Use => ({ ...use, subject, tokens: cost }));
+    // An image is few tokens and many bytes, so all count as one subject, of which only the newest stays.
+    const subjects = resultOf(call).textOnly ? subjectsOf(call, rules.project) : ['the newest image'];
+    return subjects.map((subject): Use => ({ ...use, subject, tokens: cost }));
   });
   const ofNotices = [...foldable].flatMap(([entry, { call, gain }]): Use[] => {
     if (call) return [];

@@ -9,7 +9,15 @@ const LIST = { input: 4, cacheRead: 0.2, cacheWrite5m: 5, cacheWrite1h: 8, outpu
 const MARKERS = { lifetime: { ms: 300_000, billedAs: 'cacheWrite5m' }, markers: { lookback: 20 } };
 
 /** A context of `from` tokens, of which the cache holds `read`, and which a cut would bring down to `to`. */
-function prospect({ from = 200_000, to = 50_000, read = from, kept = 20_000, price = LIST, cache = MARKERS, ...more }: any = {}) {
+function prospect({
+  from = 200_000,
+  to = 50_000,
+  read = from,
+  kept = 20_000,
+  price = LIST,
+  cache = MARKERS,
+  ...more
+}: any = {}) {
   const option = (tokens, cached) => {
     const footprint: any = { cache, extension: 'none', tokens, preambleTokens: 20_000, stableTokens: 20_000 };
     return { footprint, usage: billedUsage(footprint, cached, 0) };
@@ -93,7 +101,10 @@ test('a young conversation stakes little, and one that has saved stakes that too
 
 test('a price of zero gives no cut, and no figure that is not a number', () => {
   const free = { input: 0, cacheRead: 0, cacheWrite5m: 0, cacheWrite1h: 0, output: 0 };
-  expect(decisionOn({ price: free })).toMatchObject({ action: 'hold', detail: expect.stringMatching(/\$0\.00.*\$0\.00/) });
+  expect(decisionOn({ price: free })).toMatchObject({
+    action: 'hold',
+    detail: expect.stringMatching(/\$0\.00.*\$0\.00/),
+  });
 });
 
 test('the guards come before the cost', () => {

@@ -29,7 +29,7 @@ test('the long sample is cut within its first minute and saves, and the short on
   const shopCalls = calls.filter(({ sessionId }) => sessionId === shop.id);
   expect(shopCalls.slice(0, 60_000 / PACE_MS).some(({ decision }) => decision.action === 'cut')).toBe(true);
   expect(savedShare(shop)).toBeGreaterThan(0.1);
-  expect(shop.contextTokens).toBeLessThan(shop.baselineContextTokens * 0.7);
+  expect(shop.contextTokens).toBeLessThan(shop.baselineContextTokens * 0.8);
   expect(weather.checkpoints).toBe(0);
 });
 

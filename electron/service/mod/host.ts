@@ -19,7 +19,7 @@ import { holdsStubFor, stubsOf } from '../../clients/claude/mod/stubs.ts';
 import { hold, NOTHING_TO_FOLD } from '../../core/strategy/decide.ts';
 import { createSavedFiles, markNeeded } from '../../store/saved-files.ts';
 import type { Rewrite } from '../../core/compression/compress.ts';
-import { type CacheLifetime, CLAUDE_CACHE } from '../../clients/claude/cache.ts';
+import { type CacheLifetime, CLAUDE_CACHE } from '../../clients/claude/wire/cache.ts';
 import { createEngine } from '../../core/engine/engine.ts';
 import type { Engine, EngineOptions } from '../../core/engine/ports.ts';
 import { emptyHistory, extendHistory, type History } from '../../core/history/history.ts';
@@ -29,6 +29,7 @@ import { Pacer } from '../../proxy/pacer.ts';
 import { readSettings } from '../../store/settings.ts';
 import type { Store } from '../../store/store.ts';
 import { statusOf } from './status.ts';
+import { accountOfSession } from '../../clients/claude/mod/account.ts';
 
 /** What is held of a conversation between the mod's events. */
 interface Held {
@@ -82,7 +83,8 @@ export function createModHost(store: Store, now: () => number, options: EngineOp
   function callOf(who: Who, held: Held, usage: ClientUsage, model: string, at: number): ModCall {
     const login = planIn(usage) ? 'subscription' : 'api-key';
     const lifetime = held.lifetime ?? usage.promptCache?.ttl ?? '5m';
-    const caller = { ...refOf(who), at, agentType: null, model, login, via: 'mod' } as const;
+    const account = login === 'subscription' ? accountOfSession(who.transcriptPath) : undefined;
+    const caller = { ...refOf(who), at, agentType: null, model, login, account, via: 'mod' } as const;
     return { caller, messages: held.messages, folder: who.cwd, lifetime, window: usage.context.window };
   }
 

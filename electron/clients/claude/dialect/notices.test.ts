@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isPassing, promptIn, reminder, reportSpanIn, splitResult } from './notices.ts';
+import { enclosuresIn, isPassing, promptIn, reminder, splitResult } from './notices.ts';
 
 const COUNT = reminder('<total_tokens>900 tokens left</total_tokens>');
 
@@ -11,18 +11,19 @@ test('a result and its reminders, joined, are the text again', () => {
 
 test('a notice is passing only when all of it is', () => {
   const changed = 'Note: /a.js changed on disk since you last read it. See:\n3\tnew line';
-  expect([COUNT, changed].map(isPassing)).toEqual([true, true]);
-  expect([`${changed}\n\nPlan mode is on.`, reminder('Something new from a later client')].map(isPassing)).toEqual([
-    false,
-    false,
-  ]);
+  expect([COUNT, changed].map(isPassing)).toEqual([true, false]);
+  expect(
+    [`<total_tokens>9</total_tokens>\n\nPlan mode is on.`, reminder('Something new from a later client')].map(
+      isPassing,
+    ),
+  ).toEqual([false, false]);
 });
 
 test('a report is found in a notification from the client, and not in one that the user pasted', () => {
   const notification = `<task-notification><result>${'finding '.repeat(100)}</result></task-notification>`;
-  const span = reportSpanIn(notification);
+  const [span] = enclosuresIn(notification);
   expect(notification.slice(span.start, span.end)).toBe('finding '.repeat(100));
-  expect(reportSpanIn(`What does this mean? ${notification}`)).toBeUndefined();
+  expect(enclosuresIn(`What does this mean? ${notification}`)).toEqual([]);
 });
 
 test("a prompt is what the user typed, a command's arguments included", () => {

@@ -12,7 +12,7 @@ import { COMPACTION_RESERVE, INTERACTIVE_WINDOW } from '../wire/compaction.ts';
 import type { StepUsage } from './plugin/hooks/protocol.ts';
 import { readerAmong } from '../dialect/tools.ts';
 import type { Policy } from '../../../core/strategy/policy.ts';
-import { type CacheLifetime, CLAUDE_CACHE } from '../cache.ts';
+import { type CacheLifetime, CLAUDE_CACHE } from '../wire/cache.ts';
 
 export interface ModCall {
   caller: Caller;

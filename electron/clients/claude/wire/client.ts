@@ -26,7 +26,7 @@ import { NestingError } from './json-spans.ts';
 import { clientLifetime, markerChanges } from './markers.ts';
 import { type ParsedRequest, parseRequest } from './request.ts';
 import { writeRequest } from './write.ts';
-import { type CacheLifetime, CLAUDE_CACHE } from '../cache.ts';
+import { type CacheLifetime, CLAUDE_CACHE } from './cache.ts';
 
 export interface ApiCall {
   route: 'messages' | 'count_tokens';

@@ -6,7 +6,7 @@ import { type Block, isRecord, isThinking } from '../../../core/history/wire.ts'
 import { blockOf } from '../../../core/projection/head.ts';
 import type { Extension } from '../../../core/cost/cache.ts';
 import { isSentTurn, type Layout, type SentMessage } from '../../../core/engine/layout.ts';
-import { type CacheLifetime } from '../cache.ts';
+import { type CacheLifetime } from './cache.ts';
 
 const MOST_MARKERS = 4;
 

@@ -1,5 +1,5 @@
 // Anthropic's prompt cache, by the lifetime that the client's markers name.
-import type { CacheTerms, Lifetime } from '../../core/cost/cache.ts';
+import type { CacheTerms, Lifetime } from '../../../core/cost/cache.ts';
 
 export type CacheLifetime = '5m' | '1h';
 

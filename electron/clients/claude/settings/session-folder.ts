@@ -2,10 +2,10 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { LRUCache } from 'lru-cache';
-import { namesIn } from '../../base/files.ts';
-import { notedFolders } from '../../edits/folders.ts';
-import { claudeConfigDir, type Environment } from './locations.ts';
-import { CLIENT } from './settings/configuration.ts';
+import { namesIn } from '../../../base/files.ts';
+import { notedFolders } from '../../../edits/folders.ts';
+import { claudeConfigDir, type Environment } from '../locations.ts';
+import { CLIENT } from './configuration.ts';
 
 /** Every call asks, and a search looks into each project. A transcript can also appear late, or move to a worktree's folder. */
 const SEARCH_AGAIN_MS = 5000;
