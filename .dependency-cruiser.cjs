@@ -5,6 +5,7 @@ const LAYERS = [
   ['base'],
   ['core'],
   ['install'],
+  ['instance'],
   ['store'],
   ['edits'],
   ['clients'],

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import { findService } from '../electron/service/instance/discovery.ts';
+import { findService } from '../electron/instance/discovery.ts';
 import { resolveDataDir } from '../electron/install/data-folder.ts';
 import { EXIT_CODES } from '../electron/base/user-error.ts';
 import { ensureBuilt } from './launcher/built.js';

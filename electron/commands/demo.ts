@@ -9,7 +9,7 @@ import { builtPath } from '../install/installation.ts';
 import { openInBrowser } from './support/browser.ts';
 import { dataDirOption, jsonOption, wholeNumber } from './support/options.ts';
 import { STOP_SIGNALS } from './support/process.ts';
-import { controlAddress } from '../service/instance/discovery.ts';
+import { controlAddress } from '../instance/discovery.ts';
 
 interface Options {
   dataDir?: string;

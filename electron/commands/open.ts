@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { pageUrl } from '../../shared/api/client.ts';
 import { isRouted } from '../clients/claude/settings/route.ts';
-import { ensureService } from '../service/instance/detached.ts';
-import { findService, readServiceFile } from '../service/instance/discovery.ts';
+import { ensureService } from '../instance/detached.ts';
+import { findService, readServiceFile } from '../instance/discovery.ts';
 import { loopbackUrl } from '../base/loopback.ts';
 import { UserError } from '../base/user-error.ts';
 import { openInBrowser } from './support/browser.ts';

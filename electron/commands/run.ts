@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { WayIn } from '../../shared/ways-in.ts';
 import { variablesOf } from '../clients/claude/settings/file.ts';
 import { settingSources, takeSettings } from '../clients/claude/settings/flag.ts';
-import { holdService } from '../service/instance/run-hold.ts';
+import { holdService } from '../instance/run-hold.ts';
 import { launchViaMod, launchViaProxy } from './run/launch.ts';
 import { summarize } from './run/summary.ts';
 import { runClient } from './support/client-process.ts';

@@ -1,7 +1,7 @@
 // One service at a time: taking a data folder, and a port, from whatever has them.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Lock, tryLock } from '../store/lock.ts';
-import { findService, type ServiceInfo } from './instance/discovery.ts';
+import { findService, type ServiceInfo } from '../instance/discovery.ts';
 import type { Listener } from './listener.ts';
 import {
   askHealth,
@@ -9,7 +9,7 @@ import {
   type Handover,
   handoverSchema,
   tellService,
-} from './instance/own-routes-client.ts';
+} from '../instance/own-routes-client.ts';
 import { dataPaths } from '../install/data-folder.ts';
 import type { ServiceOptions } from './types.ts';
 import { codeOf, EXIT_CODES, messageOf, UserError } from '../base/user-error.ts';

@@ -15,7 +15,7 @@ import { createConversationMemory } from '../store/memory.ts';
 import type { StorageProblem } from '../store/problems.ts';
 import { openStore, type Store } from '../store/store.ts';
 import type { Policy } from '../core/strategy/policy.ts';
-import type { Handover } from './instance/own-routes-client.ts';
+import type { Handover } from '../instance/own-routes-client.ts';
 import { dataPaths } from '../install/data-folder.ts';
 import type { ServiceOptions } from './types.ts';
 import { UpstreamChoice } from './upstream-choice.ts';

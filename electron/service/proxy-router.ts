@@ -6,9 +6,9 @@ import { foreignRequestReason } from '../proxy/guard.ts';
 import { type Forward, sessionOf } from '../proxy/proxy.ts';
 import { Refusal, refuse, sendJson } from '../proxy/refusal.ts';
 import type { Activity } from './activity.ts';
-import { type Health, sign } from './instance/own-routes-client.ts';
+import { type Health, sign } from '../instance/own-routes-client.ts';
 import { OWN_PREFIX } from '../install/addresses.ts';
-import { readRunPath } from './instance/run-link.ts';
+import { readRunPath } from '../instance/run-link.ts';
 import { messageOf } from '../base/user-error.ts';
 
 /** Gives the JSON to answer with, or nothing where it answers by itself. */

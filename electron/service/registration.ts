@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { type Lock, tryLock } from '../store/lock.ts';
-import { type ServiceFile, writeServiceFile } from './instance/discovery.ts';
+import { type ServiceFile, writeServiceFile } from '../instance/discovery.ts';
 import { createDataDir, dataPaths } from '../install/data-folder.ts';
 
 /** A service's hold on its data folder: the lock, and the file by which others find it. */

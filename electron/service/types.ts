@@ -3,8 +3,8 @@ import type { Strategy } from '../../shared/strategies.ts';
 import type { Events } from '../control/support/events.ts';
 import type { Limits } from '../proxy/limits.ts';
 import type { Policy } from '../core/strategy/policy.ts';
-import type { ServiceInfo } from './instance/discovery.ts';
-import type { DetachedOptions } from './instance/detached.ts';
+import type { ServiceInfo } from '../instance/discovery.ts';
+import type { DetachedOptions } from '../instance/detached.ts';
 
 export interface ServiceOptions extends DetachedOptions {
   /** Stands in for the stored default strategy. */

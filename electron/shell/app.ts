@@ -19,7 +19,7 @@ import { removeTracesIfUninstalled } from './removal.ts';
 import { type Snapshot, watchSnapshots } from './snapshot.ts';
 import { createTray } from './tray.ts';
 import { trayLook } from './tray-look.ts';
-import { controlAddress } from '../service/instance/discovery.ts';
+import { controlAddress } from '../instance/discovery.ts';
 
 export async function runApp(options: LaunchOptions): Promise<void> {
   // The packaged app has LSUIElement for this. Run from a checkout it has not.

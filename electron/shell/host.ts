@@ -4,7 +4,7 @@ import { isRouted } from '../clients/claude/settings/route.ts';
 import { builtPath } from '../install/installation.ts';
 import { proxyFromSystem, proxyFromVariables } from '../proxy/network.ts';
 import { startService } from '../service/service.ts';
-import { startDetached } from '../service/instance/detached.ts';
+import { startDetached } from '../instance/detached.ts';
 import type { Service } from '../service/types.ts';
 import type { LaunchOptions } from './launch.ts';
 import { createNapBlocker } from './power.ts';

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { ScriptedClient } from '../../electron/lab/mock/client.ts';
 import { startMockApi } from '../../electron/lab/mock/server.ts';
-import { findService } from '../../electron/service/instance/discovery.ts';
+import { findService } from '../../electron/instance/discovery.ts';
 import { CLAUDE_BINARY, createSandbox } from '../support/claude.ts';
 import { throwawayFolder } from '../support/folders.ts';
 import { bareEnv, onCleanUp } from '../support/service.ts';

@@ -2,7 +2,7 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { findService } from '../../electron/service/instance/discovery.ts';
+import { findService } from '../../electron/instance/discovery.ts';
 import { throwawayFolder } from '../support/folders.ts';
 import { unsharedPort } from '../support/ports.ts';
 import { bareEnv, onCleanUp } from '../support/service.ts';

@@ -8,7 +8,7 @@ import { promisify } from 'node:util';
 import { builtPath } from '../../electron/install/installation.ts';
 import { startMockApi } from '../../electron/lab/mock/server.ts';
 import { quantile } from '../../electron/core/predictor/statistics.ts';
-import { findService } from '../../electron/service/instance/discovery.ts';
+import { findService } from '../../electron/instance/discovery.ts';
 
 const ROUNDS = 5;
 

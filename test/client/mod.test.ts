@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { cliCommand } from '../../electron/install/installation.ts';
 import { answer, bash, delegate, edit, read } from '../../electron/lab/mock/steps.ts';
-import { stopService } from '../../electron/service/instance/detached.ts';
+import { stopService } from '../../electron/instance/detached.ts';
 import { readAll, sources } from '../support/chores.ts';
 import { CLAUDE_BINARY, claudeArguments, createSandbox, readClaudeRun, runClaude, runIn } from '../support/claude.ts';
 import { throwawayFolder } from '../support/folders.ts';

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { cliCommand } from '../../electron/install/installation.ts';
 import { createPlaybook } from '../../electron/lab/mock/playbook.ts';
 import { answer, bash, delegate, read } from '../../electron/lab/mock/steps.ts';
-import { stopService } from '../../electron/service/instance/detached.ts';
+import { stopService } from '../../electron/instance/detached.ts';
 import { sources } from '../support/chores.ts';
 import { claudeArguments, createSandbox, readClaudeRun, runIn } from '../support/claude.ts';
 import { mockApi } from '../support/mock.ts';

@@ -7,7 +7,7 @@ import { expect, onTestFinished } from 'vitest';
 import { connectionFiles, userSettingsFile } from '../../electron/clients/claude/locations.ts';
 import { cliCommand } from '../../electron/install/installation.ts';
 import { createPlaybook } from '../../electron/lab/mock/playbook.ts';
-import { findService } from '../../electron/service/instance/discovery.ts';
+import { findService } from '../../electron/instance/discovery.ts';
 import { createSandbox, runClaude, runIn } from '../support/claude.ts';
 import { mockApi } from '../support/mock.ts';
 import { unsharedPort } from '../support/ports.ts';

@@ -19,12 +19,12 @@ const { SERVICE, GATEWAY, open } = vi.hoisted(() => ({
   GATEWAY: 'http://127.0.0.1:9/team',
   open: [],
 }));
-vi.mock('../../electron/service/instance/discovery.ts', () => ({ findService: async () => SERVICE }));
-vi.mock('../../electron/service/instance/detached.ts', () => ({
+vi.mock('../../electron/instance/discovery.ts', () => ({ findService: async () => SERVICE }));
+vi.mock('../../electron/instance/detached.ts', () => ({
   ensureService: async () => SERVICE,
   stopService: async () => true,
 }));
-vi.mock('../../electron/service/connection/service-upstream.ts', () => ({
+vi.mock('../../electron/instance/service-upstream.ts', () => ({
   askUpstream: async () => ({ url: GATEWAY, isStored: false }),
 }));
 vi.mock('../../electron/clients/claude/hook/running-clients.ts', () => ({

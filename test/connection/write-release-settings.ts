@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { startMockApi } from '../../electron/lab/mock/server.ts';
-import { stopService } from '../../electron/service/instance/detached.ts';
+import { stopService } from '../../electron/instance/detached.ts';
 import { writeFiles } from '../support/folders.ts';
 import { pastWork } from '../support/transcripts.ts';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterEach, describe, expect, it } from 'vitest';
 import { writeRoute } from '../../electron/clients/claude/settings/route.ts';
 import { ScriptedClient } from '../../electron/lab/mock/client.ts';
-import { stopService } from '../../electron/service/instance/detached.ts';
+import { stopService } from '../../electron/instance/detached.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
 import { fakeBrowser } from '../support/browser.ts';

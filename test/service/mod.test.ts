@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { readAll, sources } from '../support/chores.ts';
 import { startStage } from '../support/stage.ts';
-import { findService } from '../../electron/service/instance/discovery.ts';
+import { findService } from '../../electron/instance/discovery.ts';
 
 const who = { sessionId: 's', cwd: '/work/app', version: '2.1.358', transcriptPath: '/nowhere' };
 

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ensureBuilt } from '../../build/launcher/built.js';
 import { builtPath, cliCommand } from '../../electron/install/installation.ts';
 import { startService } from '../../electron/service/service.ts';
-import { findService, newSecret, writeServiceFile } from '../../electron/service/instance/discovery.ts';
+import { findService, newSecret, writeServiceFile } from '../../electron/instance/discovery.ts';
 import type { ServiceOptions } from '../../electron/service/types.ts';
 import type { CallRecord, Incident } from '../../shared/calls.ts';
 import { throwawayFolder } from './folders.ts';

@@ -1,7 +1,7 @@
 // Real Chromium on the service's own pages. The tests, the benchmark and the screenshots share it.
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 import { findChromium } from '../../build/chromium.ts';
-import type { ServiceInfo } from '../../electron/service/instance/discovery.ts';
+import type { ServiceInfo } from '../../electron/instance/discovery.ts';
 import { pageUrl } from '../../shared/api/client.ts';
 
 const POPOVER_SIZE = { width: 400, height: 600 };

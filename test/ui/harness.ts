@@ -7,7 +7,7 @@ import { type ClientOptions, ScriptedClient } from '../../electron/lab/mock/clie
 import { createPlaybook, type Steps } from '../../electron/lab/mock/playbook.ts';
 import { type MockOptions, startMockApi } from '../../electron/lab/mock/server.ts';
 import type { ServiceOptions } from '../../electron/service/types.ts';
-import type { ServiceInfo } from '../../electron/service/instance/discovery.ts';
+import type { ServiceInfo } from '../../electron/instance/discovery.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { unsharedPort } from '../support/ports.ts';
 import { bareEnv, cleanUp, onCleanUp, startTestService } from '../support/service.ts';

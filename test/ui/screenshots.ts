@@ -8,7 +8,7 @@ import type { Page } from 'playwright-core';
 import { startDemo } from '../../electron/lab/demo/demo.ts';
 import { builtPath } from '../../electron/install/installation.ts';
 import { startMockApi } from '../../electron/lab/mock/server.ts';
-import type { ServiceInfo } from '../../electron/service/instance/discovery.ts';
+import type { ServiceInfo } from '../../electron/instance/discovery.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { overviewApi } from '../../shared/api/overview.ts';
 import { storeSampleExperiment } from '../experiment/sample.ts';

@@ -22,7 +22,7 @@ import { NO_SANDBOX, openSandbox, type Sandbox } from '../../lab/experiment/sand
 import { scriptedModel } from '../../lab/experiment/scripted/model.ts';
 import type { Task } from '../../lab/experiment/task.ts';
 import { startMockApi } from '../../lab/mock/server.ts';
-import { controlAddress, findService } from '../../service/instance/discovery.ts';
+import { controlAddress, findService } from '../../instance/discovery.ts';
 import { UserError } from '../../base/user-error.ts';
 import { confirm } from '../support/confirm.ts';
 import { DEFAULT_MAX_USD, type Options, tasksFolder } from './options.ts';

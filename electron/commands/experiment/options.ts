@@ -9,7 +9,7 @@ import { armsOf, type WorldBudget } from '../../analysis/experiment/plan.ts';
 import { findTasks, loadTask, type Task, tierOf } from '../../lab/experiment/task.ts';
 import { copiedFolder } from '../../install/installation.ts';
 import { LISTED_MODELS, priceOf } from '../../core/cost/prices.ts';
-import { findService } from '../../service/instance/discovery.ts';
+import { findService } from '../../instance/discovery.ts';
 import { DEFAULT_UPSTREAM } from '../../install/addresses.ts';
 import { checkUpstream } from '../../service/upstream-choice.ts';
 import { misuse } from '../../base/user-error.ts';

@@ -20,9 +20,9 @@ import {
 import { DEFAULT_UPSTREAM } from '../../install/addresses.ts';
 import { cliCommand } from '../../install/installation.ts';
 import { startForMod } from '../../service/connection/revive.ts';
-import { ensureService } from '../../service/instance/detached.ts';
-import type { ServiceInfo } from '../../service/instance/discovery.ts';
-import { readRunPath, runPrefix } from '../../service/instance/run-link.ts';
+import { ensureService } from '../../instance/detached.ts';
+import type { ServiceInfo } from '../../instance/discovery.ts';
+import { readRunPath, runPrefix } from '../../instance/run-link.ts';
 import { checkUpstream } from '../../service/upstream-choice.ts';
 import { noteFolder } from '../../edits/folders.ts';
 

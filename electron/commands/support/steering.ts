@@ -3,7 +3,7 @@ import { type Caller, createClient } from '../../../shared/api/client.ts';
 import { overviewApi } from '../../../shared/api/overview.ts';
 import { ApiError, type OutputOf } from '../../../shared/api/route.ts';
 import type { Strategy } from '../../../shared/strategies.ts';
-import { controlAddress, findService } from '../../service/instance/discovery.ts';
+import { controlAddress, findService } from '../../instance/discovery.ts';
 import { EXIT_CODES, UserError } from '../../base/user-error.ts';
 import { type Store, withStore } from '../../store/store.ts';
 import type { SteeringContext } from '../../control/support/context.ts';

@@ -11,7 +11,7 @@ import type { Sample } from './sample.ts';
 import { longSample } from './long-sample.ts';
 import { SHOP_MODULES } from './long-sample-files.ts';
 import { shortSample } from './short-sample.ts';
-import { controlAddress } from '../../service/instance/discovery.ts';
+import { controlAddress } from '../../instance/discovery.ts';
 
 export type DemoOptions = Pick<ServiceOptions, 'dataDir' | 'uiDir' | 'onCall'>;
 

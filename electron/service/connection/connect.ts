@@ -17,10 +17,10 @@ import { withLayer } from '../../edits/layers.ts';
 import { whileLocked } from '../../edits/lock.ts';
 import { DEFAULT_UPSTREAM } from '../../install/addresses.ts';
 import { createDataDir, dataPaths } from '../../install/data-folder.ts';
-import { ensureService } from '../instance/detached.ts';
-import { findService, type ServiceInfo } from '../instance/discovery.ts';
+import { ensureService } from '../../instance/detached.ts';
+import { findService, type ServiceInfo } from '../../instance/discovery.ts';
 import { handBack, leaveRoute, releaseService } from './disconnect.ts';
-import { askUpstream } from './service-upstream.ts';
+import { askUpstream } from '../../instance/service-upstream.ts';
 import { choosePort } from './status.ts';
 
 /** Sends every session through Plateau. Run again, it repairs the connection. */

@@ -1,11 +1,11 @@
 import type { Check, ConnectionStatus, Diagnosis } from '../../../shared/api/connection.ts';
 import { readOnce } from '../../store/reader.ts';
-import { findService, type ServiceInfo } from '../instance/discovery.ts';
+import { findService, type ServiceInfo } from '../../instance/discovery.ts';
 import { DEFAULT_UPSTREAM } from '../../install/addresses.ts';
 import { readSettings } from '../../store/settings.ts';
 import { readRoute } from '../../clients/claude/settings/route.ts';
 import type { ClientContext } from '../../clients/claude/settings/routing.ts';
-import { askUpstream } from './service-upstream.ts';
+import { askUpstream } from '../../instance/service-upstream.ts';
 import { connectionStatus } from './status.ts';
 import { checkDatabase, checkPort } from './service-checks.ts';
 import { checkUpstream } from './upstream-check.ts';

@@ -19,9 +19,9 @@ import { digestOf, withLayer, withoutLayer } from '../../edits/layers.ts';
 import { whileLocked } from '../../edits/lock.ts';
 import { DEFAULT_UPSTREAM } from '../../install/addresses.ts';
 import { dataPaths } from '../../install/data-folder.ts';
-import { stopService } from '../instance/detached.ts';
-import { findService } from '../instance/discovery.ts';
-import { askUpstream } from './service-upstream.ts';
+import { stopService } from '../../instance/detached.ts';
+import { findService } from '../../instance/discovery.ts';
+import { askUpstream } from '../../instance/service-upstream.ts';
 
 /** Restores the settings, and lets a service that ran only for them end. */
 export async function disconnect({ env, dataDir }: ClientContext): Promise<Disconnection> {

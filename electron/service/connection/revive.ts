@@ -7,8 +7,8 @@ import { joinRoute } from '../../clients/claude/settings/route.ts';
 import type { ClientContext } from '../../clients/claude/settings/routing.ts';
 import { whileLocked } from '../../edits/lock.ts';
 import { dataPaths } from '../../install/data-folder.ts';
-import { ensureService, startDetached } from '../instance/detached.ts';
-import { findService, type ServiceInfo } from '../instance/discovery.ts';
+import { ensureService, startDetached } from '../../instance/detached.ts';
+import { findService, type ServiceInfo } from '../../instance/discovery.ts';
 import { hasLeftMod } from './mod-sessions.ts';
 
 /** For the hook. It needs nothing from the data folder, which may have been deleted. */

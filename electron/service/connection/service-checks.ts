@@ -1,9 +1,9 @@
 // What lies behind the settings: the port and the database.
 import fs from 'node:fs';
 import type { ConnectionStatus } from '../../../shared/api/connection.ts';
-import { askHealth, describePortHolder } from '../instance/own-routes-client.ts';
+import { askHealth, describePortHolder } from '../../instance/own-routes-client.ts';
 import { dataPaths } from '../../install/data-folder.ts';
-import type { ServiceInfo } from '../instance/discovery.ts';
+import type { ServiceInfo } from '../../instance/discovery.ts';
 import { messageOf } from '../../base/user-error.ts';
 import { VERSION } from '../../install/version.ts';
 import { withStore } from '../../store/store.ts';

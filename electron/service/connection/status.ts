@@ -9,7 +9,7 @@ import { readRoute } from '../../clients/claude/settings/route.ts';
 import type { ClientContext } from '../../clients/claude/settings/routing.ts';
 import { settingsStatus } from '../../clients/claude/settings/status.ts';
 import { DEFAULT_PORT } from '../../install/addresses.ts';
-import { findService } from '../instance/discovery.ts';
+import { findService } from '../../instance/discovery.ts';
 
 const PORT_CHOICES = Array.from({ length: 20 }, (_, index) => DEFAULT_PORT + index);
 

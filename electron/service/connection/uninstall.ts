@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Disconnection, Uninstallation } from '../../../shared/api/connection.ts';
 import { experimentsFolder, refuseIfRunning, removeExperiments } from '../../store/experiments.ts';
-import { stopService } from '../instance/detached.ts';
+import { stopService } from '../../instance/detached.ts';
 import { dataPaths, isOwnPath } from '../../install/data-folder.ts';
 import { UserError } from '../../base/user-error.ts';
 import { deleteSavedFiles } from '../../store/saved-files.ts';

@@ -5,8 +5,8 @@ import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { z } from 'zod';
-import { STRATEGIES } from '../../../shared/strategies.ts';
-import { OWN_PREFIX } from '../../install/addresses.ts';
+import { STRATEGIES } from '../../shared/strategies.ts';
+import { OWN_PREFIX } from '../install/addresses.ts';
 
 const ANSWER_WITHIN_MS = 5000;
 

@@ -2,10 +2,10 @@
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import { askHealth, type Health, sign } from './own-routes-client.ts';
-import { dataPaths } from '../../install/data-folder.ts';
-import { readStored, writeStored } from '../../base/files.ts';
-import { loopbackUrl } from '../../base/loopback.ts';
-import type { ControlAddress } from '../../../shared/api/client.ts';
+import { dataPaths } from '../install/data-folder.ts';
+import { readStored, writeStored } from '../base/files.ts';
+import { loopbackUrl } from '../base/loopback.ts';
+import type { ControlAddress } from '../../shared/api/client.ts';
 
 /** It outlives its service, so that the next one keeps the token and the control port, and open pages keep working. */
 const serviceFileSchema = z.object({

@@ -1,7 +1,7 @@
-import { createClient } from '../../../shared/api/client.ts';
-import { overviewApi } from '../../../shared/api/overview.ts';
-import { settingsApi } from '../../../shared/api/settings.ts';
-import { controlAddress, type ServiceInfo } from '../instance/discovery.ts';
+import { createClient } from '../../shared/api/client.ts';
+import { overviewApi } from '../../shared/api/overview.ts';
+import { settingsApi } from '../../shared/api/settings.ts';
+import { controlAddress, type ServiceInfo } from './discovery.ts';
 
 /** Where a running service sends calls, and whether that is its stored setting. Undefined if it will not say. */
 export async function askUpstream(service: ServiceInfo): Promise<{ url: string; isStored: boolean } | undefined> {

@@ -1,7 +1,7 @@
 // `plateau run` gives its client a base URL of its own. The path names the run, so that its sessions can be told from
 // others, and the user's gateway, so that the calls still reach it after the service has restarted.
 import { sign } from './own-routes-client.ts';
-import { OWN_PREFIX } from '../../install/addresses.ts';
+import { OWN_PREFIX } from '../install/addresses.ts';
 
 export interface Run {
   id: string;

@@ -2,12 +2,12 @@
 import { spawn } from 'node:child_process';
 import { closeSync, fstatSync, ftruncateSync, openSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { cliCommand } from '../../install/installation.ts';
+import { cliCommand } from '../install/installation.ts';
 import { findService, type ServiceInfo } from './discovery.ts';
 import { tellService } from './own-routes-client.ts';
-import { createDataDir, dataPaths } from '../../install/data-folder.ts';
-import { OWNER_ONLY_FILE } from '../../base/files.ts';
-import { EXIT_CODES, messageOf, UserError } from '../../base/user-error.ts';
+import { createDataDir, dataPaths } from '../install/data-folder.ts';
+import { OWNER_ONLY_FILE } from '../base/files.ts';
+import { EXIT_CODES, messageOf, UserError } from '../base/user-error.ts';
 
 /** What can be told to a service through the flags and the environment of `plateau serve`. */
 export interface DetachedOptions {
