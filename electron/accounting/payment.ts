@@ -3,7 +3,7 @@ import { DEFAULT_CLIENT } from '../../shared/clients.ts';
 import type { Currency, KnownPlan } from '../../shared/plan.ts';
 import type { Environment } from '../clients/claude/locations.ts';
 import { hasPlanLogin } from '../clients/claude/settings/mod-obstacles.ts';
-import { STARTING_WEIGHTS } from '../clients/plans.ts';
+import { CLIENTS } from '../clients/registry.ts';
 import { type CostModel, listPrices } from '../core/cost/cost-model.ts';
 import { planCosts } from '../core/cost/plan.ts';
 import { latestAccountId, readAccount, type StoredAccount } from '../store/accounts.ts';
@@ -19,7 +19,9 @@ export function readCurrency(db: Db, env: Environment): Currency {
 /** The account whose plan was used last, or before any was, one of which nothing has been learnt. */
 export function readLatestAccount(db: Db): StoredAccount {
   const id = latestAccountId(db) ?? DEFAULT_CLIENT;
-  return readAccount(db, id) ?? { id, client: DEFAULT_CLIENT, startingWeights: STARTING_WEIGHTS[DEFAULT_CLIENT] };
+  return (
+    readAccount(db, id) ?? { id, client: DEFAULT_CLIENT, startingWeights: CLIENTS[DEFAULT_CLIENT].startingWeights }
+  );
 }
 
 export function readLatestPlan(db: Db): KnownPlan {

@@ -6,7 +6,7 @@ import { type ClientId, DEFAULT_CLIENT } from '../../shared/clients.ts';
 import type { KnownPlan } from '../../shared/plan.ts';
 import { promptTokens } from '../../shared/usage.ts';
 import { messageOf } from '../base/user-error.ts';
-import { STARTING_WEIGHTS } from '../clients/plans.ts';
+import { CLIENTS } from '../clients/registry.ts';
 import type { Metered, TrialStep } from '../core/engine/ports.ts';
 import { enterAccount, type StoredAccount, storedIdOf } from '../store/accounts.ts';
 import { recordIncident } from '../store/incidents.ts';
@@ -52,7 +52,7 @@ export function createRecorder({ store, events, now }: AccountingContext, realTi
       const accountIn = (db: Db): StoredAccount =>
         enterAccount(
           db,
-          { client, startingWeights: STARTING_WEIGHTS[client] },
+          { client, startingWeights: CLIENTS[client].startingWeights },
           { named: metered.account, sessionId, meters: metered.meters },
         );
       // One figure that is no number would spoil every sum that it is ever added to.
@@ -65,7 +65,7 @@ export function createRecorder({ store, events, now }: AccountingContext, realTi
         write('status', null, (db) => followMeters(db, accountIn(db), checked, metered, readAt));
     },
     planOf(account, client = DEFAULT_CLIENT) {
-      const startingWeights = STARTING_WEIGHTS[client];
+      const startingWeights = CLIENTS[client].startingWeights;
       try {
         return store.read((db) => readPlanOf(db, { id: storedIdOf(db, client, account), startingWeights }));
       } catch {

@@ -1,0 +1,26 @@
+// The only way by which the rest of Plateau reaches a client's folder. Lint enforces that.
+// Importing this loads every client, so the status line, which must start at once, does not.
+import type { ClientId } from '../../shared/clients.ts';
+import type { TokenWeights } from '../../shared/plan.ts';
+import { CLAUDE_PLAN_WEIGHTS } from './claude/plan.ts';
+import { CODEX_PLAN_WEIGHTS } from './codex/plan.ts';
+
+/** All that is particular to one client. Each part's interface is in `interfaces/`. */
+export interface ClientEntry {
+  id: ClientId;
+  /** How its plans weigh tokens, until an account's own meters say more. */
+  startingWeights: Readonly<TokenWeights>;
+}
+
+export const CLIENTS: Readonly<Record<ClientId, ClientEntry>> = {
+  claude: {
+    id: 'claude',
+    startingWeights: CLAUDE_PLAN_WEIGHTS,
+  },
+  codex: {
+    id: 'codex',
+    startingWeights: CODEX_PLAN_WEIGHTS,
+  },
+};
+
+export const ALL_CLIENTS: readonly ClientEntry[] = Object.values(CLIENTS);
