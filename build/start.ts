@@ -6,7 +6,7 @@ import { parseArgs } from 'node:util';
 import { findService } from '../electron/instance/discovery.ts';
 import { resolveDataDir } from '../electron/install/data-folder.ts';
 import { EXIT_CODES } from '../electron/base/user-error.ts';
-import { ensureBuilt } from './launcher/built.js';
+import { ensurePackages } from './launcher/packages.js';
 import { DIST, ROOT } from './launcher/paths.js';
 import { say } from './launcher/report.js';
 import { run } from './programs.ts';
@@ -22,7 +22,6 @@ In this checkout, \`plateau\` is \`node build/plateau.js\`. To send a session th
 `;
 
 export async function start(args: string[]): Promise<number> {
-  await ensureBuilt();
   const electron = args.includes(BROWSER_FLAG) ? undefined : await findElectron();
   if (!electron) return serveToBrowser(args.filter((arg) => arg !== BROWSER_FLAG));
   console.log('Plateau is starting in the menu bar. Ctrl-C quits it.');
@@ -34,6 +33,7 @@ export async function start(args: string[]): Promise<number> {
 async function findElectron(): Promise<string | undefined> {
   const isMac = process.platform === 'darwin';
   if (isMac && !installedElectron()) {
+    await ensurePackages(['electron']);
     say('Downloading Electron, once.');
     await run(process.execPath, [path.join(ELECTRON, 'install.js')]);
   }

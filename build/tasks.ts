@@ -1,7 +1,8 @@
-// What each npm script does. By now task.js has seen to Node and the packages.
+// What each npm script does. By now task.js has seen to Node, but there may be no packages, so import none here.
 import fs from 'node:fs';
 import path from 'node:path';
 import { ensureBuilt } from './launcher/built.js';
+import { ensurePackages } from './launcher/packages.js';
 import { ROOT } from './launcher/paths.js';
 import { SetupError, say } from './launcher/report.js';
 import { aptInstall, findOnPath, run, runTool } from './programs.ts';
@@ -10,8 +11,14 @@ type Task = (args: string[]) => Promise<number>;
 
 const LONG_FUZZ_FACTOR = '50';
 
+/** These only build the product, and the build installs what it needs. Every other task gets all the packages. */
+const BUILD_ONLY = ['start', 'build', 'pack'];
+
 const TASKS: Record<string, Task> = {
-  start: async (args) => (await import('./start.ts')).start(args),
+  start: async (args) => {
+    await ensureBuilt();
+    return (await import('./start.ts')).start(args);
+  },
   build: async () => {
     await ensureBuilt();
     return 0;
@@ -53,9 +60,10 @@ const TASKS: Record<string, Task> = {
   'check:install': (args) => runOnProduct('test/app/check-install.ts', args),
 };
 
-export function runTask(name: string, args: string[]): Promise<number> {
+export async function runTask(name: string, args: string[]): Promise<number> {
   const task = Object.hasOwn(TASKS, name) ? TASKS[name] : undefined;
   if (!task) throw new SetupError(`There is no task "${name}". The tasks are: ${Object.keys(TASKS).join(', ')}.`);
+  if (!BUILD_ONLY.includes(name)) await ensurePackages();
   return task(args);
 }
 

@@ -6,10 +6,10 @@ import { createInterface } from 'node:readline';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { throwawayFolder } from '../../test/support/folders.ts';
-import { fingerprintOf } from './built.js';
+import { fingerprintOf, packagesOf } from './built.js';
 import { withLock } from './lock.js';
 import { isSupportedNode } from './node.js';
-import { missingPackages } from './packages.js';
+import { missingFolders, neededFolders } from './locked.js';
 
 const RELAUNCH = new URL('relaunch.js', import.meta.url).href;
 
@@ -110,11 +110,41 @@ describe('the launcher', () => {
       'node_modules/foreign': { version: '1.0.0', optional: true, ...here, os: ['aix'] },
     };
     const root = throwawayFolder({
-      'package-lock.json': JSON.stringify({ packages }),
       'node_modules/fine/package.json': '{"version":"1.0.0"}',
       'node_modules/old/package.json': '{"version":"1.0.0"}',
     });
-    expect(missingPackages(root)).toEqual(['node_modules/old', 'node_modules/absent', 'node_modules/native']);
+    expect(missingFolders(root, packages, neededFolders(packages))).toEqual([
+      'node_modules/old',
+      'node_modules/absent',
+      'node_modules/native',
+    ]);
+  });
+
+  it('follows a package’s dependencies to the copies that Node would load, and no further', () => {
+    const packages = {
+      'node_modules/asked': {
+        dependencies: { nested: '2' },
+        peerDependencies: { peer: '1', unwanted: '1' },
+        peerDependenciesMeta: { unwanted: { optional: true } },
+      },
+      'node_modules/asked/node_modules/nested': { dependencies: { '@shared/top': '1', asked: '1' } },
+      'node_modules/nested': {},
+      'node_modules/@shared/top': {},
+      'node_modules/peer': {},
+      'node_modules/unwanted': {},
+    };
+    expect(neededFolders(packages, ['asked']).map((folder) => folder.replaceAll('node_modules/', ''))).toEqual([
+      'asked',
+      'asked/nested',
+      'peer',
+      '@shared/top',
+    ]);
+  });
+
+  it('asks for no client, test tool or page library to build the command', () => {
+    const packages = packagesOf('bundles');
+    expect(packages).toEqual(expect.arrayContaining(['esbuild', 'better-sqlite3', 'zod', '@exodus/bytes']));
+    expect(packages.filter((name) => /claude-code|codex|electron|vite|react/.test(name))).toEqual([]);
   });
 
   it('builds again for a changed or renamed source, but not for a test or a new date', () => {

@@ -16,7 +16,10 @@ export async function serveUiFile(c: Context, uiDir: string | undefined): Promis
   const name = path === '/' ? '/index.html' : path;
   const body = uiDir && BUILT_NAME.test(name) && (await readFile(join(uiDir, name)).catch(() => undefined));
   if (!body) {
-    throw new ApiError(404, path === '/' ? 'The UI is not built. Run `npm run build`.' : 'There is no such file.');
+    throw new ApiError(
+      404,
+      path === '/' ? 'The UI is not built. Run `plateau open`, which builds it.' : 'There is no such file.',
+    );
   }
   // An asset's name holds the hash of its content.
   if (name.startsWith('/assets/')) c.header('cache-control', 'max-age=31536000, immutable');

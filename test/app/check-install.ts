@@ -26,8 +26,8 @@ const ROUTES: Record<string, () => string[]> = {
 };
 
 /** A PATH on which `node` is of that version, and which has npm. */
-function pathWithNode(major: number) {
-  const bin = path.dirname(downloadNode(throwawayFolder(), major));
+async function pathWithNode(major: number) {
+  const bin = path.dirname(await downloadNode(throwawayFolder(), major));
   fs.symlinkSync(fs.realpathSync(findOnPath('npm')!), path.join(bin, 'npm'));
   return `${bin}:/usr/bin:/bin`;
 }
@@ -48,7 +48,7 @@ assert.ok(
   `The routes are: ${Object.keys(ROUTES).join(', ')}.`,
 );
 try {
-  const paths = NODE_MAJORS.map((major) => ({ major, PATH: pathWithNode(major) }));
+  const paths = await Promise.all(NODE_MAJORS.map(async (major) => ({ major, PATH: await pathWithNode(major) })));
   for (const route of routes) {
     const source = ROUTES[route]!();
     for (const { major, PATH } of paths) {
