@@ -112,3 +112,10 @@ export function startOfDay(at: number, offset = 0): number {
   const date = new Date(at);
   return new Date(date.getFullYear(), date.getMonth(), date.getDate() + offset).getTime();
 }
+
+const list = new Intl.ListFormat('en-GB');
+
+/** `a, b and c`, with each name once. */
+export function listed(names: Iterable<string>): string {
+  return list.format(new Set(names));
+}

@@ -1,5 +1,6 @@
 // What the user pays in, for a figure that is about no call in the ledger: a forecast, or a transcript, which does not say.
-import { DEFAULT_CLIENT } from '../../shared/clients.ts';
+// With a `client`, only that client's calls and accounts count.
+import { type ClientId, DEFAULT_CLIENT } from '../../shared/clients.ts';
 import type { Currency, KnownPlan } from '../../shared/plan.ts';
 import type { Environment } from '../clients/claude/locations.ts';
 import { hasPlanLogin } from '../clients/claude/settings/mod-obstacles.ts';
@@ -12,20 +13,19 @@ import { readOwnPrices } from '../store/prices.ts';
 import type { Db } from '../store/store.ts';
 
 /** The user's choice, or else what paid for the last call, or before the first what the client is logged in with. */
-export function readCurrency(db: Db, env: Environment): Currency {
-  return readKnownCurrency(db) ?? (hasPlanLogin({ env, cwd: process.cwd() }) ? 'plan' : 'list');
+export function readCurrency(db: Db, env: Environment, client?: ClientId): Currency {
+  return readKnownCurrency(db, client) ?? (hasPlanLogin({ env, cwd: process.cwd() }) ? 'plan' : 'list');
 }
 
 /** The account whose plan was used last, or before any was, one of which nothing has been learnt. */
-export function readLatestAccount(db: Db): StoredAccount {
-  const id = latestAccountId(db) ?? DEFAULT_CLIENT;
-  return (
-    readAccount(db, id) ?? { id, client: DEFAULT_CLIENT, startingWeights: CLIENTS[DEFAULT_CLIENT].startingWeights }
-  );
+export function readLatestAccount(db: Db, of?: ClientId): StoredAccount {
+  const client = of ?? DEFAULT_CLIENT;
+  const id = latestAccountId(db, of) ?? client;
+  return readAccount(db, id) ?? { id, client, startingWeights: CLIENTS[client].startingWeights };
 }
 
-export function readLatestPlan(db: Db): KnownPlan {
-  return readPlanOf(db, readLatestAccount(db));
+export function readLatestPlan(db: Db, client?: ClientId): KnownPlan {
+  return readPlanOf(db, readLatestAccount(db, client));
 }
 
 /** Undefined unless a plan is what the user pays in. */
@@ -33,8 +33,8 @@ export function readPayingPlan(db: Db, env: Environment): KnownPlan | undefined 
   return readCurrency(db, env) === 'plan' ? readLatestPlan(db) : undefined;
 }
 
-export function readCostModel(db: Db, currency: Currency): CostModel {
+export function readCostModel(db: Db, currency: Currency, client?: ClientId): CostModel {
   if (currency === 'list') return listPrices(readOwnPrices(db));
-  const { weights, limits } = readLatestPlan(db);
+  const { weights, limits } = readLatestPlan(db, client);
   return planCosts(weights, readOwnPrices(db), limits);
 }

@@ -2,20 +2,24 @@
 // Importing this loads every client, so the status line, which must start at once, does not.
 import type { ClientId } from '../../shared/clients.ts';
 import type { TokenWeights } from '../../shared/plan.ts';
+import { claudeAdviser } from './claude/advice/adviser.ts';
 import { CLAUDE_PLAN_WEIGHTS } from './claude/plan.ts';
 import { CODEX_PLAN_WEIGHTS } from './codex/plan.ts';
+import type { Adviser } from './interfaces/adviser.ts';
 
 /** All that is particular to one client. Each part's interface is in `interfaces/`. */
 export interface ClientEntry {
   id: ClientId;
   /** How its plans weigh tokens, until an account's own meters say more. */
   startingWeights: Readonly<TokenWeights>;
+  adviser?: Adviser;
 }
 
 export const CLIENTS: Readonly<Record<ClientId, ClientEntry>> = {
   claude: {
     id: 'claude',
     startingWeights: CLAUDE_PLAN_WEIGHTS,
+    adviser: claudeAdviser,
   },
   codex: {
     id: 'codex',

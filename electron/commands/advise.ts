@@ -1,11 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { ADVICE_IDS, type AdviceId } from '../../shared/api/advice.ts';
+import { CLIENT_IDS, type ClientId, nameClients } from '../../shared/clients.ts';
 import { type Consultation, consult } from '../analysis/advice/advise.ts';
+import { ADVISERS, adviserOf, clientOf } from '../analysis/advice/advisers.ts';
 import { misuse, UserError } from '../base/user-error.ts';
-import { claudeConfigDir, settingsFileOf } from '../clients/claude/locations.ts';
-import { applyAdvice, readApplied, undoAdvice } from '../clients/claude/settings/applied.ts';
 import type { Currency } from '../../shared/plan.ts';
-import { readCostModel, readCurrency } from '../accounting/payment.ts';
 import { withReader } from '../store/reader.ts';
 import { describeChange, describeReport } from './advise/text.ts';
 import { confirm, yesOption } from './support/confirm.ts';
@@ -18,6 +17,7 @@ interface Options {
   apply?: AdviceId;
   undo?: AdviceId;
   project?: string;
+  client?: ClientId;
   currency?: Currency;
   yes?: boolean;
   json?: boolean;
@@ -30,9 +30,12 @@ export function register(program: Command): void {
     .command('advise')
     .description('show where your use goes, and the changes that would save you most')
     .argument('[path...]', 'transcripts, or folders of them (default: your own recent work)')
-    .addOption(new Option('--apply <id>', "make that change in Claude Code's settings").argParser(adviceId))
+    .addOption(new Option('--apply <id>', "make that change in the client's settings").argParser(adviceId))
     .addOption(new Option('--undo <id>', 'take that change back').argParser(adviceId).conflicts('apply'))
     .option('--project <folder>', "go by one project's work, and change only its settings", projectFolder)
+    .addOption(
+      new Option('--client <name>', 'whose work to go by (default: the one that worked last)').choices(CLIENT_IDS),
+    )
     .addOption(currencyOption())
     .addOption(yesOption())
     .addOption(jsonOption())
@@ -48,21 +51,25 @@ function adviceId(text: string): AdviceId {
 
 async function run(paths: string[], options: Options): Promise<void> {
   if (options.undo && paths.length > 0) throw misuse('--undo reads no transcripts, so name none.');
+  const id = options.apply ?? options.undo;
+  const client = id ? clientOf(id) : options.client;
+  if (id && options.client && options.client !== client)
+    throw misuse(`${id} is advice for ${nameClients([clientOf(id)])}.`);
   if (options.undo) return undo(options.undo, options);
-  const consultation = await consultOn(paths, options);
+  const consultation = await consultOn(paths, { ...options, client });
   if (options.apply) return apply(options.apply, consultation, options);
   if (options.json) printJson(consultation.report);
   else console.log(describeReport(consultation.report, options.project));
 }
 
-async function consultOn(paths: string[], { dataDir, project, currency }: Options): Promise<Consultation> {
+async function consultOn(paths: string[], { dataDir, project, client, currency }: Options): Promise<Consultation> {
   const consultation = await withReader(dataDir, (ledger) =>
     consult({
-      env: process.env,
+      scope: { env: process.env, project: project ?? null, closedFolders: [] },
+      client,
       ledger,
-      costs: ledger.read((db) => readCostModel(db, currency ?? readCurrency(db, process.env))),
+      currency,
       now: Date.now(),
-      project: project ?? null,
       paths: paths.length > 0 ? paths : undefined,
     }),
   );
@@ -75,7 +82,8 @@ async function consultOn(paths: string[], { dataDir, project, currency }: Option
   if (notes.length > MOST_FILE_NOTES) console.error(`--json lists ${notes.length - MOST_FILE_NOTES} more such notes.`);
   if (paths.length > 0 && calls === 0) {
     const where = paths.length === 1 ? paths[0] : 'those paths';
-    throw new UserError(plainText(`No Claude Code session${project ? ` of ${project}` : ''} was found in ${where}.`));
+    const whose = nameClients(client ? [client] : [...ADVISERS.keys()], 'or');
+    throw new UserError(plainText(`No ${whose} session${project ? ` of ${project}` : ''} was found in ${where}.`));
   }
   return consultation;
 }
@@ -86,20 +94,18 @@ async function apply(id: AdviceId, consultation: Consultation, options: Options)
   const piece = consultation.report.advice.find((advice) => advice.id === id);
   if (piece && !(json && yes)) console[json ? 'error' : 'log'](describeChange(piece, previewed.shown));
   if (!yes) await confirm('\nApply it?');
-  await applyAdvice({ configDir: claudeConfigDir(process.env), dataDir }, previewed, Date.now());
+  await previewed.apply(dataDir, Date.now());
   if (json) return printJson({ applied: id, ...previewed.shown });
   const scope = project ? ' with the same --project' : '';
   console.log(`\nApplied, for sessions that start from now. \`plateau advise --undo ${id}\`${scope} takes it back.`);
 }
 
 async function undo(id: AdviceId, { project, json }: Options): Promise<void> {
-  const configDir = claudeConfigDir(process.env);
-  const settingsPath = settingsFileOf(configDir, project ?? null);
-  if (!(await undoAdvice(configDir, id, project ?? null))) {
-    const applied = readApplied(configDir).filter((piece) => piece.id === id);
-    const places = applied.map((piece) => piece.project ?? 'your own settings').join(', ');
-    const elsewhere = places && ` It is applied in: ${places}.`;
-    throw new UserError(`${id} is not applied in ${settingsPath}, so nothing was changed.${elsewhere}`);
+  const { wasApplied, settingsPath, elsewhere } = await adviserOf(clientOf(id)).undo(process.env, id, project ?? null);
+  if (!wasApplied) {
+    const places = elsewhere.map((folder) => folder ?? 'your own settings').join(', ');
+    const hint = places && ` It is applied in: ${places}.`;
+    throw new UserError(`${id} is not applied in ${settingsPath}, so nothing was changed.${hint}`);
   }
   if (json) printJson({ undone: id, settingsPath });
   else console.log(`Took ${id} out of ${settingsPath}.`);

@@ -64,7 +64,8 @@ export function noteUseOfPlan(db: Db, accountId: string, at: number): void {
 }
 
 /** The one whose plan was used last. */
-export function latestAccountId(db: Db): string | undefined {
-  const sql = 'SELECT id FROM accounts WHERE seen_at IS NOT NULL ORDER BY seen_at DESC, rowid DESC LIMIT 1';
-  return db.prepare<{ id: string }>(sql).get()?.id;
+export function latestAccountId(db: Db, client?: ClientId): string | undefined {
+  const sql = `SELECT id FROM accounts WHERE seen_at IS NOT NULL AND client = coalesce(?, client)
+               ORDER BY seen_at DESC, rowid DESC LIMIT 1`;
+  return db.prepare<{ id: string }>(sql).get(client ?? null)?.id;
 }

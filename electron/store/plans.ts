@@ -1,4 +1,5 @@
 // What has been learnt of each account's plan.
+import type { ClientId } from '../../shared/clients.ts';
 import type { Currency, KnownPlan, PlanEstimate } from '../../shared/plan.ts';
 import { limitSizes } from '../core/cost/limit-sizes.ts';
 import { type KeptMeter, learningMeter, SAME_WINDOW_MS } from '../core/cost/meters.ts';
@@ -68,10 +69,11 @@ export function planFinder(db: Db): PlanFinder {
 }
 
 /** The user's choice, or else what paid for the last call. Undefined before the first. */
-export function readKnownCurrency(db: Db): Currency | undefined {
+export function readKnownCurrency(db: Db, client?: ClientId): Currency | undefined {
   const { currency } = readSettings(db);
   if (currency !== 'auto') return currency;
-  return db.prepare<{ currency: Currency }>('SELECT currency FROM calls ORDER BY id DESC LIMIT 1').get()?.currency;
+  const sql = 'SELECT currency FROM calls WHERE client = coalesce(?, client) ORDER BY id DESC LIMIT 1';
+  return db.prepare<{ currency: Currency }>(sql).get(client ?? null)?.currency;
 }
 
 /** Adds a call on the plan to the open window. Of the account's `meters`, its reply carried those in `read`. */

@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { type ModelForecast, type Prediction, predictionApi, type Range } from '../../shared/api/prediction.ts';
 import { projectsApi } from '../../shared/api/settings.ts';
 import { formatCount, formatModel, formatPercent, formatUsd } from '../../shared/format.ts';
-import { planUseColumn } from '../../shared/report/forecast.ts';
+import { amountColumn } from '../../shared/report/amount-column.ts';
 import { useQuery } from '../api/use-query.ts';
 import { CopyButton, Select, TextArea } from '../kit/controls.tsx';
 import { Badge } from '../kit/feedback.tsx';
@@ -67,7 +67,7 @@ function Comparison({ task, prediction }: { task: string; prediction: Prediction
   const [chosen, setChosen] = useState<string>();
   const { status } = useOverview();
   const selected = chosen ?? recommendation.model;
-  const cost = prediction.currency === 'plan' ? planUseColumn(prediction) : { title: 'Cost', format: formatUsd };
+  const cost = amountColumn(prediction);
   return (
     <>
       <table className="card forecast-models" aria-label="Forecast by model">

@@ -1,5 +1,7 @@
-// Where a user's use goes, what would cut it, and the changes to Claude Code's settings that do so.
+// Where a user's use goes, what would cut it, and the changes to a client's settings that do so.
 import { z } from 'zod';
+import { clientIdSchema } from '../clients.ts';
+import { currencySchema, limitSchema } from '../plan.ts';
 import { route } from './route.ts';
 
 export const ADVICE_IDS = [
@@ -7,6 +9,7 @@ export const ADVICE_IDS = [
   'subagent-model',
   'effort',
   'title-model',
+  'prompt-suggestions',
   'unused-tools',
   'unused-mcp',
   'skill-listing',
@@ -15,14 +18,19 @@ export const ADVICE_IDS = [
 ] as const;
 export type AdviceId = (typeof ADVICE_IDS)[number];
 
-/** A share of the use that was looked at, and that amount in the user's currency. */
-const portion = { share: z.number(), amount: z.string() };
+/** A share of the use that was looked at, and that amount in the user's currency: as a number, and in words. */
+const portion = { share: z.number(), cost: z.number(), amount: z.string() };
+
+const rangeSchema = z.object({ low: z.number(), high: z.number() });
+export type ShareRange = z.infer<typeof rangeSchema>;
 
 const adviceSchema = z.object({
   id: z.enum(ADVICE_IDS),
   title: z.string(),
   /** Were this the only change. */
   savedShare: z.number(),
+  /** Where the saving rests on public runs, the least and the most that they give. `savedShare` is then their middle. */
+  savedRange: rangeSchema.nullable(),
   saved: z.string(),
   /** On top of the pieces before it. These add up to `togetherShare`. */
   addedShare: z.number(),
@@ -68,13 +76,20 @@ export type UseBreakdown = z.infer<typeof breakdownSchema>;
 const fileNotes = z.array(z.object({ path: z.string(), reason: z.string() }));
 
 const reportSchema = z.object({
+  /** The one that it is about, and all that have work to report on. */
+  client: clientIdSchema,
+  clients: z.array(clientIdSchema),
   /** Largest saving first. */
   advice: z.array(adviceSchema),
   togetherShare: z.number(),
+  togetherRange: rangeSchema.nullable(),
   /** One sentence on the advice as a whole, also where there is none. */
   verdict: z.string(),
   /** What was looked at, and how it was priced. */
   basis: z.string(),
+  currency: currencySchema,
+  /** A plan's, where their size has been learnt. */
+  limits: z.array(limitSchema),
   sessions: z.number(),
   calls: z.number(),
   breakdown: breakdownSchema,
@@ -98,7 +113,7 @@ const scope = { project: z.string().min(1).nullable() };
 const target = z.object({ id: z.enum(ADVICE_IDS), ...scope });
 
 export const adviceApi = {
-  report: route('advice.report', z.object(scope), reportSchema),
+  report: route('advice.report', z.object({ ...scope, client: clientIdSchema.optional() }), reportSchema),
   /** What `apply` would write, by the report that was last given for the project. */
   preview: route('advice.preview', target, changeSchema),
   /** Writes what was last previewed. Refuses if that is not `change`, or if the settings have changed under it. */
@@ -110,6 +125,15 @@ export const adviceApi = {
 /** `0.6%` and `31%`: advice is given from half a percent. */
 export function formatShare(share: number): string {
   return `${(share * 100).toFixed(Math.abs(share) < 0.0995 ? 1 : 0)}%`;
+}
+
+/** `13% to 46%`, or one share where the ends read the same. */
+export function formatShareRange({ low, high }: ShareRange): string {
+  return [...new Set([low, high].map(formatShare))].join(' to ');
+}
+
+export function formatSaving({ savedShare, savedRange }: Pick<Advice, 'savedShare' | 'savedRange'>): string {
+  return savedRange ? formatShareRange(savedRange) : formatShare(savedShare);
 }
 
 export function describeBasis({ assumes }: Pick<Advice, 'assumes'>): string {

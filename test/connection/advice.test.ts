@@ -29,11 +29,11 @@ it('writes what was previewed once, however often it is asked, and undoes it as 
 
 it('refuses where it would replace something that was not shown, also after another window has previewed', async () => {
   const { control, change, bytes, settingsPath } = await previewed();
-  fs.writeFileSync(settingsPath, '{ "model": "haiku" }');
+  fs.writeFileSync(settingsPath, '{ "model": "claude-opus-4-6[1m]" }');
   await expect(control.call(adviceApi.apply, PIECE)).rejects.toThrow('no longer the one that was shown');
   await control.call(adviceApi.preview, PIECE);
   await expect(control.call(adviceApi.apply, { ...PIECE, change })).rejects.toThrow('no longer the one');
-  expect(bytes().toString()).toBe('{ "model": "haiku" }');
+  expect(bytes().toString()).toBe('{ "model": "claude-opus-4-6[1m]" }');
 });
 
 it('is not put off by a change elsewhere in the file, and outlasts a connection made before it', async () => {

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, it, vi } from 'vitest';
 import { applyAdvice, previewAdvice, readApplied, undoAdvice } from '../../electron/clients/claude/settings/applied.ts';
-import { levers } from '../../electron/clients/claude/settings/levers.ts';
+import { setting, variable } from '../../electron/clients/claude/advice/rule.ts';
 import { connect } from '../../electron/service/connection/connect.ts';
 import { disconnect } from '../../electron/service/connection/disconnect.ts';
 import { refreshConnections } from '../../electron/service/connection/refresh.ts';
@@ -43,9 +43,9 @@ const ORIGINALS = [
 ];
 /** Two of these set the same variable. */
 const ADVICE = {
-  model: [...levers.mainModel('sonnet', { variables: {} }), levers.smallModel('small')],
-  'title-model': [levers.smallModel('smaller')],
-  'unused-tools': [levers.denyTool('Workflow'), levers.denyTool('Monitor')],
+  model: [setting(['model'], 'sonnet'), variable('CLAUDE_CODE_SUBAGENT_MODEL', 'small')],
+  'subagent-model': [variable('CLAUDE_CODE_SUBAGENT_MODEL', 'smaller')],
+  'unused-tools': ['Workflow', 'Monitor'].map((value) => ({ kind: 'item', path: ['permissions', 'deny'], value })),
 };
 /** Each is made to the file, and to the settings that the user would have had without Plateau. */
 const USER_EDITS = {
@@ -146,9 +146,9 @@ const COMMANDS = {
     expect(fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '').not.toMatch(/plateau|7528/);
   },
   async apply({ where, configDir, project }, { id }) {
-    const preview = () => previewAdvice(where.env, { id, title: id, before: null, project }, ADVICE[id], []);
-    await applyAdvice({ configDir, dataDir: where.dataDir }, preview(), 0);
-    expect(preview().shown.entries).toEqual([]);
+    const preview = () => previewAdvice(configDir, project, ADVICE[id]);
+    await applyAdvice({ configDir, dataDir: where.dataDir }, { id, title: id, project, at: 0 }, preview());
+    expect(preview().entries).toEqual([]);
   },
   async undo({ configDir, project }, { id }) {
     await undoAdvice(configDir, id, project);

@@ -85,7 +85,7 @@ test('empty, damaged and huge transcripts are named, and the others still count'
   const { code, stderr } = await run('advise', folder);
   expect([code, stderr]).toEqual([
     1,
-    expect.stringMatching(/damaged.jsonl.*huge.jsonl.*limit.*No Claude Code session/s),
+    expect.stringMatching(/damaged.jsonl.*huge.jsonl.*limit.*No Claude Code.* session/s),
   ]);
   writeFiles(folder, pastWork());
   expect(await report(folder)).toMatchObject({ sessions: 6 });

@@ -1,33 +1,35 @@
 // From a user's work to their report, and from a piece of it to their settings.
 import { existsSync } from 'node:fs';
-import { type AdviceId, type AdviceReport, type AppliedAdvice, formatShare } from '../../../shared/api/advice.ts';
-import { formatCount, localDay } from '../../../shared/format.ts';
+import { type AdviceId, type AdviceReport, formatSaving } from '../../../shared/api/advice.ts';
+import { type ClientId, DEFAULT_CLIENT, nameClients } from '../../../shared/clients.ts';
+import { formatCount, listed, localDay } from '../../../shared/format.ts';
+import type { Currency } from '../../../shared/plan.ts';
+import { readCostModel, readCurrency, readLatestPlan } from '../../accounting/payment.ts';
 import { isWithin } from '../../base/files.ts';
 import { UserError } from '../../base/user-error.ts';
-import { claudeConfigDir, type Environment } from '../../clients/claude/locations.ts';
-import { type PreviewedAdvice, previewAdvice, readApplied } from '../../clients/claude/settings/applied.ts';
-import { readChosen } from '../../clients/claude/settings/chosen.ts';
-import { ownTranscripts } from '../../clients/claude/transcripts/find.ts';
+import type { Adviser, PreviewedAdvice, Scope } from '../../clients/interfaces/adviser.ts';
 import type { CostModel } from '../../core/cost/cost-model.ts';
-import { sum } from '../../core/predictor/statistics.ts';
-import type { Reader } from '../../store/reader.ts';
-import { breakDown } from './breakdown.ts';
-import { type Ranked, RULES, rank } from './rank.ts';
-import { ENOUGH, isEnough, listed } from './rule.ts';
-import { mergeUse, readLedgerUse, recentUse } from '../use/ledger-use.ts';
+import { ENOUGH, isEnough } from '../../core/use/enough.ts';
 import { costOfAll, unpricedModelsOf } from '../../core/use/pricing.ts';
-import { type FileNotes, type KnownFiles, survey } from '../survey.ts';
 import { callsIn, endOf, isMain, sessionsIn, startOf, type UsedConversation } from '../../core/use/use.ts';
+import type { Reader } from '../../store/reader.ts';
+import { type FileNotes, type KnownFiles, survey } from '../survey.ts';
+import { mergeUse, readLedgerUse, recentUse } from '../use/ledger-use.ts';
+import { ADVISERS, adviserOf } from './advisers.ts';
+import { breakDown } from './breakdown.ts';
+import { type Ranking, rank } from './rank.ts';
 
 export interface Inquiry {
-  env: Environment;
+  /** With a project, only its work counts, and changes go into its settings. */
+  scope: Scope;
+  /** Each client has its own settings and currency, so a report is on one. By default, the one that worked last. */
+  client?: ClientId;
   ledger: Reader;
   /** The transcripts that an earlier inquiry read. */
   known?: KnownFiles;
-  costs: CostModel;
+  /** By default, what the user pays in. */
+  currency?: Currency;
   now: number;
-  /** Only its work counts, and changes go into its settings. */
-  project: string | null;
   /** These transcripts, of any age, in place of the user's own recent work. */
   paths?: readonly string[];
   signal?: AbortSignal;
@@ -35,69 +37,78 @@ export interface Inquiry {
 
 export interface Consultation {
   report: AdviceReport;
-  /** Throws a `UserError` for a piece that the report does not offer to apply. */
+  /** Throws a `UserError` for a piece that the report does not offer to apply, or that the settings have outdated. */
   preview(id: AdviceId): PreviewedAdvice;
 }
 
 export async function consult(inquiry: Inquiry): Promise<Consultation> {
-  const { env, costs, now, project, paths } = inquiry;
-  const { conversations: all, skipped, warnings } = await gather(inquiry);
-  const newestFirst = (some: readonly UsedConversation[]): UsedConversation[] =>
-    (paths ? [...some] : recentUse(some, now)).sort((a, b) => endOf(b) - endOf(a));
-  const inScope = inProject(all, project);
-  const recent = newestFirst(inScope);
-  const everywhere = newestFirst(all);
-  const chosen = readChosen(env, project);
-  const toolsCalled = new Set(inScope.flatMap((conversation) => conversation.toolsCalled));
-  const ranked = await rank({ recent, toolsCalled, costs, chosen }, (entry) => chosen.holds(entry));
-  const advice = ranked.map((each) => each.advice);
-  const togetherShare = sum(advice.map(({ addedShare }) => addedShare));
+  const { scope, ledger, now, paths } = inquiry;
+  const { conversations, skipped, warnings } = await gather(inquiry);
+  const clients = clientsIn(conversations);
+  const client = inquiry.client ?? clientsIn(inProject(conversations, scope.project))[0] ?? DEFAULT_CLIENT;
+  const adviser = adviserOf(client);
+  const all = conversations.filter((conversation) => conversation.client === client);
+  const costs = ledger.read((db) => readCostModel(db, inquiry.currency ?? readCurrency(db, scope.env, client), client));
+  const recentIn = (project: string | null): UsedConversation[] =>
+    (paths ? [...inProject(all, project)] : recentUse(inProject(all, project), now)).sort(
+      (a, b) => endOf(b) - endOf(a),
+    );
+  const recent = recentIn(scope.project);
+  const toolsCalled = new Set(inProject(all, scope.project).flatMap((conversation) => conversation.toolsCalled));
+  const work = { recent, toolsCalled, costs };
+  const review = adviser.review(scope, work);
+  const { pieces, ...together } = await rank(review, work);
 
   const report: AdviceReport = {
-    advice,
-    togetherShare,
-    verdict: verdictOn(recent, advice.length, togetherShare),
-    basis: basisOf(recent, costs),
+    client,
+    clients,
+    advice: pieces.map(({ advice }) => advice),
+    ...together,
+    verdict: verdictOn(recent, { pieces, ...together }),
+    basis: basisOf(client, recent, costs),
+    currency: costs.currency,
+    limits: costs.currency === 'plan' ? ledger.read((db) => readLatestPlan(db, client)).limits : [],
     sessions: sessionsIn(recent),
     calls: callsIn(recent),
     breakdown: breakDown(recent, costs),
-    applied: appliedWithEffects(env, everywhere, costs),
-    projects: [...Map.groupBy(everywhere, (conversation) => conversation.project)]
+    applied: adviser.applied(scope, recentIn, costs),
+    projects: [...Map.groupBy(recentIn(null), (conversation) => conversation.project)]
       .sort(([, a], [, b]) => callsIn(b) - callsIn(a))
       .flatMap(([folder]) => folder ?? []),
     skipped,
-    warnings,
+    warnings: [...review.warnings, ...warnings],
   };
-
-  function offered(id: AdviceId): Ranked {
-    const piece = ranked.find((each) => each.advice.id === id);
-    if (piece?.advice.canApply) return piece;
-    if (piece) throw new UserError(`No setting does this for you. ${piece.advice.byHand}`);
-    const isApplied = report.applied.some((each) => each.id === id && [null, project].includes(each.project));
-    const why = isEnough(recent) ? 'Your recent work gives no ground for it.' : report.verdict;
-    throw new UserError(`Nothing was changed: ${id} is ${isApplied ? 'applied already.' : `not advised. ${why}`}`);
-  }
 
   return {
     report,
     preview(id) {
-      const { advice: piece, entries } = offered(id);
-      const before = RULES[id].gauge?.read(recent, costs) ?? null;
-      return previewAdvice(env, { id, title: piece.title, before, project }, entries, report.projects);
+      const piece = pieces.find(({ advice }) => advice.id === id);
+      if (piece?.advice.canApply) return review.preview(piece.finding);
+      if (piece) throw new UserError(`Nothing was changed: ${id} has to be done by hand. ${piece.advice.byHand}`);
+      const isApplied = report.applied.some((each) => each.id === id && [null, scope.project].includes(each.project));
+      const why = isEnough(recent) ? 'Your recent work gives no ground for it.' : report.verdict;
+      throw new UserError(`Nothing was changed: ${id} is ${isApplied ? 'applied already.' : `not advised. ${why}`}`);
     },
   };
 }
 
 async function gather(inquiry: Inquiry): Promise<FileNotes & { conversations: UsedConversation[] }> {
-  const { env, ledger, known, now, paths, signal } = inquiry;
+  const { scope, ledger, known, now, paths, signal } = inquiry;
   const written: UsedConversation[] = [];
-  const folders = paths ?? [ownTranscripts(env)].filter(existsSync);
+  const folders =
+    paths ?? [...ADVISERS.values()].map((adviser) => adviser.transcriptsFolder(scope.env)).filter(existsSync);
   const notes = await survey(folders, (conversation) => void written.push(conversation), {
     known,
     signal,
     spareCores: 1,
   });
   return { ...notes, conversations: paths ? written : mergeUse(written, await readLedgerUse(ledger, now)) };
+}
+
+/** Those that give advice, the one that worked last first. */
+function clientsIn(conversations: readonly UsedConversation[]): ClientId[] {
+  const clients = conversations.toSorted((a, b) => endOf(b) - endOf(a)).map(({ client }) => client);
+  return [...new Set(clients)].filter((client) => ADVISERS.has(client));
 }
 
 /** A subagent may work in another folder, and belongs to its session's project. */
@@ -108,16 +119,16 @@ function inProject(all: readonly UsedConversation[], folder: string | null): rea
   return all.filter(({ sessionId }) => sessions.has(sessionId));
 }
 
-function verdictOn(recent: readonly UsedConversation[], pieces: number, togetherShare: number): string {
-  const share = formatShare(togetherShare);
-  if (pieces > 1) return `Together these would have saved ${share}, with what overlaps counted once.`;
-  if (pieces === 1) return `This would have saved ${share}.`;
+function verdictOn(recent: readonly UsedConversation[], { pieces, togetherShare, togetherRange }: Ranking): string {
+  const saved = `would have saved ${formatSaving({ savedShare: togetherShare, savedRange: togetherRange })} of your use`;
+  if (pieces.length > 1) return `Together, these ${pieces.length} changes ${saved}.`;
+  if (pieces.length === 1) return `One change ${saved}.`;
   if (isEnough(recent)) return 'Nothing to change: Plateau sees no step that would save you half a percent.';
   return `There is too little work to go on. Advice needs at least ${ENOUGH.sessions} sessions and ${ENOUGH.calls} calls.`;
 }
 
-function basisOf(recent: readonly UsedConversation[], costs: CostModel): string {
-  if (recent.length === 0) return 'No Claude Code session was found.';
+function basisOf(client: ClientId, recent: readonly UsedConversation[], costs: CostModel): string {
+  if (recent.length === 0) return `No ${nameClients([client])} session was found.`;
   const since = localDay(recent.reduce((first, each) => Math.min(first, startOf(each)), Infinity));
   const calls = recent.flatMap((each) => each.calls);
   const unpriced = calls.flatMap((call) => unpricedModelsOf(call, costs));
@@ -128,20 +139,4 @@ function basisOf(recent: readonly UsedConversation[], costs: CostModel): string 
     return `${work} since ${since} cost ${cost}.${gap}`;
   const way = costs.currency === 'plan' ? 'on this plan' : 'on an API key';
   return `${work} since ${since} would have cost ${cost}, had all been ${way}.${gap}`;
-}
-
-function appliedWithEffects(env: Environment, recent: readonly UsedConversation[], costs: CostModel): AppliedAdvice[] {
-  return readApplied(claudeConfigDir(env)).map((piece) => {
-    const { id, title, project, at, before, entries, settingsPath } = piece;
-    const since = inProject(recent, project).filter((conversation) => startOf(conversation) > at);
-    const { gauge } = RULES[id];
-    const after = gauge?.read(since, costs);
-    const chosen = readChosen(env, project);
-    const measured = after
-      ? `${gauge?.label}: ${before ?? 'not known'} before; ${after} in ${formatCount(sessionsIn(since), 'session')} since.`
-      : 'No session has shown its effect yet.';
-    const isWhole = entries.length > 0 && entries.every((entry) => chosen.holds(entry));
-    const effect = isWhole ? measured : `${measured} Other settings have since changed or overridden it.`;
-    return { id, title, project, at, settingsPath, effect };
-  });
 }

@@ -59,7 +59,7 @@ export function breakDown(conversations: readonly UsedConversation[], costs: Cos
   }
 
   const whole = sum([...parts.values()]);
-  const portion = (cost: number) => ({ share: cost / whole, amount: costs.describe(cost) });
+  const portion = (cost: number) => ({ share: cost / whole, cost, amount: costs.describe(cost) });
   const largestFirst = <Row extends { share: number }>(rows: Row[]): Row[] =>
     rows.filter(({ share }) => share > 0).sort((a, b) => b.share - a.share);
   return {

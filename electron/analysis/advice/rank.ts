@@ -1,73 +1,71 @@
 // Prices each finding on the user's recent work, and ranks those that are worth a change.
 import { setImmediate as pause } from 'node:timers/promises';
-import { ADVICE_IDS, type Advice, type AdviceId } from '../../../shared/api/advice.ts';
-import type { Entry } from '../../edits/format.ts';
-import { effort, model, modelSwitches, subagentModel, titleModel } from './model-rules.ts';
-import { instructions, skillListing, unusedMcp, unusedTools } from './preamble-rules.ts';
-import type { Facts, Finding, Rule } from './rule.ts';
-import { costOfAll } from '../../core/use/pricing.ts';
-import type { UsedConversation } from '../../core/use/use.ts';
-
-export const RULES: Record<AdviceId, Rule> = {
-  model,
-  'subagent-model': subagentModel,
-  effort,
-  'title-model': titleModel,
-  'unused-tools': unusedTools,
-  'unused-mcp': unusedMcp,
-  'skill-listing': skillListing,
-  instructions,
-  'model-switches': modelSwitches,
-};
+import type { Advice, ShareRange } from '../../../shared/api/advice.ts';
+import type { Finding, Review, Work } from '../../clients/interfaces/adviser.ts';
+import { type Bound, estimatedCost } from '../../core/use/estimates.ts';
+import { costOfAll, costOfCalls } from '../../core/use/pricing.ts';
 
 const LEAST_SHARE = 0.005;
+/** The service's streams share the thread, and get their turn after so many calls have been priced. */
+const CALLS_BETWEEN_PAUSES = 2000;
 
-export interface Ranked {
-  advice: Advice;
-  entries: Entry[];
+export interface Ranking {
+  /** Largest saving first. */
+  pieces: { advice: Advice; finding: Finding }[];
+  togetherShare: number;
+  togetherRange: ShareRange | null;
 }
 
-/** Advice whose settings are all in force is left out. It pauses between passes, as the service's streams share its thread. */
-export async function rank(facts: Facts, isInForce: (entry: Entry) => boolean): Promise<Ranked[]> {
-  const { recent, costs } = facts;
-  const whole = costOfAll(recent, costs);
-  const worthwhile: { id: AdviceId; finding: Finding; saved: number }[] = [];
-  for (const id of whole > 0 ? ADVICE_IDS : []) {
-    await pause();
-    const finding = RULES[id].find(facts);
-    if (!finding || (Array.isArray(finding.remedy) && finding.remedy.every(isInForce))) continue;
-    const saved = whole - costOfAll(changed(recent, recent, finding), costs);
-    if (saved / whole >= LEAST_SHARE) worthwhile.push({ id, finding, saved });
+type Saving = Record<Bound, number>;
+
+const rangeOf = ({ low, high }: Saving): ShareRange | null => (high - low > 1e-9 ? { low, high } : null);
+
+export async function rank(review: Review, work: Work): Promise<Ranking> {
+  const whole = costOfAll(work.recent, work.costs);
+  const worthwhile: { finding: Finding; alone: Saving }[] = [];
+  for (const finding of whole > 0 ? review.findings() : []) {
+    const alone = await shareSaved([finding], review, work, whole);
+    if (alone.low >= LEAST_SHARE) worthwhile.push({ finding, alone });
   }
 
-  const ranked: Ranked[] = [];
-  let [soFar, cost] = [recent, whole];
-  for (const { id, finding, saved } of worthwhile.sort((a, b) => b.saved - a.saved)) {
-    await pause();
-    const { title, assumes, evidence, givesUp, remedy } = finding;
-    soFar = changed(soFar, recent, finding);
-    const added = cost - costOfAll(soFar, costs);
-    cost -= added;
-    const [entries, byHand] = typeof remedy === 'string' ? [[], remedy] : [remedy, null];
-    const figures = { savedShare: saved / whole, saved: costs.describe(saved), addedShare: added / whole };
-    ranked.push({ entries, advice: { id, title, ...figures, assumes, evidence, givesUp, canApply: !byHand, byHand } });
-  }
-  return ranked;
-}
-
-/** `soFar` is `recorded` with any earlier advice taken, call for call. */
-function changed(
-  soFar: readonly UsedConversation[],
-  recorded: readonly UsedConversation[],
-  finding: Finding,
-): UsedConversation[] {
-  return soFar.map((conversation, at) => {
-    const original = recorded[at] ?? conversation;
-    const change = finding.change(original);
-    if (!change) return conversation;
-    return {
-      ...conversation,
-      calls: conversation.calls.map((call, place) => change(call, original.calls[place] ?? call)),
+  const pieces: Ranking['pieces'] = [];
+  let together: Saving = { low: 0, middle: 0, high: 0 };
+  for (const { finding, alone } of worthwhile.sort((a, b) => b.alone.middle - a.alone.middle)) {
+    const { remedy, ...words } = finding;
+    const before = together.middle;
+    together = await shareSaved([...pieces.map((piece) => piece.finding), finding], review, work, whole);
+    const advice = {
+      ...words,
+      savedShare: alone.middle,
+      savedRange: rangeOf(alone),
+      saved: work.costs.describe(alone.middle * whole),
+      addedShare: together.middle - before,
+      canApply: remedy.kind === 'settings',
+      byHand: remedy.kind === 'by-hand' ? remedy.steps : null,
     };
-  });
+    pieces.push({ advice, finding });
+  }
+  return { pieces, togetherShare: together.middle, togetherRange: rangeOf(together) };
+}
+
+async function shareSaved(
+  findings: Finding[],
+  review: Review,
+  { recent, costs }: Work,
+  whole: number,
+): Promise<Saving> {
+  const callsOf = review.callsAfter(findings);
+  const saved = { low: 0, middle: 0, high: 0 };
+  let priced = Infinity;
+  for (const conversation of recent) {
+    if (priced >= CALLS_BETWEEN_PAUSES) priced = await pause(0);
+    const calls = callsOf(conversation);
+    if (calls === conversation.calls) continue;
+    const [before, after] = [costOfCalls(conversation.calls, costs), estimatedCost(calls, costs)];
+    saved.low += (before - after.high) / whole;
+    saved.middle += (before - after.middle) / whole;
+    saved.high += (before - after.low) / whole;
+    priced += calls.length;
+  }
+  return saved;
 }

@@ -29,8 +29,9 @@ function conversationsOf(db: Db, { id: sessionId, project }: SessionStamp): Used
     const ref = { sessionId, conversationId };
     const traits = storedTraits(db, ref);
     const first = calls.find(({ kind }) => kind === 'turn');
-    if (calls.length === 0) return [];
-    return [{ ...ref, project, ...traits, ...sizedPreamble(traits, first), thinkingShare: null, calls }];
+    const client = own[0]?.client;
+    if (!client || calls.length === 0) return [];
+    return [{ ...ref, client, project, ...traits, ...sizedPreamble(traits, first), thinkingShare: null, calls }];
   });
 }
 

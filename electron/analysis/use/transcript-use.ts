@@ -43,6 +43,7 @@ function useOf(recording: TranscriptRecording, reader: TraitsReader, replayed: R
   const billed = recording.calls.filter(wasBilled);
   const turns = recording.calls.map((call) => ({ ...call, kind: 'turn' as const }));
   return {
+    client: 'claude',
     ...recording,
     ...traits,
     ...sizedPreamble(traits, recording.calls[0]),

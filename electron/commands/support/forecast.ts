@@ -2,7 +2,7 @@
 import { createInterface } from 'node:readline/promises';
 import type { ModelForecast, Prediction, Range } from '../../../shared/api/prediction.ts';
 import { formatCount, formatModel, formatPercent, formatUsd } from '../../../shared/format.ts';
-import { planUseColumn } from '../../../shared/report/forecast.ts';
+import { amountColumn } from '../../../shared/report/amount-column.ts';
 import { readOnce } from '../../store/reader.ts';
 import { Adaptation } from '../../core/predictor/adaptation.ts';
 import { readAdaptation } from '../../accounting/forecasts/learning.ts';
@@ -41,7 +41,7 @@ export function pickForRun(args: readonly string[], dataDir: string): Promise<st
 
 export function describeChoice(prediction: Prediction): string {
   const { models, recommendation, currency } = prediction;
-  const plan = planUseColumn(prediction);
+  const plan = amountColumn(prediction);
   const range = (
     title: string,
     of: (row: ModelForecast) => Range,

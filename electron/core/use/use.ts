@@ -1,5 +1,6 @@
 // A user's past work as every report on it sees it, from transcripts or from the ledger: tokens and names, and no text.
 import { type CallRecord, MAIN_CONVERSATION } from '../../../shared/calls.ts';
+import type { ClientId } from '../../../shared/clients.ts';
 import { promptTokens } from '../../../shared/usage.ts';
 import { initialScale, tokensIn } from '../history/tokens.ts';
 import type { UseRow } from '../report/tally.ts';
@@ -12,6 +13,7 @@ export interface UsedCall extends UseRow, Partial<Pick<CallRecord, 'currency'>> 
 }
 
 export interface UsedConversation extends Omit<Traits, 'openingTokens'> {
+  client: ClientId;
   sessionId: string;
   conversationId: string;
   project: string | null;

@@ -1,3 +1,4 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createClient } from '../../../shared/api/client.ts';
@@ -56,6 +57,8 @@ export async function startDemo(options: DemoOptions): Promise<Demo> {
   // A home of its own, so that nothing pressed in the demo can reach the user's settings or transcripts.
   const home = join(options.dataDir, 'home');
   const env = { HOME: home, CLAUDE_CONFIG_DIR: join(home, '.claude') };
+  mkdirSync(env.CLAUDE_CONFIG_DIR, { recursive: true });
+  writeFileSync(join(env.CLAUDE_CONFIG_DIR, 'settings.json'), `{ "model": "${EARLIER_MODEL}" }\n`);
   const service = await startService({ ...options, port: 0, upstream: api.url, demo: true, clock, env }).catch(
     async (error: unknown) => {
       await api.close();

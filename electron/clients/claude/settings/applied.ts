@@ -1,6 +1,6 @@
 // Puts advice into a settings file and takes it out again.
 import fs from 'node:fs';
-import type { AdviceChange, AdviceId } from '../../../../shared/api/advice.ts';
+import type { AdviceId } from '../../../../shared/api/advice.ts';
 import { UserError } from '../../../base/user-error.ts';
 import { type Change, previewChange, withChange } from '../../../edits/change.ts';
 import type { Write } from '../../../edits/editor.ts';
@@ -8,55 +8,33 @@ import { noteFolder } from '../../../edits/folders.ts';
 import type { Entry } from '../../../edits/format.ts';
 import { withoutLayer } from '../../../edits/layers.ts';
 import { readLayered, readLayers } from '../../../edits/record.ts';
-import { claudeConfigDir, type Environment, settingsFileOf } from '../locations.ts';
-import { describeOverrides } from './chosen.ts';
+import { settingsFileOf } from '../locations.ts';
 import { CLIENT, configurationOf } from './configuration.ts';
 import { editSettings, type Folders } from './edit.ts';
 import { adviceLayer, type Piece, pieceSchema } from './notes.ts';
-
-/** A piece of advice, the change that carries it out, and that change as the user sees it. */
-export interface PreviewedAdvice {
-  piece: Omit<Piece, 'at'>;
-  change: Change;
-  shown: AdviceChange;
-}
 
 export interface AppliedPiece extends Piece {
   settingsPath: string;
   entries: Entry[];
 }
 
-/** `projects` are looked at for settings that outrank the change. */
-export function previewAdvice(
-  env: Environment,
-  piece: PreviewedAdvice['piece'],
-  entries: readonly Entry[],
-  projects: readonly string[],
-): PreviewedAdvice {
-  const configDir = claudeConfigDir(env);
-  const settingsPath = settingsFileOf(configDir, piece.project);
-  const change = previewChange(readLayered(configurationOf(configDir), settingsPath), entries);
-  const shown = {
-    settingsPath,
-    entries: change.entries.map(({ path, value, replaced }) => ({
-      key: path.join('.'),
-      value: JSON.stringify(value),
-      replaces: replaced ?? null,
-    })),
-    caveats: describeOverrides(env, piece.project, { ...change, entries }, projects),
-  };
-  return { piece, change, shown };
+/** The change that would put the entries into the user's settings, or with a project into its personal ones. */
+export function previewAdvice(configDir: string, project: string | null, entries: readonly Entry[]): Change {
+  return previewChange(readLayered(configurationOf(configDir), settingsFileOf(configDir, project)), entries);
 }
 
-/** Writes exactly what was previewed, or refuses. */
-export async function applyAdvice(folders: Folders, { piece, change }: PreviewedAdvice, at: number): Promise<void> {
+/** Writes exactly what was previewed, or refuses. `check` runs under the lock, and refuses by throwing. */
+export async function applyAdvice(folders: Folders, piece: Piece, change: Change, check?: () => void): Promise<void> {
   if (piece.project !== null && !fs.statSync(piece.project, { throwIfNoEntry: false })?.isDirectory()) {
     throw new UserError(`There is no folder ${piece.project}, so nothing was changed.`);
   }
   await editSettings(folders.configDir, (write) => {
-    noteFolder(folders.dataDir, CLIENT, folders.configDir);
     const file = readLayered(configurationOf(folders.configDir), change.path);
-    write(file, withChange(file, { id: adviceLayer(piece.id), note: { ...piece, at } }, change));
+    const changed = withChange(file, { id: adviceLayer(piece.id), note: piece }, change);
+    if (changed === file) return;
+    check?.();
+    noteFolder(folders.dataDir, CLIENT, folders.configDir);
+    write(file, changed);
   });
 }
 

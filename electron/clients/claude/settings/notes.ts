@@ -37,8 +37,6 @@ export const pieceSchema = z.object({
   id: z.enum(ADVICE_IDS),
   title: z.string(),
   at: z.number(),
-  /** The figure that it should move, as it stood. */
-  before: z.string().nullable(),
   /** Null for the user's own settings. */
   project: z.string().nullable(),
 });

@@ -1,0 +1,40 @@
+// Notices what would change the advice: an edit to the settings, by anyone, and a transcript that grows.
+import fs from 'node:fs';
+import path from 'node:path';
+import { editFiles } from '../../../edits/record.ts';
+import type { Adviser } from '../../interfaces/adviser.ts';
+import { claudeConfigDir, userSettingsFile } from '../locations.ts';
+import { ownTranscripts } from '../transcripts/find.ts';
+
+export const watch: Adviser['watch'] = (env, onChange) => {
+  const [configDir, transcripts] = [claudeConfigDir(env), ownTranscripts(env)];
+  // The record of edits also changes with advice for a project.
+  const settings = [userSettingsFile(configDir), editFiles(configDir).record];
+  const watchers = [
+    watchFolder(configDir, (file) => {
+      if (settings.includes(file)) onChange('settings');
+      else if (file === transcripts) onChange('work');
+    }),
+    // Not the folders of subagents, which are many: each subagent ends with a write to its session's own file.
+    ...[transcripts, ...foldersIn(transcripts)].map((folder) => watchFolder(folder, () => onChange('work'))),
+  ];
+  return () => watchers.forEach((watcher) => watcher?.close());
+};
+
+/** Undefined where the folder is missing, or the system has no watches left. */
+function watchFolder(folder: string, onChange: (file: string) => void): fs.FSWatcher | undefined {
+  try {
+    const watcher = fs.watch(folder, { persistent: false }, (_event, name) => onChange(path.join(folder, name ?? '')));
+    return watcher.on('error', () => watcher.close());
+  } catch {
+    return undefined;
+  }
+}
+
+function foldersIn(folder: string): string[] {
+  try {
+    return fs.readdirSync(folder).map((name) => path.join(folder, name));
+  } catch {
+    return [];
+  }
+}
