@@ -1,6 +1,6 @@
 // An account on a plan has any number of meters. Each shows how much of one limit is used in its current window.
 import { z } from 'zod';
-import { clientIdSchema } from './clients.ts';
+import { CLIENT_NAMES, clientIdSchema } from './clients.ts';
 
 export const meterSchema = z.object({
   /** The same in every window. */
@@ -43,4 +43,12 @@ export function countsModel({ family }: Pick<Meter, 'family'>, model: string): b
 /** Its name at the start of a line. */
 export function meterTitle({ name }: Pick<Meter, 'name'>): string {
   return name.charAt(0).toUpperCase() + name.slice(1);
+}
+
+/** `Codex` or `Claude 2`, and `Account 2` for someone who has only one client. */
+export function nameAccount(account: Account, all: readonly Account[]): string {
+  const siblings = all.filter(({ client }) => client === account.client);
+  if (siblings.length === all.length) return account.name;
+  const { shortName } = CLIENT_NAMES[account.client];
+  return siblings.length > 1 ? `${shortName} ${siblings.findIndex(({ id }) => id === account.id) + 1}` : shortName;
 }

@@ -31,7 +31,7 @@ export const planEstimateSchema = z.object({
   ranges: z.object({ read: rangeSchema, output: rangeSchema }),
   /** How many windows of the shortest meter it rests on. */
   windows: z.number(),
-  /** Shortest first. An amount of plan use is given in points of the first. */
+  /** Shortest first. An amount of plan use is given as a share of the first. */
   limits: z.array(limitSchema),
 });
 export type PlanEstimate = z.infer<typeof planEstimateSchema>;
@@ -39,22 +39,25 @@ export type PlanEstimate = z.infer<typeof planEstimateSchema>;
 /** What it takes to price a call on an account's plan, and to word the amount. */
 export type KnownPlan = Pick<PlanEstimate, 'weights' | 'limits'>;
 
-/** A whole limit is a hundred points. */
+/** Points are the percent of a limit that some use comes to. A reader is shown them as that, and never the word. */
 export function pointsOf(use: number, { size }: Pick<Limit, 'size'>): number {
   return (100 * use) / size;
 }
 
-/** With no sign. */
+/** `12%`, `1.9%` or `0.04%`, with no sign. */
 export function formatPoints(points: number): string {
   const size = Math.abs(points);
-  if (size > 0 && size < 0.05) return 'under 0.1 points';
-  const figure = size.toLocaleString('en-US', { maximumFractionDigits: size < 10 ? 1 : 0 });
-  return `${figure} ${figure === '1' ? 'point' : 'points'}`;
+  return `${size.toLocaleString('en-US', { maximumFractionDigits: size < 0.1 ? 2 : size < 10 ? 1 : 0 })}%`;
 }
 
-/** An amount of plan use, in points of the shortest limit once its size is known. */
+/** What follows a share: `of the 5-hour limit`. */
+export function ofLimit({ name }: Pick<Limit, 'name'>): string {
+  return `of the ${name} limit`;
+}
+
+/** An amount of plan use for a sentence: a share of the first limit, once its size is known. */
 export function formatUse(use: number, [limit]: readonly Limit[]): string {
   return limit
-    ? `${formatPoints(pointsOf(use, limit))} of the ${limit.name} limit`
-    : `$${Math.abs(use).toFixed(2)} at plan weights`;
+    ? `${formatPoints(pointsOf(use, limit))} ${ofLimit(limit)}`
+    : `$${Math.abs(use).toFixed(2)} worth of plan use`;
 }

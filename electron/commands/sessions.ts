@@ -1,17 +1,8 @@
+import { billColumns, limitFor } from '../../shared/report/columns.ts';
 import type { Command } from 'commander';
 import type { Session } from '../../shared/api/sessions.ts';
 import type { Totals } from '../../shared/api/totals.ts';
-import {
-  type Bill,
-  billsOf,
-  describeSaving,
-  describeWouldSave,
-  describeDollars,
-  formatSaved,
-  formatBillCost,
-  lacksPrice,
-  shareSaved,
-} from '../../shared/report/bill.ts';
+import { type Bill, billsOf, describeSaving, describeWouldSave, describeDollars } from '../../shared/report/bill.ts';
 import {
   formatAgo,
   formatCost,
@@ -28,7 +19,7 @@ import { unpricedModels } from '../store/prices.ts';
 import { listSessions } from '../store/sessions.ts';
 import { projectFolder } from './support/lookup.ts';
 import { dataDirOption, jsonOption, printJson, wholeNumber } from './support/options.ts';
-import { formatTable, plainText } from './support/table.ts';
+import { type Column, formatTable, plainText } from './support/table.ts';
 
 interface Options {
   dataDir: string;
@@ -74,13 +65,14 @@ async function showSessions({ dataDir, json, live, project, search, limit }: Opt
     // A cost of 0 would say that the calls were free.
     printJson(sessions.map((session) => (isUnpriced(session) ? { ...session, ...NO_DOLLARS } : session)));
   } else if (sessions.length > 0) {
-    console.log([tableOf(sessions, view.now), '', ...notesOn(sessions.length, totals, unpriced)].join('\n'));
+    console.log([tableOf(sessions, view.now), '', ...notesOn(sessions, totals, unpriced)].join('\n'));
   } else {
     console.log(live || project || search ? 'No session matches.' : 'No sessions yet. Start one with `plateau run`.');
   }
 }
 
 function tableOf(sessions: Session[], now: number): string {
+  const columns = billColumns(sessions.flatMap(billsOf), 'session');
   const startCounts = Map.groupBy(sessions, ({ id }) => id.slice(0, SHORT_ID));
   const shortId = ({ id }: Session): string => {
     const start = id.slice(0, SHORT_ID);
@@ -93,31 +85,31 @@ function tableOf(sessions: Session[], now: number): string {
     { title: 'MODEL', cell: (session) => plainText(formatModel(session.model), 24) },
     { title: 'STRATEGY', cell: ({ inForce }) => (inForce.source === 'paused' ? 'paused' : inForce.strategy) },
     { title: 'CALLS', cell: (session) => formatCount(session.calls), align: 'right' },
-    { title: 'COST', cell: formatBillCost, align: 'right' },
-    { title: 'SAVED', cell: (session) => billsOf(session).flatMap(savedCell).join(' + '), align: 'right' },
+    ...columns.map(
+      ({ title, cell }): Column<Session> => ({
+        title: title.toUpperCase(),
+        cell: (session) => billsOf(session).map(cell).join(' + '),
+        align: 'right',
+      }),
+    ),
     { title: 'FIRST PROMPT', cell: (session) => plainText(session.firstPrompt ?? '', 36) },
   ]);
 }
 
-function savedCell(bill: Bill): string | [] {
-  if (lacksPrice(bill)) return [];
-  const [amount, share] = [formatSaved(bill), formatPercent(shareSaved(bill))];
-  return bill.currency === 'list' ? `${amount} (${share})` : `${share} of plan use${amount ? ` (${amount})` : ''}`;
-}
-
-function notesOn(count: number, totals: Totals, unpriced: string[]): string[] {
+function notesOn(sessions: Session[], totals: Totals, unpriced: string[]): string[] {
   const onPlan = totals.plan.calls > 0;
   const bills = billsOf(totals).filter(({ baseline }) => baseline > 0);
   const describe = (bill: Bill): string =>
     bill.currency === 'plan'
       ? describeSaving(bill)
       : `${formatCost(totals.list)}${onPlan ? ' billed in dollars' : ''}, ${describeSaving(bill)}`;
-  const sum = bills.length > 0 ? `${bills.map(describe).join('; ')}. Savings are estimates` : formatBillCost(totals);
-  const notes = [`${formatCount(count, 'session')}: ${sum}.`];
+  const sum = bills.length > 0 ? `${bills.map(describe).join('; ')}. Savings are estimates` : formatCost(totals);
+  const notes = [`${formatCount(sessions.length, 'session')}: ${sum}.`];
   const observed = bills.filter(({ wouldSave }) => wouldSave !== 0).map(describeWouldSave);
   if (observed.length > 0) notes.push(`Where it only observed, auto ${observed.join(' and ')}.`);
-  const [limit] = totals.plan.limits;
-  if (onPlan) notes.push(describeDollars(totals) + (limit ? ` Points are of the ${limit.name} limit.` : ''));
+  const limit = limitFor(sessions.flatMap(billsOf), 'session');
+  if (limit) notes.push(`What a plan used and saved is a share of its ${limit} limit.`);
+  if (onPlan) notes.push(describeDollars(totals));
   if (totals.unpricedCalls > 0 && unpriced.length > 0) {
     notes.push(`No price for ${plainText(unpriced.join(', '))}. Add one with \`plateau price\`.`);
   }

@@ -30,7 +30,7 @@ describe('the tray icon', () => {
   });
 
   it('leads with the limit for a subscriber, and keeps an API key’s dollars apart', () => {
-    const plan = { calls: 5, use: 9, savedShare: 0.1, limits: [{ savedPoints: 2 }] };
+    const plan = { calls: 5, use: 9, savedShare: 0.1, limits: [{ name: '5-hour', savedPoints: 2 }] };
     const today = { currency: 'plan', savedShare: 0.1, plan };
     const meters = [
       { name: '5-hour', utilization: 0.4 },
@@ -38,7 +38,7 @@ describe('the tray icon', () => {
     ];
     expect(look({ today, accounts: [{ meters }] })).toMatchObject({
       title: '10%',
-      summary: 'Today: saved 10% of plan use (2 points) and saved $1.00 (25%). Weekly limit at 60%',
+      summary: 'Today: saved 2% of the 5-hour limit and saved $1.00 (25%). Weekly limit at 60%',
     });
   });
 

@@ -1,3 +1,5 @@
+import { overSpan, pastCostColumn } from '../../shared/report/columns.ts';
+import { Method } from '../kit/disclosure.tsx';
 import { type ReactNode, useState } from 'react';
 import {
   type Analysis,
@@ -7,7 +9,7 @@ import {
   type Figures,
   SPENDING_LABELS,
 } from '../../shared/api/analysis.ts';
-import { billUnder, describePointsSaved, type Unit } from '../../shared/report/bill.ts';
+import { type Bill, billUnder, describeAgainstDirect, formatAmount } from '../../shared/report/bill.ts';
 import {
   formatCost,
   formatCount,
@@ -26,7 +28,7 @@ import { Button, LinkButton } from '../kit/controls.tsx';
 import { Notice } from '../kit/feedback.tsx';
 import { Card, Stat, Stats } from '../kit/layout.tsx';
 import { type Column, Table } from '../kit/table.tsx';
-import { SavedCell } from '../overview/totals.tsx';
+import { columnsOfBills } from '../overview/totals.tsx';
 import { savingOf } from '../overview/wording.ts';
 import { ProjectName } from '../sessions/project-name.tsx';
 import { STRATEGY_NAMES, titleOf } from '../sessions/wording.ts';
@@ -45,9 +47,7 @@ export function AnalysisReport({ analysis, prompts, seeded, folder, madeAt }: Re
   const { total, sessions, projects, unpricedModels } = analysis;
   const { amounts } = total;
   const onPlan = analysis.currency === 'plan';
-  const { word, lead, aside, tone } = savingOf(billUnder('auto', total, analysis));
   const format = onPlan ? (amount: number): string => formatPercent(amount / (amounts.cost || 1)) : formatUsd;
-  const points = describePointsSaved(billUnder('auto', total, analysis));
   const shares = SPENDING_LABELS.map(([part, label], place) => ({
     label,
     value: amounts.spending[part],
@@ -55,26 +55,23 @@ export function AnalysisReport({ analysis, prompts, seeded, folder, madeAt }: Re
   }));
   return (
     <>
-      <Stats>
-        <Stat
-          label={`Would have ${word.toLowerCase()}`}
-          value={lead}
-          tone={tone}
-          note={
-            !isUnpriced(total) &&
-            (onPlan ? `of plan use${points ? `: ${points}` : ''}, an estimate` : `${aside} of the cost, an estimate`)
-          }
-        />
-        <Stat label="These sessions cost" value={formatCost(total)} note="at list prices" />
-        <Stat label="Sessions" value={formatCount(sessions.length)} note={formatCount(total.calls, 'call')} />
-      </Stats>
+      <Answer analysis={analysis} />
+      <Method>
+        <p>{analysis.note}</p>
+        {onPlan && (
+          <p>A plan does not bill by the token. At list prices these sessions would be {formatCost(total)}.</p>
+        )}
+        <p>
+          Made on {formatDay(localDay(madeAt))}, from {folder}.
+        </p>
+      </Method>
       {unpricedModels.length > 0 && (
         <Notice
           tone="warning"
           title={`No price for ${unpricedModels.join(', ')}.`}
           action={<LinkButton href={hrefTo('/settings/prices')}>Add a price</LinkButton>}
         >
-          Those calls are in no sum of dollars. Add a price, then analyze again.
+          Those calls are left out of every figure. Add a price, then analyze again.
         </Notice>
       )}
       {!isUnpriced(total) && (
@@ -103,10 +100,31 @@ export function AnalysisReport({ analysis, prompts, seeded, folder, madeAt }: Re
       <Ranking title="By project" rows={projects} columns={[...PROJECT_COLUMNS, ...figureColumns(analysis)]} />
       <Ranking title="By session" rows={sessions} columns={[...SESSION_COLUMNS, ...figureColumns(analysis)]} />
       <Unread {...analysis} />
-      <p className="muted small">
-        Made on {formatDay(localDay(madeAt))}, from {folder}. {analysis.note}
-      </p>
     </>
+  );
+}
+
+function Answer({ analysis }: { analysis: Analysis }): ReactNode {
+  const { total, sessions } = analysis;
+  const bill = overSpan(billUnder('auto', total, analysis), 'days');
+  const { word, lead, unit, aside, tone } = savingOf(bill);
+  const note = (
+    <>
+      {unit && <div>{unit}</div>}
+      {aside ? `An estimate: ${describeAgainstDirect(bill)}` : 'An estimate'}
+    </>
+  );
+  const used = formatAmount(total.amounts.cost, bill);
+  return (
+    <Stats>
+      <Stat label={`Would have ${word.toLowerCase()}`} value={lead} tone={tone} note={!isUnpriced(total) && note} />
+      {bill.currency === 'list' ? (
+        <Stat label="These sessions cost" value={formatCost(total)} note="at list prices" />
+      ) : (
+        used && <Stat label="These sessions used" value={used} />
+      )}
+      <Stat label="Sessions" value={formatCount(sessions.length)} note={formatCount(total.calls, 'call')} />
+    </Stats>
   );
 }
 
@@ -176,19 +194,21 @@ function strategyColumns(analysis: Analysis): Column<AnalyzedStrategy | 'mod'>[]
       cell: (way) =>
         way === 'mod' ? 'Auto, through the mod' : <span title={STRATEGY_DESCRIPTIONS[way]}>{STRATEGY_NAMES[way]}</span>,
     },
-    { header: 'Saved', numeric: true, cell: (way) => <SavedCell bill={billUnder(way, analysis.total, analysis)} /> },
+    ...savedColumns(analysis, (way: AnalyzedStrategy | 'mod') => billUnder(way, analysis.total, analysis)),
   ];
 }
 
-function figureColumns(unit: Unit): Column<Figures>[] {
+/** What each row would have saved. Every row has the units of the whole. */
+function savedColumns<Row>(analysis: Analysis, billOf: (row: Row) => Bill): Column<Row>[] {
+  return columnsOfBills([billUnder('auto', analysis.total, analysis)], (row: Row) => [billOf(row)], 'days').slice(-2);
+}
+
+function figureColumns(analysis: Analysis): Column<Figures>[] {
+  const { title, unit, cell } = pastCostColumn(analysis);
   return [
     { header: 'Calls', numeric: true, cell: ({ calls }) => formatCount(calls) },
-    { header: unit.currency === 'plan' ? 'At list prices' : 'Cost', numeric: true, cell: formatCost },
-    {
-      header: 'Saved by Auto',
-      numeric: true,
-      cell: (figures) => <SavedCell bill={billUnder('auto', figures, unit)} />,
-    },
+    { header: title, unit, numeric: true, cell },
+    ...savedColumns(analysis, (figures: Figures) => billUnder('auto', figures, analysis)),
   ];
 }
 

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import { localDay } from '../../shared/format.ts';
+import { formatDuration, localDay } from '../../shared/format.ts';
 
 export const MINUTE = 60_000;
 
@@ -42,4 +42,9 @@ export function noonOf(day: string): number {
 
 export function formatDay(day: string, length: 'short' | 'full' = 'full'): string {
   return (length === 'short' ? monthAndDay : fullDate).format(noonOf(day));
+}
+
+/** For a countdown with little room: `4m`, `2h 5m`, `3d 4h`. */
+export function formatTimeLeft(ms: number): string {
+  return formatDuration(Math.max(MINUTE, ms)).replace(/ ([dhm])(?:in)?/g, '$1');
 }

@@ -1,3 +1,4 @@
+import { overSpan } from '../../shared/report/columns.ts';
 import { ChartColumn, Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { EXPORT_FORMATS, type Grouping, type HistoryRow, historyApi } from '../../shared/api/history.ts';
@@ -13,7 +14,7 @@ import { Card, Page } from '../kit/layout.tsx';
 import { Loaded } from '../kit/loaded.tsx';
 import { type Column, Table } from '../kit/table.tsx';
 import { useOverview } from '../overview/context.tsx';
-import { TOTALS_COLUMNS, TotalsBreakdowns, TotalsStats } from '../overview/totals.tsx';
+import { totalsColumns, TotalsBreakdowns, TotalsStats } from '../overview/totals.tsx';
 import { ProjectName } from '../sessions/project-name.tsx';
 import { daysBefore, everyDay } from './days.ts';
 import { DaysChart } from './days-chart.tsx';
@@ -76,9 +77,10 @@ export function HistoryPage(): ReactNode {
             </Card>
           ) : (
             <>
-              <TotalsStats totals={totals} />
+              <TotalsStats totals={totals} span="days" />
               {billsOf(totals)
                 .filter(({ cost }) => cost > 0)
+                .map((bill) => overSpan(bill, 'days'))
                 .map((bill, place) => (
                   <Card
                     key={bill.currency}
@@ -111,9 +113,7 @@ export function HistoryPage(): ReactNode {
 
 function unitNote({ currency, limits: [limit] }: Unit): string {
   if (currency === 'list') return 'Billed dollars';
-  return limit
-    ? `Plan use, in points of the ${limit.name} limit`
-    : 'Plan use, as dollars at plan weights, until the limit’s size is learnt';
+  return limit ? `Shares of the ${limit.name} limit` : 'Plan use. The scale appears once the limit’s size is learnt.';
 }
 
 function Grouped({ by, from }: { by: Grouping; from: string | undefined }): ReactNode {
@@ -125,7 +125,7 @@ function Rows({ by, rows }: { by: Grouping; rows: readonly HistoryRow[] }): Reac
   const columns: Column<HistoryRow>[] = [
     NAME_COLUMNS[by],
     { header: 'Tokens saved', numeric: true, cell: ({ savedTokens }) => formatTokens(savedTokens) },
-    ...TOTALS_COLUMNS,
+    ...totalsColumns(rows, 'days'),
   ];
   return <Table label={`History by ${by}`} columns={columns} rows={rows} rowKey={({ key }) => key} />;
 }

@@ -39,3 +39,20 @@ export function Disclosure({ label, hint, isPath, aside, open, onToggle, childre
     </details>
   );
 }
+
+/** How a page's answer was reached, which stays behind a click. */
+export function Method({
+  label = 'How this is worked out',
+  children,
+}: {
+  label?: string;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <div className="method muted small">
+      <Disclosure label={label}>
+        <div className="stack tight">{children}</div>
+      </Disclosure>
+    </div>
+  );
+}

@@ -3,6 +3,8 @@ import './table.css';
 
 export interface Column<Row> {
   header: string;
+  /** Named once, under the header, so that no cell has to. */
+  unit?: string;
   cell: (row: Row) => ReactNode;
   /** Right-aligned, in figures of equal width. */
   numeric?: boolean;
@@ -31,6 +33,7 @@ export function Table<Row>({ label, columns, rows, rowKey }: TableProps<Row>): R
             {columns.map((column) => (
               <th key={column.header} scope="col" className={classOf(column)}>
                 {column.header}
+                {column.unit && <span className="table-unit"> {column.unit}</span>}
               </th>
             ))}
           </tr>

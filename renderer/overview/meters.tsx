@@ -1,47 +1,71 @@
+import { RotateCcw } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { formatDuration, formatPercent, formatProject } from '../../shared/format.ts';
-import { type Account, type Meter, meterTitle } from '../../shared/meters.ts';
-import { describePace, runsOutAt } from '../../shared/report/pace.ts';
-import { MINUTE, useNow } from '../app/time.ts';
-import { Progress, type Tone } from '../kit/feedback.tsx';
+import { formatPercent, formatProject } from '../../shared/format.ts';
+import { type Account, type Meter, meterTitle, nameAccount } from '../../shared/meters.ts';
+import { timeGone, warnOfPace } from '../../shared/report/pace.ts';
+import { formatTimeLeft, useNow } from '../app/time.ts';
+import { Progress } from '../kit/feedback.tsx';
 import './meters.css';
 
+/** Every account's limits, as bars that line up. */
 export function Meters({ accounts }: { accounts: readonly Account[] }): ReactNode {
   const now = useNow();
-  return accounts.map((account) => (
-    <fieldset key={account.id} className="meters" aria-label={account.name}>
-      {accounts.length > 1 && <p className="meters-account muted small truncate">{accountLabel(account)}</p>}
-      {account.meters.map((meter) => (
-        <PlanMeter key={meter.id} meter={meter} now={now} isBrief={accounts.length > 1} />
-      ))}
-    </fieldset>
-  ));
-}
-
-export function accountLabel({ name, project }: Account): string {
-  return project ? `${name} · last used in ${formatProject(project)}` : name;
-}
-
-function toneOf(utilization: number): Tone {
-  if (utilization >= 0.9) return 'danger';
-  return utilization >= 0.75 ? 'warning' : 'info';
-}
-
-/** A brief one gives its pace only as a warning. */
-function PlanMeter({ meter, now, isBrief }: { meter: Meter; now: number; isBrief: boolean }): ReactNode {
-  const label = `${meterTitle(meter)} limit`;
-  const isRunningOut = runsOutAt(meter, now) !== undefined;
-  const pace = (isRunningOut || !isBrief) && describePace(meter, now);
-  const { utilization, resetsAt } = meter;
   return (
-    <div className="meter small">
-      <div className="row">
-        <span className="grow">{label}</span>
-        <strong className="numeric">{formatPercent(utilization)}</strong>
+    <div className="meters">
+      {accounts.map((account) => (
+        <fieldset key={account.id} aria-label={nameAccount(account, accounts)}>
+          {accounts.length > 1 && <AccountName account={account} all={accounts} />}
+          {account.meters.map((meter) => (
+            <PlanMeter key={meter.id} meter={meter} now={now} />
+          ))}
+        </fieldset>
+      ))}
+    </div>
+  );
+}
+
+/** Plateau never learns whose an account is, so two of one client are told apart by where they were last used. */
+function whereUsed({ id, client, project }: Account, all: readonly Account[]): string | undefined {
+  const hasSibling = all.some((other) => other.client === client && other.id !== id);
+  return hasSibling && project ? `last used in ${formatProject(project)}` : undefined;
+}
+
+export function accountLabel(account: Account, all: readonly Account[]): string {
+  return [nameAccount(account, all), whereUsed(account, all)].filter(Boolean).join(', ');
+}
+
+function AccountName({ account, all }: { account: Account; all: readonly Account[] }): ReactNode {
+  return (
+    <p className="meters-account small truncate">
+      <strong>{nameAccount(account, all)}</strong> <span className="muted">{whereUsed(account, all)}</span>
+    </p>
+  );
+}
+
+function PlanMeter({ meter, now }: { meter: Meter; now: number }): ReactNode {
+  const { utilization, resetsAt } = meter;
+  const warning = warnOfPace(meter, now);
+  const gone = timeGone(meter, now);
+  const tone = warning === undefined ? 'good' : utilization >= 0.9 ? 'danger' : 'warning';
+  const reset = resetsAt === null ? undefined : formatTimeLeft(resetsAt - now);
+  return (
+    <div className={`meter meter-${tone}`}>
+      <span className="truncate">{meterTitle(meter)}</span>
+      <div
+        className="meter-bar"
+        title={gone === undefined ? undefined : `The tick marks the time gone: ${formatPercent(gone)}`}
+      >
+        <Progress label={`${meterTitle(meter)} limit used`} value={utilization} tone={tone} />
+        {gone !== undefined && <span className="meter-tick" style={{ left: `${100 * gone}%` }} />}
       </div>
-      <Progress label={`${label} used`} value={utilization} tone={toneOf(utilization)} />
-      {resetsAt && <span className="muted">Resets in {formatDuration(Math.max(MINUTE, resetsAt - now))}</span>}
-      {pace && <span className={isRunningOut ? 'bad' : 'muted'}>{pace}</span>}
+      <strong className="meter-used numeric">{formatPercent(utilization)}</strong>
+      {reset && (
+        <span className="meter-reset muted small numeric" title={`Resets in ${reset}`}>
+          <RotateCcw size={10} role="img" aria-label="Resets in" />
+          {reset}
+        </span>
+      )}
+      {warning && <p className="small">{warning}</p>}
     </div>
   );
 }

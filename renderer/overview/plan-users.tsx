@@ -22,14 +22,14 @@ export function PlanUsers(): ReactNode {
   const meters = account?.meters ?? [];
   const meter = (meters.find(({ id }) => id === meterId) ?? meters[0])?.id ?? '';
   const users = useQuery(planApi.users, { account: account?.id, meter }, ['calls']).data ?? [];
-  const accountOptions = accounts.map((each) => ({ value: each.id, label: accountLabel(each) }));
+  const accountOptions = accounts.map((each) => ({ value: each.id, label: accountLabel(each, accounts) }));
   const meterOptions = meters.map((each) => ({ value: each.id, label: meterTitle(each) }));
   const columns: Column<PlanUser>[] = [
     { header: 'Session or subagent', wide: true, cell: (user) => <Who {...user} /> },
-    ...(users.some(({ points }) => points !== null)
-      ? [{ header: 'Of the limit', numeric: true, cell: ({ points }: PlanUser) => formatPoints(points ?? 0) }]
-      : []),
-    { header: 'Share', numeric: true, cell: ({ share }) => formatPercent(share) },
+    // One unit: a share of the limit, or until its size is learnt a share of what is listed.
+    users.some(({ points }) => points !== null)
+      ? { header: 'Used', unit: 'of the limit', numeric: true, cell: ({ points }) => formatPoints(points ?? 0) }
+      : { header: 'Share', numeric: true, cell: ({ share }) => formatPercent(share) },
   ];
   return (
     <Card

@@ -2,39 +2,38 @@ import type { ReactNode } from 'react';
 import type { Totals } from '../../shared/api/totals.ts';
 import {
   type Bill,
-  billOf,
   billsOf,
-  describePointsSaved,
+  describeAgainstDirect,
+  describeDollars,
   describeWouldSave,
-  formatSaved,
   formatUsed,
-  formatBillCost,
   lacksPrice,
 } from '../../shared/report/bill.ts';
+import { billColumns, NOT_KNOWN, overSpan, type Span } from '../../shared/report/columns.ts';
+import { formatPoints } from '../../shared/plan.ts';
+import { Method } from '../kit/disclosure.tsx';
 import { formatCount, formatPercent, formatTokens, formatUsd } from '../../shared/format.ts';
 import { hrefTo } from '../app/navigation.ts';
 import { Breakdown } from '../kit/bars.tsx';
 import { Card, Stat, Stats } from '../kit/layout.tsx';
 import type { Column } from '../kit/table.tsx';
-import { describeUnits, savingOf, UNKNOWN } from './wording.ts';
+import { savingOf } from './wording.ts';
 
 interface StatsProps {
   totals: Totals;
   period?: string;
+  span?: Span;
 }
 
 /** A row for each currency: a plan's use and billed dollars are never added together. */
-export function TotalsStats({ totals, period = '' }: StatsProps): ReactNode {
-  const bills = billsOf(totals);
+export function TotalsStats({ totals, period = '', span = 'session' }: StatsProps): ReactNode {
+  const bills = billsOf(totals).map((bill) => overSpan(bill, span));
   return (
     <>
       {bills.map((bill, place) => (
         <Stats key={bill.currency}>
-          {bill.currency === 'plan' ? (
-            <PlanStats totals={totals} period={period} />
-          ) : (
-            <DollarStats totals={totals} period={period} />
-          )}
+          <SavedStat bill={bill} when={bills.length > 1 ? `${period} ${PAID_BY[bill.currency]}` : period} />
+          <CostStats bill={bill} calls={totals[bill.currency].calls} />
           {place === 0 && (
             <Stat
               label={totals.savedTokens < 0 ? 'Tokens added' : 'Tokens saved'}
@@ -44,63 +43,60 @@ export function TotalsStats({ totals, period = '' }: StatsProps): ReactNode {
           )}
         </Stats>
       ))}
-      {totals.plan.calls > 0 && <p className="muted small stats-note">{describeUnits(totals)}</p>}
+      <TotalsMethod totals={totals} />
     </>
   );
 }
 
-function callsNote({ calls, unpricedCalls }: Totals['list' | 'plan']): string {
-  return formatCount(calls, 'call') + (unpricedCalls > 0 ? `, ${formatCount(unpricedCalls)} unpriced` : '');
+const PAID_BY = { plan: 'on the plan', list: 'on billed calls' };
+
+function SavedStat({ bill, when }: { bill: Bill; when: string }): ReactNode {
+  const { word, lead, unit, aside, tone } = savingOf(bill);
+  const note = lacksPrice(bill) ? (
+    <a href={hrefTo('/settings/prices')}>Needs a price</a>
+  ) : (
+    <>
+      {unit && <div>{unit}</div>}
+      {aside && tone ? `An estimate: ${describeAgainstDirect(bill)}` : 'An estimate'}
+    </>
+  );
+  return <Stat label={`${word} ${when}`} value={lead} tone={tone} note={note} />;
 }
 
-function NeedsPrice(): ReactNode {
-  return <a href={hrefTo('/settings/prices')}>Needs a price</a>;
-}
-
-function DollarStats({ totals, period }: StatsProps): ReactNode {
-  const bill = billOf(totals, 'list');
-  const { word, lead, aside, tone } = savingOf(bill);
-  const dollars = (usd: number): string => (lacksPrice(bill) ? UNKNOWN : formatUsd(usd));
-  const apart = totals.plan.calls > 0 ? ' on billed calls' : '';
+function CostStats({ bill, calls }: { bill: Bill; calls: number }): ReactNode {
+  const [limit] = bill.limits;
+  const unpriced = bill.unpricedCalls > 0 ? `${formatCount(bill.unpricedCalls)} unpriced` : undefined;
+  const used = formatUsed(bill);
+  if (used === undefined) return <Stat label="Calls" value={formatCount(calls)} note={unpriced} />;
+  const direct = limit ? formatPoints(limit.usedPoints + limit.savedPoints) : formatUsd(bill.baseline);
+  const priced = (amount: string): string => (lacksPrice(bill) ? NOT_KNOWN : amount);
+  const note = [formatCount(calls, 'call'), unpriced].filter(Boolean).join(', ');
   return (
     <>
-      <Stat
-        label={`${word} ${period}${apart}`}
-        value={lead}
-        tone={tone}
-        note={lacksPrice(bill) ? <NeedsPrice /> : `${aside}, net and estimated`}
-      />
-      <Stat label="Cost" value={dollars(bill.cost)} note={callsNote(totals.list)} />
-      <Stat label="Without Plateau" value={dollars(bill.baseline)} note="Estimated" />
+      <Stat label={limit ? 'Used' : 'Cost'} value={priced(used)} note={note} />
+      <Stat label="Without Plateau" value={priced(direct)} note="An estimate" />
     </>
   );
 }
 
-function PlanStats({ totals, period }: StatsProps): ReactNode {
-  const bill = billOf(totals, 'plan');
-  const { word, lead, tone } = savingOf(bill);
-  const points = tone && describePointsSaved(bill);
-  const atList = (name: 'costUsd' | 'baselineUsd'): string =>
-    lacksPrice(bill) ? UNKNOWN : formatUsd(totals.plan[name]);
+function TotalsMethod({ totals }: { totals: Totals }): ReactNode {
+  const { calls, limits } = totals.plan;
   return (
-    <>
-      <Stat
-        label={`Plan use ${word.toLowerCase()} ${period}`}
-        value={lead}
-        tone={tone}
-        note={lacksPrice(bill) ? <NeedsPrice /> : (points ?? 'Net and estimated')}
-      />
-      <Stat
-        label="Plan use"
-        value={formatUsed(bill) ?? UNKNOWN}
-        note={callsNote(totals.plan) + (bill.limits.length > 0 ? '' : '. The limit’s size is still being learnt')}
-      />
-      <Stat
-        label="At list prices"
-        value={atList('costUsd')}
-        note={`${atList('baselineUsd')} without Plateau, estimated`}
-      />
-    </>
+    <Method>
+      <p>
+        The cost comes from the usage that the API reported. The cost of going direct, without Plateau, is estimated for
+        the same calls. The saving is the difference, so it is net of all that Plateau added: cache writes at a
+        checkpoint, and refetches, where the agent read again something that had been folded.
+      </p>
+      {calls > 0 && (
+        <p>
+          {limits.length > 0
+            ? 'The size of each limit is learnt from how far its meter moves.'
+            : 'Shares of a limit appear once its meter has moved enough to show its size, usually after two windows.'}{' '}
+          A plan does not bill by the token. {describeDollars(totals)}
+        </p>
+      )}
+    </Method>
   );
 }
 
@@ -135,10 +131,7 @@ function Breakdowns({ totals, bill }: { totals: Totals; bill: Bill }): ReactNode
       <Card title={onPlan ? 'Where the plan went' : 'Where the money went'} note={!onPlan && billedNote}>
         <Breakdown shares={cost} format={format} />
       </Card>
-      <Card
-        title={onPlan ? 'Plan use saved, by layer' : 'Saving by layer'}
-        note={onPlan ? 'Of the plan use without Plateau' : billedNote}
-      >
+      <Card title="Where the saving came from" note={onPlan ? 'Of the plan use without Plateau' : billedNote}>
         <Breakdown shares={layers} format={format} />
         {bill.wouldSave !== 0 && (
           <p className="muted small">On the calls that were only observed, Auto {describeWouldSave(bill)}.</p>
@@ -148,25 +141,29 @@ function Breakdowns({ totals, bill }: { totals: Totals; bill: Bill }): ReactNode
   );
 }
 
-export function SavedCell({ bill }: { bill: Bill }): ReactNode {
-  const { word, lead, aside, tone } = savingOf(bill);
-  const sign = word === 'Lost' ? '−' : '';
-  const points = aside ? formatSaved(bill) : !lacksPrice(bill) && 'of plan';
-  const other = bill.currency === 'plan' ? points : aside && sign + aside;
-  return (
-    <div>
-      <span className={tone}>{sign + lead}</span> {other && <span className="muted small share">{other}</span>}
-    </div>
-  );
+/** The closing columns of a table whose rows have bills. A row that two currencies paid for has a line for each. */
+export function columnsOfBills<Row>(all: readonly Bill[], billsIn: (row: Row) => Bill[], span: Span): Column<Row>[] {
+  return billColumns(all, span).map(({ kind, title, unit, cell }, place, columns) => {
+    const isAnswer = kind === 'saved' || columns.length === 1;
+    const classOf = (bill: Bill): string | undefined =>
+      isAnswer ? savingOf(bill).tone : place > 0 ? 'muted' : undefined;
+    return {
+      header: title,
+      unit,
+      numeric: true,
+      cell: (row) =>
+        billsIn(row).map((bill) => (
+          <div key={bill.currency} className={classOf(bill)}>
+            {cell(bill)}
+          </div>
+        )),
+    };
+  });
 }
 
-/** The closing columns of every table of totals. */
-export const TOTALS_COLUMNS: readonly Column<Totals>[] = [
-  { header: 'Calls', numeric: true, cell: (totals) => formatCount(totals.calls) },
-  { header: 'Cost', numeric: true, cell: formatBillCost },
-  {
-    header: 'Saved',
-    numeric: true,
-    cell: (totals) => billsOf(totals).map((bill) => <SavedCell key={bill.currency} bill={bill} />),
-  },
-];
+export function totalsColumns(rows: readonly Totals[], span: Span = 'session'): Column<Totals>[] {
+  return [
+    { header: 'Calls', numeric: true, cell: ({ calls }) => formatCount(calls) },
+    ...columnsOfBills(rows.flatMap(billsOf), billsOf, span),
+  ];
+}

@@ -22,11 +22,12 @@ test('a loss is called a loss', () => {
   ]);
 });
 
-test('a plan leads with its share, and gives points only once the limit is known', () => {
-  expect(savingOf(bill(3, 4, { currency: 'plan' }))).toMatchObject({ lead: '25%', aside: undefined });
-  expect(savingOf(bill(3, 4, { currency: 'plan', limits: [{ savedPoints: 2.5 }] }))).toMatchObject({
-    lead: '25%',
-    aside: '2.5 points',
+test('a plan’s saving is a share of its limit, and until that is known a share of its use', () => {
+  expect(savingOf(bill(3, 4, { currency: 'plan' }))).toMatchObject({ lead: '25%', unit: 'of plan use' });
+  expect(savingOf(bill(3, 4, { currency: 'plan', limits: [{ name: 'weekly', savedPoints: 2.5 }] }))).toMatchObject({
+    lead: '2.5%',
+    unit: 'of the weekly limit',
+    aside: '25%',
   });
 });
 

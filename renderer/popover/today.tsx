@@ -1,10 +1,11 @@
+import { NOT_KNOWN } from '../../shared/report/columns.ts';
 import type { ReactNode } from 'react';
 import { type Bill, billOf, billsOf, formatUsed, lacksPrice } from '../../shared/report/bill.ts';
 import { formatCost, formatUsd } from '../../shared/format.ts';
 import { Badge } from '../kit/feedback.tsx';
 import { useOverview } from '../overview/context.tsx';
 import { Meters } from '../overview/meters.tsx';
-import { savingOf, UNKNOWN } from '../overview/wording.ts';
+import { savingOf } from '../overview/wording.ts';
 
 export function Today(): ReactNode {
   const { today, accounts, currency } = useOverview();
@@ -21,7 +22,7 @@ export function Today(): ReactNode {
 
 function Figures({ bill }: { bill: Bill }): ReactNode {
   const { today } = useOverview();
-  const { word, lead, aside, tone } = savingOf(bill);
+  const { word, lead, unit, aside, tone } = savingOf(bill);
   const onPlan = bill.currency === 'plan';
   const facts = onPlan
     ? {
@@ -30,12 +31,14 @@ function Figures({ bill }: { bill: Bill }): ReactNode {
       }
     : {
         Cost: formatCost(today.list),
-        'Direct, est.': lacksPrice(bill) ? UNKNOWN : formatUsd(bill.baseline),
+        'Direct, est.': lacksPrice(bill) ? NOT_KNOWN : formatUsd(bill.baseline),
       };
   return (
     <div className="today-figures">
       <div className="grow">
-        <p className="muted small">{onPlan ? `Plan use ${word.toLowerCase()}` : word} today, net</p>
+        <p className="muted small">
+          {word} today {unit}
+        </p>
         <p className="row">
           <span className={`today-amount ${tone ?? ''}`}>{lead}</span>
           {tone && aside && <Badge tone={tone === 'good' ? 'good' : 'danger'}>{aside}</Badge>}

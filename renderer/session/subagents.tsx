@@ -5,7 +5,7 @@ import { formatModel } from '../../shared/format.ts';
 import { hrefTo, sessionView } from '../app/navigation.ts';
 import { Card } from '../kit/layout.tsx';
 import { type Column, Table } from '../kit/table.tsx';
-import { TOTALS_COLUMNS } from '../overview/totals.tsx';
+import { totalsColumns } from '../overview/totals.tsx';
 import { titleOf } from '../sessions/wording.ts';
 
 interface SubagentsProps {
@@ -31,7 +31,7 @@ export function Subagents({ sessionId, conversations }: SubagentsProps): ReactNo
         </>
       ),
     },
-    ...TOTALS_COLUMNS,
+    ...totalsColumns(subagents),
   ];
   return (
     <Card title="Subagents" note="Each has a context of its own. The session’s totals include them." flush>

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Session } from '../../shared/api/sessions.ts';
-import { billOf, describeWouldSave, formatBillCost } from '../../shared/report/bill.ts';
+import { billOf, billsOf, describeCosts, describeWouldSave } from '../../shared/report/bill.ts';
 import { formatCount, formatModel, formatProject, formatTokens, isUnpriced } from '../../shared/format.ts';
 import { SessionNotices } from './session-notices.tsx';
 import { linkTo, sessionView } from '../app/navigation.ts';
@@ -21,7 +21,7 @@ function SessionCard({ session, scale }: { session: Session; scale: number }): R
   const facts = [
     formatModel(session.model),
     formatCount(session.calls, 'call'),
-    formatBillCost(session),
+    describeCosts(billsOf(session)),
     describeTokensSaved(session.savedTokens),
   ];
   // The last call may have run under another strategy than the next will.
@@ -38,7 +38,7 @@ function SessionCard({ session, scale }: { session: Session; scale: number }): R
         <p className="truncate" title={titleOf(session)}>
           {titleOf(session)}
         </p>
-        <p className="muted small numeric">{facts.join(' · ')}</p>
+        <p className="muted small numeric">{facts.filter(Boolean).join(' · ')}</p>
       </a>
       <TwoBars
         baseline={session.baselineContextTokens}
@@ -65,14 +65,14 @@ function SessionCard({ session, scale }: { session: Session; scale: number }): R
 function SessionSaving({ session }: { session: Session }): ReactNode {
   if (isUnpriced(session)) return null;
   const bill = billOf(session);
-  const { word, lead, aside, tone } = savingOf(bill);
+  const { word, lead, unit, tone } = savingOf(bill);
   if (session.inForce.strategy === 'observe' && tone === undefined) {
     return <span className="muted numeric">Auto {describeWouldSave(bill)}</span>;
   }
   return (
     <strong className={`numeric ${tone ?? 'muted'}`}>
       {word} {lead}
-      {aside ? ` · ${aside}` : ' of plan use'}
+      {unit && ` ${unit}`}
     </strong>
   );
 }

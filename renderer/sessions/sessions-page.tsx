@@ -10,7 +10,7 @@ import { Badge, Empty } from '../kit/feedback.tsx';
 import { Card, Page } from '../kit/layout.tsx';
 import { Loaded } from '../kit/loaded.tsx';
 import { type Column, Table } from '../kit/table.tsx';
-import { TOTALS_COLUMNS } from '../overview/totals.tsx';
+import { totalsColumns } from '../overview/totals.tsx';
 import { titleOf } from './wording.ts';
 
 const PAGE_SIZE = 50;
@@ -81,7 +81,7 @@ function SessionTable({ sessions }: { sessions: Session[] }): ReactNode {
       header: 'Last call',
       cell: ({ live, lastAt }) => (live ? <Badge tone="good">Live</Badge> : formatMoment(lastAt, now)),
     },
-    ...TOTALS_COLUMNS,
+    ...totalsColumns(sessions),
   ];
   return <Table label="Sessions" columns={columns} rows={sessions} rowKey={({ id }) => id} />;
 }

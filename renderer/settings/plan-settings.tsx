@@ -48,7 +48,7 @@ export function PlanSettings({ settings }: { settings: Settings }): ReactNode {
             <Select
               label="Account"
               value={query.data?.account ?? ''}
-              options={accounts.map((account) => ({ value: account.id, label: accountLabel(account) }))}
+              options={accounts.map((account) => ({ value: account.id, label: accountLabel(account, accounts) }))}
               onChange={setChosen}
             />
           </Field>

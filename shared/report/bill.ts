@@ -1,8 +1,8 @@
 // Some calls' cost and saving in the currency that paid for them, with one wording for the window, tray and terminal.
 import type { AnalyzedStrategy, Figures } from '../api/analysis.ts';
 import type { LimitUse, Totals } from '../api/totals.ts';
-import { formatCost, formatCount, formatPercent, formatSaving, formatUsd, isLoss, savedShare } from '../format.ts';
-import { type Currency, formatPoints, formatUse, type Limit, pointsOf } from '../plan.ts';
+import { formatCost, formatPercent, formatSaving, formatUsd, isLoss, savedShare } from '../format.ts';
+import { type Currency, formatPoints, formatUse, type Limit, ofLimit, pointsOf } from '../plan.ts';
 
 /** What gives an amount its meaning. */
 export interface Unit {
@@ -56,17 +56,17 @@ export const hasLost = (bill: Bill): boolean => isLoss(inDollars(bill));
 /** No call has a price, so the amounts, all 0, mean nothing. */
 export const lacksPrice = ({ cost, unpricedCalls }: Bill): boolean => unpricedCalls > 0 && cost === 0;
 
-/** For a sentence: `$1.20`, or `3.2 points of the … limit`. */
+/** For a sentence: `$1.20`, or `3.2% of the … limit`. */
 export function describeAmount(amount: number, { currency, limits }: Unit): string {
   return currency === 'plan' ? formatUse(amount, limits) : formatUsd(Math.abs(amount));
 }
 
 function signedPoints(points: number): string {
   const size = formatPoints(points);
-  return points < 0 && /^\d/.test(size) ? `−${size}` : size;
+  return points < 0 && /[1-9]/.test(size) ? `−${size}` : size;
 }
 
-/** For a cell: `$1.20`, or `3.2 points`. A plan's amount is undefined until its limit's size has been learnt. */
+/** For a cell whose column names the limit: `$1.20`, or `3.2%`. A plan's amount is undefined until its limit's size has been learnt. */
 export function formatAmount(amount: number, { currency, limits: [limit] }: Unit): string | undefined {
   return currency === 'list' ? formatUsd(amount) : limit && signedPoints(pointsOf(amount, limit));
 }
@@ -84,28 +84,28 @@ export function formatSaved({ currency, cost, baseline, limits: [limit] }: Bill,
 /** For an amount that follows the word "saved" or "lost". */
 export const signOf = (bill: Bill): number => (hasLost(bill) ? -1 : 1);
 
-/** `3.2 points of the … limit, 0.2 points of the …`, for each limit whose size is known. */
-export function describePoints<L extends Limit>(
-  limits: readonly L[],
-  points: (limit: L) => number,
-): string | undefined {
-  const parts = limits.map(
-    (limit, place) => `${signedPoints(points(limit))} of the ${limit.name}${place === 0 ? ' limit' : ''}`,
-  );
-  return parts.join(', ') || undefined;
+/** `17% less`, `3% more` or `the same`: the cost against that of going direct. */
+export function describeChange(bill: Bill): string {
+  const share = formatPercent(Math.abs(shareSaved(bill)));
+  return share === '0%' ? 'the same' : `${share} ${hasLost(bill) ? 'more' : 'less'}`;
 }
 
-/** To follow the word "saved" or "lost". */
-export function describePointsSaved(bill: Bill): string | undefined {
-  return describePoints(bill.limits, ({ savedPoints }) => signOf(bill) * savedPoints);
+/** `17% less than direct`. */
+export function describeAgainstDirect(bill: Bill): string {
+  const change = describeChange(bill);
+  return `${change} ${change === 'the same' ? 'as' : 'than'} direct`;
 }
 
-/** `saved $1.20 (31%)`, or `saved 7% of plan use (3.2 points)`, which in full names each limit. */
+/**
+ * `saved $1.20 (31%)`, or `saved 3.2% of the 5-hour limit`, to which the full form adds `(7% less than direct)`. Until
+ * the limit's size is learnt it is `saved 7% of plan use`.
+ */
 export function describeSaving(bill: Bill, length: 'short' | 'full' = 'full'): string {
   if (bill.currency === 'list') return formatSaving(inDollars(bill));
-  const points = length === 'full' ? describePointsSaved(bill) : formatSaved(bill, signOf(bill));
-  const share = `${hasLost(bill) ? 'lost' : 'saved'} ${formatPercent(Math.abs(shareSaved(bill)))} of plan use`;
-  return points ? `${share} (${points})` : share;
+  const [word, [limit]] = [hasLost(bill) ? 'lost' : 'saved', bill.limits];
+  if (!limit) return `${word} ${formatPercent(Math.abs(shareSaved(bill)))} of plan use`;
+  const saving = `${word} ${formatPoints(limit.savedPoints)} ${ofLimit(limit)}`;
+  return length === 'full' ? `${saving} (${describeAgainstDirect(bill)})` : saving;
 }
 
 /** Of each currency that has a price. */
@@ -122,18 +122,17 @@ export function describeWouldSave(bill: Bill): string {
   return `would ${bill.wouldSave < 0 && /[1-9]/.test(amount) ? 'lose' : 'save'} ${amount}`;
 }
 
-/** The cell beside a saving: dollars, points, or list dollars marked as such. */
-export function formatBillCost(totals: Totals): string {
-  const priced = billsOf(totals).filter((bill) => !lacksPrice(bill));
-  if (priced.length === 0) return 'unpriced';
-  const unpriced = totals.unpricedCalls > 0 ? [`${formatCount(totals.unpricedCalls)} unpriced`] : [];
-  return [...priced.map((bill) => formatUsed(bill) ?? `${formatUsd(totals.plan.costUsd)} list`), ...unpriced].join(
-    ' + ',
-  );
-}
-
 /** For calls of which a plan paid for some. */
 export function describeDollars({ plan, list }: Totals): string {
   const billed = list.costUsd > 0 || list.unpricedCalls > 0 ? ` The other calls were billed: ${formatCost(list)}.` : '';
   return `At list prices the plan's calls would be ${formatCost(plan)}.${billed}`;
+}
+
+/** For a sentence: `$1.20`, or `3.2% of the 5-hour limit`, of each currency whose amount is known. */
+export function describeCosts(bills: readonly Bill[]): string {
+  const describe = (bill: Bill): string | [] => {
+    const used = lacksPrice(bill) ? undefined : formatUsed(bill);
+    return used === undefined ? [] : bill.limits[0] ? `${used} ${ofLimit(bill.limits[0])}` : used;
+  };
+  return bills.flatMap(describe).join(' and ');
 }

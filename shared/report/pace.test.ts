@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { describePace, runsOutAt } from './pace.ts';
+import { runsOutAt, tightest, timeGone, warnOfPace } from './pace.ts';
 
 const HOUR = 3_600_000;
 const NOW = 1.8e12;
@@ -37,10 +37,21 @@ test('a limit that is said to run out does so before its reset', () => {
   }
 });
 
-test('the words give the pace and the end, and promise nothing while it is too early to say', () => {
-  expect([meter(168, 6, 0.4), meter(5, 2, 0.2), meter(168, 8, 0.14)].map((each) => describePace(each, NOW))).toEqual([
-    '160 points a day: full in 9 h',
-    '10 points an hour: lasts, ending near 50%',
+test('only a limit that is running out gets words', () => {
+  expect([meter(168, 6, 0.4), meter(5, 2, 1), meter(5, 2, 0.2)].map((each) => warnOfPace(each, NOW))).toEqual([
+    'Runs out in 9 h at this pace',
+    'Used up',
     undefined,
   ]);
+});
+
+test('the time gone is a share of the window', () => {
+  expect(timeGone(meter(5, 2, 0.9), NOW)).toBeCloseTo(0.4);
+  expect(timeGone({ ...meter(5, 2, 0.9), resetsAt: null }, NOW)).toBeUndefined();
+});
+
+test('the tightest limit is the first to run out, and where all will last the fullest', () => {
+  const [nearReset, fastStart, calm] = [meter(5, 4.9, 0.95), meter(168, 6, 0.4), meter(168, 100, 0.5)];
+  expect(tightest([nearReset, fastStart, calm], NOW)).toBe(fastStart);
+  expect(tightest([calm, nearReset], NOW)).toBe(nearReset);
 });

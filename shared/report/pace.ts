@@ -7,8 +7,6 @@ import { formatPoints } from '../plan.ts';
 type Reading = Pick<Meter, 'lengthMs' | 'utilization' | 'resetsAt'>;
 
 const MINUTE_MS = 60_000;
-const HOUR_MS = 60 * MINUTE_MS;
-const DAY_MS = 24 * HOUR_MS;
 
 /**
  * Work comes in bursts, so early in a window the average says too much: an ordinary first day would be forecast to go on
@@ -34,14 +32,20 @@ export function describeRunningOut(meter: Reading, now: number): string | undefi
   return at > now ? `full in ${formatDuration(Math.max(MINUTE_MS, at - now))}` : undefined;
 }
 
-/** Undefined where it is too early to say. */
-export function describePace(meter: Reading, now: number): string | undefined {
-  const { lengthMs, utilization, resetsAt } = meter;
-  if (utilization >= 1) return 'The limit has been reached';
-  if (resetsAt === null || resetsAt <= now || utilization === 0) return undefined;
-  const perMs = utilization / Math.max(MINUTE_MS, lengthMs - (resetsAt - now));
-  const atReset = perMs * lengthMs;
-  const end = describeRunningOut(meter, now) ?? (atReset <= 1 && `lasts, ending near ${formatPercent(atReset)}`);
-  const [stepMs, step] = lengthMs > DAY_MS ? [DAY_MS, 'a day'] : [HOUR_MS, 'an hour'];
-  return end ? `${formatPoints(100 * perMs * stepMs)} ${step}: ${end}` : undefined;
+/** The share of the window's time that has gone. Undefined where its reset is not known. */
+export function timeGone({ lengthMs, resetsAt }: Reading, now: number): number | undefined {
+  return resetsAt === null ? undefined : Math.min(1, Math.max(0, 1 - (resetsAt - now) / lengthMs));
+}
+
+/** A limit that will last needs no words. */
+export function warnOfPace(meter: Reading, now: number): string | undefined {
+  if (meter.utilization >= 1) return 'Used up';
+  const at = runsOutAt(meter, now);
+  return at === undefined ? undefined : `Runs out in ${formatDuration(Math.max(MINUTE_MS, at - now))} at this pace`;
+}
+
+/** The one that runs out first, or else the fullest. */
+export function tightest<M extends Reading>(meters: readonly M[], now: number): M | undefined {
+  const endOf = (meter: M): number => runsOutAt(meter, now) ?? Number.MAX_SAFE_INTEGER;
+  return meters.toSorted((a, b) => endOf(a) - endOf(b) || b.utilization - a.utilization)[0];
 }

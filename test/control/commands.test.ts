@@ -56,7 +56,7 @@ describe('sessions', () => {
       { sessionId: 'unknown', model: 'claude-sonnet-9' },
     );
     const { stdout } = await run(['sessions']);
-    expect(stdout).toMatch(/loser .* \$1\.00 +−\$0\.20 \(−25%\) +Fix \]0;title this/);
+    expect(stdout).toMatch(/loser .* \$1\.00 +−\$0\.20 +25% more +Fix \]0;title this/);
     expect(stdout).toContain('2 sessions: $1.00 + 1 unpriced, lost $0.20 (25%)');
     expect(stdout).toContain('No price for claude-sonnet-9');
     expect(await json(['sessions', '--search', 'unknown'])).toMatchObject([{ costUsd: null, unpricedCalls: 1 }]);

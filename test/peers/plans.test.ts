@@ -57,7 +57,7 @@ test('reports lead with the limit, keep list dollars, and never add the two logi
   expect(session).toMatchObject({ currency: 'plan', costUsd: expect.closeTo(stage.api.costUsd(), 6) });
   expect(session.savedShare).not.toBeCloseTo(session.savedUsd / session.baselineUsd, 3);
   expect(resume.cost).toBeLessThan(resume.directCost / 2);
-  expect(await cli('sessions')).toMatch(/\d+% of plan use/);
+  expect(await cli('sessions')).toMatch(/AGAINST DIRECT.*\d+% less.*\d+% of plan use/s);
   const { models, currency } = JSON.parse(await cli('predict', '--json', '--context-tokens', '200000', 'Fix the cart'));
   expect([currency, models.every(({ planUse, baselineUsd }) => planUse.p50 < baselineUsd.p50)]).toEqual(['plan', true]);
   expect(await cli('predict', 'Fix the cart')).toMatch(/AT PLAN WEIGHTS +AT LIST PRICES/);

@@ -105,7 +105,7 @@ test('before the first call the login says what pays, and after it the call does
   const run = async (...args) =>
     JSON.parse((await plateau([...args, '--json', '--data-dir', dataDir], { env })).stdout);
   expect((await run('analyze', '--strategies', 'compress')).currency).toBe('plan');
-  expect((await run('advise')).basis).toContain('at plan weights');
+  expect((await run('advise')).basis).toContain('worth of plan use');
   expect((await api.call(overviewApi.get)).currency).toBe('plan');
   add({});
   expect((await api.call(overviewApi.get)).currency).toBe('list');

@@ -81,8 +81,8 @@ test('two accounts each show their own meters and users, and a fast start is a w
   recordOnPlan(ledger, 'home', { '7d': [0.4, hours(162)] }, { firstPrompt: 'Write the post' });
   ledger.stop();
   const page = await (await startApp({ dataDir: ledger.dataDir })).open('/live');
-  await expectText(page.getByRole('group', { name: 'Account 1' })).toMatch(/Weekly limit50%.*Fable weekly limit98%/);
-  await expectText(page.getByRole('group', { name: 'Account 2' })).toMatch(/Weekly limit40%.*full in [89] h/);
+  await expectText(page.getByRole('group', { name: 'Account 1' })).toMatch(/Weekly50%.*Fable weekly98%/);
+  await expectText(page.getByRole('group', { name: 'Account 2' })).toMatch(/Weekly40%.*Runs out in [89] h/);
 
   const users = page.getByRole('table', { name: 'What is using the limit' });
   await expectText(users).toMatch(/ShareWrite the post.*100%$/);

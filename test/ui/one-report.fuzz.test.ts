@@ -54,18 +54,20 @@ async function seededLedger(seed: number) {
 
 const unsigned = (text: string) => text.replaceAll('−', '');
 
-/** The figures that a row of an export says a table must show for it. */
-function figuresOf(row) {
+/** The figures that a row of an export says a table must show for it. History is in shares of the longest limit. */
+function figuresOf(row, span) {
   const figures = [];
-  if (row.points > 0) figures.push(formatPoints(row.points), formatPercent(row.planSavedShare));
-  if (row.points > 0 && /[1-9]/.test(figures[1])) figures.push(formatPoints(row.savedPoints));
+  const points = span === 'days' ? [row.longPoints, row.longSavedPoints] : [row.points, row.savedPoints];
+  const change = (share) => formatPercent(share).replace(/^0%/, 'the same');
+  if (row.points > 0) figures.push(...points.map(formatPoints), change(row.planSavedShare));
   if (row.billedUsd > 0)
-    figures.push(formatUsd(row.billedUsd), formatUsd(row.billedSavedUsd), formatPercent(row.billedSavedShare));
+    figures.push(formatUsd(row.billedUsd), formatUsd(row.billedSavedUsd), change(row.billedSavedShare));
   if (row.unpricedCalls > 0) figures.push('unpriced');
   return figures.map(unsigned);
 }
 
-const lacking = (text: string, row) => figuresOf(row).filter((figure) => !unsigned(text).includes(figure));
+const lacking = (text: string, row, span = 'session') =>
+  figuresOf(row, span).filter((figure) => !unsigned(text).includes(figure));
 const sumOf = (rows, column) => rows.reduce((sum, row) => sum + (row[column] ?? 0), 0);
 const valuesIn = (card: Locator) => card.locator('dd').allTextContents();
 
@@ -95,7 +97,7 @@ test.each(Array.from({ length: fuzzRuns(1) }, (_, seed) => seed))(
       for (const [place, row] of (by === 'day' ? rows.toReversed() : rows).entries()) {
         const cells = await lines.nth(place).locator('td, th').allTextContents();
         expect(cells.slice(1, 3)).toEqual([formatTokens(row.savedTokens), String(row.calls)]);
-        expect(lacking(cells.join(' '), row), `${row[by]}`).toEqual([]);
+        expect(lacking(cells.join(' '), row, 'days'), `${row[by]}`).toEqual([]);
       }
     }
 
@@ -103,13 +105,11 @@ test.each(Array.from({ length: fuzzRuns(1) }, (_, seed) => seed))(
     const savedShare = formatPercent(Math.abs(total('savedPoints') / (total('points') + total('savedPoints'))));
     const main = page.getByRole('main');
     const headline = [
-      savedShare,
-      `${formatPoints(total('points'))}${total('planCalls')} calls, ${total('planUnpricedCalls')} unpriced`,
+      `${formatPoints(total('longPoints'))}${total('planCalls')} calls, ${total('planUnpricedCalls')} unpriced`,
       `${formatUsd(total('billedUsd'))}${total('billedCalls')} calls, ${total('billedUnpricedCalls')} unpriced`,
-      ...(savedShare === '0%' ? [] : [`${formatPoints(total('longSavedPoints'))} of the weekly`]),
-      ...['planListUsd', 'planBaselineListUsd', 'billedBaselineUsd', 'billedWouldSaveUsd'].map((column) =>
-        unsigned(formatUsd(total(column))),
-      ),
+      `${formatPoints(total('longSavedPoints'))}of the weekly limit`,
+      ...(savedShare === '0%' ? [] : [`An estimate: ${savedShare}`]),
+      ...['planListUsd', 'billedBaselineUsd', 'billedWouldSaveUsd'].map((column) => unsigned(formatUsd(total(column)))),
     ];
     for (const figure of headline) await expectText(main).toContain(figure);
     const card = (text) => page.locator('.card').filter({ hasText: text });
@@ -126,7 +126,7 @@ test.each(Array.from({ length: fuzzRuns(1) }, (_, seed) => seed))(
     expect(await valuesIn(card('Billed calls').filter({ has: page.locator('.breakdown') }))).toEqual(
       [...parts, ...layers].map((name) => formatUsd(total(`billed${name}Usd`))),
     );
-    expect(await main.textContent()).not.toMatch(/NaN|Infinity/);
+    expect(await main.textContent()).not.toMatch(/NaN|Infinity|points/);
     expect(await accessibilityFaults(page)).toEqual([]);
 
     const [sessions, table] = [await exported('session'), await cli('sessions')];

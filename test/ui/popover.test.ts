@@ -110,9 +110,7 @@ test('a subscriber sees both meters, with their pace, and dollars marked as list
   await app.session('One', [], { login: 'subscription' });
   const page = await app.open('/popover');
   const today = page.getByRole('region', { name: 'Today' });
-  await expectText(today).toMatch(
-    /^Plan use saved.*At list prices.*5-hour limit92%Resets in \d.*full in.*Weekly limit40%Resets in \d/,
-  );
+  await expectText(today).toMatch(/5-hour92%.*Runs out in.*Weekly40%/);
   expect(await today.getByRole('progressbar', { name: '5-hour' }).getAttribute('value')).toBe('0.92');
 });
 
