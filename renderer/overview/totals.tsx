@@ -32,7 +32,7 @@ export function TotalsStats({ totals, period = '', span = 'session' }: StatsProp
     <>
       {bills.map((bill, place) => (
         <Stats key={bill.currency}>
-          <SavedStat bill={bill} when={bills.length > 1 ? `${period} ${PAID_BY[bill.currency]}` : period} />
+          <SavedStat bill={bill} when={bills.length > 1 ? `${period} ${PAID_BY[bill.currency]}`.trim() : period} />
           <CostStats bill={bill} calls={totals[bill.currency].calls} />
           {place === 0 && (
             <Stat

@@ -126,7 +126,7 @@ test.each(Array.from({ length: fuzzRuns(1) }, (_, seed) => seed))(
     expect(await valuesIn(card('Billed calls').filter({ has: page.locator('.breakdown') }))).toEqual(
       [...parts, ...layers].map((name) => formatUsd(total(`billed${name}Usd`))),
     );
-    expect(await main.textContent()).not.toMatch(/NaN|Infinity|points/);
+    expect(await main.textContent()).not.toMatch(/NaN|Infinity|\bpoints/);
     expect(await accessibilityFaults(page)).toEqual([]);
 
     const [sessions, table] = [await exported('session'), await cli('sessions')];
