@@ -1,4 +1,5 @@
 // Drives the interactive client under a tmux server of its own. That client starts in auto mode.
+import { startInTmux } from './tmux.ts';
 import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
@@ -39,38 +40,7 @@ export async function openTerminal(sandbox: Sandbox, options: TerminalOptions) {
   const { ANTHROPIC_API_KEY, ...rest } = sandbox.env;
   const credential = login === 'key' ? { ANTHROPIC_API_KEY } : { CLAUDE_CODE_OAUTH_TOKEN: DUMMY_PLAN_TOKEN };
   const env = { ...rest, ...credential, ANTHROPIC_BASE_URL: baseUrl, ...options.env };
-  const server = ['-S', join(sandbox.env.TMPDIR, randomUUID().slice(0, 8)), '-f', '/dev/null'];
-  // Homebrew's tmux is not on the sandbox's PATH.
-  const serverEnv = { ...env, PATH: `${env.PATH}:/opt/homebrew/bin:/usr/local/bin` };
-  const tmux = async (...words: string[]) =>
-    (await promisify(execFile)('tmux', [...server, ...words], { env: serverEnv, cwd: sandbox.project })).stdout;
-
-  const session = ['new-session', '-d', '-x', '160', '-y', '60', '-P', '-F', '#{pane_pid}'];
-  const pid = Number(await tmux(...session, '/usr/bin/env', ...command, ...args));
-  const screen = () => tmux('capture-pane', '-p', '-J', '-S', '-');
-  const shows = (text: string | RegExp) => expect.poll(screen, { interval: 100, timeout: 60_000 }).toMatch(text);
-  async function close() {
-    if (isRunning(pid)) process.kill(pid, 'SIGTERM');
-    await expect.poll(() => isRunning(pid)).toBe(false);
-  }
-  async function type(text: string) {
-    await tmux('send-keys', '-l', text);
-    await shows(new RegExp(`❯\\s${text.replace(/\W/g, '\\$&')}`));
-    await tmux('send-keys', 'Enter');
-  }
-  onTestFinished(close);
-  await shows('auto mode on');
-
-  return {
-    screen,
-    shows,
-    type,
-    close,
-    /** Sends a prompt, and waits for the words that end its turn. */
-    async ask(prompt: string, answer: string) {
-      await type(prompt);
-      await shows(answer);
-      await expect.poll(screen, { interval: 100 }).not.toMatch('esc to interrupt');
-    },
-  };
+  const terminal = await startInTmux([...command, ...args], sandbox.project, env, '❯');
+  await terminal.shows('auto mode on');
+  return terminal;
 }

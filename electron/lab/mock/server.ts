@@ -1,3 +1,4 @@
+import { listenOnLoopback } from './listen.ts';
 import { once } from 'node:events';
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import { createServer } from 'node:http';
@@ -98,29 +99,19 @@ export async function startMockApi(options: MockOptions = {}): Promise<MockApi> 
     await deliver(response, answer, options.pace ?? modelPace);
   }
 
-  // Busy with many sessions, it would otherwise close a connection as idle just as the proxy sends on it.
-  const server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
-    handle(request, response).catch((error: unknown) => {
-      if (response.headersSent) return void response.destroy();
-      // A script that threw will throw again, so spare the client its three minutes of retries.
-      response.setHeader('x-should-retry', 'false');
-      sendJson(response, errorBody(500, `The mock failed: ${String(error)}`), 500);
-    });
-  });
-  await once(server.listen(options.port ?? 0, '127.0.0.1'), 'listening');
+  const { url, close } = await listenOnLoopback(options.port, handle, (response, message) =>
+    // A script that threw will throw again, so spare the client its three minutes of retries.
+    sendJson(response.setHeader('x-should-retry', 'false'), errorBody(500, message), 500),
+  );
 
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    url,
     received,
     calls: () => received.filter(({ route }) => route === 'messages'),
     refusals: () => received.flatMap(({ status, error = '' }) => (status === 400 || status === 413 ? [error] : [])),
     costUsd: () => costUsd,
     inject: (...more) => void faults.push(...more),
-    close: () =>
-      new Promise((resolve) => {
-        server.close(() => resolve());
-        server.closeAllConnections();
-      }),
+    close,
   };
 }
 
