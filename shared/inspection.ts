@@ -22,6 +22,10 @@ export type InspectedItem = z.infer<typeof itemSchema>;
 export const itemTextSchema = z.object({ sent: z.string().nullable(), client: z.string().nullable() });
 export type ItemText = z.infer<typeof itemTextSchema>;
 
+/** How much a request shows of what the agent has read or written of a file. */
+export const FILE_VIEWS = ['all', 'part', 'none'] as const;
+export type FileView = (typeof FILE_VIEWS)[number];
+
 /** A conversation's latest request. `preamble`, `parts` and `since` add up to `tokens`. */
 export const inspectionSchema = z.object({
   model: z.string(),
@@ -38,6 +42,8 @@ export const inspectionSchema = z.object({
   folded: z.array(itemSchema),
   preambleTokens: z.number(),
   sinceCheckpointTokens: z.number(),
+  /** Every file that the history shows, by its full path. Null where that is not known until the next call. */
+  files: z.record(z.string(), z.enum(FILE_VIEWS)).nullable(),
   /** Pinned files that the checkpoint had no room for. */
   unfitPins: z.array(z.string()),
   /** The latest first, each with its cost in the conversation's currency. */

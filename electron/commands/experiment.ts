@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { formatCount } from '../../shared/format.ts';
 import { type Experiment, findExperiment } from '../store/experiments.ts';
 import { proveTask } from '../lab/experiment/checks.ts';
-import { reportAsHtml } from '../lab/experiment/html-report.ts';
+import { reportAsHtml } from '../analysis/experiment/html-report.ts';
 import { reportOn } from '../analysis/experiment/report.ts';
 import type { Task } from '../lab/experiment/task.ts';
 import { replaceFile } from '../base/files.ts';

@@ -3,26 +3,23 @@ import { type ReactNode, useState } from 'react';
 import { experimentApi } from '../../shared/api/experiment.ts';
 import { describeDesign } from '../../shared/experiment-wording.ts';
 import type { Manifest, Report } from '../../shared/experiment.ts';
-import { act } from '../api/act.ts';
+import { act, showFailure } from '../api/act.ts';
 import { saveFile } from '../api/download.ts';
+import { client } from '../api/link.ts';
 import { useQuery } from '../api/use-query.ts';
+import { commandLine } from '../app/command-line.ts';
 import { Confirm } from '../kit/confirm.tsx';
 import { Button, CopyButton, Field, Select } from '../kit/controls.tsx';
 import { Empty } from '../kit/feedback.tsx';
 import { Card, Page } from '../kit/layout.tsx';
 import { Loaded } from '../kit/loaded.tsx';
+import { useOverview } from '../overview/context.tsx';
 import { ReportView } from './report-view.tsx';
 
-const COMMANDS = [
-  {
-    command: 'plateau experiment --mock',
-    note: 'Tries it all on a scripted model. It needs no key and costs nothing.',
-  },
-  { command: 'plateau experiment --dry-run', note: 'Lists the tasks, and says what a live run is likely to cost.' },
-  {
-    command: 'plateau experiment --max-usd 5',
-    note: 'Runs it live, with the key in ANTHROPIC_API_KEY, and stops before $5.',
-  },
+const WAYS_TO_START = [
+  { flags: ['--mock'], note: 'Tries it all on a scripted model. It needs no key and costs nothing.' },
+  { flags: ['--dry-run'], note: 'Lists the tasks, and says what a live run is likely to cost.' },
+  { flags: ['--max-usd', '5'], note: 'Runs it live, with the key in ANTHROPIC_API_KEY, and stops before $5.' },
 ];
 
 export function ExperimentPage(): ReactNode {
@@ -54,6 +51,12 @@ function saveJson(report: Report): void {
   );
 }
 
+function saveHtml(id: string): void {
+  const save = (html: string): void =>
+    saveFile(`plateau-experiment-${id}.html`, new Blob([html], { type: 'text/html' }));
+  client.call(experimentApi.html, { id }).then(save, showFailure);
+}
+
 function StoredReport({ id }: { id: string }): ReactNode {
   const query = useQuery(experimentApi.report, { id }, ['experiment']);
   return (
@@ -62,6 +65,9 @@ function StoredReport({ id }: { id: string }): ReactNode {
         <>
           <ReportView report={report} />
           <div className="row">
+            <Button icon={Download} onClick={() => saveHtml(id)}>
+              Save as a web page
+            </Button>
             <Button icon={Download} onClick={() => saveJson(report)}>
               Save as JSON
             </Button>
@@ -80,6 +86,11 @@ function StoredReport({ id }: { id: string }): ReactNode {
 }
 
 function HowToStart(): ReactNode {
+  const { status } = useOverview();
+  const commands = WAYS_TO_START.map(({ flags, note }) => ({
+    command: commandLine(status, 'experiment', ...flags),
+    note,
+  }));
   return (
     <>
       <Card>
@@ -89,7 +100,7 @@ function HowToStart(): ReactNode {
         </Empty>
       </Card>
       <Card flush>
-        {COMMANDS.map(({ command, note }) => (
+        {commands.map(({ command, note }) => (
           <Field key={command} label={<code>{command}</code>} note={note}>
             <CopyButton text={command} />
           </Field>

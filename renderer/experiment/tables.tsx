@@ -7,13 +7,18 @@ import { Badge } from '../kit/feedback.tsx';
 import { type Column, Table } from '../kit/table.tsx';
 import type { Pair } from './pairs.ts';
 
+/** In brackets, or 5 calls beside 1.00× would be read, aloud or copied too, as 51.00×. */
+function Ratio({ value }: { value: number }): ReactNode {
+  return ` (${formatRatio(value)})`;
+}
+
 function Figure({ row, measure }: { row: TotalRow; measure: Compared }): ReactNode {
   const ratio = row.ratios?.[measure];
   return (
     <span className="figure">
       <span>{COMPARED_COLUMNS[measure].format(row.measures[measure])}</span>
-      <strong>{ratio && formatRatio(ratio.value)}</strong>
-      {ratio?.interval && <span className="figure-interval muted small">{formatInterval(ratio)}</span>}
+      <strong>{ratio && <Ratio value={ratio.value} />}</strong>
+      {ratio?.interval && <span className="figure-interval muted small"> {formatInterval(ratio)}</span>}
     </span>
   );
 }
@@ -24,7 +29,7 @@ function PublishedFigure({ row: { arm, published } }: { row: TotalRow }): ReactN
   return (
     <span className="figure muted">
       <span>{formatTokens(published[isBaseline ? 'baseline' : 'projected'].inputTokens)}</span>
-      <span>{!isBaseline && formatRatio(publishedRatio(published))}</span>
+      <span>{!isBaseline && <Ratio value={publishedRatio(published)} />}</span>
     </span>
   );
 }

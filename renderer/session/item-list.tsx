@@ -76,7 +76,7 @@ function Item({ item, context }: { item: InspectedItem; context: ItemContext }):
       <Disclosure
         label={withoutFolder(label, context.project)}
         hint={path === undefined && label.length < ROOM_FOR_HINT ? showControls(preview) : undefined}
-        isPath={path !== undefined}
+        isPath={label.startsWith('/')}
         aside={aside}
         onToggle={setIsOpen}
       >

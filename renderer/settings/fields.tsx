@@ -6,7 +6,7 @@ import { act } from '../api/act.ts';
 import { client } from '../api/link.ts';
 import { Field, Input, Switch } from '../kit/controls.tsx';
 import { Prose } from '../kit/prose.tsx';
-import { withoutFieldNames } from './parse.ts';
+import { inFormWords } from './parse.ts';
 
 export function update(change: Partial<Settings>): void {
   act(settingsApi.update, change);
@@ -59,7 +59,7 @@ export function TextField({ label, note, value, placeholder, size, unit, parse }
   };
   const error = save.error && (
     <span id={errorId} className="bad" role="alert">
-      Not saved. <Prose text={withoutFieldNames(save.error.message)} />
+      Not saved. <Prose text={inFormWords(save.error.message)} />
     </span>
   );
   return (

@@ -22,8 +22,9 @@ export function parseNames(text: string): string[] {
   return [...new Set(text.split(/[\s,]+/).filter(Boolean))];
 }
 
-/** The service names each field as its JSON does, which means nothing beside a form's own label. */
-export function withoutFieldNames(message: string): string {
-  const faults = message.split('; ').map((fault) => fault.replace(/^[a-z][\w.]*: /, '').replace(/\.?$/, '.'));
+/** The service names each field as its JSON does. A form gives its own `labels` for those, and the rest are left out. */
+export function inFormWords(message: string, labels: Record<string, string> = {}): string {
+  const named = (_: string, path: string): string => (labels[path] ? `${labels[path]}: ` : '');
+  const faults = message.split('; ').map((fault) => fault.replace(/^([a-z][\w.]*): /, named).replace(/\.?$/, '.'));
   return [...new Set(faults)].join(' ');
 }

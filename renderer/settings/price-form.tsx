@@ -7,7 +7,7 @@ import { Button, Input } from '../kit/controls.tsx';
 import { Dialog } from '../kit/dialog.tsx';
 import { Notice } from '../kit/feedback.tsx';
 import { formatTokens } from '../../shared/format.ts';
-import { parseNumber, withoutFieldNames } from './parse.ts';
+import { parseNumber, inFormWords } from './parse.ts';
 
 export const RATES: { key: keyof Price; label: string }[] = [
   { key: 'input', label: 'Input' },
@@ -16,6 +16,8 @@ export const RATES: { key: keyof Price; label: string }[] = [
   { key: 'cacheWrite1h', label: '1-hour write' },
   { key: 'output', label: 'Output' },
 ];
+
+const LABELS = { model: 'Model id', ...Object.fromEntries(RATES.map(({ key, label }) => [`price.${key}`, label])) };
 
 function parseRate(label: string, text: string): number {
   try {
@@ -72,7 +74,7 @@ export function PriceForm({ entry, onClose }: { entry: PriceList['models'][numbe
             />
           </div>
         ))}
-        {save.error && <Notice tone="danger">{withoutFieldNames(save.error.message)}</Notice>}
+        {save.error && <Notice tone="danger">{inFormWords(save.error.message, LABELS)}</Notice>}
         <footer className="row">
           {entry.source === 'own' && <Button onClick={() => save.mutate(() => null)}>Remove my price</Button>}
           <span className="grow" />

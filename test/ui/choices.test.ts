@@ -64,7 +64,7 @@ test('saving a price keeps its second tier, and a bad one is refused in plain wo
   const input = page.getByRole('textbox', { name: 'Input' });
   await input.fill('99999999');
   await page.keyboard.press('Enter');
-  await expectText(page.getByRole('alert')).toMatch(/^(Input: )?Give at most/);
+  await expectText(page.getByRole('alert')).toMatch(/^Input: Give at most/);
   await input.fill('0.2');
   await page.keyboard.press('Enter');
   await page.getByRole('dialog').waitFor({ state: 'detached' });

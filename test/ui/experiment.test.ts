@@ -1,6 +1,8 @@
+import { exec } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { claimExperiment, listExperiments } from '../../electron/store/experiments.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
@@ -8,7 +10,7 @@ import { experimentApi } from '../../shared/api/experiment.ts';
 import { dataApi } from '../../shared/api/settings.ts';
 import { storeSampleExperiment } from '../experiment/sample.ts';
 import { throwawayFolder } from '../support/folders.ts';
-import { plateau } from '../support/service.ts';
+import { bareEnv, plateau } from '../support/service.ts';
 import { accessibilityFaults, expectText, startApp } from './harness.ts';
 
 const MARKUP = '</script><img src=x onerror="document.title=1"><!--';
@@ -22,7 +24,7 @@ test('the page follows an experiment, replays any pair, saves it and deletes it'
 
   await page.getByText('Mock run: a script played the model').waitFor();
   await expectText(page.getByRole('table', { name: 'Totals by tier' }).getByRole('row').last()).toMatch(
-    /Allauto5\/5.*×0\.\d\d–1\.00/,
+    /Allauto5\/5.*\d \(\d\.\d\d×\) 0\.\d\d–1\.00/,
   );
   const plot = page.getByRole('region', { name: 'Where projection starts to pay' });
   await expect.poll(() => plot.locator('.recharts-scatter-symbol').count()).toBe(10);
@@ -44,10 +46,21 @@ test('the page follows an experiment, replays any pair, saves it and deletes it'
   const saving = page.waitForEvent('download');
   await page.getByRole('button', { name: 'Save as JSON' }).click();
   expect(JSON.parse(readFileSync(await (await saving).path(), 'utf8')).runs).toHaveLength(15);
+  const savingPage = page.waitForEvent('download');
+  await page.getByRole('button', { name: 'Save as a web page' }).click();
+  expect(readFileSync(await (await savingPage).path(), 'utf8')).toMatch(/^<!doctype html>.*"t4_btree"/s);
   await page.getByRole('button', { name: 'Delete…' }).click();
   await page.getByRole('button', { name: 'Delete', exact: true }).click();
   await page.getByText('No experiment has been run yet').waitFor();
   expect(listExperiments(service.dataDir)).toEqual([]);
+});
+
+test('a command that the page offers runs as it is, on this data folder, with no `plateau` on the PATH', async () => {
+  const { service, open } = await startApp();
+  const command = await (await open('/experiment')).locator('code', { hasText: '--dry-run' }).textContent();
+  expect(command).toContain(`--data-dir ${service.dataDir}`);
+  const env = { ...bareEnv(), PATH: `${dirname(process.execPath)}:/usr/bin:/bin` };
+  expect((await promisify(exec)(command, { env })).stdout).toMatch(/\$\d/);
 });
 
 test("the HTML report is one file that fetches nothing, and keeps the model's words as text", async () => {

@@ -33,7 +33,7 @@ test('files are pinned before the first checkpoint, and each pin is kept or says
   });
   const page = await app.open(`/inspector/${client.sessionId}`);
   for (const name of Object.keys(files)) {
-    await page.getByRole('textbox', { name: 'File to pin' }).fill(name);
+    await page.getByLabel('File to pin').fill(name);
     await page.keyboard.press('Enter');
     await page.getByRole('button', { name: `Unpin ${PROJECT}/${name}` }).waitFor();
   }

@@ -45,7 +45,7 @@ test('while the service is away the figures stay under a warning, and the page c
 
 test.each([
   ['Sessions', 'This could not be loaded', 'A first prompt'],
-  ['History', 'This screen could not be shown', 'Tokens saved'],
+  ['History', 'This screen needs Plateau to be running', 'Tokens saved'],
 ])('%s, opened while the service is away, recovers when it returns', async (name, failure, content) => {
   const app = await startApp();
   await app.session('A first prompt');
@@ -55,6 +55,7 @@ test.each([
   await page.getByText('Plateau is not answering').waitFor();
   await page.getByRole('link', { name }).click();
   await page.getByText(failure).waitFor();
+  expect(await page.getByRole('main').textContent()).not.toMatch(/fetch|module|preload/i);
 
   await app.startAgain();
   await expectText(page.getByRole('main')).toContain(content);
@@ -82,6 +83,7 @@ test('a screen whose code is gone, as after an upgrade, offers a reload and leav
   await page.route('**/history-page-*.js', (route) => route.fulfill({ status: 404 }));
   await page.getByRole('link', { name: 'History' }).click();
   await page.getByRole('button', { name: 'Reload' }).waitFor();
+  await expectText(page.getByRole('alert')).toContain('may have been updated');
   await page.getByRole('link', { name: 'Sessions' }).click();
   await page.getByText('No sessions yet').waitFor();
 });

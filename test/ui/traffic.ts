@@ -12,6 +12,7 @@ export async function longSession(
   app: Awaited<ReturnType<typeof startApp>>,
   prompt = 'Survey the modules',
   name = 'module',
+  project = PROJECT,
 ) {
   await app.api.call(settingsApi.update, { ceiling: 50_000 });
   const modules = Array.from({ length: 16 }, (_, index) => {
@@ -21,6 +22,6 @@ export async function longSession(
     );
     return [`${name}${index}.js`, lines.join('\n')] as const;
   });
-  const steps = [...modules.map(([file]) => read(`${PROJECT}/${file}`)), answer('All read.')];
-  return app.session(prompt, steps, { project: PROJECT, files: Object.fromEntries(modules) });
+  const steps = [...modules.map(([file]) => read(`${project}/${file}`)), answer('All read.')];
+  return app.session(prompt, steps, { project, files: Object.fromEntries(modules) });
 }

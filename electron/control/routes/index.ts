@@ -8,6 +8,7 @@ import { connectionRoutes } from './connection.ts';
 import { dataRoutes } from './data.ts';
 import { experimentRoutes } from './experiment.ts';
 import { overviewRoutes } from './overview.ts';
+import { pinRoutes } from './pins.ts';
 import { planRoutes } from './plan.ts';
 import { predictionRoutes } from './prediction.ts';
 import { inspectorRoutes, sessionRoutes } from './sessions.ts';
@@ -22,6 +23,7 @@ export function allRoutes(
     ...overviewRoutes(context),
     ...sessionRoutes(context),
     ...inspectorRoutes(context),
+    ...pinRoutes(context),
     ...settingsRoutes(context),
     ...planRoutes(context),
     ...dataRoutes(context, eraser),

@@ -1,14 +1,13 @@
 import { ApiError } from '../../../shared/api/route.ts';
 import type { Session } from '../../../shared/api/sessions.ts';
 import { sessionsApi } from '../../../shared/api/sessions.ts';
+import { fullPath } from '../../core/projection/uses.ts';
 import { chooseForSession, readPins, setPin, switchProjection } from '../../store/choices.ts';
 import type { Viewpoint } from '../../store/sessions.ts';
 import { countSessions, listCalls, listConversations, listSessions, readSession } from '../../store/sessions.ts';
 import type { Db } from '../../store/store.ts';
 import type { ControlContext, SteeringContext } from '../support/context.ts';
 import { type Handler, handle } from '../support/handler.ts';
-
-const MOST_PINS = 200;
 
 export function sessionRoutes({ store, events, now, serve }: SteeringContext): Handler[] {
   const view = (): Viewpoint => ({ now: now(), serveStrategy: serve.strategy });
@@ -33,11 +32,12 @@ export function sessionRoutes({ store, events, now, serve }: SteeringContext): H
       store.read((db) => ({ sessions: listSessions(db, view(), query), total: countSessions(db, query) })),
     ),
     handle(sessionsApi.get, ({ sessionId }) =>
-      store.read((db) => ({
-        session: requireSession(db, sessionId),
-        conversations: listConversations(db, sessionId),
-        pins: readPins(db, sessionId),
-      })),
+      store.read((db) => {
+        const session = requireSession(db, sessionId);
+        // Release 0.2 stored a pin as it was typed.
+        const pins = new Set(readPins(db, sessionId).map((pin) => fullPath(pin, session.project)));
+        return { session, conversations: listConversations(db, sessionId), pins: [...pins] };
+      }),
     ),
     handle(sessionsApi.calls, ({ sessionId, after, limit }) =>
       store.read((db) => listCalls(db, requireSession(db, sessionId).id, after, limit)),
@@ -52,14 +52,6 @@ export function sessionRoutes({ store, events, now, serve }: SteeringContext): H
       change(sessionId, (db) => {
         switchProjection(db, requireSession(db, sessionId), on);
         return requireSession(db, sessionId);
-      }),
-    ),
-    handle(sessionsApi.pin, ({ sessionId, path, pinned }) =>
-      change(sessionId, (db) => {
-        setPin(db, sessionId, path, pinned);
-        const pins = readPins(db, sessionId);
-        if (pins.length > MOST_PINS) throw new ApiError(409, `A session can pin ${MOST_PINS} files. Unpin one first.`);
-        return pins;
       }),
     ),
   ];

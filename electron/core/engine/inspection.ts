@@ -9,6 +9,7 @@ import {
 } from '../../../shared/inspection.ts';
 import { PREVIEW_CHARACTERS } from '../compression/compress.ts';
 import { tokensIn } from '../history/tokens.ts';
+import { filesInView } from '../projection/in-view.ts';
 import { factsIn } from './journal.ts';
 import type { ConversationMemory, ConversationRef } from './memory.ts';
 import type { Draft } from './draft.ts';
@@ -30,7 +31,7 @@ const HINT_CHARACTERS = 200;
 /** Sizes are estimates, yet to be scaled. Release 0.1 stored only a checkpoint's parts and what it folded. */
 const listsSchema = inspectionSchema
   .pick({ checkpointAt: true, parts: true, folded: true })
-  .extend(inspectionSchema.pick({ preamble: true, since: true, unfitPins: true }).partial().shape);
+  .extend(inspectionSchema.pick({ preamble: true, since: true, files: true, unfitPins: true }).partial().shape);
 type Lists = typeof listsSchema._output;
 
 const sumOf = (items: readonly Pick<InspectedItem, 'tokens'>[]): number =>
@@ -70,6 +71,7 @@ function listsOf({ draft: { request, layout }, preamble }: HeldRequest, hintChar
       ...other,
       ...together(`${smaller.length} smaller blocks`, smaller),
     ],
+    files: Object.fromEntries(filesInView(request.history, head, request.project)),
     unfitPins: head?.unfitPins ?? [],
   };
 }
@@ -92,6 +94,7 @@ function storedLists(memory: ConversationMemory, ref: ConversationRef, last: Non
     folded: [],
     ...stored,
     since: [...(stored?.since ?? []), ...later],
+    files: later.length > 0 ? null : stored?.files,
   };
 }
 
@@ -119,7 +122,7 @@ export function inspect(
   const footprint = isAnswered ? last?.footprint : planned;
   if (!lists || !footprint) return undefined;
 
-  const { parts, since = [], folded, unfitPins = [], checkpointAt } = lists;
+  const { parts, since = [], folded, files = null, unfitPins = [], checkpointAt } = lists;
   const [tokens, preambleTokens] = [Math.round(footprint.tokens), Math.round(footprint.preambleTokens)];
   const preamble = lists.preamble?.length
     ? lists.preamble
@@ -138,6 +141,7 @@ export function inspect(
     folded: scaled(folded),
     preambleTokens,
     sinceCheckpointTokens: sumOf(sent.since),
+    files,
     unfitPins,
     refetched: refetched.toReversed(),
     compressed: compressedOf(memory, ref, (tokens - preambleTokens) / (estimate || 1)),

@@ -1,5 +1,6 @@
 // Every block of a request as it was sent, and every block of the client's history that it leaves out.
 import type { InspectedItem, Part } from '../../../shared/inspection.ts';
+import { pathsOf } from '../history/action.ts';
 import type { Dialect } from '../history/dialect.ts';
 import { digestOf, type Entry, type History, openingOf, positionOf } from '../history/history.ts';
 import { blockTokens } from '../history/tokens.ts';
@@ -7,6 +8,7 @@ import { type Block, isThinking, type Role, textOf } from '../history/wire.ts';
 import type { Piece } from '../projection/fold.ts';
 import { blockOf, entryAt } from '../projection/head.ts';
 import { isInserted } from '../projection/record.ts';
+import { fullPath } from '../projection/uses.ts';
 import type { Request } from './request.ts';
 import { isSentTurn, type Layout, rewritten } from './layout.ts';
 
@@ -19,7 +21,8 @@ export interface Item extends Omit<InspectedItem, 'preview'> {
 
 type Placed = Pick<Item, 'group' | 'sent' | 'client'> & { role: Role; entry?: Entry };
 
-export function itemsOf({ history, savedFolder }: Request, layout: Layout): Item[] {
+export function itemsOf(request: Request, layout: Layout): Item[] {
+  const { history } = request;
   const sent = placedBlocks(history, layout);
   const shown = new Set(sent.map(({ entry }) => entry));
   const texts = new Set(sent.flatMap(({ sent: block }) => (block?.type === 'tool_result' ? textOf(block) : [])));
@@ -40,7 +43,7 @@ export function itemsOf({ history, savedFolder }: Request, layout: Layout): Item
   const calls = new Map(uses.filter(({ type }) => type === 'tool_use').map((block) => [block.id, block]));
   return [...sent, ...folded].flatMap((placed) => {
     const block = placed.sent ?? placed.client;
-    return block ? itemOf(placed, block, calls.get(block.id ?? block.tool_use_id), history.dialect, savedFolder) : [];
+    return block ? itemOf(placed, block, calls.get(block.id ?? block.tool_use_id), request) : [];
   });
 }
 
@@ -79,11 +82,12 @@ function itemOf(
   { group, role, sent, client, entry }: Placed,
   block: Block,
   call: Block | undefined,
-  dialect: Dialect,
-  savedFolder: string,
+  { history: { dialect }, savedFolder, project }: Request,
 ): Item {
   const action = call && dialect.actionOf(call);
   const path = action?.kind === 'read' ? action.path : undefined;
+  const [file, ...others] = action ? pathsOf(action) : [];
+  const isPinnable = block.type === 'tool_result' && file && others.length === 0 && !file.startsWith(savedFolder);
   const isRecord = path?.startsWith(savedFolder) && isInserted(block);
   const isPlateaus = isInserted(block) || !client;
   const differs = sent && sent !== client && (group === 'record' ? 'folded' : 'compressed');
@@ -99,7 +103,7 @@ function itemOf(
       call,
     ),
     tokens: entry && (sent ?? client) === entry.block ? entry.tokens : blockTokens(block),
-    path: block.type === 'tool_result' && !path?.startsWith(savedFolder) ? path : undefined,
+    path: isPinnable ? fullPath(file, project) : undefined,
     change: isPlateaus ? 'inserted' : differs || undefined,
     sent,
     client,

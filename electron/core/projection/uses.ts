@@ -52,7 +52,7 @@ function kindOf(call: ToolCall, prompt: string): Use['kind'] {
   return pathsOf(action).length > 0 ? 'file' : 'output';
 }
 
-function showsAll(call: ToolCall): boolean {
+export function showsAll(call: ToolCall): boolean {
   const { action, output, failed } = resultOf(call);
   if (failed) return true;
   if (action.kind === 'change') return action.files.every(({ text }) => text !== undefined);
