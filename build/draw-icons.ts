@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { crc32 } from 'node:zlib';
 import { chromium } from 'playwright-core';
-import type { TrayState } from '../electron/shell/tray-look.ts';
+import { GAUGE_STEPS, imageName, type TrayState } from '../electron/shell/tray-image.ts';
 import { findChromium } from './chromium.ts';
 
 const ICONS = path.join(import.meta.dirname, 'icons');
@@ -21,6 +21,25 @@ const TRAY: Record<TrayState, string> = {
   paused: `${line(0.45)}<rect x="9" y="8" width="2" height="6" rx=".6"/><rect x="13" y="8" width="2" height="6" rx=".6"/>`,
   trouble: `${line()}<path fill-rule="evenodd" d="M11 6.5a4.5 4.5 0 1 0 0 9a4.5 4.5 0 1 0 0-9zM10 8h2v3h-2zM10 12h2v2h-2z"/>`,
 };
+
+const LOW_RISE = 'M1.25 8.25C4.25 8.25 3.75 2 7.5 2h7.25';
+
+/** The line moves up to make room for a bar, which fills as the tightest limit does. */
+function withGauge(state: 'idle' | 'working', step: number): string {
+  const rise = `<path d="${LOW_RISE}" fill="none" stroke="#000" stroke-width="2" stroke-linecap="round"/>`;
+  const area = `<path d="${LOW_RISE}a1 1 0 0 1 1 1v5.25a1 1 0 0 1-1 1H1.25z" fill-opacity=".55"/>`;
+  const bar = `<clipPath id="bar"><rect y="11" width="16" height="4" rx="2"/></clipPath>
+    <g clip-path="url(#bar)"><rect width="16" height="16" fill-opacity=".28"/><rect width="${(16 * step) / GAUGE_STEPS}" height="16"/></g>`;
+  return rise + (state === 'working' ? area : '') + bar;
+}
+
+function trayImages(): Map<string, string> {
+  const images = new Map(Object.entries(TRAY).map(([state, shapes]) => [imageName(state as TrayState), shapes]));
+  for (const state of ['idle', 'working'] as const) {
+    for (let step = 0; step <= GAUGE_STEPS; step++) images.set(imageName(state, step), withGauge(state, step));
+  }
+  return images;
+}
 
 const PLATEAU = 'M232 772C372 772 352 520 520 520H792';
 
@@ -62,13 +81,13 @@ const browser = await chromium.launch({ executablePath: findChromium() });
 async function draw(shapes: string, grid: number, pixels: number): Promise<Buffer> {
   const page = await browser.newPage({ viewport: { width: pixels, height: pixels } });
   await page.setContent(`<body style="margin:0"><svg style="display:block" viewBox="0 0 ${grid} ${grid}">${shapes}`);
-  return page.screenshot({ omitBackground: true });
+  return page.screenshot({ omitBackground: true }).finally(() => page.close());
 }
 
 try {
   fs.mkdirSync(path.join(ICONS, 'tray'), { recursive: true });
-  for (const [state, shapes] of Object.entries(TRAY)) {
-    const file = path.join(ICONS, 'tray', `${state}Template`);
+  for (const [name, shapes] of trayImages()) {
+    const file = path.join(ICONS, 'tray', name);
     fs.writeFileSync(`${file}.png`, withDpi(await draw(shapes, 16, 16), 72));
     fs.writeFileSync(`${file}@2x.png`, withDpi(await draw(shapes, 16, 32), 144));
   }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { CURRENCIES, weightsSchema } from './plan.ts';
 import { LEVELS, STRATEGIES } from './strategies.ts';
 
-export const TRAY_TITLES = ['none', 'saving', 'context'] as const;
+export const TRAY_TITLES = ['none', 'limit', 'saving', 'context'] as const;
 
 const upstreamSchema = z
   .url({ protocol: /^https?$/, error: 'Give a URL that starts with http:// or https://' })
@@ -64,7 +64,7 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   retentionDays: 30,
   historyDays: null,
   upstream: null,
-  trayTitle: 'saving',
+  trayTitle: 'limit',
   dailyBudgetUsd: null,
   notifyPlanLimit: false,
   notifyIncidents: true,

@@ -23,7 +23,7 @@ type Item = MenuItemConstructorOptions;
 
 const SEPARATOR: Item = { type: 'separator' };
 const QUIT: Item = { label: 'Quit Plateau', role: 'quit' };
-const TITLE_LABELS = { none: 'Icon Only', saving: 'Today’s Saving', context: 'Context Size' };
+const TITLE_LABELS = { none: 'Icon Only', limit: 'Limit or Cost', saving: 'Today’s Saving', context: 'Context Size' };
 
 export function trayMenu({ snapshot, installed }: MenuState, actions: MenuActions): Item[] {
   const settings = snapshot?.settings;

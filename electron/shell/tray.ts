@@ -2,7 +2,8 @@ import path from 'node:path';
 import { type MenuItemConstructorOptions, type Rectangle, Tray } from 'electron';
 import { copiedFolder } from '../install/installation.ts';
 import { buildPopUpMenu } from './pop-up-menu.ts';
-import type { TrayLook, TrayState } from './tray-look.ts';
+import { imageName } from './tray-image.ts';
+import type { TrayLook } from './tray-look.ts';
 
 /** macOS keeps the icon where the user dragged it for as long as this stays the same. */
 const TRAY_GUID = '7c0f5d0e-52b4-4c3a-9d57-3b1f6a8e24c9';
@@ -20,8 +21,8 @@ interface TrayHandlers {
 }
 
 export function createTray({ onPress, onClick, menu }: TrayHandlers): TrayIcon {
-  let shown: TrayLook = { state: 'idle', title: '', summary: '' };
-  const tray = new Tray(imageOf(shown.state), TRAY_GUID);
+  let shown: TrayLook = { state: 'idle', image: imageName('idle'), title: '', summary: '' };
+  const tray = new Tray(fileOf(shown.image), TRAY_GUID);
   // setContextMenu would take the left click as well.
   const popUpMenu = (): void => tray.popUpContextMenu(buildPopUpMenu(menu()));
   // Without this, the second of two quick clicks is swallowed.
@@ -32,7 +33,7 @@ export function createTray({ onPress, onClick, menu }: TrayHandlers): TrayIcon {
   return {
     show(look) {
       // Each of these makes macOS lay the menu bar out again.
-      if (look.state !== shown.state) tray.setImage(imageOf(look.state));
+      if (look.image !== shown.image) tray.setImage(fileOf(look.image));
       if (look.title !== shown.title) tray.setTitle(look.title, { fontType: 'monospacedDigit' });
       if (look.summary !== shown.summary) tray.setToolTip(look.summary);
       shown = look;
@@ -42,7 +43,7 @@ export function createTray({ onPress, onClick, menu }: TrayHandlers): TrayIcon {
   };
 }
 
-/** The name's ending makes macOS tint the image to suit the menu bar, and it finds the @2x file by itself. */
-function imageOf(state: TrayState): string {
-  return path.join(copiedFolder('tray'), `${state}Template.png`);
+/** macOS finds the @2x file by itself. */
+function fileOf(image: string): string {
+  return path.join(copiedFolder('tray'), `${image}.png`);
 }

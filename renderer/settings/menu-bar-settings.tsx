@@ -9,6 +9,7 @@ import { parseOptionalNumber } from './parse.ts';
 
 const TITLES: Option<Settings['trayTitle']>[] = [
   { value: 'none', label: 'Nothing' },
+  { value: 'limit', label: 'Limit or cost' },
   { value: 'saving', label: 'Today’s saving' },
   { value: 'context', label: 'Context size' },
 ];
@@ -18,7 +19,7 @@ export function MenuBarSettings({ settings }: { settings: Settings }): ReactNode
     <>
       {!IN_APP && <Notice>These settings take effect in the menu-bar app.</Notice>}
       <Card flush>
-        <Field label="Beside the icon">
+        <Field label="Beside the icon" note="The limit is your plan’s tightest. With no plan, it is today’s cost.">
           <Segmented
             label="Beside the icon"
             value={settings.trayTitle}

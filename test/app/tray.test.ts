@@ -35,7 +35,7 @@ describe('the icon', () => {
     expect(today.costUsd).toBeGreaterThan(0);
     const toolTip = expect.stringContaining(`Today: ${formatUsd(today.costUsd)}`);
     await expect.poll(user.look).toMatchObject({
-      tray: { image: 'idleTemplate.png', title: formatUsd(today.savedUsd), toolTip },
+      tray: { image: 'idleTemplate.png', title: formatUsd(today.costUsd), toolTip },
       isAwake: false,
     });
     await user.choose('Context Size');
