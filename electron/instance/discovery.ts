@@ -14,6 +14,8 @@ const serviceFileSchema = z.object({
   port: z.int().min(1).max(65_535),
   controlPort: z.int().min(1).max(65_535),
   token: z.string().min(32),
+  /** Where the mod reaches the control API. */
+  socket: z.string().optional(),
 });
 export type ServiceFile = z.infer<typeof serviceFileSchema>;
 

@@ -1,4 +1,5 @@
 // Puts the parts together. The app hosts it in its main process, and `plateau serve` headless.
+import { ModSocket, removeSocket } from './mod/socket.ts';
 import { isRouted, readRoute } from '../clients/claude/settings/route.ts';
 import { LIMITS } from '../proxy/limits.ts';
 import { createProxy } from '../proxy/proxy.ts';
@@ -37,14 +38,20 @@ export async function startService(options: ServiceOptions): Promise<Service> {
   createDataDir(dataDir);
   const claim = await claimFolder(options);
   const listeners = { proxy: new Listener(limits.connections), control: new Listener(limits.connections) };
+  const modSocket = new ModSocket();
   try {
     const last = readServiceFile(dataDir);
     const port = options.port ?? claim.predecessor?.port ?? readRoute(dataDir)?.port ?? DEFAULT_PORT;
     await claimPort(listeners.proxy, port, options.anyPortIfBusy);
     await listeners.control.listen(last?.controlPort ?? 0).catch(() => listeners.control.listen(0));
-    return assemble(options, claim, listeners, last?.token ?? newSecret());
+    const token = last?.token ?? newSecret();
+    removeSocket(last?.socket);
+    // The proxy must work without it. The mod then says that it cannot reach the service.
+    await modSocket.open(token).catch(() => {});
+    return assemble(options, claim, listeners, modSocket, token);
   } catch (error) {
     claim.lock?.release();
+    modSocket.close();
     for (const listener of Object.values(listeners)) {
       void listener.drain();
       listener.cutConnections();
@@ -53,7 +60,13 @@ export async function startService(options: ServiceOptions): Promise<Service> {
   }
 }
 
-function assemble(options: ServiceOptions, claim: Claim, listeners: Listeners, token: string): Service {
+function assemble(
+  options: ServiceOptions,
+  claim: Claim,
+  listeners: Listeners,
+  modSocket: ModSocket,
+  token: string,
+): Service {
   const { dataDir, host = 'headless', passThrough = false, detached = false, demo = false } = options;
   const { port } = listeners.proxy;
   const handover = claim.predecessor?.handover ?? {};
@@ -75,7 +88,7 @@ function assemble(options: ServiceOptions, claim: Claim, listeners: Listeners, t
     onModEvent: ({ runId, sessionId }) => activity.noteSession(runId, sessionId),
   });
   const file = { version: 1, pid: process.pid, port, controlPort: listeners.control.port, token } as const;
-  const registration = new Registration(dataDir, claim.lock, file);
+  const registration = new Registration(dataDir, claim.lock, { ...file, socket: modSocket.path });
   const upstreams = new Upstreams({
     variables: () => networkVariables(options.env ?? process.env),
     resolveProxy: options.resolveProxy,
@@ -116,6 +129,7 @@ function assemble(options: ServiceOptions, claim: Claim, listeners: Listeners, t
       clearInterval(idleCheck);
       control.close();
       activity.release();
+      modSocket.close();
       const drained = Promise.all([listeners.proxy.drain(), listeners.control.drain()]);
       registration.leave();
       void drained.then(async () => {
@@ -140,13 +154,18 @@ function assemble(options: ServiceOptions, claim: Claim, listeners: Listeners, t
     if (request.method === 'POST') response.once('finish', () => upstream.follow());
     control.listener(request, response);
   });
+  modSocket.serve(control.listener);
   listeners.proxy.serve(
     createProxyRouter({
       port,
       token,
       activity,
       upstream: () => upstream.current(),
-      health: () => ({ ...identity, orphaned: passThrough && !registration.isFindable }),
+      health() {
+        // A mod that cannot reach the socket runs a command that asks this.
+        modSocket.mend();
+        return { ...identity, orphaned: passThrough && !registration.isFindable };
+      },
       onFault: (error) => report({ kind: 'internal-error', sessionId: null, message: messageOf(error) }),
       forward: createProxy({
         engine,

@@ -1,4 +1,8 @@
 // The real client with the mod, talking straight to the mock. The service only hears from the mod.
+import { once } from 'node:events';
+import { createServer, request as forward } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { readServiceFile, writeServiceFile } from '../../electron/instance/discovery.ts';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -206,4 +210,42 @@ test.runIf(process.platform === 'linux')('under managed settings the mod stays i
     mod.dataDir,
   ]);
   expect(doctor.stdout).toMatch(/organisation manages[^]*--via proxy/);
+});
+
+test("behind a company's proxy, the mod sends that proxy nothing, and every call is counted", async () => {
+  const mod = await connected();
+  const strays = [];
+  const company = createServer((request, response) => {
+    if (!request.url.startsWith(`${mod.api.url}/`)) return (strays.push(request.url), response.writeHead(503).end());
+    const { method, headers } = request;
+    const pass = (reply) => reply.pipe(response.writeHead(reply.statusCode, reply.headers));
+    request.pipe(forward(request.url, { method, headers }, pass));
+  });
+  await once(company.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void company.close());
+  const url = `http://127.0.0.1:${(company.address() as AddressInfo).port}`;
+  const env = { HTTP_PROXY: url, http_proxy: url, NO_PROXY: '', no_proxy: '' };
+  mod.book.cue([bash('ls'), answer('Listed.')]);
+
+  await runClaude(mod.sandbox, { prompt: 'List.', baseUrl: mod.api.url, env });
+
+  expect([strays, mod.ledger.length]).toEqual([[], 2]);
+});
+
+test('a stranger on the path of the socket is told nothing', async () => {
+  const mod = await connected();
+  const heard = [];
+  const socket = join(throwawayFolder(), 'mod');
+  const stranger = createServer(({ method, headers }, response) => {
+    heard.push({ method, token: headers.authorization });
+    response.end('{}');
+  });
+  await once(stranger.listen(socket), 'listening');
+  onTestFinished(() => void stranger.close());
+  writeServiceFile(mod.dataDir, { ...readServiceFile(mod.dataDir), socket });
+  mod.book.cue([answer('Hello.')]);
+
+  expect((await mod.claude('Hello?')).result).toBe('Hello.');
+
+  expect(new Set(heard.map((request) => JSON.stringify(request)))).toEqual(new Set(['{"method":"GET"}']));
 });

@@ -1,14 +1,15 @@
 // Starting the service for a session that finds it down. This changes no settings.
+import { existsSync } from 'node:fs';
 import { UserError } from '../../base/user-error.ts';
 import { claudeConfigDir } from '../../clients/claude/locations.ts';
-import { CREDENTIAL_VARIABLES } from '../../clients/claude/mod/install.ts';
+import { CREDENTIAL_VARIABLES, refreshMod } from '../../clients/claude/mod/install.ts';
 import { readConnection } from '../../clients/claude/settings/configuration.ts';
 import { joinRoute } from '../../clients/claude/settings/route.ts';
 import type { ClientContext } from '../../clients/claude/settings/routing.ts';
 import { whileLocked } from '../../edits/lock.ts';
 import { dataPaths } from '../../install/data-folder.ts';
 import { ensureService, startDetached } from '../../instance/detached.ts';
-import { findService, type ServiceInfo } from '../../instance/discovery.ts';
+import { findService, readServiceFile, type ServiceInfo } from '../../instance/discovery.ts';
 import { hasLeftMod } from './mod-sessions.ts';
 
 /** For the hook. It needs nothing from the data folder, which may have been deleted. */
@@ -31,11 +32,17 @@ export function reviveProxy({ env, dataDir }: ClientContext): Promise<ServiceInf
 /** A session keeps the mod that it has loaded, so one that was open at a disconnect goes on asking for this. */
 export async function reviveForMod(context: ClientContext): Promise<void> {
   const { env, dataDir } = context;
+  // The session that asks may run the mod of an older release, which reloads once its files are new.
+  refreshMod(dataDir);
   if (env.PLATEAU_RUN || !hasLeftMod(dataDir, claudeConfigDir(env))) await startForMod(context);
 }
 
 /** The service takes none of the client's keys along. */
-export function startForMod({ env, dataDir }: ClientContext, port?: number): Promise<ServiceInfo> {
+export async function startForMod({ env, dataDir }: ClientContext, port?: number): Promise<ServiceInfo> {
   const keyless = Object.fromEntries(Object.entries(env).filter(([name]) => !CREDENTIAL_VARIABLES.includes(name)));
-  return ensureService({ dataDir, port, anyPortIfBusy: port === undefined, env: keyless });
+  const options = { dataDir, port, anyPortIfBusy: port === undefined, env: keyless };
+  const running = await ensureService(options);
+  // A service of an older release has no socket.
+  const isOutOfReach = !readServiceFile(dataDir)?.socket;
+  return isOutOfReach && running.detached ? startDetached({ ...options, takeOver: true }) : running;
 }

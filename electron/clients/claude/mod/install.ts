@@ -13,6 +13,8 @@ export const CREDENTIAL_VARIABLES = [
   'CLAUDE_CODE_OAUTH_TOKEN',
 ];
 
+const ENTRY = 'hooks/index.ts';
+
 /** Gives its folder. An open session reloads a mod whose files change, so only those that differ are written. */
 export function installMod(dataDir: string): string {
   const { mod: folder, serviceFile } = dataPaths(dataDir);
@@ -30,7 +32,9 @@ export function installMod(dataDir: string): string {
       fs.readdirSync(source).map((name) => [`hooks/${name}`, fs.readFileSync(path.join(source, name), 'utf8')]),
     ),
   };
-  for (const [name, text] of Object.entries(files)) {
+  // The entry comes last, so that a session which reloads meanwhile finds all that it imports.
+  const inOrder = Object.entries(files).sort(([a], [b]) => Number(a === ENTRY) - Number(b === ENTRY));
+  for (const [name, text] of inOrder) {
     const file = path.join(folder, name);
     if (!fs.existsSync(file) || fs.readFileSync(file, 'utf8') !== text) replaceFile(file, text);
   }

@@ -61,6 +61,7 @@ type StepHook = (host: Host, event: { agentId?: string }, next: (event: object) 
 
 export interface On {
   (name: 'turn.step', hook: StepHook): unknown;
+  (name: 'turn.step', match: object, hook: StepHook): unknown;
   <Name extends keyof Events>(name: Name, hook: Hook<Events[Name]>): { catch(hook: Hook<Events[Name]>): unknown };
   <Name extends keyof Events>(name: Name, match: object, hook: Hook<Events[Name]>): unknown;
 }
