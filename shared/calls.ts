@@ -1,3 +1,4 @@
+import { quoteSchema } from './quote.ts';
 import { z } from 'zod';
 import { currencySchema } from './plan.ts';
 import { LEVELS, STRATEGIES } from './strategies.ts';
@@ -16,7 +17,7 @@ export const decisionSchema = z.object({
 });
 export type Decision = z.infer<typeof decisionSchema>;
 
-/** What one call would have used had it been sent another way. Each arm adds a layer to the one before. */
+/** What one call would have used had it been sent another way. Each way adds a layer to the one before. */
 const estimatesSchema = z.object({
   direct: usageSchema,
   compressed: usageSchema,
@@ -26,11 +27,6 @@ const estimatesSchema = z.object({
   auto: usageSchema.optional(),
   /** What the next call would add if projection were switched off now. */
   restore: usageSchema.optional(),
-  /** The same, while the cache still holds the history as it was sent before the first checkpoint. */
-  restoreSoon: usageSchema.optional(),
-  /** The next call once the cache has expired: through Plateau, and with all that the client holds. */
-  resume: usageSchema.optional(),
-  resumeFull: usageSchema.optional(),
 });
 export type Estimates = z.infer<typeof estimatesSchema>;
 
@@ -70,8 +66,6 @@ export const callRecordSchema = z.object({
   contextTokens: z.number(),
   baselineContextTokens: z.number(),
   heldTokens: z.number(),
-  /** When the `restoreSoon` estimate stops holding. */
-  uncutCachedUntil: z.number().optional(),
   /** Going direct, the client would have compacted sooner, which is why the baseline differs from what it holds. */
   baselineCompacted: z.boolean(),
   /** Tokens that compression removed from this call's new blocks, by rule. */
@@ -83,6 +77,8 @@ export const callRecordSchema = z.object({
   refetch: z.boolean(),
   /** Most of a prefix that had been sent before was written to the cache again, with no checkpoint. */
   cacheMiss: z.boolean(),
+  /** For the request after this one. Only a conversation's newest is kept. */
+  quote: quoteSchema.optional(),
 });
 export type CallRecord = z.infer<typeof callRecordSchema>;
 

@@ -39,3 +39,14 @@ export function addUsage(a: Usage, b: Usage): Usage {
     output: a.output + b.output,
   };
 }
+
+/** A kind of token of which `b` has more comes out negative. */
+export function subtractUsage(a: Usage, b: Usage): Usage {
+  return {
+    input: a.input - b.input,
+    cacheRead: a.cacheRead - b.cacheRead,
+    cacheWrite5m: a.cacheWrite5m - b.cacheWrite5m,
+    cacheWrite1h: a.cacheWrite1h - b.cacheWrite1h,
+    output: a.output - b.output,
+  };
+}

@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
 import type { Caller } from '../../shared/api/client.ts';
-import { sessionsApi } from '../../shared/api/sessions.ts';
+import { type Session, sessionsApi } from '../../shared/api/sessions.ts';
 import { projectsApi, settingsApi } from '../../shared/api/settings.ts';
 import { CHEAP_WAY_OUT, describeLeaving } from '../../shared/report/leaving.ts';
-import { warnOfLeaving } from './support/leaving.ts';
+import { describeSwitchedOff, readOpenSessions } from './support/leaving.ts';
 import { type Choice, DEFAULT_SETTINGS, SOURCE_DESCRIPTIONS } from '../../shared/settings.ts';
 import { type Level, LEVELS, projects, STRATEGIES, STRATEGY_DESCRIPTIONS } from '../../shared/strategies.ts';
 import { askServeStrategy, withSteering } from './support/steering.ts';
@@ -27,6 +27,8 @@ interface Options {
 interface Outcome {
   data: unknown;
   lines: string[];
+  /** Set where the command was about one session. */
+  session?: Session;
 }
 
 const HELP = `
@@ -57,10 +59,14 @@ export function register(program: Command): void {
     .addHelpText('after', HELP)
     .action(async (first: string | undefined, second: string | undefined, options: Options) => {
       const words = [first, second].filter((word) => word !== undefined);
-      const { data, lines } = await withSteering(options.dataDir, plan(words, options));
-      if (options.json) printJson(data);
-      else console.log(lines.map((line) => plainText(line)).join('\n'));
-      if (options.pause) await warnOfLeaving(options.dataDir, { staying: true });
+      const { data, lines, session } = await withSteering(options.dataDir, plan(words, options));
+      const affected = session
+        ? [session]
+        : await readOpenSessions(options.dataDir, await askServeStrategy(options.dataDir));
+      const prices = describeSwitchedOff(affected).map((line) => plainText(line));
+      if (!options.json) return console.log([...lines.map((line) => plainText(line)), ...prices].join('\n'));
+      printJson(data);
+      if (prices.length > 0) console.error(prices.join('\n'));
     });
 }
 
@@ -92,9 +98,7 @@ async function steerSession(api: Caller, sessionId: string, choice: Partial<Choi
   const { strategy, level, source } = session.inForce;
   const lines = [`${sessionId} runs as ${strategy} (${level}) from its next call: ${SOURCE_DESCRIPTIONS[source]}.`];
   if (source === 'paused') lines.push('`plateau strategy --resume` ends the pause.');
-  const leaving = projects(strategy) ? [] : describeLeaving([session], true);
-  if (leaving.length > 0) lines.push(...leaving, CHEAP_WAY_OUT);
-  return { data: { id: sessionId, ...session.inForce, choice: session.choice }, lines };
+  return { data: { id: sessionId, ...session.inForce, choice: session.choice }, lines, session };
 }
 
 async function steerProject(api: Caller, project: string, change: Partial<Choice>): Promise<Outcome> {

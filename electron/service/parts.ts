@@ -96,7 +96,7 @@ export function createParts(
     diskOf: options.replayClock
       ? undefined
       : (project, policy) => diskOf(project, policy.checkGuardedFolders ? [] : guardedFolders(env)),
-    keepsSizes: true,
+    isLive: true,
     recordTrial: control.recordTrial,
     planOf: control.planOf,
     memory: createConversationMemory(store, createTranscriptFinder(env, dataDir)),

@@ -1,4 +1,5 @@
 // What the menus' items do.
+import type { WayOut } from '../../shared/quote.ts';
 import { app } from 'electron';
 import type { Caller } from '../../shared/api/client.ts';
 import { connectionApi } from '../../shared/api/connection.ts';
@@ -34,21 +35,21 @@ export function createActions({ api, dialogs, dataDir, openDashboard }: ActionPa
   }
 
   /** A paragraph on the sessions that would resend their history, if there are any. */
-  async function priceOfLeaving(staying: boolean): Promise<string[]> {
+  async function priceOfLeaving(way: WayOut): Promise<string[]> {
     const overview = await api.call(overviewApi.get).catch(() => undefined);
-    const lines = overview ? describeLeaving([...overview.live, ...overview.resting], staying) : [];
+    const lines = overview ? describeLeaving([...overview.live, ...overview.resting], way) : [];
     return lines.length > 0 ? [[...lines, CHEAP_WAY_OUT.replaceAll('`', '')].join('\n')] : [];
   }
 
   async function changeSettings(change: Partial<Settings>): Promise<void> {
-    const [detail] = change.paused ? await priceOfLeaving(true) : [];
+    const [detail] = change.paused ? await priceOfLeaving('off') : [];
     if (detail && !(await dialogs.confirm({ message: 'Pause Plateau?', detail, action: 'Pause' }))) return;
     await api.call(settingsApi.update, change);
   }
 
   async function uninstall(): Promise<void> {
     const stored = await api.call(dataApi.summary).catch(() => undefined);
-    const warnings = [...(await priceOfLeaving(false)), ...(stored?.modSessions ? [MOD_FILES_WARNING] : [])];
+    const warnings = [...(await priceOfLeaving('direct')), ...(stored?.modSessions ? [MOD_FILES_WARNING] : [])];
     const isAgreed = await dialogs.confirm({
       message: 'Uninstall Plateau?',
       detail:

@@ -40,7 +40,6 @@ export interface CallRow extends PricedColumns {
   currency: Call['currency'];
   web_searches: number;
   held_tokens: number;
-  uncut_cached_until: number;
   baseline_compacted: number;
   status: number;
   ending: NonNullable<Call['ending']> | null;
@@ -86,7 +85,6 @@ export function toRow(
     currency: call.currency,
     web_searches: call.webSearches ?? 0,
     held_tokens: call.heldTokens,
-    uncut_cached_until: call.uncutCachedUntil ?? 0,
     baseline_compacted: Number(call.baselineCompacted),
     status: call.status,
     ending: call.ending ?? null,
@@ -143,7 +141,6 @@ export function toCall(row: CallRow): Call {
     currency: row.currency,
     ...(row.web_searches > 0 && { webSearches: row.web_searches }),
     heldTokens: row.held_tokens,
-    ...(row.uncut_cached_until > 0 && { uncutCachedUntil: row.uncut_cached_until }),
     baselineCompacted: row.baseline_compacted === 1,
     status: row.status,
     ending: row.ending ?? undefined,
@@ -195,18 +192,18 @@ function toCosts(row: DollarColumns): CallCosts {
 
 // With their field names, the estimates would be more than half of each row.
 function packEstimates(estimates: Estimates): string {
-  const arms = Object.entries(estimates).flatMap(([arm, usage]) =>
-    usage ? [[arm, [usage.input, usage.cacheRead, usage.cacheWrite5m, usage.cacheWrite1h, usage.output]]] : [],
+  const named = Object.entries(estimates).flatMap(([name, usage]) =>
+    usage ? [[name, [usage.input, usage.cacheRead, usage.cacheWrite5m, usage.cacheWrite1h, usage.output]]] : [],
   );
-  return JSON.stringify(Object.fromEntries(arms));
+  return JSON.stringify(Object.fromEntries(named));
 }
 
 export function unpackEstimates(text: string): Estimates {
-  const arms = Object.entries(JSON.parse(text) as Record<string, PackedUsage>).map(
-    ([arm, [input, cacheRead, cacheWrite5m, cacheWrite1h, output]]) => [
-      arm,
+  const named = Object.entries(JSON.parse(text) as Record<string, PackedUsage>).map(
+    ([name, [input, cacheRead, cacheWrite5m, cacheWrite1h, output]]) => [
+      name,
       { input, cacheRead, cacheWrite5m, cacheWrite1h, output },
     ],
   );
-  return Object.fromEntries(arms) as Estimates;
+  return Object.fromEntries(named) as Estimates;
 }

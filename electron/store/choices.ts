@@ -89,14 +89,25 @@ export function chooseForSession(db: Db, sessionId: string, { strategy, level }:
   if (level !== undefined) db.prepare('UPDATE sessions SET level = ? WHERE id = ?').run(level, sessionId);
 }
 
-export function switchProjection(db: Db, { id, choice, inherited }: Session, on: boolean): void {
-  const suits = (strategy: Strategy | null): boolean => isProjecting(strategy ?? inherited.strategy) === on;
-  if (suits(choice.strategy)) return;
-  const sql = 'SELECT switched_from AS before FROM sessions WHERE id = ?';
-  const before = db.prepare<{ before: Strategy | 'inherit' | null }>(sql).get(id)?.before ?? 'inherit';
-  const wanted = [before === 'inherit' ? null : before, null, on ? 'auto' : 'compress'] as const;
+/** The choice from before the projection switch was last moved. */
+export type SwitchedFrom = Strategy | 'inherit' | null;
+
+/** The session's own strategy once its projection switch is moved. Null leaves it with the one that it inherits. */
+export function choiceAfterSwitch(
+  { choice, inherited }: Pick<Session, 'choice' | 'inherited'>,
+  before: SwitchedFrom,
+): Strategy | null {
+  const wanted = !isProjecting(choice.strategy ?? inherited.strategy);
+  const suits = (strategy: Strategy | null): boolean => isProjecting(strategy ?? inherited.strategy) === wanted;
+  return ([before === 'inherit' ? null : before, null, wanted ? 'auto' : 'compress'] as const).find(suits) ?? null;
+}
+
+export function switchProjection(db: Db, session: Session, on: boolean): void {
+  const { id, choice, inherited } = session;
+  if (isProjecting(choice.strategy ?? inherited.strategy) === on) return;
+  const row = db.prepare<{ before: SwitchedFrom }>('SELECT switched_from AS before FROM sessions WHERE id = ?').get(id);
   db.prepare('UPDATE sessions SET strategy = ?, switched_from = ? WHERE id = ?').run(
-    wanted.find(suits),
+    choiceAfterSwitch(session, row?.before ?? null),
     choice.strategy ?? 'inherit',
     id,
   );

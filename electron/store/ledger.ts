@@ -28,12 +28,13 @@ const SAVE_SESSION = `
     has_content = 1`;
 
 const SAVE_CONVERSATION = `
-  INSERT INTO conversations (session_id, id, agent_type, first_prompt, model)
-  VALUES (:sessionId, :id, :agentType, :firstPrompt, :model)
+  INSERT INTO conversations (session_id, id, agent_type, first_prompt, model, quote)
+  VALUES (:sessionId, :id, :agentType, :firstPrompt, :model, :quote)
   ON CONFLICT DO UPDATE SET
     agent_type = coalesce(agent_type, :agentType),
     first_prompt = coalesce(first_prompt, :firstPrompt),
-    model = iif(:answeredTurn, :model, model)`;
+    model = iif(:answeredTurn, :model, model),
+    quote = iif(:outdatesQuote, :quote, coalesce(:quote, quote))`;
 
 const COUNT_MODEL = `
   INSERT INTO billed_models (model, session_id, calls) VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET calls = calls + 1`;
@@ -68,6 +69,8 @@ export function recordCall(db: Db, call: CallRecord, account: StoredAccount, now
       call.kind === 'side' || deleted ? null : call.firstPrompt?.slice(0, PROMPT_LENGTH).toWellFormed() || null,
     model: call.model,
     answeredTurn: Number(answeredTurn),
+    quote: call.quote ? JSON.stringify(call.quote) : null,
+    outdatesQuote: Number(answeredTurn || (call.kind === 'compaction' && wasBilled(call))),
   });
   if (!wasBilled(call)) return;
   for (const model of new Set([call, ...call.extraUsage].map((part) => part.model))) {

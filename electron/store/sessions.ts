@@ -6,13 +6,13 @@ import { LARGE_SESSION_TOKENS } from '../../shared/report/leaving.ts';
 import type { Choice } from '../../shared/settings.ts';
 import type { Strategy } from '../../shared/strategies.ts';
 import { listPrices } from '../core/cost/cost-model.ts';
-import { restoreCost, resumeCosts, switchCost } from '../core/cost/next-call.ts';
+import { readNextCall } from './quotes.ts';
 import { planCosts } from '../core/cost/plan.ts';
 import { windowOf } from '../core/cost/prices.ts';
 import { type CallRow, toCall, unpackEstimates } from './call-rows.ts';
 import { planFinder } from './plans.ts';
 import { readOwnPrices } from './prices.ts';
-import { readDefaults, resolveInForce } from './choices.ts';
+import { choiceAfterSwitch, readDefaults, resolveInForce, type SwitchedFrom } from './choices.ts';
 import type { Db } from './store.ts';
 import { readSums, totalsOfSums } from './sums.ts';
 
@@ -42,10 +42,8 @@ type ShownCall = Pick<
   | 'context_tokens'
   | 'baseline_context_tokens'
   | 'held_tokens'
-  | 'uncut_cached_until'
   | 'baseline_compacted'
-  | 'estimates'
-  | 'at'
+  | 'restore_usd'
   | 'action'
   | 'reason'
   | 'detail'
@@ -58,6 +56,8 @@ interface SessionRow extends Choice, ShownCall, Pick<Session, 'client' | 'accoun
   started_at: number;
   last_at: number;
   is_main_turn: number;
+  is_compacted: number;
+  switched_from: SwitchedFrom;
 }
 
 const JOIN_MAIN_THREAD = `
@@ -66,7 +66,9 @@ const JOIN_MAIN_THREAD = `
 const SELECT_SESSIONS = `
   SELECT sessions.id, sessions.client, sessions.account, project, first_prompt, started_at, last_at,
     sessions.strategy, sessions.level, calls.model, login, via, context_tokens, baseline_context_tokens, held_tokens,
-    baseline_compacted, estimates, at, uncut_cached_until, action, reason, detail,
+    baseline_compacted, restore_usd, action, reason, detail, switched_from,
+    EXISTS (SELECT 1 FROM calls AS later WHERE later.session_id = sessions.id AND later.id > shown_call
+      AND later.kind = 'compaction' AND later.conversation_id = '${MAIN_CONVERSATION}' AND later.status = 200) AS is_compacted,
     kind = 'turn' AND conversation_id = '${MAIN_CONVERSATION}' AS is_main_turn
   FROM sessions JOIN calls ON calls.id = shown_call ${JOIN_MAIN_THREAD}`;
 
@@ -106,15 +108,14 @@ export function readSession(db: Db, view: Viewpoint, id: string): Session | unde
   return toSessions(db, view, db.prepare<SessionRow>(ONE_SESSION).all(id))[0];
 }
 
-/** `until` is when the first of them will no longer be live. */
+/** `until` is when the first of them will no longer be live, or its quote will no longer hold. */
 export function liveSessions(db: Db, view: Viewpoint): { sessions: Session[]; until: number } {
   const rows = db
     .prepare<SessionRow>(`${SELECT_SESSIONS} WHERE last_at > ? AND last_at < ? ORDER BY last_at DESC LIMIT ?`)
     .all(view.now - LIVE_MS, view.now + LIVE_MS, MOST_LIVE);
-  return {
-    sessions: toSessions(db, view, rows).sort((a, b) => b.startedAt - a.startedAt || a.id.localeCompare(b.id)),
-    until: (rows.at(-1)?.last_at ?? Infinity) + LIVE_MS,
-  };
+  const sessions = toSessions(db, view, rows).sort((a, b) => b.startedAt - a.startedAt || a.id.localeCompare(b.id));
+  const quotesEnd = sessions.map(({ nextCall }) => (nextCall?.holdsUntil ?? Infinity) + 1);
+  return { sessions, until: Math.min((rows.at(-1)?.last_at ?? Infinity) + LIVE_MS, ...quotesEnd) };
 }
 
 export function restingSessions(db: Db, view: Viewpoint): Session[] {
@@ -164,8 +165,11 @@ function toSessions(db: Db, { now, serveStrategy }: Viewpoint, rows: SessionRow[
     const { weights, limits } = planOf(row.account);
     const costs = { list: listPrices(ownPrices), plan: planCosts(weights, ownPrices) };
     const totals = totalsOfSums(readSums(db, { where: 'session_id = ?' }, row.id), planOf, limits);
-    const estimates = row.is_main_turn ? unpackEstimates(row.estimates) : {};
-    const lastCall = { model: row.model, at: row.at, estimates, baselineTokens: row.baseline_context_tokens };
+    const inForce = resolveInForce(row, defaults);
+    const choice = { strategy: row.strategy, level: row.level };
+    const inherited = resolveInForce({ project: row.project, strategy: null, level: null }, unpaused);
+    const restoreUsd = row.is_main_turn ? row.restore_usd : 0;
+    const quoted = { ...row, currency: totals.currency, inForce, restoreUsd, isCompacted: row.is_compacted === 1 };
     return {
       id: row.id,
       client: row.client,
@@ -186,14 +190,12 @@ function toSessions(db: Db, { now, serveStrategy }: Viewpoint, rows: SessionRow[
       heldTokens: row.is_main_turn ? row.held_tokens : 0,
       windowTokens: windowOf(row.model) ?? null,
       baselineCompacted: row.baseline_compacted === 1,
-      restoreUsd: restoreCost(lastCall, costs.list, now),
-      restoreUse: restoreCost(lastCall, costs.plan, now),
-      switchCost: switchCost(lastCall, costs[totals.currency], now, row.uncut_cached_until),
-      resume: resumeCosts(lastCall, costs[totals.currency]),
+      ...readNextCall(db, quoted, { costs, settings: defaults.settings, now }),
       decision: row.is_main_turn ? { action: row.action, reason: row.reason, detail: row.detail } : null,
-      inForce: resolveInForce(row, defaults),
-      choice: { strategy: row.strategy, level: row.level },
-      inherited: resolveInForce({ project: row.project, strategy: null, level: null }, unpaused),
+      inForce,
+      choice,
+      inherited,
+      switchesTo: choiceAfterSwitch({ choice, inherited }, row.switched_from) ?? inherited.strategy,
     };
   });
 }

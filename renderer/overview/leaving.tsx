@@ -1,3 +1,4 @@
+import type { WayOut } from '../../shared/quote.ts';
 import type { ReactNode } from 'react';
 import type { Session } from '../../shared/api/sessions.ts';
 import { CHEAP_WAY_OUT, describeLeaving } from '../../shared/report/leaving.ts';
@@ -11,8 +12,8 @@ export function useOpenSessions(): Session[] {
 }
 
 /** For a dialog's text: each session that would pay to send its whole history. */
-export function PriceOfLeaving({ sessions, staying }: { sessions: readonly Session[]; staying?: boolean }): ReactNode {
-  const lines = describeLeaving(sessions, staying);
+export function PriceOfLeaving({ sessions, way }: { sessions: readonly Session[]; way?: WayOut }): ReactNode {
+  const lines = describeLeaving(sessions, way);
   return (lines.length > 0 ? [...lines, CHEAP_WAY_OUT] : []).map((line) => (
     <span key={line} className="paragraph">
       <Prose text={line} />

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { settingsApi } from '../../shared/api/settings.ts';
-import { isProjected } from '../../shared/report/leaving.ts';
+import { paysToLeave } from '../../shared/report/leaving.ts';
 import { act } from '../api/act.ts';
 import { ConfirmDialog } from '../kit/confirm.tsx';
 import { Switch } from '../kit/controls.tsx';
@@ -18,7 +18,9 @@ export function PauseSwitch(): ReactNode {
       <Switch
         label="Active (switch off to pause everything)"
         checked={!paused}
-        onChange={(active) => (!active && sessions.some(isProjected) ? setAsking(true) : setPaused(!active))}
+        onChange={(active) =>
+          !active && sessions.some((each) => paysToLeave(each, 'off')) ? setAsking(true) : setPaused(!active)
+        }
       />
       {asking && (
         <ConfirmDialog
@@ -27,7 +29,7 @@ export function PauseSwitch(): ReactNode {
           onConfirm={() => setPaused(true)}
           onClose={() => setAsking(false)}
         >
-          <PriceOfLeaving sessions={sessions} staying />
+          <PriceOfLeaving sessions={sessions} way="off" />
         </ConfirmDialog>
       )}
     </div>

@@ -1,3 +1,4 @@
+import { paysForDeletion } from '../../shared/report/leaving.ts';
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Session } from '../../shared/api/sessions.ts';
@@ -29,7 +30,7 @@ export function SessionActions({ session }: { session: Session }): ReactNode {
           Its project and cost in Past work, which reads the transcript. A fork’s own copies. Any damaged database that
           was set aside.
         </WhatStays>
-        <PriceOfLeaving sessions={[session]} />
+        <PriceOfLeaving sessions={[session].filter(paysForDeletion)} />
         {session.via === 'mod' && session.checkpoints > 0 && <span className="paragraph">{MOD_FILES_WARNING}</span>}
       </Confirm>
     </>

@@ -1,6 +1,6 @@
 import type { Session } from '../../shared/api/sessions.ts';
 import { formatCount, formatProject, formatTokens } from '../../shared/format.ts';
-import { describeRestoreCost, heldSize, isProjected } from '../../shared/report/leaving.ts';
+import { describePrice, heldSize, leavingOf, unitOfQuote, wayOfSwitch } from '../../shared/report/leaving.ts';
 import { SOURCE_DESCRIPTIONS } from '../../shared/settings.ts';
 import { type Level, projects, type Strategy } from '../../shared/strategies.ts';
 
@@ -39,12 +39,12 @@ export function describeSwitch(session: Session): string {
   const isOn = projects(session.inForce.strategy);
   if (session.via === 'mod')
     return isOn ? 'Through the mod. Off undoes no checkpoint' : 'The mod makes no new checkpoint';
-  if (!isProjected(session)) return isOn ? 'Switching off is free for now' : 'Sending the full history';
+  const leaving = leavingOf(session, wayOfSwitch(session));
+  if (!leaving) return isOn ? 'Switching off is free for now' : 'Sending the full history';
   const held = formatTokens(session.heldTokens);
-  if (heldSize(session) === 'too-large')
-    return `The ${held} that it holds is too large to resend, so it stays projected`;
-  const cost = describeRestoreCost(session, session.switchCost);
-  return `${isOn ? 'Off' : 'The next call'} resends the history, ${held}${cost ? `: about ${cost}` : ''}. /compact first is cheaper`;
+  if (leaving.effect === 'too-large') return `The ${held} that it holds is too large to resend, so it stays projected`;
+  const price = describePrice(leaving, unitOfQuote(session));
+  return `${isOn ? 'Off' : 'The next call'} resends the history, ${held}${price ? `: ${price}` : ''}. /compact first is cheaper`;
 }
 
 export function describePause(sessions: readonly Session[]): string {

@@ -13,7 +13,7 @@ import { Card } from '../kit/layout.tsx';
 import { Loaded } from '../kit/loaded.tsx';
 import { Prose } from '../kit/prose.tsx';
 import { useOverview } from '../overview/context.tsx';
-import { isProjected } from '../../shared/report/leaving.ts';
+import { paysToLeave } from '../../shared/report/leaving.ts';
 import { Confirm } from '../kit/confirm.tsx';
 import { PriceOfLeaving, useOpenSessions } from '../overview/leaving.tsx';
 import { TextField } from './fields.tsx';
@@ -84,7 +84,7 @@ function ClaudeCode({
           note={problem ? <Prose text={problem} /> : settingsPath}
         >
           {state === 'connected' && <LinkButton href={hrefTo('/welcome', { via: other })}>Use the {other}…</LinkButton>}
-          {via && sessions.some(isProjected) && (
+          {via && sessions.some((each) => paysToLeave(each)) && (
             <Confirm
               verb="Disconnect"
               question="Disconnect Claude Code?"
@@ -94,7 +94,7 @@ function ClaudeCode({
               <PriceOfLeaving sessions={sessions} />
             </Confirm>
           )}
-          {via && !sessions.some(isProjected) && (
+          {via && !sessions.some((each) => paysToLeave(each)) && (
             <Button disabled={pending} onClick={() => disconnect.mutate()}>
               {pending ? 'Disconnecting…' : 'Disconnect'}
             </Button>

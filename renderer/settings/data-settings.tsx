@@ -1,3 +1,4 @@
+import { paysForDeletion } from '../../shared/report/leaving.ts';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { dataApi } from '../../shared/api/settings.ts';
@@ -56,7 +57,7 @@ export function DataSettings({ settings }: { settings: Settings }): ReactNode {
               Your settings, prices and choices by project, and a hash of each session’s id, by which Past work leaves
               its prompt out.
             </WhatStays>
-            <PriceOfLeaving sessions={sessions} />
+            <PriceOfLeaving sessions={sessions.filter(paysForDeletion)} />
             {Boolean(stored?.modSessions) && <span className="paragraph">{MOD_FILES_WARNING}</span>}
           </Confirm>
         </Field>

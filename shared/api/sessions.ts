@@ -1,3 +1,5 @@
+import { nextCallSchema } from '../quote.ts';
+import { STRATEGIES } from '../strategies.ts';
 import { z } from 'zod';
 import { callCostsSchema, callRecordSchema, decisionSchema, MAIN_CONVERSATION } from '../calls.ts';
 import { clientIdSchema } from '../clients.ts';
@@ -29,31 +31,29 @@ export const sessionSchema = totalsSchema.extend({
   contextTokens: z.number(),
   /** The baseline bar. */
   baselineContextTokens: z.number(),
-  /** What resending the full history would cost, once, with none of it cached. 0 where nothing is projected, null where the model is unpriced. */
+  /** What resending the full history would add to the next call, at list prices. 0 where nothing is projected, null where the model is unpriced. */
   restoreUsd: z.number().nullable(),
-  /** The same as plan use. */
-  restoreUse: z.number().nullable(),
-  /** In the session's currency, for the switch alone. Just after a first checkpoint it is less, since compression stays on and the cache still holds the start. */
-  switchCost: z.number().nullable(),
+  /** Null where nothing is known of it, as just after a compaction. */
+  nextCall: nextCallSchema.nullable(),
   /** The history that the client holds, and would send if it went direct now. */
   heldTokens: z.number(),
   /** The most that the API takes for its model, where that is known. */
   windowTokens: z.number().nullable(),
   /** The baseline differs from that, because a direct client would have compacted sooner. */
   baselineCompacted: z.boolean(),
-  /** When the cache expires, and what the first call after that costs in the session's currency: through Plateau, with the baseline's context, and with all that the client holds. */
-  resume: z.object({ coldAt: z.number(), cost: z.number(), directCost: z.number(), fullCost: z.number() }).nullable(),
   decision: decisionSchema.nullable(),
   /** What the next call will run under, and why. */
   inForce: inForceSchema,
   choice: choiceSchema,
   /** What would hold with no choice of its own, and no pause. */
   inherited: inForceSchema,
+  /** The strategy that moving its projection switch would bring. */
+  switchesTo: z.enum(STRATEGIES),
 });
 export type Session = z.infer<typeof sessionSchema>;
 
 const callSchema = callRecordSchema
-  .omit({ sessionId: true, project: true, firstPrompt: true, agentType: true, estimates: true })
+  .omit({ sessionId: true, project: true, firstPrompt: true, agentType: true, estimates: true, quote: true })
   .extend({
     /** Rises in the order of recording. */
     id: z.number(),

@@ -1,58 +1,114 @@
-// Behind Plateau the client keeps its whole history. These say what sending that again would cost.
+// Behind Plateau the client keeps its whole history. These word a session's quotes for sending that again.
 import type { Session } from '../api/sessions.ts';
-import { billOf, describeAmount } from './bill.ts';
+import { CLIENT_NAMES } from '../clients.ts';
 import { formatProject, formatTokens } from '../format.ts';
+import { CURRENCIES } from '../plan.ts';
+import { type Leaving, type NextCall, type WayOut, wayOutOf } from '../quote.ts';
+import { describeAmount, type Unit } from './bill.ts';
 
-export const CHEAP_WAY_OUT = 'To avoid that, use `/compact` or `/clear` there first.';
+export const CHEAP_WAY_OUT = 'To avoid that, use `/compact` there first.';
+export const LARGE_SESSION_TOKENS = 50_000;
 
-/** Shares of what the API takes: from the first a user is warned, and past the second the history is not sent. */
-const WINDOW_SHARE = { near: 0.65, past: 0.88 };
+/** From this share of what the API takes, a user is warned that the history will soon be too large to send. */
+const NEAR_LIMIT_SHARE = 0.65;
+/** Leaving is not worth a question where it adds less than half a cent, or as little plan use. */
+const LEAST_WORTH_ASKING = 0.005;
 
-/** What the next call would add, in the session's currency. Null where its model has no price. */
-export function restoreCostOf(session: Session): number | null {
-  return session.currency === 'plan' ? session.restoreUse : session.restoreUsd;
+/** What a session's quotes are in. That is not always what paid for most of its calls. */
+export function unitOfQuote({ nextCall, currency, plan }: Session): Unit {
+  return { currency: nextCall?.currency ?? currency, limits: plan.limits };
 }
 
-export function describeRestoreCost(session: Session, cost = restoreCostOf(session)): string | undefined {
-  return cost ? describeAmount(cost, billOf(session)) : undefined;
+/** The session's quotes, unless they have run out since it was read. */
+export function quotesAt({ nextCall }: Session, now: number): NextCall | undefined {
+  return nextCall && now <= (nextCall.holdsUntil ?? Infinity) ? nextCall : undefined;
 }
 
-export function isProjected(session: Session): boolean {
-  return session.restoreUsd !== 0 && session.heldTokens > session.contextTokens;
+/** Undefined where leaving that way changes nothing worth a word. Pausing is `off`. */
+export function leavingOf({ nextCall }: Session, way: WayOut = 'direct'): Leaving | undefined {
+  const leaving = nextCall?.[way];
+  if (!leaving || leaving.effect === 'same') return undefined;
+  const { effect, cost, inPlaceOf } = leaving;
+  return effect === 'resends' && cost !== null && cost - (inPlaceOf ?? 0) < LEAST_WORTH_ASKING ? undefined : leaving;
+}
+
+export function paysToLeave(session: Session, way: WayOut = 'direct'): boolean {
+  return leavingOf(session, way) !== undefined;
+}
+
+/** Deleting takes a session's checkpoints and keeps its strategy. These two strategies make a new one at once. */
+export function paysForDeletion(session: Session): boolean {
+  return paysToLeave(session) && !['project', 'constant'].includes(session.inForce.strategy);
+}
+
+/** The way out that its projection switch takes, or has taken. */
+export function wayOfSwitch({ inForce, switchesTo }: Session): WayOut {
+  return wayOutOf(inForce.strategy) ?? wayOutOf(switchesTo) ?? 'compress';
+}
+
+/** `about $0.73, in place of $0.02`. Undefined where no price is known. */
+export function describePrice({ cost, inPlaceOf }: Leaving, unit: Unit): string | undefined {
+  if (cost === null) return undefined;
+  return `about ${describeAmount(cost, unit)}${inPlaceOf === null ? '' : `, in place of ${describeAmount(inPlaceOf, unit)}`}`;
+}
+
+export function isProjected({ nextCall, heldTokens, contextTokens }: Session): boolean {
+  return nextCall !== null && nextCall.compress.effect !== 'same' && heldTokens > contextTokens;
 }
 
 /** How the held history stands to the most that the API takes. */
 export function heldSize(session: Session): 'fits' | 'near-limit' | 'too-large' {
   if (!isProjected(session)) return 'fits';
-  const share = session.heldTokens / (session.windowTokens ?? Infinity);
-  if (share > WINDOW_SHARE.past || session.decision?.reason === 'too-large-to-restore') return 'too-large';
-  return share > WINDOW_SHARE.near ? 'near-limit' : 'fits';
+  if (session.nextCall?.off.effect === 'too-large') return 'too-large';
+  return session.heldTokens / (session.windowTokens ?? Infinity) > NEAR_LIMIT_SHARE ? 'near-limit' : 'fits';
 }
 
 export function warnOfSize(session: Session): string | undefined {
   const size = heldSize(session);
   if (size === 'fits') return undefined;
   const state = size === 'too-large' ? 'is too large' : 'will soon be too large';
-  return `The history that Claude Code holds ${state} to send without Plateau. \`/compact\` makes it small again.`;
+  return `The history that ${CLIENT_NAMES[session.client].name} holds ${state} to send without Plateau. \`/compact\` makes it small again.`;
 }
 
-/** `staying` is true where Plateau still carries the calls, and so keeps a history projected that would not fit. */
-export function describeLeaving(sessions: readonly Session[], staying = false): string[] {
-  return sessions.filter(isProjected).map((session) => {
+/** A line for each session that pays to leave that way. */
+export function describeLeaving(sessions: readonly Session[], way: WayOut = 'direct'): string[] {
+  return sessions.flatMap((session) => {
+    const leaving = leavingOf(session, way);
+    if (!leaving) return [];
     const held = `${formatProject(session.project)} (${session.id.slice(0, 8)}) holds ${formatTokens(session.heldTokens)} tokens`;
-    if (heldSize(session) === 'too-large')
-      return `${held}, more than the API takes, ${staying ? 'so it stays projected' : 'so its next call would be refused'}.`;
-    const cost = describeRestoreCost(session);
-    return `${held}, and its next call resends them${cost ? ` for about ${cost}` : ''}.`;
+    if (leaving.effect === 'too-large')
+      return `${held}, more than the API takes, ${way === 'direct' ? 'so its next call would be refused' : 'so it stays projected'}.`;
+    const price = describePrice(leaving, unitOfQuote(session));
+    return `${held}, and its next call resends them${price ? ` for ${price}` : ''}.`;
   });
 }
 
-/** For a session whose cache has expired, and whose size makes that matter. */
-export function describeResume(session: Session, now: number): string | undefined {
-  const { resume } = session;
-  if (!resume || now < resume.coldAt || session.heldTokens < LARGE_SESSION_TOKENS) return undefined;
-  const [cost, direct] = [resume.cost, resume.directCost].map((amount) => describeAmount(amount, billOf(session)));
-  return `Its cache has expired. The next call costs about ${cost}${cost === direct ? '' : `, against ${direct} without Plateau`}.`;
+/** What those sessions' next calls come to. Dollars and each account's plan use are never added together. */
+export function describeTotalOfLeaving(sessions: readonly Session[], way: WayOut = 'direct'): string | undefined {
+  const priced = sessions.flatMap((session) => {
+    const { effect, cost = null } = leavingOf(session, way) ?? {};
+    return effect === 'resends' && cost !== null ? { cost, account: session.account, unit: unitOfQuote(session) } : [];
+  });
+  const totals = CURRENCIES.flatMap((currency) => {
+    const paid = priced.filter(({ unit }) => unit.currency === currency);
+    return [...Map.groupBy(paid, ({ account }) => currency === 'plan' && account).values()].map((group) => {
+      const cost = group.reduce((sum, each) => sum + each.cost, 0);
+      return describeAmount(cost, group[0]?.unit ?? { currency, limits: [] });
+    });
+  });
+  return totals.length > 0 ? `about ${totals.join(' and ')}` : undefined;
 }
 
-export const LARGE_SESSION_TOKENS = 50_000;
+/** The two prices of going back to a large session whose cache has expired. */
+export function priceOfResuming(session: Session, now: number): { cost: number; baselineCost: number } | undefined {
+  const { cost = null, baselineCost = null } = quotesAt(session, now) ?? {};
+  if (cost === null || baselineCost === null || session.heldTokens < LARGE_SESSION_TOKENS) return undefined;
+  return { cost, baselineCost };
+}
+
+export function describeResume(session: Session, now: number): string | undefined {
+  const price = priceOfResuming(session, now);
+  if (!price) return undefined;
+  const [cost, direct] = [price.cost, price.baselineCost].map((amount) => describeAmount(amount, unitOfQuote(session)));
+  return `Its cache has expired. Sending the next call costs about ${cost}${cost === direct ? '' : `, against ${direct} without Plateau`}.`;
+}

@@ -3,12 +3,12 @@ import type { Session } from '../api/sessions.ts';
 import { billOf, describeAmount, describeSaving, describeWouldSave, formatAmount, lacksPrice } from './bill.ts';
 import { formatPercent, formatTokens } from '../format.ts';
 import { countsModel, type Meter } from '../meters.ts';
-import { heldSize, isProjected, LARGE_SESSION_TOKENS, restoreCostOf } from './leaving.ts';
+import { heldSize, isProjected, priceOfResuming, quotesAt, unitOfQuote } from './leaving.ts';
 import { describeRunningOut, runsOutAt } from './pace.ts';
 
 /** `meters` are those of the session's own account. */
 export function describeStatus(session: Session, meters: readonly Meter[], now: number): string {
-  const parts = [saving(session), context(session), coldCache(session, now)];
+  const parts = [saving(session), context(session, now), coldCache(session, now)];
   if (session.plan.calls + session.subscriptionCalls > 0) parts.push(...meterWords(session, meters, now));
   if (session.inForce.source === 'paused') parts.push('paused');
   return parts.filter(Boolean).join(' · ');
@@ -22,24 +22,24 @@ function saving(session: Session): string {
 }
 
 function price(amount: number, session: Session): string {
-  return formatAmount(amount, billOf(session)) ?? describeAmount(amount, billOf(session));
+  return formatAmount(amount, unitOfQuote(session)) ?? describeAmount(amount, unitOfQuote(session));
 }
 
-function context(session: Session): string {
+function context(session: Session, now: number): string {
   const { contextTokens: sent, heldTokens: held } = session;
   if (sent === 0) return '';
   const size = `context ${formatTokens(sent)}${held > sent * 1.01 ? ` of ${formatTokens(held)}` : ''}`;
   if (!isProjected(session)) return size;
-  const cost = restoreCostOf(session);
+  const cost = quotesAt(session, now)?.direct.cost;
   const resend =
     heldSize(session) === 'too-large' ? 'too large to resend' : cost && `${price(cost, session)} to resend`;
   return `${size} held${resend ? ` (${resend})` : ''}${heldSize(session) === 'fits' ? '' : ' · /compact before leaving Plateau'}`;
 }
 
 function coldCache(session: Session, now: number): string {
-  const { resume, heldTokens } = session;
-  if (!resume || now < resume.coldAt || heldTokens < LARGE_SESSION_TOKENS) return '';
-  return `cache cold: next call ${price(resume.cost, session)}, direct ${price(resume.directCost, session)}`;
+  const resuming = priceOfResuming(session, now);
+  if (!resuming) return '';
+  return `cache cold: next call ${price(resuming.cost, session)}, direct ${price(resuming.baselineCost, session)}`;
 }
 
 /** The line is short, so another model's limit gets a place only once it is running out: a subagent may need that model. */

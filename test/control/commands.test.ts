@@ -107,13 +107,11 @@ describe('strategy', () => {
     expect(policyFor('abc', null).strategy).toBe('off');
   });
 
-  it('says what switching projection off will cost', async () => {
+  it('says that a session with no quote, as earlier releases stored them, resends its history', async () => {
     const usage = tokens({ input: 1 });
     const estimates = { direct: usage, compressed: usage, cached: usage, restore: tokens({ cacheWrite5m: 100_000 }) };
     const { run } = await stored({ usage, estimates, heldTokens: 100_000 });
-    expect((await run(['strategy', 's1', 'off'])).stdout).toMatch(
-      /holds 100K tokens.*for about \$0\.50\.\n.*\/compact/,
-    );
+    expect((await run(['strategy', 's1', 'off'])).stdout).toMatch(/holds 100K tokens.*resends them\.\n.*\/compact/);
   });
 
   it('only reads when it is asked to show, even where the flag of a running service decides', async () => {

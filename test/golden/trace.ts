@@ -53,7 +53,7 @@ export async function traceOf({ api, dataDir, ledger, incidents, control }: Scen
     text
       .replace(/"signature":"[^"]+"/g, (signature) => `"signature":"${numberIn(signatures, signature)}"`)
       .replace(savedPath, (path) => `/saved/${numberIn(paths, path)}`)
-      .replace(/\brecord-[\w-]{10}\.txt/g, 'an earlier page')
+      .replace(/(?<=The calls are whole in )[\w-]{10}\.txt/g, 'a file')
       .replaceAll(dataDir, '/data');
 
   const requests = api.received.map(({ route, status, headers, raw }) => ({

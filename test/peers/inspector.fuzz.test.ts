@@ -28,7 +28,7 @@ const session = fc.record({
 });
 
 test.each(await fc.sample(fc.noBias(session), { seed: 16, numRuns: fuzzRuns(8) }))(
-  'the Inspector is the request, and the switch’s price is the next bill: %#',
+  'the Inspector is the request, and `restoreUsd` is what leaving adds to the next bill: %#',
   async ({ prompts, ...options }) => {
     const stage = await startStage({ window: 1_000_000, settings: { ceiling: 60_000, extendCache: false } });
     const client = stage.client({
@@ -69,32 +69,5 @@ test.each(await fc.sample(fc.noBias(session), { seed: 16, numRuns: fuzzRuns(8) }
     await stage.turn(client, 'And now?');
     const billed = stage.api.calls().at(-1).costUsd;
     expect(Math.abs(restoreUsd + usual - billed)).toBeLessThan(0.15 * billed);
-  },
-);
-
-test.each(
-  MODELS.flatMap((model) => [0, 4, 7, 8, 9, 10, 14].map((rounds) => [model, rounds, 0])).concat([
-    [MODELS[0], 2, 200_000],
-  ]),
-)(
-  'on %s, %d rounds after the first checkpoint and with pauses of %d ms, the switch’s price is the next bill',
-  async (model, rounds, pause) => {
-    const stage = await startStage({ settings: { extendCache: false } });
-    const client = stage.client({ model, files, tools: { Bash: () => ({ content: 'ok' }) } });
-    const { sessionId } = client;
-    await stage.turn(client, 'Read.', [...readAll('/work/app', files), answer('Read.')]);
-    await stage.choose(sessionId, 'project');
-    stage.wait(pause);
-    await stage.turn(client, 'Look.', [...Array.from({ length: rounds }, (_, n) => bash(`ls ${n}`)), answer('Done.')]);
-    stage.wait(pause);
-
-    const { switchCost, contextTokens } = await stage.session(sessionId);
-    await stage.choose(sessionId, 'compress');
-    await stage.turn(client, 'And now?');
-    const { cacheRead, cacheWrite5m } = priceOf(model, {}, 0);
-    const { costUsd, usage } = stage.api.calls().at(-1);
-    const added = costUsd - (contextTokens * cacheRead) / 1e6;
-    // A thousand tokens written allow for the prompt and the reply.
-    expect(Math.abs(switchCost - added), JSON.stringify(usage)).toBeLessThan(0.15 * added + cacheWrite5m / 1000);
   },
 );

@@ -51,7 +51,9 @@ test('the projection switch says what it costs, changes the next request, and su
   const { session } = await app.api.call(sessionsApi.get, { sessionId: client.sessionId });
   expect(session.restoreUsd).toBeGreaterThan(0);
   await page
-    .getByText(`Off resends the history, ${formatTokens(session.heldTokens)}: about ${formatUsd(session.restoreUsd!)}`)
+    .getByText(
+      `Off resends the history, ${formatTokens(session.heldTokens)}: about ${formatUsd(session.nextCall.compress.cost)}`,
+    )
     .waitFor();
 
   await projection.click();

@@ -3,7 +3,7 @@ import { quote } from 'shell-quote';
 import type { Session } from '../../../shared/api/sessions.ts';
 import { billOf, describeDollars, describeSaving, describeSavings } from '../../../shared/report/bill.ts';
 import { formatCost, formatCount, formatTokens, formatUsd, isUnpriced } from '../../../shared/format.ts';
-import { describeRestoreCost, isProjected } from '../../../shared/report/leaving.ts';
+import { describePrice, leavingOf, unitOfQuote } from '../../../shared/report/leaving.ts';
 import type { WayIn } from '../../../shared/ways-in.ts';
 import { inertJson } from '../../base/text.ts';
 import { messageOf } from '../../base/user-error.ts';
@@ -53,7 +53,8 @@ function howToResume(session: Session, { dataDir, upstream, via }: SummaryOption
     ...folder,
     ...(upstream ? ['--upstream', upstream] : []),
   ];
-  const cost = describeRestoreCost(session);
-  const direct = `Plain \`claude --resume\` would resend all ${formatTokens(session.heldTokens)} tokens${cost ? `, for about ${cost} more` : ''}. `;
-  return `${isProjected(session) ? direct : ''}Resume through Plateau with:\n  ${quote([...words, '--', '--resume', session.id])}`;
+  const leaving = leavingOf(session);
+  const price = leaving?.effect === 'resends' && describePrice(leaving, unitOfQuote(session));
+  const direct = `Plain \`claude --resume\` would resend all ${formatTokens(session.heldTokens)} tokens${price ? `, for ${price}` : ''}. `;
+  return `${leaving ? direct : ''}Resume through Plateau with:\n  ${quote([...words, '--', '--resume', session.id])}`;
 }

@@ -1,3 +1,6 @@
+import type { Session } from '../../../shared/api/sessions.ts';
+import { WAYS_OUT, wayOutOf } from '../../../shared/quote.ts';
+import type { Strategy } from '../../../shared/strategies.ts';
 import { CHEAP_WAY_OUT, describeLeaving } from '../../../shared/report/leaving.ts';
 import { formatCount } from '../../../shared/format.ts';
 import { MOD_FILES_WARNING } from '../../../shared/ways-in.ts';
@@ -12,15 +15,26 @@ export async function warnOfModFiles(dataDir: string): Promise<void> {
   if (named.size > 0) console.error(`${MOD_FILES_WARNING} That concerns ${formatCount(named.size, 'session')}.`);
 }
 
-/** Names, on standard error, the sessions that would pay to send their whole history. False where none would. */
-export async function warnOfLeaving(dataDir: string, { staying = false } = {}): Promise<boolean> {
-  const view = { now: Date.now(), serveStrategy: null };
-  const sessions = await readOnce(dataDir, (db) => openSessions(db, view)).catch((error: unknown) => {
-    // Leaving must work whatever state the data is in.
+/** Those that may well make another call. Leaving must work whatever state the data is in, so a fault gives none. */
+export function readOpenSessions(dataDir: string, serveStrategy: Strategy | null = null): Promise<Session[]> {
+  return readOnce(dataDir, (db) => openSessions(db, { now: Date.now(), serveStrategy })).catch((error: unknown) => {
     if (error instanceof StorageError) return [];
     throw error;
   });
-  const lines = describeLeaving(sessions, staying).map((line) => `  ${plainText(line)}`);
-  if (lines.length > 0) console.error(['Without projection:', ...lines, CHEAP_WAY_OUT].join('\n'));
+}
+
+/** What the sessions pay for the strategy that they now run under, where that sends their history again. */
+export function describeSwitchedOff(sessions: readonly Session[]): string[] {
+  const lines = WAYS_OUT.flatMap((way) => {
+    const leaving = sessions.filter(({ inForce }) => wayOutOf(inForce.strategy) === way);
+    return describeLeaving(leaving, way);
+  });
+  return lines.length > 0 ? [...lines, CHEAP_WAY_OUT] : [];
+}
+
+/** Names, on standard error, the sessions that would pay to go direct. False where none would. */
+export async function warnOfLeaving(dataDir: string): Promise<boolean> {
+  const lines = describeLeaving(await readOpenSessions(dataDir)).map((line) => `  ${plainText(line)}`);
+  if (lines.length > 0) console.error(['Without Plateau:', ...lines, CHEAP_WAY_OUT].join('\n'));
   return lines.length > 0;
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { NO_USAGE, promptTokens } from '../../../shared/usage.ts';
-import { estimate, restoreUsage } from './baseline.ts';
+import { estimate } from './baseline.ts';
 import { CLAUDE_CACHE } from '../../clients/claude/wire/cache.ts';
 
 const MINUTE = 60_000;
@@ -105,10 +105,6 @@ test('it then neither pays for the later, real summary nor starts anew after it'
   expect(after.estimates.direct).toEqual(usage({ cacheRead: 100_000, cacheWrite5m: 2000 }));
 });
 
-test('a client with no cache pays plain input in every which', () => {
+test('a client with no cache pays plain input however it is sent', () => {
   expect(seen({ sent: usage({ input: 32_000 }) }).estimates.direct).toEqual(usage({ input: 102_000 }));
-});
-
-test('switching off writes all but the preamble, in place of a read', () => {
-  expect(restoreUsage(footprint(30_000), 100_000)).toEqual({ ...NO_USAGE, cacheRead: -20_000, cacheWrite5m: 90_000 });
 });

@@ -128,17 +128,9 @@ function sizesAfter(seen: Observation, continued: boolean): { imagined: Imagined
   return { imagined: { direct: size, compressed: size }, compacted: true };
 }
 
-/** What follows the last marker is billed as plain input in every arm. */
+/** What follows the last marker is billed as plain input, however the call is sent. */
 function withUncachedInput(usage: Usage, input: number): Usage {
   const written = usage.cacheWrite5m > 0 ? 'cacheWrite5m' : 'cacheWrite1h';
   const moved = Math.min(input, usage[written]);
   return { ...usage, input: usage.input + moved, [written]: usage[written] - moved };
-}
-
-/** What switching projection off would add to the next call: the full history written once, less the read that it replaces. */
-export function restoreUsage(footprint: Footprint, fullTokens: number, cached = cachedPreamble(footprint)): Usage {
-  const full = { ...footprint, tokens: Math.max(fullTokens, footprint.tokens), stableTokens: 0 };
-  const usage = billedUsage(full, cached, 0);
-  const projected = billedUsage(footprint, footprint.tokens, 0);
-  return { ...usage, input: usage.input - projected.input, cacheRead: usage.cacheRead - projected.cacheRead };
 }

@@ -48,6 +48,16 @@ export interface Footprint {
   tokens: number;
 }
 
+/** An earlier request, which the cache may still hold whole. A rewind, a fork or a restore can go on from there. */
+export interface CacheEntry extends Pick<Footprint, 'anchor' | 'scope' | 'tokens'> {
+  /** When it expires, and how long it lasts after each use. */
+  until: number;
+  ms: number;
+  /** How many of the client's messages it covers, and the uncalibrated estimate of them as they were sent. */
+  turns: number;
+  estimate: number;
+}
+
 /** How a request relates to the one before. */
 export interface Lineage {
   /** The client's history passes through the end of the last request. */
@@ -74,7 +84,14 @@ export function survives(last: Footprint, next: Footprint, part: Part): boolean 
 }
 
 export function expiryOf(footprint: Footprint, part: Part = 'tail'): number {
-  return footprint.at + (lifetimeOf(footprint, part)?.ms ?? 0);
+  return footprint.at + Math.max(lifetimeOf(footprint, part)?.ms ?? 0, footprint.seenToLastMs ?? 0);
+}
+
+/** The last moments before the price of the next request can change: a part expires, or a gap stops being a pause. */
+export function changesOf(last: Footprint): number[] {
+  const { at, cache } = last;
+  if (!cache) return [];
+  return [expiryOf(last), expiryOf(last, 'head'), at + cache.lifetime.ms, at + (cache.longer ?? cache.lifetime).ms];
 }
 
 /** Whether a request that adds blocks of these types to a cached one still finds it. */

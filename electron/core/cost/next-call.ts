@@ -1,44 +1,91 @@
-// What a session's next call will cost, from the estimates stored with its last one.
-import type { Session } from '../../../shared/api/sessions.ts';
-import type { Estimates } from '../../../shared/calls.ts';
-import { promptTokens, type Usage } from '../../../shared/usage.ts';
+// Reads a session's stored quotes at one moment, in what will pay for its next call.
+import { countsModel, type Meter } from '../../../shared/meters.ts';
+import type { Currency } from '../../../shared/plan.ts';
+import { type Leaving, type NextCall, type Period, type Quote, type WayOut, wayOutOf } from '../../../shared/quote.ts';
+import type { InForce } from '../../../shared/settings.ts';
+import { NO_USAGE, promptTokens, subtractUsage, type Usage } from '../../../shared/usage.ts';
 import type { CostModel } from './cost-model.ts';
 import { dollarsAt } from './prices.ts';
 
-export interface LastCall {
-  model: string;
-  at: number;
-  estimates: Pick<Estimates, 'restore' | 'restoreSoon' | 'resume' | 'resumeFull'>;
-  baselineTokens: number;
+/** A session's quotes: its main thread's, and those of the subagents that have not finished. */
+export interface Quotes {
+  main: Quote;
+  subagents: readonly Quote[];
 }
 
-function costOf(model: string, usage: Usage, costs: CostModel, prompt = promptTokens(usage)): number | null {
-  const price = costs.priceOf(model, prompt);
-  return price ? dollarsAt(usage, price) : null;
+/** What will pay for the next call, and when that may change. */
+export interface Payer {
+  currency: Currency;
+  until: number | null;
 }
 
-/** Null for a model with no price, and for a client that uses no cache. */
-export function resumeCosts({ model, at, estimates, baselineTokens }: LastCall, costs: CostModel): Session['resume'] {
-  const { resume, resumeFull } = estimates;
-  if (!resume || !resumeFull || resume.cacheWrite1h + resume.cacheWrite5m === 0) return null;
-  const [cost, fullCost] = [costOf(model, resume, costs), costOf(model, resumeFull, costs)];
-  if (cost === null || fullCost === null) return null;
-  const coldAt = at + (resume.cacheWrite1h > 0 ? 3_600_000 : 300_000);
-  return { coldAt, cost, fullCost, directCost: (fullCost * baselineTokens) / promptTokens(resumeFull) };
+function periodAt({ periods }: Quote, now: number): Period | undefined {
+  return periods.find(({ until }) => until === null || now <= until);
 }
 
-/** What the projection switch adds to the next call, which leaves the history as compressed as it was before the cut. */
-export function switchCost(last: LastCall, costs: CostModel, now: number, uncutCachedUntil: number): number | null {
-  const { estimates } = last;
-  const restore = (now < uncutCachedUntil && estimates.restoreSoon) || estimates.restore;
-  return restoreCost({ ...last, estimates: { ...estimates, restore } }, costs, now);
+function costOf({ model, priceFactor }: Quote, usage: Usage | null | undefined, costs: CostModel): number | null {
+  const price = usage && costs.priceOf(model, promptTokens(usage));
+  return price ? dollarsAt(usage, price) * priceFactor : null;
 }
 
-/** What sending the full history, with none of it cached, adds to the next call. Null for a model with no price. */
-export function restoreCost(last: LastCall, costs: CostModel, now: number): number | null {
-  const { restore, resumeFull } = last.estimates;
-  if (!restore) return costs.priceOf(last.model, 0) || Object.keys(last.estimates).length === 0 ? 0 : null;
-  const resume = resumeCosts(last, costs);
-  if (resume && now > resume.coldAt) return resume.fullCost - resume.cost;
-  return costOf(last.model, restore, costs, resumeFull && promptTokens(resumeFull));
+/** What sending the full history at once, with none of it cached, would add to the next call. */
+export function addedByLeaving({ periods: [first] }: Quote): Usage | undefined {
+  return first && subtractUsage(first.direct, first.asItIs ?? NO_USAGE);
+}
+
+/** The same at any moment, as an amount. Null for a model with no price. */
+export function costOfLeaving(quote: Quote, costs: CostModel, now: number): number | null {
+  const period = periodAt(quote, now);
+  const cost = costOf(quote, period?.direct, costs);
+  return cost === null ? null : cost - (costOf(quote, period?.asItIs, costs) ?? 0);
+}
+
+/**
+ * A plan goes on at list prices once a limit is full, until that limit resets. `meters` are the account's as they were
+ * last read, and `chosen` is the user's setting.
+ */
+export function payerOf(quote: Quote, chosen: Currency | 'auto', meters: readonly Meter[], now: number): Payer {
+  if (chosen !== 'auto') return { currency: chosen, until: null };
+  const resets = meters.flatMap((meter) =>
+    meter.utilization >= 1 && countsModel(meter, quote.model) ? (meter.resetsAt ?? []) : [],
+  );
+  if (resets.length === 0) return { currency: quote.currency, until: null };
+  const until = Math.max(...resets);
+  return now < until ? { currency: 'list', until } : { currency: 'plan', until: null };
+}
+
+export function nextCallOf(
+  { main, subagents }: Quotes,
+  inForce: Pick<InForce, 'strategy' | 'level'>,
+  { costs, payer, now }: { costs: CostModel; payer: Payer; now: number },
+): NextCall {
+  const period = periodAt(main, now);
+  // A subagent that has let its cache expire has most likely been stopped.
+  const atWork = [main, ...subagents.filter(({ cachedUntil }) => now <= (cachedUntil ?? 0))];
+  const leaving = (way: WayOut): Leaving => {
+    const affected = atWork.filter(({ effects }) => effects[way] === 'resends');
+    const sum = (usageIn: (period: Period) => Usage | null): number | null => {
+      const each = (affected.length > 0 ? affected : [main]).map((quote) => {
+        const current = periodAt(quote, now);
+        return costOf(quote, current && usageIn(current), costs);
+      });
+      return each.every((cost) => cost !== null) ? each.reduce((total, cost) => total + cost, 0) : null;
+    };
+    const effect = main.effects[way] === 'same' && affected.length > 0 ? 'resends' : main.effects[way];
+    return { effect, cost: sum((current) => current[way]), inPlaceOf: sum(({ asItIs }) => asItIs) };
+  };
+
+  const way = wayOutOf(inForce.strategy);
+  const isAsQuoted = inForce.strategy === main.strategy && inForce.level === main.level;
+  const ends = [payer.until, ...atWork.map((quote) => periodAt(quote, now)?.until)].flatMap((end) => end ?? []);
+  return {
+    currency: payer.currency,
+    cachedUntil: main.cachedUntil,
+    holdsUntil: ends.length > 0 ? Math.min(...ends) : null,
+    cost: costOf(main, isAsQuoted ? period?.asItIs : way && period?.[way], costs),
+    baselineCost: now > (main.cachedUntil ?? Infinity) ? costOf(main, main.baselineWhenCold, costs) : null,
+    compress: leaving('compress'),
+    off: leaving('off'),
+    direct: leaving('direct'),
+  };
 }

@@ -1,4 +1,5 @@
 // What the engine holds of one conversation. Only `commit` and a reply change what it stores; the rest spares work.
+import type { Answer } from './ports.ts';
 import { type History, holds, openingOf } from '../history/history.ts';
 import { promptOf } from '../history/prompts.ts';
 import { type Checkpoint, Journal } from './journal.ts';
@@ -16,6 +17,8 @@ export interface Conversation {
   readonly journal: Journal;
   readonly layouts: Layouts;
   state: State;
+  /** Of its last turn, from which a quote starts again after a side question. */
+  answer?: Answer;
   /** How often the upstream has answered this very request with the same 5xx. */
   failures?: { anchor: string; status: number; count: number };
 }

@@ -10,7 +10,7 @@ import { decide as decideOn } from '../strategy/decide.ts';
 import { LEVEL_TUNING, PROJECT_CEILING } from '../strategy/tuning.ts';
 import type { Work } from '../work.ts';
 import type { Conversation } from './conversation.ts';
-import { type Draft, type Sketch, usageOf } from './draft.ts';
+import { type Draft, expectedUsageOf, type Sketch, usageOf } from './draft.ts';
 import { guardsOf } from './guards.ts';
 import { followsConversation } from './request.ts';
 import { footprintOf, realTokens } from './sizes.ts';
@@ -63,7 +63,7 @@ export function weigh(draft: Draft, conversation: Conversation, sketch: Sketch |
 function prospectOf(draft: Draft, sketch: Sketch | undefined): Prospect {
   const { request, footprint, state, sizes } = draft;
   const { history, policy } = request;
-  const asItIs = { footprint, usage: usageOf(draft, draft) };
+  const asItIs = { footprint, usage: expectedUsageOf(draft, 0) };
   const cut = sketch && footprintOf(request, sizes, { ...sketch, form: '', stableKey: '' }, footprint.extension);
   const forecast = projects(policy.strategy) && request.forecast(realTokens(sizes, tokensOf(history)));
   return {

@@ -1,8 +1,19 @@
 // What the stages hand to each other: the form that a request will take, and what must be stored before it leaves.
 import type { Decision } from '../../../shared/calls.ts';
 import { compresses, projects } from '../../../shared/strategies.ts';
-import type { Usage } from '../../../shared/usage.ts';
-import { billedUsage, readableTokens, type Footprint, type Extension } from '../cost/cache.ts';
+import { promptTokens, type Usage } from '../../../shared/usage.ts';
+import { holds } from '../history/history.ts';
+import {
+  billedUsage,
+  type CacheEntry,
+  expiryOf,
+  wasCached,
+  lifetimeOf,
+  reachesBack,
+  readableTokens,
+  type Footprint,
+  type Extension,
+} from '../cost/cache.ts';
 import type { SavedFile } from '../projection/saved.ts';
 import type { Fact } from './journal.ts';
 import type { Layout } from './layout.ts';
@@ -42,7 +53,7 @@ export interface Draft {
   /** Set on the call that makes a checkpoint. */
   isCut: boolean;
   /** Set where the client changed its own history before it sent this, so that the history lacks what was taken out. */
-  changedByClient?: { isCut: boolean };
+  changedByClient?: { isCut: boolean; canCut: boolean };
   /** Left for `commit` to store. */
   facts: readonly Fact[];
   files: readonly SavedFile[];
@@ -66,7 +77,7 @@ export function draftOf(
   return { request, state, sizes, layout, decision, footprint, startsWith, ...nothingYet };
 }
 
-/** What the model of the cache expects a form of this request to be billed. */
+/** What the model of the cache expects a form of this request to be billed, counting only on the last request. */
 export function usageOf(
   { request, state, sizes }: Draft,
   form: Pick<Draft, 'footprint' | 'startsWith' | 'isCut'>,
@@ -77,8 +88,44 @@ export function usageOf(
   return billedUsage(form.footprint, readableTokens(state.last?.footprint, form.footprint, lineage), output);
 }
 
+/** The same for the draft's own form, which may also go on from an earlier request than the last. */
 export function expectedUsageOf(draft: Draft, output: number): Usage {
-  return usageOf(draft, draft, output);
+  const usage = usageOf(draft, draft, output);
+  const earlier = usedEntryOf(draft)?.tokens ?? 0;
+  return earlier > usage.cacheRead ? billedUsage(draft.footprint, earlier, output) : usage;
+}
+
+/** What the cache holds once the draft has been answered with this usage. */
+export function cacheEntryOf(
+  { request, layout, footprint }: Draft,
+  usage: Usage,
+): Omit<CacheEntry, 'anchor'> | undefined {
+  if (!footprint.cache || !wasCached(usage, footprint)) return undefined;
+  const until = expiryOf(footprint);
+  const sent = { turns: request.history.turns.length, estimate: layout.tokens, tokens: promptTokens(usage) };
+  return { ...sent, scope: footprint.scope, until, ms: until - footprint.at };
+}
+
+/** The newest cached request with which the draft starts, where that is not simply the last one. */
+export function usedEntryOf({ request, layout, footprint, state, sizes }: Draft): CacheEntry | undefined {
+  const { history, cache, cachedBefore, at } = request;
+  if (!cache || (sizes.extends && state.last?.footprint.form === layout.form)) return undefined;
+  const wantedMs = lifetimeOf(footprint, 'head')?.ms ?? 0;
+  const added: string[] = [];
+  let estimate = layout.tokens;
+  let end = layout.tail.length;
+  for (const entry of cachedBefore.toReversed()) {
+    if (entry.until < at || entry.scope !== footprint.scope || entry.ms < wantedMs) continue;
+    if (!holds(history, entry.anchor)) continue;
+    for (let sent = layout.tail[end - 1]; sent && sent.turn.index >= entry.turns; sent = layout.tail[--end - 1]) {
+      estimate -= sent.tokens;
+      added.unshift(...sent.blocks.map(({ entry: { block } }) => block.type));
+    }
+    if (!reachesBack(cache, added)) return undefined;
+    // The same messages come to another size if they were sent in another form.
+    if (estimate === entry.estimate) return entry;
+  }
+  return undefined;
 }
 
 /**

@@ -1,5 +1,5 @@
 // One request on its way upstream, and the effects of its reply.
-import type { Incident } from '../../../shared/calls.ts';
+import { type Incident, MAIN_CONVERSATION } from '../../../shared/calls.ts';
 import type { Currency } from '../../../shared/plan.ts';
 import { promptTokens, type Usage } from '../../../shared/usage.ts';
 import { digestOf } from '../history/history.ts';
@@ -15,7 +15,9 @@ import { storeSizes } from './inspection.ts';
 import { trialStepOf } from './trial.ts';
 import { type AsAuto, settleAsAuto } from './observe.ts';
 import type { Prepared } from './pipeline.ts';
-import type { Draft } from './draft.ts';
+import { cacheEntryOf, type Draft } from './draft.ts';
+import { quoteAfter } from './quote.ts';
+import { addedByLeaving } from '../cost/next-call.ts';
 import type { EngineOptions, Exchange, ReplySummary } from './ports.ts';
 import { progressOf } from './progress.ts';
 import { refetchesOf } from './refetches.ts';
@@ -111,7 +113,7 @@ export class DraftExchange<Input, Source, Body> implements Exchange<Body> {
   }
 
   *sent(): Work<void> {
-    if (!this.#draft.isCut || !this.#context.keepsSizes) return;
+    if (!this.#draft.isCut || !this.#context.isLive) return;
     yield;
     this.#storeSizes();
   }
@@ -128,10 +130,14 @@ export class DraftExchange<Input, Source, Body> implements Exchange<Body> {
     if (answered && this.#suspect)
       guard.run(() => this.#draft.facts.forEach((fact) => conversation.journal.note(fact)));
     const shown = currencyShownBy(reply);
-    const account = usage && promptTokens(usage) > 0 ? guard.run(() => this.#settle(usage, shown)) : undefined;
-    if (answered) guard.run(() => this.#remember(reply.signatures));
+    const settled = usage && promptTokens(usage) > 0 ? guard.run(() => this.#settle(usage, shown)) : undefined;
+    if (answered) guard.run(() => this.#remember(reply));
     const firstPrompt = conversation.firstPrompt ?? firstPromptOf(request.history);
     const currency = currencyOf(request, policy, shown);
+    const isFinished = reply.stopReason === 'end_turn';
+    if (settled && usage && kind === 'turn')
+      conversation.answer = { output: usage.output, isFinished, priceFactor: reply.priceFactor, currency };
+    const account = settled && (guard.run(() => this.#withQuote(settled)) ?? settled);
     const circumstances = {
       kind,
       project,
@@ -145,10 +151,9 @@ export class DraftExchange<Input, Source, Body> implements Exchange<Body> {
     guard.run(() => this.#context.record(rowOf(request, circumstances, reply, account), metered));
     guard.run(() => (answered ? this.#blame() : this.#explain(reply)));
     if (!account || !usage || kind !== 'turn') return;
-    const isFinished = reply.stopReason === 'end_turn';
     guard.run(() => this.#tellForecaster(account, isFinished));
     guard.run(() => this.#tellTrial(usage, isFinished));
-    if (isFinished && this.#context.keepsSizes) this.#storeSizes();
+    if (isFinished && this.#context.isLive) this.#storeSizes();
   }
 
   #learnWindow(errorMessage: string): void {
@@ -168,11 +173,26 @@ export class DraftExchange<Input, Source, Body> implements Exchange<Body> {
     return { ...account, estimates: { ...account.estimates, auto } };
   }
 
-  /** Under which form the reply's thinking was produced, and the running figures. */
-  #remember(signatures: readonly string[]): void {
+  /** A side question keeps the cache warm, so the last turn is quoted again. A compaction leaves nothing to quote. */
+  #withQuote(account: Account): Account {
+    const conversation = this.#conversation;
+    const { kind, conversationId } = this.#draft.request;
+    const last = kind === 'turn' ? this.#draft : this.#context.conversations.get(conversation.ref)?.last?.draft;
+    if (kind === 'compaction') conversation.answer = undefined;
+    const { answer } = conversation;
+    const quote = this.#context.isLive && last && answer && quoteAfter(last, answer, conversation);
+    if (!quote) return account;
+    const restore = kind === 'turn' && last.layout.checkpoint?.head ? addedByLeaving(quote) : undefined;
+    const hasEnded = answer.isFinished && conversationId !== MAIN_CONVERSATION;
+    return { ...account, estimates: { ...account.estimates, restore }, quote: hasEnded ? undefined : quote };
+  }
+
+  /** Under which form the reply's thinking was produced, what the cache now holds, and the running figures. */
+  #remember({ signatures, usage }: ReplySummary): void {
     const { request, layout, footprint } = this.#draft;
     const { journal, memory, ref, state } = this.#conversation;
-    const data = { form: layout.form, signatures: signatures.map(digestOf) };
+    const cached = usage ? cacheEntryOf(this.#draft, usage) : undefined;
+    const data = { form: layout.form, signatures: signatures.map(digestOf), cached };
     if (request.kind === 'turn') journal.note({ kind: 'reply', anchor: footprint.anchor, data });
     memory.writeNote(ref, STATE_NOTE, JSON.stringify(state));
   }

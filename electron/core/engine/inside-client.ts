@@ -22,6 +22,8 @@ export interface Changes {
   compressedByRule: Record<string, number>;
   /** For the ledger. `cut` says that this is the first request since the client took a checkpoint. */
   decision?: Decision;
+  /** False while the caller's checkpoints are known to fail. No quote then counts on one. */
+  canCut?: boolean;
 }
 
 /** What the journal says that a proxy once made of this history has no hold on it now. */
@@ -31,7 +33,7 @@ function asWritten(request: Request, { layouts, state }: Conversation): Draft {
 
 export function* runSent<Input, Source, Body>(
   input: Input,
-  { compressedByRule, decision }: Changes,
+  { compressedByRule, decision, canCut = true }: Changes,
   context: Context<Input, Source, Body>,
 ): Work<Prepared<Source, Body> | Passing> {
   const reading = yield* context.client.read(input, (ref) => context.conversations.get(ref)?.last?.source);
@@ -39,7 +41,7 @@ export function* runSent<Input, Source, Body>(
 
   const { request, conversation } = load(reading, context);
   const decided = yield* decide(asWritten(request, conversation), conversation);
-  const changedByClient = { isCut: decision?.action === 'cut' };
+  const changedByClient = { isCut: decision?.action === 'cut', canCut };
   const draft = { ...decided, decision: decision ?? decided.decision, compressedByRule, changedByClient };
   return { reading, conversation, draft, body: context.client.write(reading.source, draft) };
 }

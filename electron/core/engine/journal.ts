@@ -1,5 +1,6 @@
 // How one conversation has been sent: its checkpoints, its rewritten blocks, and the form that each thinking block
 // was produced under. A form is a checkpoint's id, or FIRST_FORM.
+import type { CacheEntry } from '../cost/cache.ts';
 import type { Strategy } from '../../../shared/strategies.ts';
 import type { Rewrite } from '../compression/compress.ts';
 import { type Entry, type History, holds, positionOf } from '../history/history.ts';
@@ -35,7 +36,11 @@ export type Fact =
   | { kind: 'checkpoint'; anchor: string; data: Checkpoint }
   | { kind: 'revoked'; anchor: string; data: { id: string } }
   | { kind: 'rewrite'; anchor: string; data: StoredRewrite }
-  | { kind: 'reply'; anchor: string; data: { form: string; signatures: string[] } };
+  | {
+      kind: 'reply';
+      anchor: string;
+      data: { form: string; signatures: string[]; cached?: Omit<CacheEntry, 'anchor'> };
+    };
 
 interface Slot {
   id: string;
@@ -89,6 +94,7 @@ export class Journal {
   readonly #signatures = new Map<string, string>();
   readonly #answered = new Set<string>([FIRST_FORM]);
   readonly #forwarded = new Set<string>();
+  readonly #cached: CacheEntry[] = [];
   /** The conversation from which this one forked, on its first call. */
   readonly parent: ConversationRef | undefined;
 
@@ -155,7 +161,22 @@ export class Journal {
       this.#forwarded.add(anchor);
       this.#answered.add(data.form);
       for (const signature of data.signatures) this.#signatures.set(signature, data.form);
+      if (data.cached) this.#addCached({ ...data.cached, anchor });
     }
+  }
+
+  #addCached(entry: CacheEntry): void {
+    const sentAt = entry.until - entry.ms;
+    this.#cached.push(entry);
+    this.#cached.splice(
+      0,
+      this.#cached.findIndex(({ until }) => until >= sentAt),
+    );
+  }
+
+  /** The answered requests that the cache may still hold, oldest first. */
+  cached(): readonly CacheEntry[] {
+    return this.#cached;
   }
 
   /** The longest match, and of those the newest. */

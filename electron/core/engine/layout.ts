@@ -1,4 +1,5 @@
 // The messages that a form makes of a history.
+import { LRUCache } from 'lru-cache';
 import { type Entry, type History, openingOf, type Turn } from '../history/history.ts';
 import { mediaOf, partsOf } from '../history/result.ts';
 import { blockTokens } from '../history/tokens.ts';
@@ -41,11 +42,16 @@ export function rewritten(block: Block, text: string): Block {
   return block.type === 'text' ? { ...block, text } : { ...block, content: text };
 }
 
-/** Remembers how each turn is laid out under the current form, so that a request costs only its new turns. */
+/** The form in force, the one before it, and those of a quote's two ways out. */
+const REMEMBERED_FORMS = 4;
+
+/** Remembers how each turn is laid out under the latest forms, so that a request costs only its new turns. */
 export class Layouts {
   readonly #journal: Journal;
-  #form = FIRST_FORM;
-  #laidOut = new WeakMap<Turn, SentTurn>();
+  readonly #forms = new LRUCache<string, WeakMap<Turn, SentTurn>>({
+    max: REMEMBERED_FORMS,
+    memoMethod: () => new WeakMap(),
+  });
 
   constructor(journal: Journal) {
     this.#journal = journal;
@@ -53,14 +59,14 @@ export class Layouts {
 
   of(history: History, checkpoint: Checkpoint | undefined, rewrites: Rewrites): Layout {
     const form = checkpoint?.id ?? FIRST_FORM;
-    if (form !== this.#form) [this.#form, this.#laidOut] = [form, new WeakMap()];
+    const laidOut = this.#forms.memo(form);
     // Within one form only the newest round's blocks can gain a rewrite.
-    for (const turn of history.rounds.at(-1)?.answers ?? []) this.#laidOut.delete(turn);
+    for (const turn of history.rounds.at(-1)?.answers ?? []) laidOut.delete(turn);
     const head = checkpoint?.head;
     const opening = openingOf(history);
     const send = (turn: Turn): SentTurn => {
-      const sent = this.#laidOut.get(turn) ?? this.#sent(turn, checkpoint, rewrites);
-      this.#laidOut.set(turn, sent);
+      const sent = laidOut.get(turn) ?? this.#sent(turn, checkpoint, rewrites);
+      laidOut.set(turn, sent);
       return sent;
     };
     const firstVerbatim = history.rounds[head?.rounds ?? 0]?.from ?? history.turns.length;

@@ -36,6 +36,7 @@ export function load<Input, Source, Body>(
     followsKnownCall: conversation.journal.wasForwarded(
       anchorAt(content.history, content.history.rounds.at(-1)?.start),
     ),
+    cachedBefore: conversation.journal.cached(),
     isRefused: (change) => context.refusals.has(model, change, at),
     forecast(contextTokens) {
       const progress = forecaster && progressOf(request, state, contextTokens);

@@ -28,6 +28,15 @@ export interface ReplySummary {
   ending?: CallRecord['ending'];
 }
 
+/** What a quote needs to know of the reply to a conversation's last turn. */
+export interface Answer {
+  output: number;
+  /** The agent handed the turn back to the user. */
+  isFinished: boolean;
+  priceFactor: number;
+  currency: Currency;
+}
+
 /** One request and its reply. No method throws. */
 export interface Exchange<Body> {
   /** Undefined to send what the client wrote. */
@@ -109,8 +118,8 @@ export interface EngineOptions {
   record(call: CallRecord, metered?: Metered): void;
   report(incident: Incident): void;
   forecaster?: Forecaster;
-  /** Whether a request's sizes are stored for the Inspector. A replay has no use for them. */
-  keepsSizes?: boolean;
+  /** Whether someone can look at its sessions, and so needs quotes and the Inspector's sizes. A replay does not. */
+  isLive?: boolean;
   recordTrial?(step: TrialStep): void;
   /** The disk of a session in this folder. Absent where there is none to ask, as in a replay. */
   diskOf?(project: string, policy: Policy): CompareWithDisk;

@@ -45,13 +45,17 @@ function* confirmedFiles({ request }: Draft, { stretch, choice }: Sketch): Work<
 }
 
 export function restored(draft: Draft, conversation: Conversation): Draft {
+  return under(restoringCheckpoint(draft, conversation), [], draft, conversation);
+}
+
+/** The checkpoint that folds nothing. Thinking stays only as far as the history is what it was produced under. */
+export function restoringCheckpoint(draft: Draft, { journal }: Conversation): Checkpoint {
   const { history, policy } = draft.request;
-  const { journal } = conversation;
   const plain = !compresses(policy.strategy);
   const rewrites = journal.rewritesWith(draft.facts);
   const firstRewrite = plain ? history.entries.find((entry) => rewrites.has(entry))?.position : undefined;
   const thinkingBefore = Math.min(journal.firstCutIn(history), (firstRewrite ?? history.entries.length) + 1);
-  return under({ ...newCheckpoint(draft), plain, thinkingBefore }, [], draft, conversation);
+  return { ...newCheckpoint(draft), plain, thinkingBefore };
 }
 
 function newCheckpoint({ request, footprint: { anchor } }: Draft): Omit<Checkpoint, 'thinkingBefore'> {

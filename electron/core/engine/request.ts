@@ -6,7 +6,7 @@ import type { History } from '../history/history.ts';
 import type { CompareWithDisk } from '../projection/world.ts';
 import type { Policy } from '../strategy/policy.ts';
 import type { FoldRules } from '../projection/rules.ts';
-import type { CacheTerms } from '../cost/cache.ts';
+import type { CacheEntry, CacheTerms } from '../cost/cache.ts';
 
 /** Whose call it is. */
 export interface Caller
@@ -72,6 +72,8 @@ export interface Request extends Caller, Omit<Content, 'compactsAt' | 'project'>
   compareWithDisk: CompareWithDisk | undefined;
   /** It goes on from some earlier call, though perhaps not the last: a session may be open in two terminals. */
   followsKnownCall: boolean;
+  /** The conversation's earlier requests that the cache may still hold, oldest first. */
+  cachedBefore: readonly CacheEntry[];
   isRefused: (change: Change) => boolean;
   /** The predictor's forecast of the calls left in this prompt. */
   forecast(contextTokens: number): number | undefined;

@@ -7,7 +7,6 @@ import { billedUsage, expiryOf, isPause, isWarm } from '../cost/cache.ts';
 import { calibrated } from '../cost/calibration.ts';
 import { holds, tokensOf } from '../history/history.ts';
 import { type Refetch } from '../projection/refetch.ts';
-import { nextCallOf, uncutAfter } from './next-call.ts';
 import type { Draft } from './draft.ts';
 import { promptAfterCall } from './progress.ts';
 import type { ReplySummary } from './ports.ts';
@@ -23,11 +22,11 @@ export type Account = Pick<
   | 'contextTokens'
   | 'baselineContextTokens'
   | 'heldTokens'
-  | 'uncutCachedUntil'
   | 'baselineCompacted'
   | 'compressedByRule'
   | 'refetch'
   | 'cacheMiss'
+  | 'quote'
 >;
 
 /** The part that is known before the reply. */
@@ -98,9 +97,8 @@ export function settle(
   return {
     state: next,
     account: {
-      estimates: { ...estimates, ...nextCallOf(next, draft, seen, sizes.scale) },
+      estimates,
       heldTokens: Math.round(seen.footprint.tokens + seen.hidden),
-      ...(next.uncut && { uncutCachedUntil: expiryOf(next.uncut.footprint) }),
       baselineCompacted: next.last?.baselineCompacted ?? false,
       contextTokens: seen.footprint.tokens,
       baselineContextTokens: Math.round(imagined.direct),
@@ -163,7 +161,6 @@ function afterTurn(
   const { footprint, usage, layers } = seen;
   const head = layout.checkpoint?.head;
   const cache = cacheAfter(state, seen, request.model);
-  const thinking = request.history.turns.at(-1)?.thinkingSoFar;
   const before = seen.extends && !seen.isCutByClient && last?.footprint.form === layout.form ? last : undefined;
   const cost = request.rates.costOf(usage);
   return {
@@ -174,8 +171,6 @@ function afterTurn(
         : state.calibration,
     cache,
     peakTokens: Math.max(state.peakTokens, before ? before.footprint.tokens : 0),
-    thinkingAtFirstCut: (seen.extends ? state.thinkingAtFirstCut : undefined) ?? (head && thinking),
-    uncut: uncutAfter(state, draft, seen),
     lost: lostAfter(state, request),
     refetched: refetchedAfter(state, draft, seen, refetches),
     prompt: promptAfterCall(request, state),
@@ -266,7 +261,7 @@ function observationOf(
       compression:
         Boolean(layersBefore?.compression) || compressedAway > 0 || layout.tail.some((turn) => turn.rewritten),
       lifetime: footprint.extension !== 'none',
-      projection: layout.checkpoint !== undefined || isCutByClient || Boolean(layersBefore?.projection),
+      projection: layout.checkpoint?.head !== undefined || isCutByClient || Boolean(layersBefore?.projection),
     },
     hidden: scale * (tokensOf(history) - layout.tokens),
     added: scale * grown + (changedByClient ? compressedAway : 0),

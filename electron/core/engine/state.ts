@@ -23,10 +23,6 @@ export interface State {
   cache: { ignoresPreamble?: boolean; seenToLastMs?: number };
   /** The largest prompt that the client has let pass without compacting. */
   peakTokens: number;
-  /** The estimate of the thinking that the history held at its first checkpoint. A restore resends none after that. */
-  thinkingAtFirstCut?: number;
-  /** The last request before the first checkpoint, while a restore could still read it from the cache. */
-  uncut?: { footprint: Footprint; rounds: number };
   /** Checkpoints that the client's history ceased to match, one soon after the other, and the call of the last. */
   lost: { count: number; call: number };
   /** The latest things that the agent fetched again, with what each cost by the cost model. */

@@ -57,7 +57,9 @@ export function readState(note = '{}'): State {
   if (!stored.last || !('arms' in stored.last)) return { ...FIRST_STATE, ...stored, last: stored.last };
   // Release 0.1 named the cache's scope another way, which must not pass for a changed preamble.
   if (!stored.cache) stored.last.footprint.scope = undefined;
-  const kept = Object.entries(stored).filter(([name]) => !['pins', 'world', 'ownCut', 'uncut', 'rent'].includes(name));
+  const kept = Object.entries(stored).filter(
+    ([name]) => !['pins', 'world', 'ownCut', 'uncut', 'rent', 'thinkingAtFirstCut'].includes(name),
+  );
   return { ...FIRST_STATE, ...Object.fromEntries(kept), last: readLast(stored.last) };
 }
 

@@ -17,6 +17,10 @@ export function tokensIn(characters: number): number {
   return Math.ceil(characters * TOKENS_PER_CHARACTER);
 }
 
+export function charactersFor(tokens: number): number {
+  return Math.round(tokens / TOKENS_PER_CHARACTER);
+}
+
 export function blockTokens(block: Block): number {
   if (isThinking(block)) return Math.ceil(signatureOf(block).length * TOKENS_PER_SIGNATURE_CHARACTER);
   switch (block.type) {

@@ -3,6 +3,7 @@ import { FORECAST_TABLES } from './forecasts.ts';
 import { LEDGER_TABLES } from './ledger.ts';
 import { MEMORY_TABLES } from './memory.ts';
 import { PLAN_TABLES } from './plans.ts';
+import { QUOTE_COLUMN } from './quotes.ts';
 import { STEERING_TABLES } from './steering.ts';
 
 /** SQL, oldest first. The database's `user_version` counts those applied, so a released entry never changes or moves. */
@@ -13,4 +14,5 @@ export const MIGRATIONS: readonly string[] = [
   PLAN_TABLES,
   STEERING_TABLES,
   ACCOUNT_TABLES,
+  QUOTE_COLUMN,
 ];
