@@ -4,12 +4,16 @@ import type { ClientId } from '../../shared/clients.ts';
 import type { TokenWeights } from '../../shared/plan.ts';
 import { claudeAdviser } from './claude/advice/adviser.ts';
 import { CLAUDE_PLAN_WEIGHTS } from './claude/plan.ts';
+import { claudeProvider } from './claude/provider.ts';
 import { CODEX_PLAN_WEIGHTS } from './codex/plan.ts';
+import { codexProvider } from './codex/provider.ts';
+import type { Provider } from './interfaces/provider.ts';
 import type { Adviser } from './interfaces/adviser.ts';
 
 /** All that is particular to one client. Each part's interface is in `interfaces/`. */
 export interface ClientEntry {
   id: ClientId;
+  provider: Provider;
   /** How its plans weigh tokens, until an account's own meters say more. */
   startingWeights: Readonly<TokenWeights>;
   adviser?: Adviser;
@@ -18,11 +22,13 @@ export interface ClientEntry {
 export const CLIENTS: Readonly<Record<ClientId, ClientEntry>> = {
   claude: {
     id: 'claude',
+    provider: claudeProvider,
     startingWeights: CLAUDE_PLAN_WEIGHTS,
     adviser: claudeAdviser,
   },
   codex: {
     id: 'codex',
+    provider: codexProvider,
     startingWeights: CODEX_PLAN_WEIGHTS,
   },
 };

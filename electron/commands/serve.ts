@@ -6,7 +6,7 @@ import { keepHeapSmall } from '../base/heap.ts';
 import type { Service, ServiceOptions } from '../service/types.ts';
 import { DEFAULT_PORT } from '../install/addresses.ts';
 import { messageOf } from '../base/user-error.ts';
-import { dataDirOption, jsonOption, portOption, strategyOption } from './support/options.ts';
+import { dataDirOption, jsonOption, portOption, strategyOption, wholeNumber } from './support/options.ts';
 import { STOP_SIGNALS } from './support/process.ts';
 
 type ServeOptions = ServiceOptions & { json?: boolean; anyPort?: boolean };
@@ -19,6 +19,8 @@ export function register(program: Command): void {
     .description('run the proxy and the control API, with no window')
     .addOption(portOption(`the proxy's port on 127.0.0.1; 0 picks a free one (default: ${DEFAULT_PORT})`))
     .option('--upstream <url>', "where calls go (default: the setting, your gateway, or Anthropic's API)")
+    .option('--codex-port <number>', "Codex's port on 127.0.0.1; 0 picks a free one", wholeNumber(0, 65_535))
+    .option('--codex-upstream <url>', "the base URL for Codex's calls (default: your own, or OpenAI's for your login)")
     .addOption(strategyOption('the default strategy while this service runs'))
     .option('--take-over', 'replace the running service, without cutting its streams')
     .option('--pass-through', 'change no call, and stop after 12 hours without one')
@@ -49,8 +51,8 @@ async function serve({ json, anyPort, ...options }: ServeOptions): Promise<void>
 }
 
 function addresses(service: Service): object {
-  const { pid, port, proxyUrl, controlUrl, dataDir } = service;
-  return { pid, port, proxyUrl, controlUrl, dataDir, upstream: service.upstream() };
+  const { pid, port, codexPort, proxyUrl, controlUrl, dataDir } = service;
+  return { pid, port, codexPort, proxyUrl, controlUrl, dataDir, upstream: service.upstream() };
 }
 
 function greeting(service: Service): string {

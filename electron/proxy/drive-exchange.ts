@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import type { ApiBody } from '../clients/claude/wire/client.ts';
+import type { ApiBody, Provider } from '../clients/interfaces/provider.ts';
 import type { Work } from '../core/work.ts';
 import type { Exchange, ReplySummary } from '../core/engine/ports.ts';
 import { withoutCredentials } from './headers.ts';
@@ -7,11 +7,23 @@ import { MB } from './limits.ts';
 import { feed, relay, relayHeld } from './relay.ts';
 import { ReplyReader } from './reply-reader.ts';
 import { ReplyTap } from './reply-tap.ts';
-import type { Forwarding } from './forwarding.ts';
+import { encodeAgain } from './encoding.ts';
+import type { Forwarding, Sending } from './forwarding.ts';
 
 const MAX_HELD_ERROR_BYTES = MB;
 
+const NO_REPLY: Readonly<ReplySummary> = {
+  status: 0,
+  usage: null,
+  extraUsage: [],
+  priceFactor: 1,
+  signatures: [],
+  stopReason: null,
+  errorMessage: null,
+};
+
 export interface Driving {
+  provider: Provider;
   clientBytes: Buffer;
   /** Counting tokens is free. */
   isBilled: boolean;
@@ -24,7 +36,7 @@ export interface Driving {
 
 /** Sends what the engine prepared, tries earlier forms where that is refused, and tells it how the call ended. */
 export function driveExchange(forwarding: Forwarding, exchange: Exchange<ApiBody>, driving: Driving): void {
-  const { clientBytes, isBilled, ownKey, silentMs, onSilence, onFault, inBackground } = driving;
+  const { provider, clientBytes, isBilled, ownKey, silentMs, onSilence, onFault, inBackground } = driving;
   const { request, response } = forwarding;
   let tap: ReplyTap | undefined;
   let isSent = false;
@@ -66,7 +78,7 @@ export function driveExchange(forwarding: Forwarding, exchange: Exchange<ApiBody
     }
   }
 
-  function finish(summary = new ReplyReader(0).summary()): void {
+  function finish(summary = NO_REPLY): void {
     if (isFinished) return;
     isFinished = true;
     clearTimeout(silence);
@@ -86,14 +98,22 @@ export function driveExchange(forwarding: Forwarding, exchange: Exchange<ApiBody
   }
 
   function send(mayHold = true): void {
+    const pieces = exchange.body;
+    if (!pieces) return sendBody({ pieces: [clientBytes], isDecoded: false }, mayHold);
+    encodeAgain(pieces, request.headers['content-encoding'], (encoded) =>
+      sendBody({ pieces: encoded ? [encoded] : pieces, isDecoded: !encoded }, mayHold),
+    );
+  }
+
+  function sendBody(body: Sending['body'], mayHold: boolean): void {
     forwarding.send({
-      body: { pieces: exchange.body ?? [clientBytes], isRewritten: exchange.body !== undefined },
+      body,
       onSent: markSent,
       onFailure: finish,
       onReply(reply) {
         hear();
         if (mayHold && tell(() => exchange.mayFallBack(reply.statusCode ?? 0))) return fallBackAfter(reply);
-        tap = new ReplyTap(reply, finish);
+        tap = new ReplyTap(provider, request, reply, finish);
         relay(reply, response, tap);
         reply.on('data', hear);
       },
@@ -103,8 +123,8 @@ export function driveExchange(forwarding: Forwarding, exchange: Exchange<ApiBody
   function fallBackAfter(refused: IncomingMessage): void {
     const held: Buffer[] = [];
     let bytes = 0;
-    let summary = new ReplyReader(0).summary();
-    feed(refused, new ReplyTap(refused, (read) => (summary = read)))
+    let summary = NO_REPLY;
+    feed(refused, new ReplyTap(provider, request, refused, (read) => (summary = read)))
       .on('data', (chunk: Buffer) => {
         held.push(chunk);
         bytes += chunk.length;

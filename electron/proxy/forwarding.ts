@@ -20,8 +20,8 @@ export interface ForwardingContext {
 }
 
 export interface Sending {
-  /** Undefined streams the client's body on as it comes. */
-  body?: { pieces: readonly Buffer[]; isRewritten: boolean };
+  /** Undefined streams the client's body on as it comes. `isDecoded` drops the client's content encoding. */
+  body?: { pieces: readonly Buffer[]; isDecoded: boolean };
   onSent?: () => void;
   onReply(reply: IncomingMessage): void;
   /** Just before the client is told that no reply came. */
@@ -115,7 +115,7 @@ export class Forwarding {
     const { apiKey } = this.#context;
     const leaveOut = ['host', 'expect', ...(apiKey ? CREDENTIAL_HEADERS : [])];
     if (body) leaveOut.push('content-length');
-    if (body?.isRewritten) leaveOut.push('content-encoding');
+    if (body?.isDecoded) leaveOut.push('content-encoding');
     const headers = endToEndHeaders(this.request, leaveOut);
     if (apiKey) headers.push('x-api-key', apiKey);
     if (body) headers.push('Content-Length', String(body.pieces.reduce((sum, piece) => sum + piece.length, 0)));

@@ -3,6 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { afterEach, expect, test } from 'vitest';
 import { answerInFull, bareUpstream, ENDING, listen, OPENING, SMALL_CALL, send } from '../../test/support/http.ts';
 import { cleanUp } from '../../test/support/service.ts';
+import { CLIENTS } from '../clients/registry.ts';
 import { createProxy } from './proxy.ts';
 import { Upstreams } from './upstream.ts';
 
@@ -37,7 +38,13 @@ async function startProxy(engine, answer) {
   const upstream = await bareUpstream(answer);
   const incidents: unknown[] = [];
   const upstreams = new Upstreams({ variables: () => ({}) });
-  const forward = createProxy({ engine, upstreams, timeOf: () => 0, report: (it) => incidents.push(it) });
+  const forward = createProxy({
+    provider: CLIENTS.claude.provider,
+    engine,
+    upstreams,
+    timeOf: () => 0,
+    report: (it) => incidents.push(it),
+  });
   const server = createServer((request, response) =>
     forward(request, response, { upstream: upstream.url, path: request.url }),
   );

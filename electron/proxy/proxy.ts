@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:
 import type { Incident } from '../../shared/calls.ts';
 import { SILENT_UPSTREAM } from '../../shared/failures.ts';
 import type { Work } from '../core/work.ts';
-import { type ApiBody, type ApiCall, sessionIn } from '../clients/claude/wire/client.ts';
+import type { ApiBody, ApiCall, Provider } from '../clients/interfaces/provider.ts';
 import type { Engine, Exchange } from '../core/engine/ports.ts';
 import { messageOf } from '../base/user-error.ts';
 import { type Body, BodyPool, unpooled } from './body-pool.ts';
@@ -17,6 +17,7 @@ import { type Destination, Forwarding, type ForwardingContext } from './forwardi
 import type { Upstreams } from './upstream.ts';
 
 export interface ProxyOptions {
+  provider: Provider;
   engine: Pick<Engine<ApiCall, ApiBody>, 'prepare'>;
   upstreams: Upstreams;
   timeOf(headers: IncomingHttpHeaders): number;
@@ -27,12 +28,11 @@ export interface ProxyOptions {
 
 export type Forward = (request: IncomingMessage, response: ServerResponse, destination: Destination) => void;
 
-export function sessionOf({ headers }: IncomingMessage): string | null {
-  return sessionIn(headers) ?? null;
-}
+const NO_SOCKETS = new Refusal(426, 'Plateau takes whole requests over HTTP, and no WebSocket.');
 
 export function createProxy(options: ProxyOptions): Forward {
-  const { limits = LIMITS } = options;
+  const { provider, limits = LIMITS } = options;
+  const sessionOf = ({ headers }: IncomingMessage): string | null => provider.sessionIn(headers) ?? null;
   const budget = new BodyBudget(limits);
   const pool = new BodyPool();
   // Apart, so that no call waits behind work that can wait.
@@ -47,7 +47,7 @@ export function createProxy(options: ProxyOptions): Forward {
 
   function passUnread(forwarding: Forwarding, body?: Buffer): void {
     forwarding.send({
-      body: body && { pieces: [body], isRewritten: false },
+      body: body && { pieces: [body], isDecoded: false },
       onReply: (reply) => relay(reply, forwarding.response),
     });
   }
@@ -83,8 +83,9 @@ export function createProxy(options: ProxyOptions): Forward {
     if (forwarding.hasClosed) return;
     if (exchange.refusal) return refuseAtLimit(forwarding, new Refusal(400, exchange.refusal));
     driveExchange(forwarding, exchange, {
+      provider,
       clientBytes,
-      isBilled: route === 'messages',
+      isBilled: route === 'reply',
       ownKey: options.apiKey,
       silentMs: limits.silentMs,
       onSilence: () => report('upstream', SILENT_UPSTREAM, request),
@@ -94,8 +95,10 @@ export function createProxy(options: ProxyOptions): Forward {
   }
 
   return (request, response, destination) => {
+    // A socket would carry only what is new in each request, and a checkpoint needs the whole history.
+    if (provider.triesSockets && request.headers.upgrade) return refuse(response, NO_SOCKETS);
     const forwarding = new Forwarding(request, response, destination, context);
-    const route = request.method === 'POST' && routeOf(destination.path);
+    const route = request.method === 'POST' && provider.routeOf(destination.path);
     if (!route) return passUnread(forwarding);
     const allowance = budget.open();
     response.once('close', allowance.release);
@@ -123,10 +126,4 @@ export function createProxy(options: ProxyOptions): Forward {
 function* whileHeld(release: () => void, work: Work<void>): Work<void> {
   yield* work;
   release();
-}
-
-function routeOf(path: string): ApiCall['route'] | undefined {
-  const match = /^\/+v1\/messages(\/count_tokens)?(?:\?|$)/.exec(path);
-  if (!match) return undefined;
-  return match[1] ? 'count_tokens' : 'messages';
 }

@@ -10,7 +10,7 @@ const ERROR_TYPES: Record<number, string> = {
   529: 'overloaded_error',
 };
 
-/** An error in the API's own form, which clients know how to show. */
+/** An error in a form that every client knows how to show. */
 export function apiError(status: number, message: string): { type: 'error'; error: { type: string; message: string } } {
   return { type: 'error', error: { type: ERROR_TYPES[status] ?? 'api_error', message } };
 }

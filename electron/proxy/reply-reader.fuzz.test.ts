@@ -2,6 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fuzzRuns } from '../../test/support/fuzz.ts';
 import { events } from '../../test/support/http.ts';
+import { MessagesReply } from '../clients/claude/wire/reply.ts';
 import { ReplyReader } from './reply-reader.ts';
 
 const cuts = fc.array(fc.nat(), { maxLength: 40 });
@@ -9,7 +10,7 @@ const count = fc.nat(2_000_000);
 const anyText = fc.string({ unit: 'binary', minLength: 1 });
 
 function readInPieces(bytes: Uint8Array, at: number[], type = 'text/event-stream') {
-  const reader = new ReplyReader(200, type);
+  const reader = new ReplyReader(new MessagesReply(200), 200, type);
   const ends = [...at.map((cut) => cut % (bytes.length + 1)).sort((a, b) => a - b), bytes.length];
   ends.forEach((end, index) => reader.feed(Buffer.from(bytes.subarray(ends[index - 1] ?? 0, end))));
   return reader.summary();

@@ -1,10 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { events } from '../../test/support/http.ts';
 import { MAX_READ_BYTES } from './limits.ts';
+import { MessagesReply } from '../clients/claude/wire/reply.ts';
 import { ReplyReader } from './reply-reader.ts';
 
 function read(text: string, type = 'text/event-stream; charset=utf-8') {
-  const reader = new ReplyReader(200, type);
+  const reader = new ReplyReader(new MessagesReply(200), 200, type);
   reader.feed(Buffer.from(text));
   return reader.summary();
 }
@@ -100,7 +101,7 @@ test('an error is read from a plain reply and from the middle of a stream', () =
 });
 
 test('an endless event stops the reading, and keeps what was read before it', () => {
-  const reader = new ReplyReader(200, 'text/event-stream');
+  const reader = new ReplyReader(new MessagesReply(200), 200, 'text/event-stream');
   reader.feed(Buffer.from(`${events(start({ input_tokens: 5 }))}data: `));
   for (const _ of [1, 2, 3]) reader.feed(Buffer.alloc(MAX_READ_BYTES / 2, 'x'));
   expect(reader.hasGivenUp).toBe(true);

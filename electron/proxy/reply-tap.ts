@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { Transform, type TransformCallback } from 'node:stream';
-import { planIn } from '../clients/claude/wire/plan-headers.ts';
+import type { Provider } from '../clients/interfaces/provider.ts';
 import type { ReplySummary } from '../core/engine/ports.ts';
 import { createDecoder, isEncoded } from './encoding.ts';
 import { ReplyReader } from './reply-reader.ts';
@@ -17,11 +17,20 @@ export class ReplyTap extends Transform {
   readonly #unreadable: boolean;
   #afterDecoding: (() => void) | undefined;
 
-  constructor({ statusCode = 0, headers }: IncomingMessage, onSummary: (summary: ReplySummary) => void) {
+  constructor(
+    provider: Provider,
+    request: IncomingMessage,
+    { statusCode = 0, headers }: IncomingMessage,
+    onSummary: (summary: ReplySummary) => void,
+  ) {
     super();
     const encoding = headers['content-encoding'];
-    this.#reader = new ReplyReader(statusCode, headers['content-type']);
-    const plan = planIn(headers);
+    this.#reader = new ReplyReader(
+      provider.createReplyParser(statusCode, request.headers),
+      statusCode,
+      headers['content-type'],
+    );
+    const plan = provider.metersIn(headers);
     this.#onSummary = (summary) => onSummary(plan ? { ...summary, plan } : summary);
     this.#bytesLeft = Number(headers['content-length'] ?? Infinity);
     this.#decoder = isEncoded(encoding) ? createDecoder(encoding) : undefined;

@@ -63,21 +63,21 @@ async function takeOver(running: ServiceInfo, options: ServiceOptions): Promise<
   }
 }
 
-export async function claimPort(listener: Listener, port: number, anyIfBusy = false): Promise<void> {
+export async function claimPort(listener: Listener, port: number, anyIfBusy = false, flag = '--port'): Promise<void> {
   try {
     await listener.listen(port);
   } catch (error) {
     if (codeOf(error) !== 'EADDRINUSE') {
-      throw new UserError(`Cannot listen on port ${port} (${messageOf(error)}). Choose another with --port.`);
+      throw new UserError(`Cannot listen on port ${port} (${messageOf(error)}). Choose another with ${flag}.`);
     }
     const health = await askHealth(port);
     if (health?.orphaned) {
       await tellService({ port }, 'release');
-      return claimPort(listener, port, anyIfBusy);
+      return claimPort(listener, port, anyIfBusy, flag);
     }
     if (anyIfBusy) return listener.listen(0);
     throw new UserError(
-      `Port ${port} is in use by ${describePortHolder(health)}. Stop it, or choose another port with --port.`,
+      `Port ${port} is in use by ${describePortHolder(health)}. Stop it, or choose another port with ${flag}.`,
     );
   }
 }

@@ -3,8 +3,7 @@ import { existsSync } from 'node:fs';
 import type { Incident } from '../../shared/calls.ts';
 import { type Control, type ControlOptions, createControl } from '../control/control.ts';
 import { guardedFolders } from '../base/guarded-folders.ts';
-import { watchedClient } from '../clients/claude/watched.ts';
-import type { ApiBody, ApiCall } from '../clients/claude/wire/client.ts';
+import { createEngines, type Engines, viewOf } from './engines.ts';
 import { diskOf } from './disk-check.ts';
 import { createModHost } from './mod/host.ts';
 import { modRoute } from './mod/uploads.ts';
@@ -26,7 +25,7 @@ import { createTranscriptFinder } from '../clients/claude/settings/session-folde
 export interface Parts {
   store: Store;
   control: Control;
-  engine: Engine<ApiCall, ApiBody>;
+  engines: Engines;
   upstream: UpstreamChoice;
   report(this: void, incident: Omit<Incident, 'at'>): void;
 }
@@ -61,12 +60,7 @@ export function createParts(
     strategy: options.strategy ?? handover.strategy,
     // Replayed dates lie months apart, and all in the past.
     retention: !options.replayClock,
-    engine: {
-      inspect: (sessionId, conversationId) =>
-        mod.inspect(sessionId, conversationId, true) ?? engine.inspect(sessionId, conversationId),
-      textOf: (...ids) => mod.textOf(...ids) ?? engine.textOf(...ids),
-      forget: (ids) => [engine, mod].forEach((each) => each.forget(ids)),
-    },
+    engine: viewOf(() => [mod, ...Object.values(engines)]),
     moreRoutes: [
       modRoute(async (event) => {
         if (isDisconnected(dataDir, event.who)) return {};
@@ -108,7 +102,7 @@ export function createParts(
       options.onCall?.(call);
     },
   };
-  const engine: Engine<ApiCall, ApiBody> = createEngine(watchedClient(control.keepTraits), engineOptions);
+  const engines: Engines = createEngines(engineOptions, control, options.onCall);
   const mod = createModHost(store, clock, engineOptions);
 
   function onProblem({ kind, message }: StorageProblem): void {
@@ -122,5 +116,5 @@ export function createParts(
   atStart.forEach(onProblem);
   // The engine is not told of a lost database: what it holds in memory carries the live sessions through.
   store.events.on('problem', onProblem);
-  return { store, control, engine, upstream, report };
+  return { store, control, engines, upstream, report };
 }

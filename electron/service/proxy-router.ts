@@ -1,9 +1,11 @@
-// Everything that arrives on the proxy's port: guarded, then answered by the service itself or forwarded.
-import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
+// Everything that arrives on a client's port: guarded, then answered by the service itself or forwarded.
+import type { IncomingHttpHeaders, IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { isLoopbackPort } from '../base/loopback.ts';
+import { CLIENT_NAMES, type ClientId } from '../../shared/clients.ts';
+import { ALL_CLIENTS, CLIENTS } from '../clients/registry.ts';
 import { carriesToken } from '../control/request.ts';
 import { foreignRequestReason } from '../proxy/guard.ts';
-import { type Forward, sessionOf } from '../proxy/proxy.ts';
+import type { Forward } from '../proxy/proxy.ts';
 import { Refusal, refuse, sendJson } from '../proxy/refusal.ts';
 import type { Activity } from './activity.ts';
 import { type Health, sign } from '../instance/own-routes-client.ts';
@@ -15,11 +17,14 @@ import { messageOf } from '../base/user-error.ts';
 export type OwnRoute = (query: URLSearchParams, response: ServerResponse) => object | void;
 
 export interface ProxyRouterOptions {
-  port: number;
+  client: ClientId;
+  /** All of the service's own, to which no upstream may lead back. */
+  ports(): readonly number[];
   token: string;
   activity: Activity;
   forward: Forward;
-  upstream(): string;
+  /** Undefined where the user has chosen none: the provider's own then follows from the credential. */
+  upstream(): string | undefined;
   health(): Omit<Health, 'service' | 'proof'>;
   /** By name. Each takes a POST with the token. */
   ownRoutes: Record<string, OwnRoute>;
@@ -27,7 +32,8 @@ export interface ProxyRouterOptions {
 }
 
 export function createProxyRouter(options: ProxyRouterOptions): RequestListener {
-  const { token } = options;
+  const { client, token } = options;
+  const { provider } = CLIENTS[client];
 
   function admit(request: IncomingMessage, response: ServerResponse): void {
     const { url = '' } = request;
@@ -37,12 +43,15 @@ export function createProxyRouter(options: ProxyRouterOptions): RequestListener 
     const isOwn = url.startsWith(OWN_PREFIX);
     const run = isOwn ? readRunPath(token, url) : undefined;
     if (isOwn && !run) return answer(request, response, new URL(url, 'http://localhost'));
-    const upstream = run?.gateway ?? options.upstream();
-    if (isLoopbackPort(upstream, options.port)) {
+    refuseOtherClients(client, request.headers);
+    const upstream = run?.gateway ?? options.upstream() ?? provider.upstreamFor(request.headers);
+    if (options.ports().some((port) => isLoopbackPort(upstream, port))) {
       throw new Refusal(508, `Plateau's upstream is its own address. Change it in Settings or with \`--upstream\`.`);
     }
-    options.activity.track(response, run?.id, sessionOf(request));
-    options.forward(request, response, { upstream, path: run?.rest ?? url });
+    options.activity.track(response, run?.id, provider.sessionIn(request.headers) ?? null);
+    const path = run?.rest ?? url;
+    const isBelowBase = path.startsWith(`${provider.basePath}/`);
+    options.forward(request, response, { upstream, path: isBelowBase ? path.slice(provider.basePath.length) : path });
   }
 
   function answer(request: IncomingMessage, response: ServerResponse, { pathname, searchParams }: URL): void {
@@ -72,4 +81,16 @@ export function createProxyRouter(options: ProxyRouterOptions): RequestListener 
       refuse(response, new Refusal(500, `A fault in Plateau: ${messageOf(error)}`, { passing: true }));
     }
   };
+}
+
+/** A client that has been pointed at another's port by mistake must not have its credential sent to that one's upstream. */
+function refuseOtherClients(client: ClientId, headers: IncomingHttpHeaders): void {
+  if (CLIENTS[client].provider.recognises(headers)) return;
+  const other = ALL_CLIENTS.find(({ provider }) => provider.recognises(headers));
+  if (!other) return;
+  const [ours, theirs] = [CLIENT_NAMES[client].name, CLIENT_NAMES[other.id].name];
+  throw new Refusal(
+    400,
+    `This port of Plateau's serves ${ours}. For ${theirs}, run \`plateau connect --client ${other.id}\`.`,
+  );
 }

@@ -1,6 +1,9 @@
 // Puts the parts together. The app hosts it in its main process, and `plateau serve` headless.
 import { ModSocket, removeSocket } from './mod/socket.ts';
 import { isRouted, readRoute } from '../clients/claude/settings/route.ts';
+import type { RequestListener } from 'node:http';
+import type { ClientId } from '../../shared/clients.ts';
+import { CLIENTS } from '../clients/registry.ts';
 import { LIMITS } from '../proxy/limits.ts';
 import { createProxy } from '../proxy/proxy.ts';
 import { Upstreams } from '../proxy/upstream.ts';
@@ -29,20 +32,27 @@ const RETRY_STORAGE_MS = 2000;
 
 interface Listeners {
   proxy: Listener;
+  /** It listens only where Codex has a port. */
+  codex: Listener;
   control: Listener;
 }
 
 export async function startService(options: ServiceOptions): Promise<Service> {
   const { dataDir, limits = LIMITS } = options;
-  if (options.upstream !== undefined) checkUpstream(options.upstream);
+  for (const url of [options.upstream, options.codexUpstream]) if (url !== undefined) checkUpstream(url);
   createDataDir(dataDir);
   const claim = await claimFolder(options);
-  const listeners = { proxy: new Listener(limits.connections), control: new Listener(limits.connections) };
+  const listeners = {
+    proxy: new Listener(limits.connections),
+    codex: new Listener(limits.connections),
+    control: new Listener(limits.connections),
+  };
   const modSocket = new ModSocket();
   try {
     const last = readServiceFile(dataDir);
     const port = options.port ?? claim.predecessor?.port ?? readRoute(dataDir)?.port ?? DEFAULT_PORT;
     await claimPort(listeners.proxy, port, options.anyPortIfBusy);
+    if (options.codexPort !== undefined) await claimPort(listeners.codex, options.codexPort, false, '--codex-port');
     await listeners.control.listen(last?.controlPort ?? 0).catch(() => listeners.control.listen(0));
     const token = last?.token ?? newSecret();
     removeSocket(last?.socket);
@@ -74,7 +84,7 @@ function assemble(
   const proxyUrl = loopbackUrl(port);
   const clock = (options.replayClock ? replayClock : ownClock)(options.clock ?? Date.now);
   const activity = new Activity(onActivity, passThrough && !claim.predecessor ? Date.now() : handover.lastRequestAt);
-  const { store, control, engine, upstream, report } = createParts(options, handover, {
+  const { store, control, engines, upstream, report } = createParts(options, handover, {
     token,
     clock: clock.now,
     status: () => ({
@@ -130,7 +140,7 @@ function assemble(
       control.close();
       activity.release();
       modSocket.close();
-      const drained = Promise.all([listeners.proxy.drain(), listeners.control.drain()]);
+      const drained = Promise.all(Object.values(listeners).map((listener: Listener) => listener.drain()));
       registration.leave();
       void drained.then(async () => {
         upstreams.drop();
@@ -155,12 +165,13 @@ function assemble(
     control.listener(request, response);
   });
   modSocket.serve(control.listener);
-  listeners.proxy.serve(
+  const routerFor = (client: ClientId, chosenUpstream: () => string | undefined, apiKey?: string): RequestListener =>
     createProxyRouter({
-      port,
+      client,
+      ports: () => [port, listeners.codex.port],
       token,
       activity,
-      upstream: () => upstream.current(),
+      upstream: chosenUpstream,
       health() {
         // A mod that cannot reach the socket runs a command that asks this.
         modSocket.mend();
@@ -168,11 +179,12 @@ function assemble(
       },
       onFault: (error) => report({ kind: 'internal-error', sessionId: null, message: messageOf(error) }),
       forward: createProxy({
-        engine,
+        provider: CLIENTS[client].provider,
+        engine: engines[client],
         upstreams,
         report,
         timeOf: clock.timeOf,
-        apiKey: options.upstreamApiKey,
+        apiKey,
         limits: options.limits,
       }),
       ownRoutes: {
@@ -184,8 +196,9 @@ function assemble(
           return stopIfUnneeded();
         },
       },
-    }),
-  );
+    });
+  listeners.proxy.serve(routerFor('claude', () => upstream.current(), options.upstreamApiKey));
+  listeners.codex.serve(routerFor('codex', () => options.codexUpstream));
   registration.renew();
   lookAfterFolder();
   store.events.on('problem', () => setImmediate(lookAfterFolder));
@@ -198,6 +211,7 @@ function assemble(
   return {
     ...identity,
     port,
+    codexPort: listeners.codex.port || undefined,
     proxyUrl,
     controlUrl: loopbackUrl(listeners.control.port),
     token,

@@ -7,6 +7,10 @@ import type { ServiceInfo } from '../instance/discovery.ts';
 import type { DetachedOptions } from '../instance/detached.ts';
 
 export interface ServiceOptions extends DetachedOptions {
+  /** Codex's port; 0 picks one. */
+  codexPort?: number;
+  /** A base URL, in place of Codex's own choice between OpenAI's API and ChatGPT's backend. */
+  codexUpstream?: string;
   /** Stands in for the stored default strategy. */
   strategy?: Strategy;
   clock?: () => number;
@@ -38,6 +42,8 @@ export interface ServiceOptions extends DetachedOptions {
 
 export interface Service extends ServiceInfo {
   readonly dataDir: string;
+  /** Undefined where it does not listen for Codex. */
+  readonly codexPort: number | undefined;
   /** Where calls go just now. */
   upstream(this: void): string;
   /** Settles once the service has stopped and its last stream has ended. */

@@ -113,7 +113,7 @@ async function playSession(rounds, safeguarded: boolean) {
     );
     const exchange = withoutPause(
       engine.prepare({
-        route: 'messages',
+        route: 'reply',
         headers: { 'x-claude-code-session-id': 's' },
         body,
         holdBody: () => () => {},

@@ -32,7 +32,7 @@ function start() {
     };
     const body = Buffer.from(JSON.stringify(request));
     return engine.prepare({
-      route: 'messages',
+      route: 'reply',
       headers: { 'x-claude-code-session-id': 's' },
       body,
       holdBody: () => () => {},

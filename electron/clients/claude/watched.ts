@@ -6,10 +6,10 @@ import { isRecord, textOf } from '../../core/history/wire.ts';
 import type { Chore, PreambleItem, Sighting } from '../../core/use/traits.ts';
 import { isReminder } from './dialect/notices.ts';
 import { itemsInNotice, itemsInShape, joinItems } from './preamble.ts';
-import { type ApiCall, claudeClient } from './wire/client.ts';
+import type { ApiCall, Watcher } from '../interfaces/provider.ts';
+import { claudeClient } from './wire/client.ts';
 
-/** `seen` runs before the request leaves, so it has to be quick, and must not throw. */
-export function watchedClient(seen: (ref: ConversationRef, read: () => Sighting) => void): typeof claudeClient {
+export function watchedClient(seen: Watcher): typeof claudeClient {
   /** By the request's list of tools, which stays the same object for as long as its bytes do. */
   const preambles = new WeakMap<object, PreambleItem[]>();
   return {
@@ -65,5 +65,5 @@ function suggestionIn({ kind, history }: Content): Chore['kind'] | undefined {
 const TITLE_SCHEMA = '"properties":{"title":{"type":"string"}}';
 
 function titleIn({ route, body }: ApiCall): Chore['kind'] | undefined {
-  return route === 'messages' && body.includes(TITLE_SCHEMA) ? 'title' : undefined;
+  return route === 'reply' && body.includes(TITLE_SCHEMA) ? 'title' : undefined;
 }

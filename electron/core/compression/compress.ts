@@ -129,6 +129,7 @@ function standaloneNotices(round: Round, dialect: Dialect): { entry: Entry; text
 }
 
 function shortenedReminder(notice: string, entry: Entry, view: View): string {
+  if (!view.dialect.shortensRepeats) return notice;
   if (view.isFinal || notice.length < LEAST_REMINDER_CHARACTERS || view.dialect.carriesUserDecision(notice))
     return notice;
   // Inside a result it may be a file's own text, so only an earlier result can stand for it, and the other way about.

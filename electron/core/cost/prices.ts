@@ -37,9 +37,31 @@ const FAMILIES: [ids: string[], model: ListedModel][] = [
   [['haiku-4-5'], { price: priced(1, 0.1), window: SMALL_WINDOW }],
 ];
 
-export const LISTED_MODELS: ReadonlyMap<string, ListedModel> = new Map(
-  FAMILIES.flatMap(([ids, model]) => ids.map((id) => [`claude-${id}`, model] as const)),
-);
+function openai(input: number, cacheRead: number, write: number, output: number, window = 872_000): ListedModel {
+  const price = (inputs: number, outputs: number): Price => ({
+    input: input * inputs,
+    cacheRead: cacheRead * inputs,
+    cacheWrite5m: write * inputs,
+    cacheWrite1h: write * inputs,
+    output: output * outputs,
+  });
+  return { price: price(1, 1), window, longPrompt: { above: 272_000, price: price(2, 1.5) } };
+}
+
+export const LISTED_MODELS: ReadonlyMap<string, ListedModel> = new Map([
+  ...FAMILIES.flatMap(([ids, model]) => ids.map((id) => [`claude-${id}`, model] as const)),
+  ['gpt-6.3-astra', openai(8, 0.4, 10, 40)],
+  ['gpt-6.2-sol', openai(2, 0.1, 2.5, 10)],
+  ['gpt-6.1-terra', openai(1, 0.05, 1.25, 5)],
+  ['gpt-6-astra', openai(10, 1, 12.5, 50)],
+  ['gpt-6-sol', openai(2, 0.2, 2.5, 10)],
+  ['gpt-6-luna', openai(0.1, 0.01, 0.125, 0.5)],
+  ['gpt-5.6-sol', openai(4, 0.4, 5, 20)],
+  ['gpt-5.6-terra', openai(2, 0.2, 2.5, 12)],
+  ['gpt-5.6-luna', openai(0.2, 0.02, 0.25, 1.2)],
+  ['gpt-5.5', openai(5, 0.5, 5, 30, 272_000)],
+  ['gpt-5.4', openai(2.5, 0.25, 2.5, 15)],
+]);
 
 /** A snapshot date or the client's `[1m]` names the same model. Nothing else does: a prefix match would misprice new ones. */
 export function baseModelId(model: string): string {

@@ -58,6 +58,8 @@ export interface Enclosure {
 
 /** What the client says among the user's words. */
 export interface Notices {
+  /** Whether a notice that comes again, word for word, may be sent as a pointer to the last one. */
+  shortensRepeats: boolean;
   isReminder(text: string): boolean;
   /** Wraps Plateau's own words as the client wraps its notices. */
   reminder(text: string): string;

@@ -21,6 +21,8 @@ const CONTINUATION = /^(\s*$|#\d+\.? \[|\[?\d+\. \[| {2})/;
 const PASSING_IN_TRANSCRIPT = /^\{"type":"(task_reminder|todo_reminder)"/;
 const WORKING_DIRECTORY = /Primary working directory: ([^\n]{1,1000})/;
 
+export const shortensRepeats = true;
+
 export function isReminder(text: string): boolean {
   return text.startsWith(OPEN) && text.trimEnd().endsWith(CLOSE);
 }

@@ -1,4 +1,6 @@
 // Claude Code's requests to the Messages API, as the engine's `Client`.
+import { type Headers, headerOf } from '../../http/headers.ts';
+import type { ApiBody, ApiCall } from '../../interfaces/provider.ts';
 import { MAIN_CONVERSATION } from '../../../../shared/calls.ts';
 import type { Client, Complaint, Passing, Reading } from '../../../core/engine/client.ts';
 import type { ConversationRef } from '../../../core/engine/memory.ts';
@@ -12,8 +14,6 @@ import { compactionSize } from './compaction.ts';
 import {
   accountOf,
   envelopeOf,
-  type Headers,
-  headerOf,
   identityOf,
   isSideCall,
   kindOf,
@@ -22,24 +22,11 @@ import {
   preambleOf,
   projectOf,
 } from './envelope.ts';
-import { NestingError } from './json-spans.ts';
+import { NestingError } from '../../http/json-spans.ts';
 import { clientLifetime, markerChanges } from './markers.ts';
 import { type ParsedRequest, parseRequest } from './request.ts';
 import { writeRequest } from './write.ts';
 import { type CacheLifetime, CLAUDE_CACHE } from './cache.ts';
-
-export interface ApiCall {
-  route: 'messages' | 'count_tokens';
-  headers: Headers;
-  /** Decompressed. It must stay as it is until the exchange has finished, and for as long as the engine holds it. */
-  body: Buffer;
-  /** Gives the function that ends the hold. */
-  holdBody(this: void): () => void;
-  at: number;
-}
-
-/** The pieces of a body, most of them slices of the client's own. */
-export type ApiBody = readonly Buffer[];
 
 interface Source {
   parsed: ParsedRequest;
@@ -90,7 +77,7 @@ function* read(call: ApiCall, lastOf: (ref: ConversationRef) => Source | undefin
   if (isSideCall(parsed)) return { caller, decision: SIDE_CALL };
 
   const history = yield* extendingHistory(lastOf(caller)?.history ?? emptyHistory(claudeDialect), parsed.messages);
-  const counting = call.route === 'count_tokens';
+  const counting = call.route === 'count';
   const isMalformed = history.turns[0]?.source.role === 'system' || history.entries.length === 0;
   if (isMalformed || (counting && history.rounds.length === 0)) return { caller, decision: SIDE_CALL };
   const lifetime = clientLifetime(parsed, history);

@@ -1,5 +1,5 @@
 // When Claude Code summarises its history by itself.
-import { type Headers, headerOf } from './envelope.ts';
+import { type Headers, headerOf } from '../../http/headers.ts';
 
 const SMALL_WINDOW = 200_000;
 export const INTERACTIVE_WINDOW = 400_000;

@@ -1,4 +1,5 @@
 // What a request says of itself beside its messages: whose it is, what kind of call, which tools and settings.
+import { type Headers, headerOf } from '../../http/headers.ts';
 import { MAIN_CONVERSATION, type CallRecord } from '../../../../shared/calls.ts';
 import { digestOf, type History, openingOf } from '../../../core/history/history.ts';
 import { workingDirectoryIn } from '../dialect/notices.ts';
@@ -8,13 +9,6 @@ import { readerAmong } from '../dialect/tools.ts';
 import { type Block, blocksOf, isRecord, textOf } from '../../../core/history/wire.ts';
 import type { Envelope } from '../../../core/engine/request.ts';
 import { workingDirectoryOf } from '../../../core/history/prompts.ts';
-
-export type Headers = Readonly<Record<string, string | string[] | undefined>>;
-
-export function headerOf(headers: Headers, name: string): string | undefined {
-  const value = headers[name];
-  return typeof value === 'string' && value !== '' ? value : undefined;
-}
 
 /** A gateway's own token comes as a bearer token too. Only a plan's login comes with the OAuth beta. */
 export function loginOf(headers: Headers): CallRecord['login'] {

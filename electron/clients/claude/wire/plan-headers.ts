@@ -1,7 +1,7 @@
 // A plan's limits, read off a reply's headers. Anthropic publishes no schema for them, so any may be missing.
 import type { Meter } from '../../../../shared/meters.ts';
 import type { MeterReport } from '../../../core/cost/meter-report.ts';
-import type { Headers } from './envelope.ts';
+import type { Headers } from '../../http/headers.ts';
 import { meterKindOf } from './meter-kinds.ts';
 
 const PREFIX = 'anthropic-ratelimit-unified-';

@@ -1,3 +1,4 @@
+import { countIn } from '../../http/values.ts';
 import { NO_USAGE, type Usage } from '../../../../shared/usage.ts';
 import { isRecord } from '../../../core/history/wire.ts';
 import type { ReplySummary } from '../../../core/engine/ports.ts';
@@ -15,7 +16,7 @@ export type Billed = Pick<ReplySummary, 'usage' | 'extraUsage' | 'priceFactor' |
 /** A stream's counts are cumulative, so each replaces the last. Some gateways repeat the input's as zeroes or nulls. */
 export function withLaterUsage(earlier: Reported | undefined, later: Reported): Reported {
   const inputs = ['input_tokens', 'cache_read_input_tokens', 'cache_creation_input_tokens'];
-  const hasInput = inputs.some((name) => count(later[name]) > 0);
+  const hasInput = inputs.some((name) => countIn(later[name]) > 0);
   const says = ([name, value]: [string, unknown]): boolean =>
     value !== null && (hasInput || !earlier || ![...inputs, 'cache_creation'].includes(name));
   return { ...earlier, ...Object.fromEntries(Object.entries(later).filter(says)) };
@@ -27,7 +28,7 @@ export function billedUsage(reported: Reported | undefined, model: string, refus
   const priceFactor =
     (reported.speed === 'fast' ? FAST_MODE_FACTOR : 1) * (reported.inference_geo === 'us' ? US_ONLY_FACTOR : 1);
   const webSearches =
-    (isRecord(reported.server_tool_use) && count(reported.server_tool_use.web_search_requests)) || undefined;
+    (isRecord(reported.server_tool_use) && countIn(reported.server_tool_use.web_search_requests)) || undefined;
   const total = tokensOf(reported, false);
   if (refusal && total.output === 0 && !CHARGED_REFUSALS.includes(String(refusal.category)))
     return { usage: NO_USAGE, extraUsage: [], priceFactor };
@@ -50,20 +51,16 @@ export function billedUsage(reported: Reported | undefined, model: string, refus
 /** A stream splits its cache writes by lifetime only at its start. Writes beyond that split join its larger side. */
 function tokensOf(reported: Reported, longLivedUnlessSplit: boolean): Usage {
   const split = isRecord(reported.cache_creation) ? reported.cache_creation : {};
-  const short = count(split.ephemeral_5m_input_tokens);
-  const long = count(split.ephemeral_1h_input_tokens);
-  const written = count(reported.cache_creation_input_tokens ?? short + long);
+  const short = countIn(split.ephemeral_5m_input_tokens);
+  const long = countIn(split.ephemeral_1h_input_tokens);
+  const written = countIn(reported.cache_creation_input_tokens ?? short + long);
   const mostlyLong = short + long === 0 ? longLivedUnlessSplit : long > short;
   const cacheWrite1h = mostlyLong ? Math.max(0, written - short) : Math.min(long, written);
   return {
-    input: count(reported.input_tokens),
-    cacheRead: count(reported.cache_read_input_tokens),
+    input: countIn(reported.input_tokens),
+    cacheRead: countIn(reported.cache_read_input_tokens),
     cacheWrite5m: written - cacheWrite1h,
     cacheWrite1h,
-    output: count(reported.output_tokens),
+    output: countIn(reported.output_tokens),
   };
-}
-
-function count(value: unknown): number {
-  return typeof value === 'number' && Number.isSafeInteger(value) && value > 0 ? value : 0;
 }

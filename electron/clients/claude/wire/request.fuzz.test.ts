@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fuzzRuns } from '../../../../test/support/fuzz.ts';
-import { MAX_NESTING, NestingError, withMember } from './json-spans.ts';
+import { MAX_NESTING, NestingError, withMember } from '../../http/json-spans.ts';
 import { parseRequest } from './request.ts';
 import { withoutPause } from '../../../core/work.ts';
 

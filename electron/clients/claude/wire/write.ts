@@ -1,6 +1,6 @@
 // Writes the request that goes upstream. Whatever Plateau does not change is copied from the client's bytes.
 import type { Entry, History } from '../../../core/history/history.ts';
-import { elementsOf, joined, membersOf, OPEN_ARRAY, type Span, toJson, withMember } from './json-spans.ts';
+import { elementsOf, joined, membersOf, OPEN_ARRAY, type Span, toJson, withMember } from '../../http/json-spans.ts';
 import type { ParsedRequest } from './request.ts';
 import { isRecord } from '../../../core/history/wire.ts';
 import { blockOf, entryAt } from '../../../core/projection/head.ts';
