@@ -51,6 +51,16 @@ export async function ask($: Host, event: ModEvent, deadline?: number): Promise<
   }
 }
 
+/** Any route of the control API, also in a session that goes through the proxy. Undefined where that fails. */
+export async function callRoute($: Host, route: string, input: unknown, deadline = soon()): Promise<unknown> {
+  try {
+    return await postTo($, await addressOf($), route, input, deadline);
+  } catch {
+    provenSocket = undefined;
+    return undefined;
+  }
+}
+
 /** Sends only the messages that the service lacks. */
 export async function askWithHistory(
   $: Host,
@@ -85,23 +95,39 @@ async function startService($: Host): Promise<void> {
   await $.process.run((await settingsOf($)).startCommand);
 }
 
+async function addressOf($: Host): Promise<Address> {
+  return JSON.parse(await $.fs.read((await settingsOf($)).serviceFile)) as Address;
+}
+
 async function post($: Host, event: ModEvent, deadline: number): Promise<Answer> {
-  const { port, token, socket } = JSON.parse(await $.fs.read((await settingsOf($)).serviceFile)) as Address;
+  const address = await addressOf($);
   // The proxy handles and counts this session already.
-  if (`${await $.env.get('ANTHROPIC_BASE_URL')}/`.startsWith(`http://127.0.0.1:${port}/`)) return {};
-  if (!socket) throw new Error('The service has no socket.');
-  if (socket !== provenSocket) await demandProof($, socket, token, deadline);
-  provenSocket = socket;
+  if (`${await $.env.get('ANTHROPIC_BASE_URL')}/`.startsWith(`http://127.0.0.1:${address.port}/`)) return {};
   const [text, id] = [JSON.stringify(event), crypto.randomUUID()];
   for (let at = 0; ; at += PIECE_CHARACTERS) {
     const isLast = at + PIECE_CHARACTERS >= text.length;
-    const reply = await overSocket($, socket, '/api/v1/mod.send', deadline, {
-      method: 'POST',
-      headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
-      body: JSON.stringify({ id, at, piece: text.slice(at, at + PIECE_CHARACTERS), isLast }),
-    });
-    if (isLast) return JSON.parse(reply) as Answer;
+    const input = { id, at, piece: text.slice(at, at + PIECE_CHARACTERS), isLast };
+    const answer = await postTo($, address, 'mod.send', input, deadline);
+    if (isLast) return answer as Answer;
   }
+}
+
+async function postTo(
+  $: Host,
+  { socket, token }: Address,
+  route: string,
+  input: unknown,
+  deadline: number,
+): Promise<unknown> {
+  if (!socket) throw new Error('The service has no socket.');
+  if (socket !== provenSocket) await demandProof($, socket, token, deadline);
+  provenSocket = socket;
+  const reply = await overSocket($, socket, `/api/v1/${route}`, deadline, {
+    method: 'POST',
+    headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
+    body: JSON.stringify(input),
+  });
+  return JSON.parse(reply || 'null');
 }
 
 /** This request holds no secret, so nothing is lost if a client ignores the socket, or a stranger has taken its path. */
