@@ -29,3 +29,8 @@ export function nameClients(clients: readonly ClientId[], joiner: 'and' | 'or' =
   const names = CLIENT_IDS.filter((id) => clients.includes(id)).map((id) => CLIENT_NAMES[id].name);
   return names.join(` ${joiner} `);
 }
+
+/** What a user types to run one of Plateau's commands for this client, such as `plateau connect --client codex`. */
+export function commandFor(client: ClientId, verb: string): string {
+  return client === DEFAULT_CLIENT ? `plateau ${verb}` : `plateau ${verb} --client ${client}`;
+}

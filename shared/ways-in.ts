@@ -26,3 +26,5 @@ export function describeRecommendation(recommended: WayIn, modObstacle: string |
 
 export const MOD_FILES_WARNING =
   "The mod's checkpoints are part of Claude Code's own history, and name files that Plateau keeps. Once those are deleted, the agent can no longer read what was folded.";
+
+export const USE_THE_PROXY = 'The proxy works there: run `plateau connect --via proxy`.';

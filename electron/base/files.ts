@@ -47,3 +47,8 @@ export function namesIn(folder: string): string[] {
 export function isWithin(folder: string, file: string): boolean {
   return `${file}/`.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 }
+
+/** The path itself where nothing is there. */
+export function realPathOf(file: string): string {
+  return fs.existsSync(file) ? fs.realpathSync(file) : file;
+}

@@ -5,6 +5,9 @@ import type { TokenWeights } from '../../shared/plan.ts';
 import { claudeAdviser } from './claude/advice/adviser.ts';
 import { CLAUDE_PLAN_WEIGHTS } from './claude/plan.ts';
 import { claudeProvider } from './claude/provider.ts';
+import { claudeConnector } from './claude/connection/connector.ts';
+import { codexConnector } from './codex/connection/connector.ts';
+import type { Connector } from './interfaces/connector.ts';
 import { CODEX_PLAN_WEIGHTS } from './codex/plan.ts';
 import { codexProvider } from './codex/provider.ts';
 import type { Provider } from './interfaces/provider.ts';
@@ -14,6 +17,7 @@ import type { Adviser } from './interfaces/adviser.ts';
 export interface ClientEntry {
   id: ClientId;
   provider: Provider;
+  connector: Connector;
   /** How its plans weigh tokens, until an account's own meters say more. */
   startingWeights: Readonly<TokenWeights>;
   adviser?: Adviser;
@@ -23,12 +27,14 @@ export const CLIENTS: Readonly<Record<ClientId, ClientEntry>> = {
   claude: {
     id: 'claude',
     provider: claudeProvider,
+    connector: claudeConnector,
     startingWeights: CLAUDE_PLAN_WEIGHTS,
     adviser: claudeAdviser,
   },
   codex: {
     id: 'codex',
     provider: codexProvider,
+    connector: codexConnector,
     startingWeights: CODEX_PLAN_WEIGHTS,
   },
 };

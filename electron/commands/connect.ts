@@ -1,22 +1,19 @@
 import { type Command, Option } from 'commander';
 import { type ConnectionStatus, describeOpenSessions } from '../../shared/api/connection.ts';
-import { describeRecommendation, type WayIn } from '../../shared/ways-in.ts';
-import { clientVersion } from '../clients/claude/doctor/version-check.ts';
-import { modObstacle, USE_THE_PROXY } from '../clients/claude/settings/mod-obstacles.ts';
+import { CLIENT_NAMES, type ClientId, commandFor, DEFAULT_CLIENT } from '../../shared/clients.ts';
+import { describeRecommendation, USE_THE_PROXY, type WayIn } from '../../shared/ways-in.ts';
+import type { ClientContext, ConnectOptions } from '../clients/interfaces/connector.ts';
+import { CLIENTS } from '../clients/registry.ts';
+import { connect, connectionStatus, usersClients } from '../service/connection/connections.ts';
 import { warnOfLeaving } from './support/leaving.ts';
 import { announceConnection } from './support/steering.ts';
-import { connect } from '../service/connection/connect.ts';
-import { reviveForMod, reviveProxy } from '../service/connection/revive.ts';
-import { noticeJson } from '../clients/claude/hook/script.ts';
-import type { ConnectOptions } from '../clients/claude/settings/proposal.ts';
-import type { ClientContext } from '../clients/claude/settings/routing.ts';
-import { connectionStatus } from '../service/connection/status.ts';
 import { EXIT_CODES, messageOf, misuse, UserError } from '../base/user-error.ts';
 import { confirm, yesOption } from './support/confirm.ts';
-import { dataDirOption, jsonOption, printJson, viaOption, wholeNumber } from './support/options.ts';
+import { clientOption, dataDirOption, jsonOption, printJson, viaOption, wholeNumber } from './support/options.ts';
 import { clientContext } from './support/process.ts';
 
 interface Options extends ConnectOptions {
+  client: ClientId;
   dataDir: string;
   yes?: boolean;
   dryRun?: boolean;
@@ -27,12 +24,13 @@ interface Options extends ConnectOptions {
 export function register(program: Command): void {
   program
     .command('connect')
-    .description('send every Claude Code session through Plateau, by editing its settings')
+    .description('send every session of a client through Plateau, by editing its settings')
+    .addOption(clientOption('the client to connect').default(DEFAULT_CLIENT))
     .addOption(viaOption().default(undefined))
     .addOption(yesOption())
     .option('--dry-run', 'show what would change, and change nothing')
     .option('--port <number>', "the proxy's port", wholeNumber(1, 65_535))
-    .option('--upstream <url>', 'where calls go, if not where Claude Code sends them now')
+    .option('--upstream <url>', 'where calls go, if not where the client sends them now')
     .option('--status-line', 'show the saving in the status line, unless you have your own (the default)')
     .option('--no-status-line', 'add no status line')
     .addOption(dataDirOption())
@@ -40,14 +38,24 @@ export function register(program: Command): void {
     .addOption(new Option('--revive', 'for the hook: start the service, and print its process id').hideHelp())
     .action(async (options: Options) => {
       const context = clientContext(options.dataDir);
-      if (options.revive && options.via === 'mod') await reviveForMod(context);
-      else await (options.revive ? answerHook(context) : askAndConnect(context, options));
+      await (options.revive ? answerHook : askAndConnect)(context, options);
     });
 }
 
 async function askAndConnect(context: ClientContext, given: Options): Promise<void> {
+  const { client } = given;
+  const { name } = CLIENT_NAMES[client];
+  if (given.via === 'mod' && !CLIENTS[client].connector.mod) throw misuse(`${name} takes no mod. Leave out --via.`);
   if (given.via === 'mod' && (given.upstream || given.port))
     throw misuse('The mod forwards nothing, so it takes no --upstream or --port.');
+  const found = usersClients(context);
+  for (const other of found.includes(client)
+    ? []
+    : found.filter((each) => CLIENTS[each].connector.presence(context).found)) {
+    console.error(
+      `${name} was not found here. For ${CLIENT_NAMES[other].name}, run \`${commandFor(other, 'connect')}\`.\n`,
+    );
+  }
   const { via, obstacle, advice } = await chooseWay(context, given);
   const options = { ...given, via };
   const isMod = via === 'mod';
@@ -56,6 +64,7 @@ async function askAndConnect(context: ClientContext, given: Options): Promise<vo
   if (isMod && before.modObstacle) console.error(`The mod would stay idle. ${before.modObstacle} ${USE_THE_PROXY}\n`);
   if (isMod && before.via === 'proxy') await warnOfLeaving(context.dataDir);
   if (before.state === 'unreadable') throw new UserError(`${before.problem}`);
+  if (before.refusal) throw new UserError(before.refusal);
   const plan = [advice ?? [], describePlan(before, via)].flat().join('\n\n');
   if (options.dryRun) return options.json ? printJson(before) : console.log(plan);
   const asks = !options.yes && (before.changes.length > 0 || before.via !== via);
@@ -67,10 +76,11 @@ async function askAndConnect(context: ClientContext, given: Options): Promise<vo
   await announceConnection(context.dataDir);
   const after = { ...(await connectionStatus(context, options)), modObstacle: before.modObstacle };
   if (options.json) return printJson(after);
-  const how = isMod
-    ? 'loads the mod in sessions that start from now'
-    : `goes through ${after.proxyUrl}, also in sessions that are open now`;
-  console.log(`\nConnected: Claude Code ${how}.`);
+  const when =
+    !isMod && CLIENTS[client].connector.movesOpenSessions
+      ? ', also in sessions that are open now'
+      : ' in sessions that start from now';
+  console.log(`\nConnected: ${name} ${isMod ? 'loads the mod' : `goes through ${after.proxyUrl}`}${when}.`);
   console.log('`plateau open` shows the savings, `plateau doctor` checks the set-up, `plateau disconnect` undoes it.');
 }
 
@@ -84,10 +94,11 @@ interface Way {
 
 /** A person who will be asked is offered the way that they use, or else the one that suits them. A script gets the proxy. */
 async function chooseWay(context: ClientContext, options: Options): Promise<Way> {
-  if (options.via === 'proxy') return { via: 'proxy', obstacle: null };
-  const status = await connectionStatus(context);
+  const { mod } = CLIENTS[options.client].connector;
+  if (options.via === 'proxy' || !mod) return { via: 'proxy', obstacle: null };
+  const status = await connectionStatus(context, { client: options.client });
   const mayBeMod = options.via === 'mod' || status.recommended === 'mod';
-  const obstacle = mayBeMod ? (modObstacle(context, await clientVersion(context.env)) ?? null) : status.modObstacle;
+  const obstacle = mayBeMod ? ((await mod.obstacle(context)) ?? null) : status.modObstacle;
   if (options.via) return { via: options.via, obstacle };
 
   const recommended = obstacle ? 'proxy' : status.recommended;
@@ -118,12 +129,8 @@ function describePlan(status: ConnectionStatus, wanted: WayIn): string {
     .join('\n\n');
 }
 
-async function answerHook(context: ClientContext): Promise<void> {
-  try {
-    console.log(String((await reviveProxy(context)).pid));
-  } catch (error) {
-    const ways = '`plateau doctor` says more, and `plateau disconnect` goes without Plateau.';
-    console.log(noticeJson(`Claude Code cannot reach Plateau. ${messageOf(error)} ${ways}`));
-    process.exitCode = EXIT_CODES.failure;
-  }
+async function answerHook(context: ClientContext, { client, via }: Options): Promise<void> {
+  const { isUp, output } = await CLIENTS[client].connector.revive(context, via);
+  if (output) console.log(output);
+  if (!isUp) process.exitCode = EXIT_CODES.failure;
 }

@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
+import type { Check } from '../../shared/api/connection.ts';
+import { CLIENT_NAMES, type ClientId } from '../../shared/clients.ts';
 import { diagnose } from '../service/connection/diagnose.ts';
 import { EXIT_CODES } from '../base/user-error.ts';
-import { dataDirOption, jsonOption, printJson } from './support/options.ts';
+import { clientOption, dataDirOption, jsonOption, printJson } from './support/options.ts';
 import { clientContext } from './support/process.ts';
 
 const MARKS = { ok: 'ok  ', warning: 'note', failed: 'FAIL' };
@@ -10,15 +12,22 @@ export function register(program: Command): void {
   program
     .command('doctor')
     .description('check the port, the settings, the hook, the upstream, the database and the client, and give each fix')
+    .addOption(clientOption('the client to check (default: all that are connected)'))
     .addOption(dataDirOption())
     .addOption(jsonOption())
-    .action(async ({ dataDir, json }: { dataDir: string; json?: boolean }) => {
-      const diagnosis = await diagnose(clientContext(dataDir));
+    .action(async ({ client, dataDir, json }: { client?: ClientId; dataDir: string; json?: boolean }) => {
+      const diagnosis = await diagnose(clientContext(dataDir), client);
       if (!diagnosis.healthy) process.exitCode = EXIT_CODES.failure;
       if (json) return printJson(diagnosis);
-      for (const { id, status, finding, fix } of diagnosis.checks) {
-        console.log(`${MARKS[status]}  ${id.padEnd(9)}  ${finding}`);
-        if (fix) console.log(`${'Fix:'.padStart(21)} ${fix}`);
-      }
+      const byClient = Map.groupBy(diagnosis.checks, (check) => check.client);
+      const parts = [...byClient].map(([id, checks]) => {
+        const heading = byClient.size > 1 ? [CLIENT_NAMES[id].name] : [];
+        return [...heading, ...checks.flatMap(describeCheck)].join('\n');
+      });
+      console.log(parts.join('\n\n'));
     });
+}
+
+function describeCheck({ id, status, finding, fix }: Check): string[] {
+  return [`${MARKS[status]}  ${id.padEnd(9)}  ${finding}`, ...(fix ? [`${'Fix:'.padStart(21)} ${fix}`] : [])];
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { pageUrl } from '../../shared/api/client.ts';
-import { isRouted } from '../clients/claude/settings/route.ts';
+import { isRouted } from '../service/connection/connections.ts';
 import { ensureService } from '../instance/detached.ts';
 import { findService, readServiceFile } from '../instance/discovery.ts';
 import { loopbackUrl } from '../base/loopback.ts';

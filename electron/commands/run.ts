@@ -1,15 +1,18 @@
+import { randomBytes } from 'node:crypto';
 import type { Command } from 'commander';
 import type { WayIn } from '../../shared/ways-in.ts';
-import { variablesOf } from '../clients/claude/settings/file.ts';
-import { settingSources, takeSettings } from '../clients/claude/settings/flag.ts';
+import { type ClientId, DEFAULT_CLIENT } from '../../shared/clients.ts';
+import { misuse } from '../base/user-error.ts';
+import { CLIENTS } from '../clients/registry.ts';
 import { holdService } from '../instance/run-hold.ts';
-import { launchViaMod, launchViaProxy } from './run/launch.ts';
+import { clientContext } from './support/process.ts';
 import { summarize } from './run/summary.ts';
 import { runClient } from './support/client-process.ts';
 import { pickForRun } from './support/forecast.ts';
-import { dataDirOption, jsonOption, portOption, viaOption } from './support/options.ts';
+import { clientOption, dataDirOption, jsonOption, portOption, viaOption } from './support/options.ts';
 
 interface RunOptions {
+  client: ClientId;
   dataDir: string;
   via: WayIn;
   port?: number;
@@ -21,9 +24,10 @@ interface RunOptions {
 export function register(program: Command): void {
   program
     .command('run')
-    .description('run one Claude Code session through Plateau, with no settings file changed')
-    .usage('[options] [-- claude arguments]')
-    .argument('[claude arguments...]', 'passed on to claude')
+    .description('run one session through Plateau, with no settings file changed')
+    .usage('[options] [-- client arguments]')
+    .argument('[client arguments...]', 'passed on to the client')
+    .addOption(clientOption('the client to start').default(DEFAULT_CLIENT))
     .option('--pick', 'forecast the task, and start on the recommended model')
     .option('--upstream <url>', "where this session's calls go (default: where they would without Plateau)")
     .addOption(viaOption())
@@ -36,16 +40,15 @@ export function register(program: Command): void {
 }
 
 async function run(args: string[], options: RunOptions): Promise<void> {
-  const { dataDir } = options;
-  const client = takeSettings(options.pick ? await pickForRun(args, dataDir) : args);
-  const theirVariables = variablesOf(client.settings.env);
-  const env = { ...process.env, ...theirVariables };
-  const context = { dataDir, cwd: process.cwd(), env, sources: settingSources(client.others) };
-  const launch = await (options.via === 'mod' ? launchViaMod : launchViaProxy)(client, context, options);
-  const hold = await holdService(launch.service, launch.runId, { dataDir });
+  const { client, dataDir, pick } = options;
+  if (pick && client !== DEFAULT_CLIENT) throw misuse("--pick chooses among Claude's models only. Leave it out.");
+  const runId = randomBytes(6).toString('base64url');
+  const words = pick ? await pickForRun(args, dataDir) : args;
+  const launch = await CLIENTS[client].connector.launch(words, runId, clientContext(dataDir), options);
+  const hold = await holdService(launch.service, runId, { dataDir });
   let sessionIds: string[];
   try {
-    process.exitCode = await runClient(launch.client);
+    process.exitCode = await launch.withArguments((all) => runClient(client, all));
   } finally {
     sessionIds = await hold.letGo();
   }

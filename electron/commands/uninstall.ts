@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
 import { describeDisconnection } from '../../shared/api/connection.ts';
+import { nameClients } from '../../shared/clients.ts';
+import { usersClients } from '../service/connection/connections.ts';
 import { uninstall } from '../service/connection/uninstall.ts';
 import { confirm, yesOption } from './support/confirm.ts';
 import { warnOfLeaving, warnOfModFiles } from './support/leaving.ts';
@@ -16,7 +18,8 @@ export function register(program: Command): void {
     .action(async ({ dataDir, yes, json }: { dataDir: string; yes?: boolean; json?: boolean }) => {
       await warnOfLeaving(dataDir);
       await warnOfModFiles(dataDir);
-      if (!yes) await confirm(`Restore Claude Code's settings, and delete Plateau's data in ${dataDir} for good?`);
+      const names = nameClients(usersClients(clientContext(dataDir)));
+      if (!yes) await confirm(`Restore the settings of ${names}, and delete Plateau's data in ${dataDir} for good?`);
       const result = await uninstall(clientContext(dataDir));
       if (json) return printJson(result);
       for (const disconnection of result.disconnections) console.log(describeDisconnection(disconnection));

@@ -14,8 +14,9 @@ export interface DataPaths {
   linkPage: string;
   /** A copy of the upstream setting, which must outlive a lost database. */
   upstreamFile: string;
-  /** What a service must know to serve connected clients. */
+  /** What a service must know to serve a connected Claude Code, and a connected Codex. */
   routeFile: string;
+  codexRouteFile: string;
   /** Locked while a connection changes the route or the mod. */
   connectLock: string;
   /** A note of each client's configuration folder whose settings Plateau has edited. */
@@ -42,6 +43,7 @@ export function dataPaths(dataDir: string): DataPaths {
     linkPage: join(dataDir, 'plateau-link.html'),
     upstreamFile: join(dataDir, 'upstream.json'),
     routeFile: join(dataDir, 'route.json'),
+    codexRouteFile: join(dataDir, 'plateau-route-codex.json'),
     connectLock: join(dataDir, 'plateau-connect.lock'),
     configurations: join(dataDir, 'plateau-configurations'),
     lock: join(dataDir, 'service.lock'),

@@ -5,6 +5,7 @@ import { askHealth, type Health, sign } from './own-routes-client.ts';
 import { dataPaths } from '../install/data-folder.ts';
 import { readStored, writeStored } from '../base/files.ts';
 import { loopbackUrl } from '../base/loopback.ts';
+import type { ClientId } from '../../shared/clients.ts';
 import type { ControlAddress } from '../../shared/api/client.ts';
 
 /** It outlives its service, so that the next one keeps the token and the control port, and open pages keep working. */
@@ -28,6 +29,10 @@ export interface ServiceInfo {
   /** Plateau started it in the background, and no terminal waits for it. */
   detached: boolean;
   port: number;
+  /** By client, the ports that it listens on. The default client's is `port`. */
+  ports: Partial<Record<ClientId, number>>;
+  /** The clients that have called it outside a `plateau run`. */
+  callers: readonly string[];
   /** What ANTHROPIC_BASE_URL is set to. No trailing slash. */
   proxyUrl: string;
   /** The origin of the control API and the UI. It and the token outlast a restart, where the port is still free. */
@@ -35,7 +40,7 @@ export interface ServiceInfo {
   token: string;
 }
 
-export function controlAddress({ controlUrl, token }: ServiceInfo): ControlAddress {
+export function controlAddress({ controlUrl, token }: Pick<ServiceInfo, 'controlUrl' | 'token'>): ControlAddress {
   return { url: controlUrl, token };
 }
 
@@ -58,7 +63,7 @@ export async function findService(dataDir: string): Promise<ServiceInfo | undefi
   const challenge = newSecret();
   const health = await askHealth(file.port, challenge);
   if (health?.proof !== sign(file.token, 'health', challenge)) return undefined;
-  const { pid, version, host, passThrough, detached } = health;
+  const { pid, version, host, passThrough, detached, ports = {}, callers = [] } = health;
   const urls = { proxyUrl: loopbackUrl(file.port), controlUrl: loopbackUrl(file.controlPort) };
-  return { pid, version, host, passThrough, detached, port: file.port, token: file.token, ...urls };
+  return { pid, version, host, passThrough, detached, ports, callers, port: file.port, token: file.token, ...urls };
 }

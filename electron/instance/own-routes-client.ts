@@ -21,6 +21,10 @@ const healthSchema = z.object({
   detached: z.boolean(),
   /** A pass-through service whose data folder has gone, and its token with it. It gives its port to whoever asks. */
   orphaned: z.boolean(),
+  /** By client, the ports that it listens on. */
+  ports: z.record(z.string(), z.number()).optional(),
+  /** The clients that have called it outside a `plateau run`. */
+  callers: z.array(z.string()).optional(),
 });
 export type Health = z.infer<typeof healthSchema>;
 

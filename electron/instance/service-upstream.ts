@@ -1,3 +1,5 @@
+import { settingsSchema } from '../../shared/settings.ts';
+import { misuse } from '../base/user-error.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { overviewApi } from '../../shared/api/overview.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
@@ -12,4 +14,10 @@ export async function askUpstream(service: ServiceInfo): Promise<{ url: string; 
   } catch {
     return undefined;
   }
+}
+
+export function checkUpstream(url: string): void {
+  const fault = settingsSchema.shape.upstream.safeParse(url).error?.issues[0];
+  // The URL is not quoted, as it may hold a password.
+  if (fault) throw misuse(`The upstream cannot be used. ${fault.message}.`);
 }

@@ -19,7 +19,7 @@ import { dataPaths } from '../install/data-folder.ts';
 import type { ServiceOptions } from './types.ts';
 import { UpstreamChoice } from './upstream-choice.ts';
 import { createConnection } from './connection/for-control.ts';
-import { isDisconnected } from './connection/mod-sessions.ts';
+import { isDisconnected } from '../clients/claude/connection/mod-sessions.ts';
 import { createTranscriptFinder } from '../clients/claude/settings/session-folder.ts';
 
 export interface Parts {

@@ -1,9 +1,9 @@
 // Puts the parts together. The app hosts it in its main process, and `plateau serve` headless.
 import { ModSocket, removeSocket } from './mod/socket.ts';
-import { isRouted, readRoute } from '../clients/claude/settings/route.ts';
 import type { RequestListener } from 'node:http';
-import type { ClientId } from '../../shared/clients.ts';
 import { CLIENTS } from '../clients/registry.ts';
+import { type ClientId, DEFAULT_CLIENT } from '../../shared/clients.ts';
+import { readRoute } from '../instance/route.ts';
 import { LIMITS } from '../proxy/limits.ts';
 import { createProxy } from '../proxy/proxy.ts';
 import { Upstreams } from '../proxy/upstream.ts';
@@ -21,11 +21,11 @@ import { createDataDir } from '../install/data-folder.ts';
 import { Registration } from './registration.ts';
 import type { Service, ServiceOptions } from './types.ts';
 import { DEFAULT_PORT } from '../install/addresses.ts';
-import { checkUpstream } from './upstream-choice.ts';
+import { checkUpstream } from '../instance/service-upstream.ts';
 import { messageOf } from '../base/user-error.ts';
 import { VERSION } from '../install/version.ts';
 import { createParts } from './parts.ts';
-import { refreshConnections } from './connection/refresh.ts';
+import { isRouted, refreshConnections } from './connection/connections.ts';
 
 const IDLE_CHECK_MS = 5 * 60_000;
 const RETRY_STORAGE_MS = 2000;
@@ -50,7 +50,7 @@ export async function startService(options: ServiceOptions): Promise<Service> {
   const modSocket = new ModSocket();
   try {
     const last = readServiceFile(dataDir);
-    const port = options.port ?? claim.predecessor?.port ?? readRoute(dataDir)?.port ?? DEFAULT_PORT;
+    const port = options.port ?? claim.predecessor?.port ?? readRoute(dataDir, DEFAULT_CLIENT)?.port ?? DEFAULT_PORT;
     await claimPort(listeners.proxy, port, options.anyPortIfBusy);
     if (options.codexPort !== undefined) await claimPort(listeners.codex, options.codexPort, false, '--codex-port');
     await listeners.control.listen(last?.controlPort ?? 0).catch(() => listeners.control.listen(0));

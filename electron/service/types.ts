@@ -40,7 +40,7 @@ export interface ServiceOptions extends DetachedOptions {
   onBusy?: (busy: boolean) => void;
 }
 
-export interface Service extends ServiceInfo {
+export interface Service extends Omit<ServiceInfo, 'ports' | 'callers'> {
   readonly dataDir: string;
   /** Undefined where it does not listen for Codex. */
   readonly codexPort: number | undefined;

@@ -1,6 +1,7 @@
+import { DEFAULT_CLIENT } from '../../shared/clients.ts';
 import { z } from 'zod';
 import { settingsSchema } from '../../shared/settings.ts';
-import { readRoute } from '../clients/claude/settings/route.ts';
+import { readRoute } from '../instance/route.ts';
 import { readSettings, updateSettings } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import { dataPaths } from '../install/data-folder.ts';
@@ -9,12 +10,6 @@ import { DEFAULT_UPSTREAM } from '../install/addresses.ts';
 import { misuse } from '../base/user-error.ts';
 
 const copySchema = z.object({ version: z.literal(1), upstream: z.string().nullable() });
-
-export function checkUpstream(url: string): void {
-  const fault = settingsSchema.shape.upstream.safeParse(url).error?.issues[0];
-  // The URL is not quoted, as it may hold a password.
-  if (fault) throw misuse(`The upstream cannot be used. ${fault.message}.`);
-}
 
 /**
  * Where calls go: the flag, then the setting, then the gateway that `connect` displaced, then Anthropic. The setting is
@@ -83,7 +78,7 @@ export class UpstreamChoice {
 
   /** A disconnect removes the route, and the clients that still call then need the same gateway. */
   #followRoute(): void {
-    const route = readRoute(this.#store.dataDir);
+    const route = readRoute(this.#store.dataDir, DEFAULT_CLIENT);
     if (route) this.#gateway = route.gateway;
   }
 }

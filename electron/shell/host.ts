@@ -1,6 +1,6 @@
 // The service inside the app: taking it over from a headless one, and handing it back.
 import { app } from 'electron';
-import { isRouted } from '../clients/claude/settings/route.ts';
+import { isRouted } from '../service/connection/connections.ts';
 import { builtPath } from '../install/installation.ts';
 import { proxyFromSystem, proxyFromVariables } from '../proxy/network.ts';
 import { startService } from '../service/service.ts';

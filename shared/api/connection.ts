@@ -1,12 +1,13 @@
-// Whether Claude Code goes through Plateau, and the actions that change that.
+// Whether each client goes through Plateau, and the actions that change that.
 import { z } from 'zod';
+import { clientIdSchema } from '../clients.ts';
 import { formatCount } from '../format.ts';
 import { WAYS_IN, type WayIn } from '../ways-in.ts';
 import { route } from './route.ts';
 
 const waySchema = z.enum(WAYS_IN);
 
-/** One entry that connecting adds to, or replaces in, Claude Code's settings. */
+/** One entry that connecting adds to, or replaces in, a client's settings. */
 const settingsChangeSchema = z.object({
   key: z.string(),
   value: z.string(),
@@ -20,9 +21,14 @@ const caveatSchema = z.object({ title: z.string(), text: z.string() });
 export type Caveat = z.infer<typeof caveatSchema>;
 
 const connectionStatusSchema = z.object({
+  client: clientIdSchema,
   /** `incomplete`: only some of our entries are there, or they are out of date. `unreadable`: see `problem`. */
   state: z.enum(['connected', 'disconnected', 'incomplete', 'unreadable']),
   problem: z.string().nullable(),
+  /** Why Plateau declines to connect this client, with what the user can do. */
+  refusal: z.string().nullable(),
+  /** The ways in that this client has. */
+  ways: z.array(waySchema),
   /** The way in that is connected, and the one that suits this user's login. */
   via: waySchema.nullable(),
   recommended: waySchema,
@@ -38,12 +44,23 @@ const connectionStatusSchema = z.object({
   caveats: z.array(caveatSchema),
   /** Whether the user wants the proxy's status line, by their last choice. */
   statusLine: z.boolean(),
-  /** Claude Code sessions that are open now. */
+  /** The client's sessions that are open now. */
   runningClients: z.number(),
   /** Milliseconds since 1970. */
   connectedAt: z.number().nullable(),
 });
 export type ConnectionStatus = z.infer<typeof connectionStatusSchema>;
+
+const presenceSchema = z.object({
+  /** Its program or its files are on this computer. */
+  found: z.boolean(),
+  /** Null where its files do not say. */
+  login: z.enum(['plan', 'key']).nullable(),
+});
+export type Presence = z.infer<typeof presenceSchema>;
+
+const foundClientSchema = presenceSchema.extend({ client: clientIdSchema, status: connectionStatusSchema });
+export type FoundClient = z.infer<typeof foundClientSchema>;
 
 /** What connecting by `via` does to the sessions that are open. Null where there are none, or the proxy takes them up. */
 export function describeOpenSessions(status: ConnectionStatus, via: WayIn): string | null {
@@ -54,10 +71,11 @@ export function describeOpenSessions(status: ConnectionStatus, via: WayIn): stri
 }
 
 const disconnectionSchema = z.object({
+  client: clientIdSchema,
   settingsPath: z.string(),
   /** `restored`: byte for byte. `entries-removed`: the file was edited since, and those edits stay. */
   outcome: z.enum(['restored', 'entries-removed', 'not-connected']),
-  /** Claude Code sessions that were running, and go on working. */
+  /** The client's sessions that were running, and go on working. */
   runningClients: z.number(),
 });
 export type Disconnection = z.infer<typeof disconnectionSchema>;
@@ -86,23 +104,29 @@ const checkSchema = z.object({
   status: z.enum(['ok', 'warning', 'failed']),
   finding: z.string(),
   fix: z.string().nullable(),
+  client: clientIdSchema,
 });
 export type Check = z.infer<typeof checkSchema>;
 
 const diagnosisSchema = z.object({ healthy: z.boolean(), checks: z.array(checkSchema) });
 export type Diagnosis = z.infer<typeof diagnosisSchema>;
 
-const wishSchema = z.object({ statusLine: z.boolean().optional(), via: waySchema.optional() }).optional();
+const whichSchema = z.object({ client: clientIdSchema.optional() });
+const wishSchema = whichSchema.extend({ statusLine: z.boolean().optional(), via: waySchema.optional() }).optional();
+export type ConnectionWish = z.infer<typeof wishSchema>;
 
+/** With no `client`, a route concerns Claude Code, and the doctor all that are connected. */
 export const connectionApi = {
+  /** The clients that are found or connected. Where there is none, it holds the default one, as not found. */
+  clients: route('connection.clients', z.void(), z.array(foundClientSchema)),
   /** `changes` and `caveats` are those of the way that is named, or else of the one that is connected. */
   status: route('connection.status', wishSchema, connectionStatusSchema),
   connect: route('connection.connect', wishSchema, connectionStatusSchema),
   /** Takes some seconds while sessions are running, to hand them back. */
-  disconnect: route('connection.disconnect', z.void(), disconnectionSchema),
-  /** Tells open windows that a command has changed Claude Code's settings. */
+  disconnect: route('connection.disconnect', whichSchema.optional(), disconnectionSchema),
+  /** Tells open windows that a command has changed a client's settings. */
   changed: route('connection.changed', z.void(), z.void()),
-  doctor: route('connection.doctor', z.void(), diagnosisSchema),
+  doctor: route('connection.doctor', whichSchema.optional(), diagnosisSchema),
   /** The service's last answer. */
   uninstall: route('connection.uninstall', z.void(), uninstallationSchema),
 };

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { readRoute } from '../../electron/clients/claude/settings/route.ts';
+import { readRoute } from '../../electron/instance/route.ts';
 import { dataPaths } from '../../electron/install/data-folder.ts';
 import { cliCommand } from '../../electron/install/installation.ts';
 import { runIn } from '../support/claude.ts';
@@ -129,7 +129,7 @@ describe('the hook', () => {
     await machine.connect();
     rmSync(dataPaths(machine.dataDir).routeFile);
     expect(await machine.runHook()).toEqual(SILENCE);
-    expect(readRoute(machine.dataDir)).toMatchObject({ gateway: machine.api.url, port: machine.port });
+    expect(readRoute(machine.dataDir, 'claude')).toMatchObject({ gateway: machine.api.url, port: machine.port });
   });
 
   it('names the fix where only the settings are there, as on a second computer that shares them', async () => {

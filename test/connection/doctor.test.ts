@@ -1,9 +1,8 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { connect } from '../../electron/service/connection/connect.ts';
+import { connect, refreshConnections } from '../../electron/service/connection/connections.ts';
 import { diagnose } from '../../electron/service/connection/diagnose.ts';
-import { refreshConnections } from '../../electron/service/connection/refresh.ts';
 import { connectionApi } from '../../shared/api/connection.ts';
 import { writeFiles } from '../support/folders.ts';
 import { hostService } from './hosted.ts';
@@ -104,7 +103,7 @@ it.each([
   const hosted = await connected();
   await Promise.resolve(spoil(hosted));
   expect(await complaints(hosted.where)).toEqual([
-    { id, status, finding: expect.stringMatching(finding), fix: expect.stringMatching(fix) },
+    { client: 'claude', id, status, finding: expect.stringMatching(finding), fix: expect.stringMatching(fix) },
   ]);
 });
 

@@ -6,10 +6,12 @@ import * as fc from 'fast-check';
 import { expect, it, vi } from 'vitest';
 import { applyAdvice, previewAdvice, readApplied, undoAdvice } from '../../electron/clients/claude/settings/applied.ts';
 import { setting, variable } from '../../electron/clients/claude/advice/rule.ts';
-import { connect } from '../../electron/service/connection/connect.ts';
-import { disconnect } from '../../electron/service/connection/disconnect.ts';
-import { refreshConnections } from '../../electron/service/connection/refresh.ts';
-import { connectionStatus } from '../../electron/service/connection/status.ts';
+import {
+  connect,
+  connectionStatus,
+  disconnect,
+  refreshConnections,
+} from '../../electron/service/connection/connections.ts';
 import { uninstall } from '../../electron/service/connection/uninstall.ts';
 import { throwawayFolder } from '../support/folders.ts';
 import { fuzzRuns } from '../support/fuzz.ts';

@@ -1,16 +1,14 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { connect } from '../../electron/service/connection/connect.ts';
-import { disconnect } from '../../electron/service/connection/disconnect.ts';
-import { readRoute } from '../../electron/clients/claude/settings/route.ts';
+import { connect, connectionStatus, disconnect } from '../../electron/service/connection/connections.ts';
+import { readRoute } from '../../electron/instance/route.ts';
 import { configuredGateway } from '../../electron/clients/claude/settings/routing.ts';
 import { readConnected } from '../../electron/clients/claude/settings/connected.ts';
 import { editSettings } from '../../electron/clients/claude/settings/edit.ts';
 import { withLayer } from '../../electron/edits/layers.ts';
 import { editFiles } from '../../electron/edits/record.ts';
 import { readVariables } from '../../electron/clients/claude/settings/file.ts';
-import { connectionStatus } from '../../electron/service/connection/status.ts';
 import { uninstall } from '../../electron/service/connection/uninstall.ts';
 import { connectionApi } from '../../shared/api/connection.ts';
 import { writeFiles } from '../support/folders.ts';
@@ -129,7 +127,7 @@ describe('connecting and disconnecting', () => {
     expect(JSON.stringify(status)).not.toContain('hunter2');
     expect(bytes()).toEqual(Buffer.from(content));
     expect(fs.readdirSync(sandbox.configDir)).toEqual(['settings.json']);
-    expect(readRoute(where.dataDir)).toBeUndefined();
+    expect(readRoute(where.dataDir, 'claude')).toBeUndefined();
   });
 
   it('keeps what was edited while connected, through a second connect too', async () => {
@@ -249,7 +247,7 @@ describe('an existing gateway', () => {
     const { where, bytes } = await hostService(naming(gateway.url));
     await expect(connect(where)).rejects.toThrow(`Claude Code uses ${gateway.url}, but Plateau forwards to`);
     expect(bytes().toString()).toBe(naming(gateway.url));
-    expect(readRoute(where.dataDir)).toBeUndefined();
+    expect(readRoute(where.dataDir, 'claude')).toBeUndefined();
   });
 
   it("is not shared with a second account's configuration", async () => {

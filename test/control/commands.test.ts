@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it } from 'vitest';
-import { writeRoute } from '../../electron/clients/claude/settings/route.ts';
+import { writeRoute } from '../../electron/instance/route.ts';
 import { ScriptedClient } from '../../electron/lab/mock/client.ts';
 import { stopService } from '../../electron/instance/detached.ts';
 import { createClient } from '../../shared/api/client.ts';
@@ -175,7 +175,7 @@ describe('open', () => {
     const { api, service, dataDir, run } = await running();
     const page = createClient({ url: service.controlUrl, token: service.token });
     await page.call(settingsApi.update, { upstream: api.url });
-    writeRoute(dataDir, { port: service.port, gateway: api.url, configDirs: [throwawayFolder()] });
+    writeRoute(dataDir, 'claude', { port: service.port, gateway: api.url, configDirs: [throwawayFolder()] });
     await service.close();
     onCleanUp(() => stopService(dataDir));
     const { env, opened } = fakeBrowser();

@@ -41,7 +41,8 @@ async function start(options = {}) {
     },
     wait: (ms) => (aheadMs += ms),
     shown: async () => (await api.call(overviewApi.get)).incidents.map(({ message }) => message),
-    doctor: () => checkUpstream(upstream.url, bareEnv(), service.dataDir),
+    doctor: () =>
+      checkUpstream({ client: 'claude', url: upstream.url, path: '/v1/messages' }, bareEnv(), service.dataDir),
   };
 }
 
@@ -174,13 +175,16 @@ test.each([
   [refusing(401), 'ok', 'answers as the API does'],
   [refusing(400), 'ok', 'answers as the API does'],
   [SIGN_IN_PAGE, 'failed', 'sign-in page'],
-  [refusing(404), 'failed', 'no Messages API'],
+  [refusing(404), 'failed', 'no API'],
   [refusing(402), 'failed', 'payment'],
   [answering(302, '', { location: '/login' }), 'warning', 'elsewhere'],
   [refusing(503), 'warning', '503'],
 ])('before any call, the upstream check judges what a request with no key gets (%#)', async (answer, status, words) => {
   const { url, received } = await bareUpstream(answer);
   const { HOME } = bareEnv();
-  expect(await checkUpstream(url, { HOME }, HOME)).toMatchObject({ status, finding: expect.stringContaining(words) });
+  expect(await checkUpstream({ client: 'claude', url: url, path: '/v1/messages' }, { HOME }, HOME)).toMatchObject({
+    status,
+    finding: expect.stringContaining(words),
+  });
   expect(Object.keys(received[0].request.headers).sort()).toEqual(['connection', 'content-length', 'host']);
 });

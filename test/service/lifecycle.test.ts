@@ -3,7 +3,7 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test } from 'vitest';
-import { writeRoute } from '../../electron/clients/claude/settings/route.ts';
+import { writeRoute } from '../../electron/instance/route.ts';
 import { startDetached, stopService } from '../../electron/instance/detached.ts';
 import { findService } from '../../electron/instance/discovery.ts';
 import { askHealth } from '../../electron/instance/own-routes-client.ts';
@@ -181,10 +181,10 @@ describe('a pass-through service', () => {
   test("keeps a disconnected client's gateway, revives no deleted folder, and gives way to the next service", async () => {
     const gateway = await bareUpstream(answerInFull);
     const dataDir = throwawayFolder();
-    writeRoute(dataDir, { port: 0, gateway: gateway.url, configDirs: [throwawayFolder()] });
+    writeRoute(dataDir, 'claude', { port: 0, gateway: gateway.url, configDirs: [throwawayFolder()] });
     const { port, proxyUrl, upstream } = await startTestService({ dataDir, upstream: undefined });
     expect(upstream()).toBe(gateway.url);
-    writeRoute(dataDir, { port: 0, gateway: null, configDirs: [] });
+    writeRoute(dataDir, 'claude', { port: 0, gateway: null, configDirs: [] });
 
     const options = { dataDir, port: undefined, upstream: undefined };
     const passing = await startTestService({ ...options, takeOver: true, passThrough: true });
@@ -206,7 +206,7 @@ describe('the upstream', () => {
   test('is the setting before the displaced gateway, and the setting outlives a lost database', async () => {
     const [gateway, chosen] = [await bareUpstream(answerInFull), await bareUpstream(answerInFull)];
     const dataDir = throwawayFolder();
-    writeRoute(dataDir, { port: 0, gateway: gateway.url, configDirs: [throwawayFolder()] });
+    writeRoute(dataDir, 'claude', { port: 0, gateway: gateway.url, configDirs: [throwawayFolder()] });
     const service = await startTestService({ dataDir, upstream: undefined });
     expect(service.upstream()).toBe(gateway.url);
     await createClient({ url: service.controlUrl, token: service.token }).call(settingsApi.update, {

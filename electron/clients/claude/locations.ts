@@ -1,8 +1,9 @@
 // Where Claude Code keeps its settings, and where Plateau keeps the files that go with a connection.
 import os from 'node:os';
 import path from 'node:path';
+import type { Environment } from '../interfaces/connector.ts';
 
-export type Environment = Record<string, string | undefined>;
+export type { Environment };
 
 /** The variable that lists the folders of a user's mods. */
 export const MOD_FOLDERS = 'CLAUDE_CODE_PLUGIN_DIRS';

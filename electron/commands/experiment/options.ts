@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { AGENT_NAMES, type AgentName, ARM_NAMES, type ArmName, type Design } from '../../../shared/experiment.ts';
-import { readRoute } from '../../clients/claude/settings/route.ts';
+import { readRoute } from '../../instance/route.ts';
 import { isLoopbackPort } from '../../base/loopback.ts';
 import { isAnthropic } from '../../clients/claude/settings/routing.ts';
 import { armsOf, type WorldBudget } from '../../analysis/experiment/plan.ts';
@@ -11,7 +11,7 @@ import { copiedFolder } from '../../install/installation.ts';
 import { LISTED_MODELS, priceOf } from '../../core/cost/prices.ts';
 import { findService } from '../../instance/discovery.ts';
 import { DEFAULT_UPSTREAM } from '../../install/addresses.ts';
-import { checkUpstream } from '../../service/upstream-choice.ts';
+import { checkUpstream } from '../../instance/service-upstream.ts';
 import { misuse } from '../../base/user-error.ts';
 import { VERSION } from '../../install/version.ts';
 import { yesOption } from '../support/confirm.ts';
@@ -135,7 +135,7 @@ export async function chosenTasks(options: Options): Promise<Task[]> {
 /** A key that came with a gateway's URL belongs to that gateway. Plateau's own URL would project every arm, so it is seen through. */
 async function chosenUpstream({ upstream, dataDir }: Options, env: NodeJS.ProcessEnv): Promise<string> {
   const url = upstream ?? (env.ANTHROPIC_BASE_URL || DEFAULT_UPSTREAM);
-  const route = readRoute(dataDir);
+  const route = readRoute(dataDir, 'claude');
   const ownPorts = [route?.port, (await findService(dataDir))?.port].filter((port) => port !== undefined);
   const chosen = ownPorts.some((port) => isLoopbackPort(url, port)) ? (route?.gateway ?? DEFAULT_UPSTREAM) : url;
   checkUpstream(chosen);
@@ -149,7 +149,7 @@ export async function chosenDesign(options: Options, tasks: readonly Task[], env
       `${model} has no listed price, so the cap could not be kept. Choose from: ${[...LISTED_MODELS.keys()].join(', ')}.`,
     );
   const upstream = options.mock ? null : await chosenUpstream(options, env);
-  const liveSource = upstream !== null && isAnthropic(upstream) ? 'anthropic' : 'other';
+  const liveSource = upstream !== null && URL.parse(upstream)?.href === `${DEFAULT_UPSTREAM}/` ? 'anthropic' : 'other';
   return {
     plateauVersion: VERSION,
     source: options.mock ? 'mock' : liveSource,

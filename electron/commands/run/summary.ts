@@ -1,6 +1,7 @@
 // What `run` says when its session has ended.
 import { quote } from 'shell-quote';
 import type { Session } from '../../../shared/api/sessions.ts';
+import { CLIENT_NAMES, type ClientId, DEFAULT_CLIENT } from '../../../shared/clients.ts';
 import { billOf, describeDollars, describeSaving, describeSavings } from '../../../shared/report/bill.ts';
 import { formatCost, formatCount, formatTokens, formatUsd, isUnpriced } from '../../../shared/format.ts';
 import { describePrice, leavingOf, unitOfQuote } from '../../../shared/report/leaving.ts';
@@ -13,6 +14,7 @@ import { readOnce } from '../../store/reader.ts';
 import { readSession } from '../../store/sessions.ts';
 
 interface SummaryOptions {
+  client: ClientId;
   dataDir: string;
   via: WayIn;
   upstream?: string;
@@ -44,17 +46,19 @@ function describe(session: Session): string {
   return `${start}, cost ${formatCost(session)}; ${describeSaving(billOf(session))} against an estimated ${formatUsd(session.baselineUsd)}.`;
 }
 
-function howToResume(session: Session, { dataDir, upstream, via }: SummaryOptions): string {
+function howToResume(session: Session, { client, dataDir, upstream, via }: SummaryOptions): string {
+  const { command, resume } = CLIENT_NAMES[client];
   const folder = dataDir === resolveDataDir() ? [] : ['--data-dir', dataDir];
   const words = [
     ...typedCommand(process.env),
     'run',
+    ...(client === DEFAULT_CLIENT ? [] : ['--client', client]),
     ...(via === 'mod' ? ['--via', via] : []),
     ...folder,
     ...(upstream ? ['--upstream', upstream] : []),
   ];
   const leaving = leavingOf(session);
   const price = leaving?.effect === 'resends' && describePrice(leaving, unitOfQuote(session));
-  const direct = `Plain \`claude --resume\` would resend all ${formatTokens(session.heldTokens)} tokens${price ? `, for ${price}` : ''}. `;
-  return `${leaving ? direct : ''}Resume through Plateau with:\n  ${quote([...words, '--', '--resume', session.id])}`;
+  const direct = `Plain \`${command} ${resume}\` would resend all ${formatTokens(session.heldTokens)} tokens${price ? `, for ${price}` : ''}. `;
+  return `${leaving ? direct : ''}Resume through Plateau with:\n  ${quote([...words, '--', resume, session.id])}`;
 }

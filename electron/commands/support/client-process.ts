@@ -5,25 +5,13 @@ import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { OWNER_ONLY_FILE } from '../../base/files.ts';
 import { codeOf, EXIT_CODES, messageOf, UserError } from '../../base/user-error.ts';
-import type { ClientArguments } from '../../clients/claude/settings/flag.ts';
+import { CLIENT_NAMES, type ClientId } from '../../../shared/clients.ts';
 import { STOP_SIGNALS } from './process.ts';
 
-/** Runs Claude Code on this terminal, and gives its exit code. */
-export async function runClient({ others, settings, isPrivate }: ClientArguments): Promise<number> {
-  const json = JSON.stringify(settings);
-  if (!isPrivate) return spawnClient(['--settings', json, ...others]);
-  const folder = mkdtempSync(join(tmpdir(), 'plateau-run-'));
-  try {
-    const file = join(folder, 'settings.json');
-    writeFileSync(file, json, { mode: OWNER_ONLY_FILE });
-    return await spawnClient(['--settings', file, ...others]);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
-}
-
-async function spawnClient(args: string[]): Promise<number> {
-  const child = spawn('claude', args, { stdio: 'inherit' });
+/** Runs a client on this terminal, and gives its exit code. */
+export async function runClient(client: ClientId, args: string[]): Promise<number> {
+  const { name, command } = CLIENT_NAMES[client];
+  const child = spawn(command, args, { stdio: 'inherit' });
   const passOn = (signal: NodeJS.Signals): void => {
     // A terminal has sent its Ctrl-C to the client too, and a second one would mean "quit".
     if (signal !== 'SIGINT' || !process.stdin.isTTY) child.kill(signal);
@@ -33,8 +21,8 @@ async function spawnClient(args: string[]): Promise<number> {
     const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
     return code ?? 128 + constants.signals[signal];
   } catch (error) {
-    if (codeOf(error) !== 'ENOENT') throw new UserError(`Cannot start Claude Code: ${messageOf(error)}`);
-    throw new UserError('There is no `claude` on the PATH. Install Claude Code, or add its folder to the PATH.', {
+    if (codeOf(error) !== 'ENOENT') throw new UserError(`Cannot start ${name}: ${messageOf(error)}`);
+    throw new UserError(`There is no \`${command}\` on the PATH. Install ${name}, or add its folder to the PATH.`, {
       exitCode: EXIT_CODES.notFound,
     });
   } finally {

@@ -1,3 +1,4 @@
+import { CLIENT_IDS } from '../../../shared/clients.ts';
 import { InvalidArgumentError, Option } from 'commander';
 import { CURRENCIES } from '../../../shared/plan.ts';
 import { STRATEGIES } from '../../../shared/strategies.ts';
@@ -23,6 +24,10 @@ export function jsonOption(): Option {
 export function currencyOption(): Option {
   const description = "a plan's limits, or list prices (default: what paid for your last call)";
   return new Option('--currency <name>', description).choices(CURRENCIES);
+}
+
+export function clientOption(description: string): Option {
+  return new Option('--client <name>', description).choices(CLIENT_IDS);
 }
 
 export function viaOption(): Option {

@@ -1,4 +1,4 @@
-import type { ClientContext } from '../../clients/claude/settings/routing.ts';
+import type { ClientContext } from '../../clients/interfaces/connector.ts';
 
 export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 

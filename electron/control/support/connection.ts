@@ -1,11 +1,19 @@
-import type { ConnectionStatus, Diagnosis, Disconnection, Uninstallation } from '../../../shared/api/connection.ts';
-import type { WayIn } from '../../../shared/ways-in.ts';
+import type {
+  ConnectionStatus,
+  ConnectionWish,
+  Diagnosis,
+  Disconnection,
+  FoundClient,
+  Uninstallation,
+} from '../../../shared/api/connection.ts';
+import type { ClientId } from '../../../shared/clients.ts';
 
 /** What the connection's routes ask of the service, which is the only part that can start or stop one. */
 export interface Connection {
-  status(options?: { statusLine?: boolean; via?: WayIn }): Promise<ConnectionStatus>;
-  connect(options?: { statusLine?: boolean; via?: WayIn }): Promise<ConnectionStatus>;
-  disconnect(): Promise<Disconnection>;
-  diagnose(): Promise<Diagnosis>;
+  clients(): Promise<FoundClient[]>;
+  status(wish?: ConnectionWish): Promise<ConnectionStatus>;
+  connect(wish?: ConnectionWish): Promise<ConnectionStatus>;
+  disconnect(client?: ClientId): Promise<Disconnection>;
+  diagnose(client?: ClientId): Promise<Diagnosis>;
   uninstall(): Promise<Uninstallation>;
 }

@@ -1,20 +1,23 @@
-import { claudeConfigDir, type Environment } from '../../clients/claude/locations.ts';
+import { DEFAULT_CLIENT } from '../../../shared/clients.ts';
+import type { Environment } from '../../clients/interfaces/connector.ts';
+import { CLIENTS } from '../../clients/registry.ts';
 import type { Connection } from '../../control/support/connection.ts';
-import { connect } from './connect.ts';
+import { connect, connectionStatus, listClients, serviceContext } from './connections.ts';
 import { diagnose } from './diagnose.ts';
-import { restoreSettings } from './disconnect.ts';
-import { connectionStatus } from './status.ts';
 import { uninstall } from './uninstall.ts';
 
 export function createConnection(dataDir: string, env: Environment): Connection {
-  // The service belongs to no project.
-  const context = { env, cwd: env.HOME ?? '/', dataDir };
+  const context = serviceContext(env, dataDir);
   return {
-    status: (options) => connectionStatus(context, options),
-    connect: (options) => connect(context, { via: 'proxy', ...options }).then(() => connectionStatus(context)),
+    clients: () => listClients(context),
+    status: (wish) => connectionStatus(context, wish),
+    async connect(wish) {
+      await connect(context, { via: 'proxy', ...wish });
+      return connectionStatus(context, { client: wish?.client });
+    },
     // The service stays, for the page that asked.
-    disconnect: () => restoreSettings({ configDir: claudeConfigDir(env), dataDir }),
-    diagnose: () => diagnose(context),
+    disconnect: (client = DEFAULT_CLIENT) => CLIENTS[client].connector.disconnect(context),
+    diagnose: (client) => diagnose(context, client),
     uninstall: () => uninstall(context),
   };
 }

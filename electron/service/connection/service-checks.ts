@@ -8,7 +8,7 @@ import { messageOf } from '../../base/user-error.ts';
 import { VERSION } from '../../install/version.ts';
 import { withStore } from '../../store/store.ts';
 import { isFree } from '../../base/loopback.ts';
-import { failed, ok, type Verdict, warning } from '../../clients/claude/doctor/verdict.ts';
+import { failed, fromMessage, ok, type Verdict, warning } from '../../clients/common/verdict.ts';
 
 export async function checkPort(
   { proxyUrl, state }: ConnectionStatus,
@@ -38,10 +38,4 @@ export async function checkDatabase(dataDir: string): Promise<Verdict> {
   } catch (error) {
     return fromMessage(messageOf(error));
   }
-}
-
-/** Plateau's error messages end with their fix. */
-export function fromMessage(message: string): Verdict {
-  const split = message.lastIndexOf('. ');
-  return split < 0 ? failed(message, 'Correct that.') : failed(message.slice(0, split + 1), message.slice(split + 2));
 }

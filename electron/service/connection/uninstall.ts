@@ -6,32 +6,31 @@ import { stopService } from '../../instance/detached.ts';
 import { dataPaths, isOwnPath } from '../../install/data-folder.ts';
 import { UserError } from '../../base/user-error.ts';
 import { deleteSavedFiles } from '../../store/saved-files.ts';
-import { removeConnection } from './disconnect.ts';
-import { claudeConfigDir } from '../../clients/claude/locations.ts';
-import { undoAllAdvice } from '../../clients/claude/settings/applied.ts';
-import { readConnection } from '../../clients/claude/settings/configuration.ts';
-import { editSettings } from '../../clients/claude/settings/edit.ts';
-import { knownConfigDirs } from '../../clients/claude/settings/folders.ts';
-import type { ClientContext } from '../../clients/claude/settings/routing.ts';
+import { CLIENT_NAMES } from '../../../shared/clients.ts';
+import type { ClientContext } from '../../clients/interfaces/connector.ts';
+import { ALL_CLIENTS } from '../../clients/registry.ts';
+import { usersClients } from './connections.ts';
 
 const FINDER_FILE = '.DS_Store';
 
 /** Restores all the settings that it edited, ends the service and deletes the data. If settings are unreadable, the data stays. */
-export async function uninstall({ env, dataDir }: ClientContext): Promise<Uninstallation> {
-  const connectedTo = readConnection(claudeConfigDir(env))?.dataDir ?? dataDir;
-  if (connectedTo !== dataDir) {
-    throw new UserError(`Claude Code is connected to the Plateau in ${connectedTo}. Name that folder with --data-dir.`);
+export async function uninstall(context: ClientContext): Promise<Uninstallation> {
+  const { env, dataDir } = context;
+  for (const { id, connector } of ALL_CLIENTS) {
+    const connectedTo = connector.connectedTo(env) ?? dataDir;
+    if (connectedTo === dataDir) continue;
+    const { name } = CLIENT_NAMES[id];
+    throw new UserError(`${name} is connected to the Plateau in ${connectedTo}. Name that folder with --data-dir.`);
   }
   refuseIfRunning(dataDir);
-  const ours = knownConfigDirs(env, dataDir).filter((each) => (readConnection(each)?.dataDir ?? dataDir) === dataDir);
+  const shown = usersClients(context);
   const [disconnections, adviceUndone]: [Disconnection[], string[]] = [[], []];
-  for (const configDir of ours) {
-    await editSettings(configDir, async (write) => {
-      adviceUndone.push(...undoAllAdvice(configDir, write));
-      const disconnection = await removeConnection({ configDir, dataDir }, write);
-      const isInUse = configDir === claudeConfigDir(env);
-      if (isInUse || disconnection.outcome !== 'not-connected') disconnections.push(disconnection);
-    });
+  for (const { id, connector } of ALL_CLIENTS) {
+    const removal = await connector.removeAll(context);
+    disconnections.push(
+      ...removal.disconnections.filter(({ outcome }) => outcome !== 'not-connected' || shown.includes(id)),
+    );
+    adviceUndone.push(...removal.adviceUndone);
   }
   await stopService(dataDir);
   return { disconnections, adviceUndone, ...removeData(dataDir) };

@@ -13,7 +13,7 @@ import {
 } from '../../clients/claude/mod/client.ts';
 import { planIn } from '../../clients/claude/mod/meters.ts';
 import type { CheckedEvent } from '../../clients/claude/mod/events.ts';
-import { USE_THE_PROXY } from '../../clients/claude/settings/mod-obstacles.ts';
+import { USE_THE_PROXY } from '../../../shared/ways-in.ts';
 import type { Answer, ClientUsage, Who } from '../../clients/claude/mod/plugin/hooks/protocol.ts';
 import { holdsStubFor, stubsOf } from '../../clients/claude/mod/stubs.ts';
 import { hold, NOTHING_TO_FOLD } from '../../core/strategy/decide.ts';

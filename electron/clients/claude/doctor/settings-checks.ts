@@ -4,40 +4,25 @@ import type { ConnectionStatus } from '../../../../shared/api/connection.ts';
 import { DEFAULT_UPSTREAM } from '../../../install/addresses.ts';
 import { messageOf } from '../../../base/user-error.ts';
 import { hasEntry } from '../../../edits/json/entries.ts';
-import { hookLauncher } from '../hook/script.ts';
+import { hookLauncher } from '../../common/hook-script.ts';
 import { levelText, readLevel, type SettingsLevel, settingsLevels } from '../settings/levels.ts';
 import { claudeConfigDir, connectionFiles } from '../locations.ts';
 import { guardEntry, hookEntry } from '../settings/plan.ts';
-import { readRoute } from '../settings/route.ts';
+import { routes } from '../settings/route.ts';
 import {
   BASE_URL,
   clientVariables,
   exemptingVariables,
   type ClientContext,
-  shownUrl,
   type VariableSource,
   variableSources,
 } from '../settings/routing.ts';
+import { shownUrl } from '../../common/urls.ts';
 import { readSettingsText } from '../settings/file.ts';
-import { failed, ok, type Verdict, warning } from './verdict.ts';
+import { failed, ok, type Verdict, warning } from '../../common/verdict.ts';
 
 const CONNECT = 'Run `plateau connect`.';
 const OTHER_PROVIDERS = ['CLAUDE_CODE_USE_BEDROCK', 'CLAUDE_CODE_USE_VERTEX', 'CLAUDE_CODE_USE_FOUNDRY'];
-
-export function checkSettings({ state, problem, settingsPath, proxyUrl }: ConnectionStatus): Verdict[] {
-  switch (state) {
-    case 'connected':
-      return [ok(`${settingsPath} sends Claude Code to ${proxyUrl}.`)];
-    case 'disconnected':
-      return [warning('Claude Code is not connected.', 'Run `plateau connect`, or `plateau run` for one session.')];
-    case 'incomplete':
-      return [
-        failed(`${problem}`, 'Run `plateau connect` to repair the connection, or `plateau disconnect` to end it.'),
-      ];
-    case 'unreadable':
-      return [failed(`${problem}`, 'Plateau changes nothing until that is corrected.')];
-  }
-}
 
 export function checkOverrides(context: ClientContext, { proxyUrl, state }: ConnectionStatus): Verdict[] {
   const sources = variableSources(context);
@@ -53,7 +38,7 @@ export function checkOverrides(context: ClientContext, { proxyUrl, state }: Conn
     verdicts.push(failed(`${winner.file} sets ${BASE_URL} to ${shownUrl(url)}, which outranks Plateau's.`, fix));
   }
   const inShell = context.env[BASE_URL];
-  const forwardedTo = readRoute(context.dataDir)?.gateway ?? DEFAULT_UPSTREAM;
+  const forwardedTo = routes.read(context.dataDir)?.gateway ?? DEFAULT_UPSTREAM;
   if (state === 'connected' && inShell && ![proxyUrl, shownUrl(forwardedTo)].includes(shownUrl(inShell))) {
     const finding = `Your shell sets ${BASE_URL} to ${shownUrl(inShell)}, but calls do not go there.`;
     verdicts.push(warning(finding, 'Use `plateau run` here, or `plateau connect --upstream URL` for every session.'));

@@ -1,4 +1,5 @@
 // The hooks' script. It is plain sh, so that it costs a session milliseconds and still runs once Plateau is gone.
+import { quote, runsPlateau } from '../../common/hook-script.ts';
 import { editFiles } from '../../../edits/record.ts';
 import { OWN_PREFIX } from '../../../install/addresses.ts';
 import { dataPaths } from '../../../install/data-folder.ts';
@@ -57,7 +58,6 @@ export function hookScript(options: HookOptions): string {
   const files = connectionFiles(configDir);
   const { record, lock } = editFiles(configDir);
   const settings = userSettingsFile(configDir);
-  const [program, ...words] = command;
   const toDirect = `s|"${proxyUrl.replaceAll('.', '\\.')}"|${JSON.stringify(directUrl).replace(/[\\&|]/g, '\\$&')}|`;
   const restored = `Plateau has been removed, so its entries were taken out of ${settings}.`;
   const leftovers = `Plateau has been removed, and Claude Code no longer goes through it. To finish, delete the hooks and the status line that name Plateau from ${settings}, and then ${files.folder} and ${record}.`;
@@ -85,14 +85,7 @@ backup=${quote(files.backup)}
 written=${quote(files.written)}
 clients=${quote(files.clients)}
 lock=${quote(lock)}
-launcher=${quote(words.at(-1) ?? program)}
-program=${quote(program)}
-# An upgrade of Node moves it.
-[ -x "$program" ] || program=$(command -v node)
-
-installed() { [ -e "$launcher" ] && [ -n "$program" ]; }
-
-plateau() { "$program" ${words.map(quote).join(' ')} "$@"; }
+${runsPlateau(command)}
 
 routed() {
   [ "$ANTHROPIC_BASE_URL" = "$url" ] && return
@@ -230,11 +223,6 @@ export function noticeJson(message: string): string {
   return JSON.stringify({ systemMessage: message });
 }
 
-/** Not shell-quote: our entries in the settings are found again by their text, so it must be the same in every release. */
-function quote(text: string): string {
-  return `'${text.replaceAll("'", `'\\''`)}'`;
-}
-
 function notice(message: string): string {
   return quote(noticeJson(message));
 }
@@ -245,9 +233,4 @@ function refusal(reason: string): string {
 
 function runScript(configDir: string): string {
   return `/bin/sh ${quote(connectionFiles(configDir).hook)}`;
-}
-
-/** The copy of Plateau that a written script starts. */
-export function hookLauncher(script: string): string | undefined {
-  return /^launcher='([^]*?)'\nprogram=/m.exec(script)?.[1]?.replaceAll(`'\\''`, "'");
 }

@@ -1,4 +1,5 @@
 // A Claude Code configuration folder, as the editor of users' files sees it.
+import type { ClientId } from '../../../../shared/clients.ts';
 import { UserError } from '../../../base/user-error.ts';
 import { jsonFormat } from '../../../edits/json/format.ts';
 import type { Layer } from '../../../edits/layers.ts';
@@ -6,7 +7,7 @@ import { type Configuration, readLayers } from '../../../edits/record.ts';
 import { CONNECTION, type Connection, connectionSchema } from './notes.ts';
 import { releasedRecords } from './released.ts';
 
-export const CLIENT = 'claude';
+export const CLIENT: ClientId = 'claude';
 
 export function configurationOf(configDir: string): Configuration {
   return { folder: configDir, formatOf: () => jsonFormat, released: releasedRecords(configDir) };

@@ -11,7 +11,7 @@ import { configurationOf, connectionIn } from './configuration.ts';
 import { CONNECTION, type Connection } from './notes.ts';
 import { guardEntry, hookEntry, modEntry, statusLineEntry, urlEntry } from './plan.ts';
 import { retiredEntries } from './released.ts';
-import { readRoute } from './route.ts';
+import { routes } from './route.ts';
 
 export interface ConnectedSettings {
   file: LayeredFile;
@@ -33,7 +33,7 @@ export function holds(file: UserFile, entry: Entry): boolean {
 function guessLayer(file: UserFile, configDir: string, dataDir: string): Layer[] {
   const [hasProxy, mod] = [holds(file, hookEntry(configDir)), holds(file, modEntry(dataDir, {}))];
   if (!hasProxy && !mod) return [];
-  const { port = DEFAULT_PORT, gateway = null } = readRoute(dataDir) ?? {};
+  const { port = DEFAULT_PORT, gateway = null } = routes.read(dataDir) ?? {};
   const url = { ...urlEntry(loopbackUrl(port)), replaced: gateway ? JSON.stringify(gateway) : undefined };
   const ofProxy = hasProxy ? [url, hookEntry(configDir), guardEntry(configDir), statusLineEntry(configDir)] : [];
   const entries = jsonFormat.find(file, [...ofProxy, modEntry(dataDir, {}), ...retiredEntries(dataDir)]);

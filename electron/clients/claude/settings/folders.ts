@@ -5,11 +5,11 @@ import { guardedFolders, isGuarded } from '../../../base/guarded-folders.ts';
 import { notedFolders } from '../../../edits/folders.ts';
 import { claudeConfigDir, type Environment } from '../locations.ts';
 import { CLIENT, readConnection } from './configuration.ts';
-import { readRoute } from './route.ts';
+import { routes } from './route.ts';
 
 /** The one in use comes first. */
 export function knownConfigDirs(env: Environment, dataDir: string): string[] {
-  const noted = [...notedFolders(dataDir, CLIENT), ...(readRoute(dataDir)?.configDirs ?? [])];
+  const noted = [...notedFolders(dataDir, CLIENT), ...(routes.read(dataDir)?.configDirs ?? [])];
   const unnoted = neighbours(env).filter((folder) => readConnection(folder)?.dataDir === dataDir);
   return [...new Set([claudeConfigDir(env), ...[...noted, ...unnoted].filter((folder) => fs.existsSync(folder))])];
 }

@@ -2,7 +2,6 @@
 import { isRecord } from '../../../core/history/wire.ts';
 import { type Launch, readLevel, settingsLevels } from './levels.ts';
 
-export const USE_THE_PROXY = 'The proxy works there: run `plateau connect --via proxy`.';
 const FIRST_VERSION = '2.1.287';
 
 function accountOf(launch: Launch): Record<string, unknown> | undefined {

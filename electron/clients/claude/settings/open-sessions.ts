@@ -7,7 +7,8 @@ import { LAUNCH_URL } from '../hook/script.ts';
 import type { UserFile } from '../../../edits/format.ts';
 import { decodeJson } from '../../../edits/json/format.ts';
 import { variablesIn } from './file.ts';
-import { BASE_URL, shownUrl } from './routing.ts';
+import { BASE_URL } from './routing.ts';
+import { shownUrl } from '../../common/urls.ts';
 
 /** An open session takes up Plateau's URL in mid-turn, where no hook can stop one that was started for another gateway. */
 export function checkOpenSessions(settings: UserFile, expected: (string | undefined)[]): void {

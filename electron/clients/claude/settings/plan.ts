@@ -7,7 +7,8 @@ import { dataPaths } from '../../../install/data-folder.ts';
 import { guardCommand, hookCommand, statusLineCommand } from '../hook/script.ts';
 import { type Environment, MOD_FOLDERS } from '../locations.ts';
 import type { Connection, ProxyConnection } from './notes.ts';
-import { BASE_URL, routingVariables, STATUS_REFRESH_SECONDS, shownUrl } from './routing.ts';
+import { BASE_URL, routingVariables, STATUS_REFRESH_SECONDS } from './routing.ts';
+import { shownUrl } from '../../common/urls.ts';
 
 /** In seconds. A cold start, with a database to migrate, takes a few. */
 const HOOK_TIMEOUT = 60;

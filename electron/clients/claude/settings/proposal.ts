@@ -1,4 +1,5 @@
 // What connecting would do now, worked out with nothing changed.
+import type { ConnectOptions } from '../../interfaces/connector.ts';
 import type { SettingsChange } from '../../../../shared/api/connection.ts';
 import { settingsSchema } from '../../../../shared/settings.ts';
 import { isLoopbackPort } from '../../../base/loopback.ts';
@@ -13,20 +14,8 @@ import { type ConnectedSettings, holds, readConnected } from './connected.ts';
 import { variablesIn } from './file.ts';
 import { CONNECTION, type Connection, type ProxyConnection, wayOf } from './notes.ts';
 import { describeChanges, planEntries } from './plan.ts';
-import { otherConfigDirs, readRoute } from './route.ts';
-import { BASE_URL, isAnthropic, type ClientContext, shownUrl, valueBefore, variableSources } from './routing.ts';
-
-export interface ConnectOptions {
-  /** By default the way that is connected, or else the proxy. */
-  via?: WayIn;
-  /** Loads the mod as well as the proxy. By default, as it is now. */
-  modBesideProxy?: boolean;
-  port?: number;
-  /** In place of the gateway that the settings or the environment name. */
-  upstream?: string;
-  /** By default, what the user chose last, or else yes. Their own status line always stays. */
-  statusLine?: boolean;
-}
+import { BASE_URL, isAnthropic, type ClientContext, valueBefore, variableSources } from './routing.ts';
+import { checkGateway, shownUrl } from '../../common/urls.ts';
 
 export interface Proposal {
   configDir: string;
@@ -101,23 +90,6 @@ function planProxy(
   const wasDirect = displaced ? isAnthropic(displaced) : (previous?.wasDirect ?? true);
   const url = upstream ?? displaced ?? previous?.gateway;
   const gateway = url && !isAnthropic(url) ? url : null;
-  if (gateway) checkGateway(gateway, upstream ? '--upstream' : BASE_URL);
-  if (gateway && isLoopbackPort(gateway, port)) throw new UserError("The upstream cannot be Plateau's own address.");
+  if (gateway) checkGateway(gateway, upstream ? '--upstream' : BASE_URL, port);
   return { port, gateway, wasDirect, overridden };
-}
-
-function checkGateway(url: string, source: string): void {
-  const fault = settingsSchema.shape.upstream.safeParse(url).error?.issues[0];
-  // The URL is not quoted, as it may hold a password.
-  if (fault) throw new UserError(`Plateau cannot forward to the URL in ${source}. ${fault.message}.`);
-}
-
-/** One service has one port and one upstream, and must never send one account's key to another's gateway. */
-export function checkSharing(dataDir: string, configDir: string, { port, gateway }: ProxyConnection): void {
-  const route = readRoute(dataDir);
-  const [other] = otherConfigDirs(dataDir, configDir);
-  if (!other || (route?.port === port && route.gateway === gateway)) return;
-  throw new UserError(
-    `${other} is connected to this data folder with another port or upstream. Disconnect it, or give this connection its own --data-dir.`,
-  );
 }

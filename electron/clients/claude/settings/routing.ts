@@ -3,7 +3,7 @@ import { quote } from 'shell-quote';
 import { DEFAULT_UPSTREAM } from '../../../install/addresses.ts';
 import { claudeConfigDir, connectionFiles, type Environment } from '../locations.ts';
 import { type Launch, readLevel, type SettingsLevel, settingsLevels } from './levels.ts';
-import { readRoute } from './route.ts';
+import { routes } from './route.ts';
 import { loopbackUrl } from '../../../base/loopback.ts';
 import { readVariables, variablesOf } from './file.ts';
 
@@ -67,10 +67,8 @@ function restoringVariables(wasDirect: boolean, chosen: Environment): RoutingVar
   return wanted.filter(({ name }) => chosen[name] === undefined);
 }
 
-/** Where a client would start, and the Plateau that it would use. */
-export interface ClientContext extends Launch {
-  dataDir: string;
-}
+/** `plateau run` also knows the levels of settings that its client is limited to. */
+export type ClientContext = Launch & { dataDir: string };
 
 /** Meters move, and a cache expires, while a session is idle. */
 export const STATUS_REFRESH_SECONDS = 60;
@@ -100,13 +98,13 @@ export function sessionSettings(
 
 /** The base URL that a client started here would use without Plateau, unless that is Anthropic's own. */
 export function configuredGateway(context: ClientContext): string | undefined {
-  const url = ownBaseUrl(context) ?? readRoute(context.dataDir)?.gateway;
+  const url = ownBaseUrl(context) ?? routes.read(context.dataDir)?.gateway;
   return url && !isAnthropic(url) ? url : undefined;
 }
 
 /** Where this launch is meant to go, looking past Plateau's entry. Undefined if it names no place of its own. */
 export function ownBaseUrl(context: ClientContext): string | undefined {
-  const route = readRoute(context.dataDir);
+  const route = routes.read(context.dataDir);
   const named = variableSources(context).flatMap(({ variables }) => variables[BASE_URL] ?? []);
   const isPlateau = (url: string): boolean =>
     route !== undefined && URL.parse(url)?.href === `${loopbackUrl(route.port)}/`;
@@ -143,10 +141,4 @@ export function clientVariables(context: ClientContext): Environment {
 
 export function isAnthropic(url: string): boolean {
   return URL.parse(url)?.href === `${DEFAULT_UPSTREAM}/`;
-}
-
-/** A URL as it may be shown: a password or a token can sit before the host or in the query. */
-export function shownUrl(url: string): string {
-  const parsed = URL.parse(url);
-  return parsed?.host ? parsed.origin + parsed.pathname.replace(/\/$/, '') : 'something that is not a URL';
 }

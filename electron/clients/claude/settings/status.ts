@@ -1,9 +1,11 @@
+import type { ConnectOptions } from '../../interfaces/connector.ts';
+import { CLIENT } from './configuration.ts';
 import fs from 'node:fs';
 import type { ConnectionStatus } from '../../../../shared/api/connection.ts';
 import { loopbackUrl } from '../../../base/loopback.ts';
 import { DEFAULT_UPSTREAM } from '../../../install/addresses.ts';
 import { UserError } from '../../../base/user-error.ts';
-import { recommendedWay } from '../../../../shared/ways-in.ts';
+import { recommendedWay, WAYS_IN } from '../../../../shared/ways-in.ts';
 import { dataPaths } from '../../../install/data-folder.ts';
 import { hasPlanLogin, modObstacle } from './mod-obstacles.ts';
 import { caveats, MOD_CAVEATS } from './caveats.ts';
@@ -12,13 +14,16 @@ import { wayOf } from './notes.ts';
 import { runningClients } from '../hook/running-clients.ts';
 import { claudeConfigDir, connectionFiles, userSettingsFile } from '../locations.ts';
 import { hookEntry, modEntry, urlEntry } from './plan.ts';
-import { type ConnectOptions, type Proposal, propose, wantsStatusLine } from './proposal.ts';
+import { type Proposal, propose, wantsStatusLine } from './proposal.ts';
 import type { ClientContext } from './routing.ts';
 
 export function settingsStatus(context: ClientContext, port: number, options: ConnectOptions): ConnectionStatus {
   const configDir = claudeConfigDir(context.env);
   const obstacle = modObstacle(context) ?? null;
   const places = {
+    client: CLIENT,
+    ways: [...WAYS_IN],
+    refusal: null,
     settingsPath: userSettingsFile(configDir),
     backupPath: connectionFiles(configDir).backup,
     proxyUrl: loopbackUrl(port),

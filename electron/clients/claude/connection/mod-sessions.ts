@@ -1,10 +1,11 @@
 // Which sessions of the mod the service listens to. A session cannot be made to unload the mod, so after a disconnect
 // it is the service that stops.
+import { realPathOf } from '../../../base/files.ts';
 import fs from 'node:fs';
-import { configDirOfTranscript } from '../../clients/claude/locations.ts';
-import type { Who } from '../../clients/claude/mod/plugin/hooks/protocol.ts';
-import { CLIENT, readConnection } from '../../clients/claude/settings/configuration.ts';
-import { notedFolders } from '../../edits/folders.ts';
+import { configDirOfTranscript } from '../locations.ts';
+import type { Who } from '../mod/plugin/hooks/protocol.ts';
+import { CLIENT, readConnection } from '../settings/configuration.ts';
+import { notedFolders } from '../../../edits/folders.ts';
 
 /** A session of `plateau run` needs no connection. */
 export function isDisconnected(dataDir: string, { runId, transcriptPath }: Who): boolean {
@@ -17,8 +18,4 @@ export function hasLeftMod(dataDir: string, configDir: string): boolean {
   const connection = readConnection(configDir);
   if (connection?.mod && realPathOf(connection.dataDir) === realPathOf(dataDir)) return false;
   return notedFolders(dataDir, CLIENT).map(realPathOf).includes(realPathOf(configDir));
-}
-
-function realPathOf(folder: string): string {
-  return fs.existsSync(folder) ? fs.realpathSync(folder) : folder;
 }

@@ -1,15 +1,15 @@
 // The connection as it stands, on the port that connecting would use.
-import type { ConnectionStatus } from '../../../shared/api/connection.ts';
-import { isFree } from '../../base/loopback.ts';
-import { UserError } from '../../base/user-error.ts';
-import { claudeConfigDir } from '../../clients/claude/locations.ts';
-import type { ConnectOptions } from '../../clients/claude/settings/proposal.ts';
-import { readConnection } from '../../clients/claude/settings/configuration.ts';
-import { readRoute } from '../../clients/claude/settings/route.ts';
-import type { ClientContext } from '../../clients/claude/settings/routing.ts';
-import { settingsStatus } from '../../clients/claude/settings/status.ts';
-import { DEFAULT_PORT } from '../../install/addresses.ts';
-import { findService } from '../../instance/discovery.ts';
+import type { ConnectionStatus } from '../../../../shared/api/connection.ts';
+import { isFree } from '../../../base/loopback.ts';
+import { UserError } from '../../../base/user-error.ts';
+import { claudeConfigDir } from '../locations.ts';
+import type { ConnectOptions } from '../../interfaces/connector.ts';
+import { readConnection } from '../settings/configuration.ts';
+import { routes } from '../settings/route.ts';
+import type { ClientContext } from '../settings/routing.ts';
+import { settingsStatus } from '../settings/status.ts';
+import { DEFAULT_PORT } from '../../../install/addresses.ts';
+import { findService } from '../../../instance/discovery.ts';
 
 const PORT_CHOICES = Array.from({ length: 20 }, (_, index) => DEFAULT_PORT + index);
 
@@ -28,7 +28,7 @@ export async function choosePort({ env, dataDir }: ClientContext, wanted?: numbe
   }
   const connection = readConnection(claudeConfigDir(env));
   const own = connection?.dataDir === dataDir ? connection.proxy : null;
-  const known = wanted ?? running?.port ?? (own ?? readRoute(dataDir))?.port;
+  const known = wanted ?? running?.port ?? (own ?? routes.read(dataDir))?.port;
   if (known) return known;
   for (const port of PORT_CHOICES) if (await isFree(port)) return port;
   return DEFAULT_PORT;

@@ -1,19 +1,19 @@
 // When the service starts, Plateau may have been moved or updated since the user connected.
-import { refreshMod } from '../../clients/claude/mod/install.ts';
-import type { Environment } from '../../clients/claude/locations.ts';
-import { CLIENT, readConnection } from '../../clients/claude/settings/configuration.ts';
-import { readConnected } from '../../clients/claude/settings/connected.ts';
-import { editSettings } from '../../clients/claude/settings/edit.ts';
-import { knownConfigDirs } from '../../clients/claude/settings/folders.ts';
-import { CONNECTION } from '../../clients/claude/settings/notes.ts';
-import { isRetired } from '../../clients/claude/settings/released.ts';
-import { noteFolder } from '../../edits/folders.ts';
-import { standingEntries, withLayer, withoutLayer } from '../../edits/layers.ts';
+import type { ClientContext } from '../../interfaces/connector.ts';
+import { refreshMod } from '../mod/install.ts';
+import type { Environment } from '../locations.ts';
+import { CLIENT, readConnection } from '../settings/configuration.ts';
+import { readConnected } from '../settings/connected.ts';
+import { editSettings } from '../settings/edit.ts';
+import { knownConfigDirs } from '../settings/folders.ts';
+import { CONNECTION } from '../settings/notes.ts';
+import { isRetired } from '../settings/released.ts';
+import { noteFolder } from '../../../edits/folders.ts';
+import { standingEntries, withLayer, withoutLayer } from '../../../edits/layers.ts';
 
 /** Points the hooks and the mod at this copy of Plateau. One folder's fault does not keep the others waiting. */
 export async function refreshConnections(
-  env: Environment,
-  dataDir: string,
+  { env, dataDir }: ClientContext,
   onFault: (error: unknown) => void,
 ): Promise<void> {
   try {

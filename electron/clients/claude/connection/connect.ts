@@ -1,26 +1,27 @@
 // Connecting, by either way in, and changing from one to the other.
-import { loopbackUrl } from '../../base/loopback.ts';
-import { UserError } from '../../base/user-error.ts';
-import { watchRunningClients } from '../../clients/claude/hook/running-clients.ts';
-import { claudeConfigDir } from '../../clients/claude/locations.ts';
-import { installMod } from '../../clients/claude/mod/install.ts';
-import { CLIENT } from '../../clients/claude/settings/configuration.ts';
-import { editSettings } from '../../clients/claude/settings/edit.ts';
-import { CONNECTION, type ProxyConnection } from '../../clients/claude/settings/notes.ts';
-import { checkOpenSessions } from '../../clients/claude/settings/open-sessions.ts';
-import { checkSharing, type ConnectOptions, propose } from '../../clients/claude/settings/proposal.ts';
-import { followConnection, joinRoute } from '../../clients/claude/settings/route.ts';
-import { type ClientContext, isAnthropic } from '../../clients/claude/settings/routing.ts';
-import type { Write } from '../../edits/editor.ts';
-import { noteFolder } from '../../edits/folders.ts';
-import { withLayer } from '../../edits/layers.ts';
-import { whileLocked } from '../../edits/lock.ts';
-import { DEFAULT_UPSTREAM } from '../../install/addresses.ts';
-import { createDataDir, dataPaths } from '../../install/data-folder.ts';
-import { ensureService } from '../../instance/detached.ts';
-import { findService, type ServiceInfo } from '../../instance/discovery.ts';
-import { handBack, leaveRoute, releaseService } from './disconnect.ts';
-import { askUpstream } from '../../instance/service-upstream.ts';
+import type { ConnectOptions } from '../../interfaces/connector.ts';
+import { loopbackUrl } from '../../../base/loopback.ts';
+import { UserError } from '../../../base/user-error.ts';
+import { watchRunningClients } from '../hook/running-clients.ts';
+import { claudeConfigDir } from '../locations.ts';
+import { installMod } from '../mod/install.ts';
+import { CLIENT } from '../settings/configuration.ts';
+import { editSettings } from '../settings/edit.ts';
+import { CONNECTION, type ProxyConnection } from '../settings/notes.ts';
+import { checkOpenSessions } from '../settings/open-sessions.ts';
+import { propose } from '../settings/proposal.ts';
+import { routes } from '../settings/route.ts';
+import { type ClientContext, isAnthropic } from '../settings/routing.ts';
+import type { Write } from '../../../edits/editor.ts';
+import { noteFolder } from '../../../edits/folders.ts';
+import { withLayer } from '../../../edits/layers.ts';
+import { whileLocked } from '../../../edits/lock.ts';
+import { DEFAULT_UPSTREAM } from '../../../install/addresses.ts';
+import { createDataDir, dataPaths } from '../../../install/data-folder.ts';
+import { ensureService } from '../../../instance/detached.ts';
+import { findService, type ServiceInfo } from '../../../instance/discovery.ts';
+import { handBack } from './disconnect.ts';
+import { askUpstream } from '../../../instance/service-upstream.ts';
 import { choosePort } from './status.ts';
 
 /** Sends every session through Plateau. Run again, it repairs the connection. */
@@ -31,17 +32,13 @@ export async function connect(context: ClientContext, options: ConnectOptions = 
   await editSettings(configDir, async (write) => {
     // The route and the mod are shared with the user's other configuration folders, and so have a lock of their own.
     const dataDirBefore = await whileLocked(dataPaths(dataDir).connectLock, async () => {
-      const wasRunning = await findService(dataDir);
       try {
         return await writeConnection(context, options, write);
-      } catch (error) {
-        if (!wasRunning) await releaseService(dataDir);
-        throw error;
       } finally {
-        followConnection(dataDir, configDir);
+        routes.follow(dataDir, configDir);
       }
     });
-    if (dataDirBefore !== dataDir) await leaveRoute(dataDirBefore, configDir);
+    if (dataDirBefore !== dataDir) await routes.leave(dataDirBefore, configDir);
   });
 }
 
@@ -74,8 +71,8 @@ async function prepareService(
   proxy: ProxyConnection,
 ): Promise<{ service: ServiceInfo; gateway: string | null }> {
   const { port, gateway: named } = proxy;
-  checkSharing(dataDir, configDir, proxy);
-  joinRoute(dataDir, configDir, proxy);
+  routes.checkSharing(dataDir, configDir, proxy);
+  routes.join(dataDir, configDir, proxy);
   const service = await ensureService({ dataDir, port, env });
   const upstream = await askUpstream(service);
   if (!upstream) throw new UserError('The running Plateau does not answer. Restart it, then try again.');
@@ -85,6 +82,6 @@ async function prepareService(
   }
   // What `serve --upstream` was given must also hold for the service that the hook starts after it.
   const gateway = named ?? (upstream.isStored || isAnthropic(upstream.url) ? null : upstream.url);
-  joinRoute(dataDir, configDir, { port, gateway });
+  routes.join(dataDir, configDir, { port, gateway });
   return { service, gateway };
 }

@@ -1,0 +1,81 @@
+import type { Check, ConnectionStatus, Diagnosis } from '../../../../shared/api/connection.ts';
+import { readOnce } from '../../../store/reader.ts';
+import { findService, type ServiceInfo } from '../../../instance/discovery.ts';
+import { DEFAULT_UPSTREAM } from '../../../install/addresses.ts';
+import { readSettings } from '../../../store/settings.ts';
+import { routes } from '../settings/route.ts';
+import type { ClientContext } from '../settings/routing.ts';
+import { askUpstream } from '../../../instance/service-upstream.ts';
+import { connectionStatus } from './status.ts';
+import type { ServiceChecks } from '../../interfaces/connector.ts';
+import { checkSettings } from '../../common/settings-check.ts';
+import { modObstacle } from '../settings/mod-obstacles.ts';
+import { USE_THE_PROXY } from '../../../../shared/ways-in.ts';
+import { listIncidents } from '../../../store/incidents.ts';
+import { checkClient, clientVersion } from '../doctor/version-check.ts';
+import { checkHook, checkOverrides } from '../doctor/settings-checks.ts';
+import { failed, named, ok, warning } from '../../common/verdict.ts';
+
+type Checks = Omit<Check, 'client'>[];
+
+export async function diagnose(context: ClientContext, checks: ServiceChecks): Promise<Checks> {
+  const { env, dataDir } = context;
+  const status = await connectionStatus(context);
+  const version = clientVersion(env);
+  if (status.via === 'mod') return diagnoseMod(context, status, await version, checks);
+  const gateway = routes.read(dataDir)?.gateway ?? status.gateway;
+  const upstream = (await chosenUpstream(dataDir, await findService(dataDir))) ?? gateway;
+  // Unreadable settings may name a gateway, so Anthropic cannot be assumed.
+  const isUnknown = !upstream && status.state === 'unreadable';
+  const [port, reach, database, client] = await Promise.all([
+    checks.port(status),
+    isUnknown
+      ? warning('It cannot be told from the settings.', 'Correct the settings first.')
+      : checks.upstream(upstream ?? DEFAULT_UPSTREAM, '/v1/messages'),
+    checks.database(),
+    version.then(checkClient),
+  ]);
+  return [
+    ...named('port', [port]),
+    ...named('settings', [checkSettings(status)]),
+    ...named('overrides', checkOverrides(context, status)),
+    ...named('hook', checkHook(context, status)),
+    ...named('upstream', [reach]),
+    ...named('database', [database]),
+    ...named('client', [client]),
+  ];
+}
+
+/** The mod has no port to hold, no hook and no upstream. */
+async function diagnoseMod(
+  context: ClientContext,
+  { problem }: ConnectionStatus,
+  version: string | undefined,
+  checks: ServiceChecks,
+): Promise<Checks> {
+  const obstacle = modObstacle(context, version) ?? (await troubleOfMod(context.dataDir));
+  return [
+    ...named('settings', [
+      problem ? failed(problem, 'Run `plateau connect --via mod`.') : ok("Claude Code loads Plateau's mod."),
+    ]),
+    ...named('mod', [
+      obstacle
+        ? failed(obstacle.replace(` ${USE_THE_PROXY}`, ''), USE_THE_PROXY)
+        : ok('Nothing is known to keep it idle.'),
+    ]),
+    ...named('database', [await checks.database()]),
+    ...named('client', [checkClient(version)]),
+  ];
+}
+
+/** What only a running session shows. */
+async function troubleOfMod(dataDir: string): Promise<string | undefined> {
+  const incidents = await readOnce(dataDir, listIncidents).catch(() => []);
+  return incidents.find(({ kind, dismissed }) => kind === 'mod' && !dismissed)?.message;
+}
+
+async function chosenUpstream(dataDir: string, service: ServiceInfo | undefined): Promise<string | null | undefined> {
+  if (service) return (await askUpstream(service))?.url;
+  // A database that cannot be read has a check of its own.
+  return readOnce(dataDir, (db) => readSettings(db).upstream).catch(() => undefined);
+}
