@@ -1,3 +1,4 @@
+import { formatTokens } from '../../shared/format.ts';
 import type { ReactNode } from 'react';
 import './bars.css';
 
@@ -14,8 +15,32 @@ interface TwoBarsProps {
 /** The interactive client's window. A scale that stepped up would make a growing bar shrink. */
 const FULL_BAR_TOKENS = 400_000;
 
-export function scaleFor(tokens: number): number {
+function scaleFor(tokens: number): number {
   return Math.max(FULL_BAR_TOKENS, tokens);
+}
+
+/** Sessions' bars share one scale, so that they can be compared by eye. */
+export function scaleOfSessions(sessions: readonly { baselineContextTokens: number; contextTokens: number }[]): number {
+  return scaleFor(Math.max(0, ...sessions.flatMap((each) => [each.baselineContextTokens, each.contextTokens])));
+}
+
+/** The same two bars as `TwoBars`, for a request's tokens in a line of text. */
+export function SmallBars({
+  baseline,
+  projected,
+  max,
+}: {
+  baseline: number;
+  projected: number;
+  max: number;
+}): ReactNode {
+  const label = `Direct ${formatTokens(baseline)} tokens, sent ${formatTokens(projected)}`;
+  return (
+    <span className="small-bars" role="img" aria-label={label} title={label}>
+      <span style={{ width: `${(100 * baseline) / max}%`, background: 'var(--baseline)' }} />
+      <span style={{ width: `${(100 * projected) / max}%`, background: 'var(--projected)' }} />
+    </span>
+  );
 }
 
 /** A baseline bar that keeps growing, beside a projected bar that levels off. */

@@ -1,3 +1,4 @@
+import { onFirstClick } from './clicks.ts';
 import { type ReactNode, useState } from 'react';
 import { Button } from './controls.tsx';
 import { Dialog } from './dialog.tsx';
@@ -38,8 +39,8 @@ export function ConfirmDialog({
   return (
     <Dialog title={question} text={children} onClose={onClose}>
       <footer className="row">
-        <Button onClick={onClose}>Cancel</Button>
-        <Button variant="danger" onClick={goAhead}>
+        <Button onClick={onFirstClick(onClose)}>Cancel</Button>
+        <Button variant="danger" onClick={onFirstClick(goAhead)}>
           {verb}
         </Button>
       </footer>

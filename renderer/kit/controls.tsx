@@ -1,3 +1,4 @@
+import { onFirstClick } from './clicks.ts';
 import { Check, Copy, type LucideIcon } from 'lucide-react';
 import { type ComponentProps, type ReactNode, useId, useState } from 'react';
 import './controls.css';
@@ -67,20 +68,21 @@ interface SwitchProps {
   onChange: (checked: boolean) => void;
   disabled?: boolean;
   describedBy?: string;
+  small?: boolean;
 }
 
 /** The label is for screen readers: put the visible one beside it. */
-export function Switch({ label, checked, onChange, disabled, describedBy }: SwitchProps): ReactNode {
+export function Switch({ label, checked, onChange, disabled, describedBy, small }: SwitchProps): ReactNode {
   return (
     <button
       type="button"
       role="switch"
-      className="switch"
+      className={small ? 'switch switch-small' : 'switch'}
       aria-label={label}
       aria-checked={checked}
       aria-describedby={describedBy}
       disabled={disabled}
-      onClick={() => onChange(!checked)}
+      onClick={onFirstClick(() => onChange(!checked))}
     />
   );
 }

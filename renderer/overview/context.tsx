@@ -16,3 +16,9 @@ export function useOverview(): Overview {
   if (!overview) throw new Error('useOverview needs an OverviewProvider above it');
   return overview;
 }
+
+/** Someone with one client never meets the name of either. */
+export function useHasSeveralClients(): boolean {
+  const { live, resting, accounts } = useOverview();
+  return new Set([...live, ...resting, ...accounts].map(({ client }) => client)).size > 1;
+}

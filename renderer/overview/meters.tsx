@@ -1,4 +1,3 @@
-import { RotateCcw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatPercent, formatProject } from '../../shared/format.ts';
 import { type Account, type Meter, meterTitle, nameAccount } from '../../shared/meters.ts';
@@ -12,9 +11,14 @@ export function Meters({ accounts }: { accounts: readonly Account[] }): ReactNod
   const now = useNow();
   return (
     <div className="meters">
-      {accounts.map((account) => (
+      {accounts.map((account, place) => (
         <fieldset key={account.id} aria-label={nameAccount(account, accounts)}>
-          {accounts.length > 1 && <AccountName account={account} all={accounts} />}
+          <AccountName account={account} all={accounts} />
+          {place === 0 && (
+            <div className="meters-head muted small" aria-hidden="true">
+              <span>Used</span> <span>Resets</span>
+            </div>
+          )}
           {account.meters.map((meter) => (
             <PlanMeter key={meter.id} meter={meter} now={now} />
           ))}
@@ -35,6 +39,7 @@ export function accountLabel(account: Account, all: readonly Account[]): string 
 }
 
 function AccountName({ account, all }: { account: Account; all: readonly Account[] }): ReactNode {
+  if (all.length === 1) return <p className="meters-account muted small">Limits</p>;
   return (
     <p className="meters-account small truncate">
       <strong>{nameAccount(account, all)}</strong> <span className="muted">{whereUsed(account, all)}</span>
@@ -61,7 +66,6 @@ function PlanMeter({ meter, now }: { meter: Meter; now: number }): ReactNode {
       <strong className="meter-used numeric">{formatPercent(utilization)}</strong>
       {reset && (
         <span className="meter-reset muted small numeric" title={`Resets in ${reset}`}>
-          <RotateCcw size={10} role="img" aria-label="Resets in" />
           {reset}
         </span>
       )}

@@ -15,7 +15,7 @@ export function NoSessions(): ReactNode {
   if (needsConnecting) {
     const setUp = (
       <LinkButton variant="primary" {...linkTo('/welcome')}>
-        Connect Claude Code…
+        Connect…
       </LinkButton>
     );
     return (
@@ -26,7 +26,7 @@ export function NoSessions(): ReactNode {
   }
   return (
     <Empty icon={Activity} title="No live sessions">
-      A Claude Code session appears here with its first call.
+      A session appears here with its first call.
       {lastCallAt !== null && ` The last call was ${formatAgo(lastCallAt, now)}.`}
     </Empty>
   );

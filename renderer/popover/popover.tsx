@@ -1,3 +1,4 @@
+import { onFirstClick } from '../kit/clicks.ts';
 import { ChevronLeft, Ellipsis, LayoutDashboard, Settings, Sparkles } from 'lucide-react';
 import { lazy, type ReactNode, useState } from 'react';
 import { APP_MENU_VIEW } from '../../shared/app-menu.ts';
@@ -11,9 +12,10 @@ import { useOverview } from '../overview/context.tsx';
 import { NoSessions } from '../overview/no-sessions.tsx';
 import { PauseSwitch } from '../overview/pause-switch.tsx';
 import { RestingSessions } from '../sessions/resting.tsx';
-import { SessionCards } from '../sessions/session-card.tsx';
 import './popover.css';
-import { Today } from './today.tsx';
+import { Outlook } from './outlook.tsx';
+import { SavedToday } from './saved-today.tsx';
+import { SessionRows } from './session-rows.tsx';
 
 const ForecastPanel = lazy(async () => ({ default: (await import('../prediction/forecast-panel.tsx')).ForecastPanel }));
 export function Popover(): ReactNode {
@@ -28,11 +30,16 @@ export function Popover(): ReactNode {
         <PauseSwitch />
       </header>
       <main>
-        <ServiceAlerts />
+        <div className="popover-alerts">
+          <ServiceAlerts />
+          {!forecasting && <ActionAlerts />}
+        </div>
         {forecasting ? (
-          <Boundary>
-            <ForecastPanel />
-          </Boundary>
+          <div className="popover-panel">
+            <Boundary>
+              <ForecastPanel />
+            </Boundary>
+          </div>
         ) : (
           <Glance />
         )}
@@ -41,7 +48,7 @@ export function Popover(): ReactNode {
         <Button
           variant="plain"
           icon={forecasting ? ChevronLeft : Sparkles}
-          onClick={() => setForecasting(!forecasting)}
+          onClick={onFirstClick(() => setForecasting(!forecasting))}
         >
           {forecasting ? 'Live sessions' : 'Forecast a task'}
         </Button>
@@ -58,15 +65,17 @@ export function Popover(): ReactNode {
   );
 }
 
+/** Three answers, in this order: will I make it, what is running, and what has Plateau saved me? */
 function Glance(): ReactNode {
   const { live } = useOverview();
   return (
     <>
-      <Today />
-      <ActionAlerts />
-      {live.length === 0 && <NoSessions />}
-      <SessionCards sessions={live} />
-      <RestingSessions />
+      <Outlook />
+      <div className="popover-sessions">
+        {live.length === 0 ? <NoSessions /> : <SessionRows sessions={live} />}
+        <RestingSessions folded />
+      </div>
+      <SavedToday />
     </>
   );
 }

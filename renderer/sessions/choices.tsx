@@ -43,33 +43,55 @@ export function LevelSelect(props: ChoiceProps<Level>): ReactNode {
   return <InheritingSelect {...props} options={LEVEL_OPTIONS} />;
 }
 
+function nameOf(session: Session): string {
+  return `${formatProject(session.project)}: ${titleOf(session).slice(0, 40)} (${session.id.slice(0, 8)})`;
+}
+
+interface SwitchProps {
+  session: Session;
+  small?: boolean;
+  describedBy?: string;
+}
+
+export function ProjectionSwitch({ session, small, describedBy }: SwitchProps): ReactNode {
+  const { id: sessionId, inForce } = session;
+  return (
+    <Switch
+      label={`Use projection in ${nameOf(session)}`}
+      checked={projects(inForce.strategy)}
+      disabled={inForce.source === 'paused'}
+      small={small}
+      describedBy={describedBy}
+      onChange={(on) => act(sessionsApi.switch, { sessionId, on })}
+    />
+  );
+}
+
+export function SessionStrategy({ session }: { session: Session }): ReactNode {
+  const { id: sessionId, choice, inherited } = session;
+  return (
+    <StrategySelect
+      label={`Strategy in ${nameOf(session)}`}
+      value={choice.strategy}
+      inheritLabel={`${inherited.source === 'project' ? 'As project' : 'Default'} (${STRATEGY_NAMES[inherited.strategy]})`}
+      onChange={(strategy) => act(sessionsApi.choose, { sessionId, strategy })}
+    />
+  );
+}
+
 /** A session's projection switch, what moving it costs, and the menu of the other strategies. */
 export function SessionControls({ session }: { session: Session }): ReactNode {
-  const { id: sessionId, inForce, choice, inherited } = session;
   const noteId = useId();
-  const name = `${formatProject(session.project)}: ${titleOf(session).slice(0, 40)} (${sessionId.slice(0, 8)})`;
-  const choose = (strategy: Strategy | null): void => act(sessionsApi.choose, { sessionId, strategy });
   return (
     <div className="row">
-      <Switch
-        label={`Use projection in ${name}`}
-        checked={projects(inForce.strategy)}
-        disabled={inForce.source === 'paused'}
-        describedBy={noteId}
-        onChange={(on) => act(sessionsApi.switch, { sessionId, on })}
-      />
+      <ProjectionSwitch session={session} describedBy={noteId} />
       <div className="grow switch-words">
         <div>Projection</div>
         <div id={noteId} className="muted small">
           {describeSwitch(session)}
         </div>
       </div>
-      <StrategySelect
-        label={`Strategy in ${name}`}
-        value={choice.strategy}
-        inheritLabel={`${inherited.source === 'project' ? 'As project' : 'Default'} (${STRATEGY_NAMES[inherited.strategy]})`}
-        onChange={choose}
-      />
+      <SessionStrategy session={session} />
     </div>
   );
 }

@@ -1,31 +1,31 @@
+import { CLIENT_NAMES } from '../../shared/clients.ts';
+import { useHasSeveralClients } from '../overview/context.tsx';
+import { CacheLeft } from './cache.tsx';
 import type { ReactNode } from 'react';
 import type { Session } from '../../shared/api/sessions.ts';
 import { billOf, billsOf, describeCosts, describeWouldSave } from '../../shared/report/bill.ts';
 import { formatCount, formatModel, formatProject, formatTokens, isUnpriced } from '../../shared/format.ts';
 import { SessionNotices } from './session-notices.tsx';
 import { linkTo, sessionView } from '../app/navigation.ts';
-import { scaleFor, TwoBars } from '../kit/bars.tsx';
+import { scaleOfSessions, TwoBars } from '../kit/bars.tsx';
 import { describeTokensSaved, savingOf } from '../overview/wording.ts';
 import { SessionControls } from './choices.tsx';
 import './session-card.css';
 import { describeInForce, titleOf } from './wording.ts';
 
-/** Their bars share one scale, so that sessions can be compared by eye. */
 export function SessionCards({ sessions }: { sessions: readonly Session[] }): ReactNode {
-  const scale = scaleFor(Math.max(0, ...sessions.flatMap((each) => [each.baselineContextTokens, each.contextTokens])));
+  const scale = scaleOfSessions(sessions);
   return sessions.map((session) => <SessionCard key={session.id} session={session} scale={scale} />);
 }
 
-function SessionCard({ session, scale }: { session: Session; scale: number }): ReactNode {
+interface CardProps {
+  session: Session;
+  /** The tokens of a full bar. */
+  scale: number;
+}
+
+function SessionCard({ session, scale }: CardProps): ReactNode {
   const project = formatProject(session.project);
-  const facts = [
-    formatModel(session.model),
-    formatCount(session.calls, 'call'),
-    describeCosts(billsOf(session)),
-    describeTokensSaved(session.savedTokens),
-  ];
-  // The last call may have run under another strategy than the next will.
-  const why = describeInForce(session) + (session.decision ? ` Last call: ${session.decision.detail}` : '');
   return (
     <article className="card session-card" aria-label={`${project}: ${titleOf(session)}`}>
       <a className="session-card-link" draggable={false} {...linkTo(sessionView(session.id))}>
@@ -38,8 +38,28 @@ function SessionCard({ session, scale }: { session: Session; scale: number }): R
         <p className="truncate" title={titleOf(session)}>
           {titleOf(session)}
         </p>
-        <p className="muted small numeric">{facts.filter(Boolean).join(' · ')}</p>
       </a>
+      <SessionDetails session={session} scale={scale} />
+      <footer>
+        <SessionControls session={session} />
+      </footer>
+    </article>
+  );
+}
+
+/** What a card shows, and a row of the popover once it is opened. */
+export function SessionDetails({ session, scale }: CardProps): ReactNode {
+  const { name, shortName } = CLIENT_NAMES[session.client];
+  const cost = describeCosts(billsOf(session));
+  return (
+    <>
+      <p className="facts muted small numeric">
+        {useHasSeveralClients() && <span>{shortName}</span>}
+        <span>{formatModel(session.model)}</span>
+        <span>{formatCount(session.calls, 'call')}</span>
+        {cost && <span>{session.currency === 'plan' ? `used ${cost}` : cost}</span>}
+        <CacheLeft session={session} />
+      </p>
       <TwoBars
         baseline={session.baselineContextTokens}
         projected={session.contextTokens}
@@ -48,17 +68,11 @@ function SessionCard({ session, scale }: { session: Session; scale: number }): R
       />
       {session.baselineCompacted && (
         <p className="muted small">
-          Direct assumes that Claude Code would have compacted sooner. It holds {formatTokens(session.heldTokens)}.
+          Direct assumes that {name} would have compacted sooner. It holds {formatTokens(session.heldTokens)}.
         </p>
       )}
       <SessionNotices session={session} />
-      <p className="session-card-why muted small" title={why}>
-        {why}
-      </p>
-      <footer>
-        <SessionControls session={session} />
-      </footer>
-    </article>
+    </>
   );
 }
 
@@ -70,9 +84,11 @@ function SessionSaving({ session }: { session: Session }): ReactNode {
     return <span className="muted numeric">Auto {describeWouldSave(bill)}</span>;
   }
   return (
-    <strong className={`numeric ${tone ?? 'muted'}`}>
-      {word} {lead}
-      {unit && ` ${unit}`}
-    </strong>
+    <span className="muted" title={describeTokensSaved(session.savedTokens)}>
+      <strong className={`numeric ${tone ?? ''}`}>
+        {word} {lead}
+      </strong>{' '}
+      <span className="small">{unit}</span>
+    </span>
   );
 }

@@ -55,7 +55,7 @@ function NoneFound({ search }: { search: string }): ReactNode {
     </Empty>
   ) : (
     <Empty icon={MessagesSquare} title="No sessions yet">
-      Each Claude Code session that goes through Plateau is listed here.
+      Each session that goes through Plateau is listed here.
     </Empty>
   );
 }

@@ -73,7 +73,7 @@ function Weights({
   return (
     <Card
       title="How your plan weighs tokens"
-      note={`As multiples of a plain input token. Anthropic publishes none. ${own ? 'You have set your own. The ranges' : 'These'} ${basis}.`}
+      note={`As multiples of a plain input token. ${own ? 'You have set your own. The ranges' : 'These'} ${basis}.`}
       flush
     >
       {WEIGHTS.map(({ name, label, least, most }) => (

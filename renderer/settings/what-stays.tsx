@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 export function WhatStays({ children }: { children: ReactNode }): ReactNode {
   return (
     <span className="paragraph">
-      <strong>What stays:</strong> Claude Code’s own transcripts, and your exports. {children}
+      <strong>What stays:</strong> Your agent’s own transcripts, and your exports. {children}
     </span>
   );
 }

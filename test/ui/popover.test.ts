@@ -15,26 +15,27 @@ test('a session appears as its traffic flows, with the figures of the ledger', a
   const { sessionId } = await longSession(app);
   const card = page.getByRole('article', { name: 'shop: Survey the modules' });
   // The cost is checked against the mock's own bill, which Plateau never sees.
-  await expectText(card).toContain(`Opus 5.6 · 17 calls · ${formatUsd(app.mock.costUsd())}`);
+  await expectText(card).toContain(`Opus 5.617 calls${formatUsd(app.mock.costUsd())}`);
+  await expectText(page.getByRole('region', { name: 'Outlook' })).toBe(`Cost today${formatUsd(app.mock.costUsd())}`);
 
   const { session } = await app.api.call(sessionsApi.get, { sessionId });
   const text = await card.textContent();
-  expect(text).toContain(`${formatTokens(session.savedTokens)} tokens saved`);
+  expect(text).toContain(`${formatUsd(session.savedUsd)}Autocache `);
+  expect(text).toContain(`${formatTokens(session.savedTokens)} tokens`);
   expect(text).toContain(
     `Direct${formatTokens(session.baselineContextTokens)}Plateau${formatTokens(session.contextTokens)}`,
   );
-  expect(text).toContain(`Auto: the default. Last call: ${session.decision?.detail}`);
   const [baseline, projected] = await card
-    .locator('.two-bars-track span')
+    .locator('.small-bars span')
     .evaluateAll((bars) => bars.map((bar) => Number.parseFloat(bar.style.width)));
   expect(projected! / baseline!).toBeCloseTo(session.contextTokens / session.baselineContextTokens);
   expect(projected).toBeLessThan(baseline!);
 
   const { today } = await app.api.call(overviewApi.get);
-  const summary = await page.getByRole('region', { name: 'Today' }).textContent();
-  expect(summary).toContain(today.savedUsd < 0 ? 'Lost today' : 'Saved today');
-  expect(summary).toContain(formatUsd(Math.abs(today.savedUsd)) + formatPercent(Math.abs(savedShare(today))));
-  expect(summary).not.toContain('list-price');
+  const [word, change] = today.savedUsd < 0 ? ['Lost', 'more'] : ['Saved', 'less'];
+  expect(await page.getByRole('region', { name: 'Today' }).textContent()).toBe(
+    `${word} today, estimated${formatUsd(Math.abs(today.savedUsd))} ${formatPercent(Math.abs(savedShare(today)))} ${change} than direct`,
+  );
 });
 
 test('the projection switch says what it costs, changes the next request, and survives a restart', async () => {
@@ -80,14 +81,14 @@ test('the menu sets one session’s strategy, and can hand it back to the defaul
   const card = page.getByRole('article', { name: 'shop' });
 
   await card.getByRole('combobox').selectOption('Observe');
-  await expectText(card).toContain('Observe: chosen for this session');
+  await expectText(card.getByRole('button')).toContain('Observe');
   await shop.prompt('Next');
   await blog.prompt('Next');
   expect(app.service.calls.slice(-2).map(({ strategy }) => strategy)).toEqual(['observe', 'auto']);
   await expectText(card).toContain('Auto would save');
 
   await card.getByRole('combobox').selectOption('Default (Auto)');
-  await expectText(card).toContain('Auto: the default');
+  await expectText(card.getByRole('button')).toContain('Auto');
 });
 
 test('one switch pauses every session, and resuming brings their choices back', async () => {
@@ -107,13 +108,19 @@ test('one switch pauses every session, and resuming brings their choices back', 
   expect(app.service.calls.map(({ strategy }) => strategy)).toEqual(['auto', 'off', 'compress']);
 });
 
-test('a subscriber sees both meters, with their pace, and dollars marked as list prices', async () => {
+test('a subscriber sees both meters, words only for the one that is running out, and no dollars', async () => {
   const app = await startApp({}, { plan: () => ({ fiveHour: 0.92, week: 0.4 }) });
   await app.session('One', [], { login: 'subscription' });
   const page = await app.open('/popover');
-  const today = page.getByRole('region', { name: 'Today' });
-  await expectText(today).toMatch(/5-hour92%.*Runs out in.*Weekly40%/);
-  expect(await today.getByRole('progressbar', { name: '5-hour' }).getAttribute('value')).toBe('0.92');
+  const outlook = page.getByRole('region', { name: 'Outlook' });
+  await expectText(outlook).toMatch(/5-hour92%[\dhm ]+Runs out in \d+ min at this paceWeekly40%[\ddhm ]+/);
+  expect(await outlook.getByRole('progressbar', { name: '5-hour' }).getAttribute('value')).toBe('0.92');
+  const tick = await outlook
+    .locator('.meter-tick')
+    .first()
+    .evaluate((mark) => Number.parseFloat(mark.style.left));
+  expect(tick).toBeCloseTo(60, 0);
+  expect(await page.locator('body').innerText()).not.toContain('$');
 });
 
 test('a session opens in a window of its own, and the popover stays as it was', async () => {
@@ -122,7 +129,7 @@ test('a session opens in a window of its own, and the popover stays as it was', 
   const page = await app.open('/popover');
   const [dashboard] = await Promise.all([
     page.context().waitForEvent('page'),
-    page.getByRole('link', { name: /Fix the totals/ }).click(),
+    page.getByRole('link', { name: 'Open session' }).click(),
   ]);
   await dashboard.getByRole('heading', { level: 1, name: 'Fix the totals' }).waitFor();
   expect(page.url()).toContain('popover');

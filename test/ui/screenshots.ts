@@ -1,5 +1,6 @@
 // Photographs every screen in both themes, on the demo's traffic through the real proxy.
 // Usage: npm run screenshots -- [FOLDER] [--only NAME,NAME]. With no folder it renews the pictures in docs/images/.
+import { CODEX_PLAN, daysWork, KEY, PLAN, TIGHT_PLAN } from './days-work.ts';
 import { mkdirSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -18,7 +19,9 @@ import { addressOf, launchBrowser, newPage, settled, urlOf } from './browser.ts'
 
 interface Shot {
   name: string;
-  service: ServiceInfo;
+  /** Started when it is first needed, so that `--only` is quick. */
+  start: () => Promise<{ service: ServiceInfo; sessionId?: string }>;
+  /** `ID` stands for the session. */
   view: string;
   prepare?: (page: Page) => Promise<unknown>;
 }
@@ -28,32 +31,41 @@ const uiDir = builtPath('renderer');
 const browser = await launchBrowser();
 onCleanUp(() => browser.close());
 
-async function listShots(): Promise<Shot[]> {
+function once<T>(start: () => Promise<T>): () => Promise<T> {
+  let started: Promise<T> | undefined;
+  return () => (started ??= start());
+}
+
+async function playDemo() {
   const demo = await startDemo({ dataDir: throwawayFolder(), uiDir });
   onCleanUp(() => demo.close());
   await demo.playEarlierDays();
   await demo.play(0);
   storeSampleExperiment(demo.service.dataDir);
   const { live } = await createClient(addressOf(demo.service)).call(overviewApi.get);
-  const longest = live.toSorted((a, b) => b.calls - a.calls)[0]?.id;
+  return { service: demo.service, sessionId: live.toSorted((a, b) => b.calls - a.calls)[0]?.id };
+}
 
+async function serve(dataDir = throwawayFolder()) {
   const mock = await startMockApi();
   onCleanUp(() => mock.close());
-  const unused = await startTestService({ upstream: mock.url, uiDir });
+  return { service: await startTestService({ upstream: mock.url, uiDir, dataDir }) };
+}
 
-  const played = (name: string, view = `/${name}`, prepare?: Shot['prepare']) => ({
-    name,
-    service: demo.service,
-    view,
-    prepare,
-  });
-  const empty = (name: string, view: string, prepare?: Shot['prepare']) => ({ name, service: unused, view, prepare });
+function listShots(): Shot[] {
+  const [demo, unused] = [once(playDemo), once(serve)];
+  const played = (name: string, view = `/${name}`, prepare?: Shot['prepare']) => ({ name, start: demo, view, prepare });
+  const empty = (name: string, view: string, prepare?: Shot['prepare']) => ({ name, start: unused, view, prepare });
+  const busy = (name: string, work: Parameters<typeof daysWork>, prepare?: Shot['prepare']) => {
+    const start = async () => serve(await daysWork(...work));
+    return { name: `popover-${name}`, start, view: '/popover', prepare };
+  };
   const press = (page: Page, name: string) => page.getByRole('button', { name }).click();
   return [
     ...['popover', 'live', 'sessions', 'history', 'advice', 'analysis', 'calibration', 'experiment'].map((name) =>
       played(name),
     ),
-    ...['session', 'inspector', 'decisions'].map((name) => played(name, `/${name}/${longest}`)),
+    ...['session', 'inspector', 'decisions'].map((name) => played(name, `/${name}/ID`)),
     ...['strategy', 'plan', 'menu-bar', 'prices', 'data'].map((name) =>
       played(`settings-${name}`, `/settings/${name}`),
     ),
@@ -64,6 +76,11 @@ async function listShots(): Promise<Shot[]> {
       await page.keyboard.press('Enter');
       await page.getByText('Opus').first().waitFor();
     }),
+    busy('one', [1, [KEY]]),
+    busy('six', [6]),
+    busy('twenty', [20, [PLAN, KEY]]),
+    busy('two-accounts', [4, [PLAN, TIGHT_PLAN]]),
+    busy('two-clients', [6, [PLAN, CODEX_PLAN]]),
     empty('welcome', '/welcome'),
     empty('settings-connection', '/settings/connection', async (page) => {
       await press(page, 'Run checks');
@@ -73,9 +90,10 @@ async function listShots(): Promise<Shot[]> {
   ];
 }
 
-async function photograph({ service, view, prepare }: Shot, { scale = 1, whole = true } = {}) {
+async function photograph({ start, view, prepare }: Shot, { scale = 1, whole = true } = {}) {
+  const { service, sessionId = '' } = await start();
   const page = await newPage(browser, view, { deviceScaleFactor: scale, reducedMotion: 'reduce' });
-  await page.goto(urlOf(service, view));
+  await page.goto(urlOf(service, view.replace('ID', sessionId)));
   await settled(page);
   await prepare?.(page);
   const size = page.viewportSize();
@@ -123,7 +141,7 @@ async function photographAll(shots: Shot[], folder: string) {
 }
 
 try {
-  const shots = await listShots();
+  const shots = listShots();
   const [folder] = positionals;
   console.log(`The screenshots are in ${await (folder ? photographAll(shots, folder) : renewDocs(shots))}`);
 } finally {

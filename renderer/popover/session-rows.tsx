@@ -1,0 +1,131 @@
+import { ArrowUpRight } from 'lucide-react';
+import { type ReactNode, useId, useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
+import type { Session } from '../../shared/api/sessions.ts';
+import { CLIENT_NAMES } from '../../shared/clients.ts';
+import { formatProject, formatTokens } from '../../shared/format.ts';
+import { type Bill, billOf, describeWouldSave } from '../../shared/report/bill.ts';
+import { heldSize } from '../../shared/report/leaving.ts';
+import { linkTo, sessionView } from '../app/navigation.ts';
+import { scaleOfSessions, SmallBars } from '../kit/bars.tsx';
+import { onFirstClick } from '../kit/clicks.ts';
+import { LinkButton } from '../kit/controls.tsx';
+import { useHasSeveralClients } from '../overview/context.tsx';
+import { savingOf } from '../overview/wording.ts';
+import { CacheLeft } from '../sessions/cache.tsx';
+import { ProjectionSwitch, SessionStrategy } from '../sessions/choices.tsx';
+import { SessionDetails } from '../sessions/session-card.tsx';
+import { describeSwitch, STRATEGY_NAMES, titleOf } from '../sessions/wording.ts';
+import { savingColumn, shortTask } from './row-words.ts';
+import './session-rows.css';
+
+/** With so few there is room to show each in full. */
+const OPEN_AT_FIRST = 2;
+
+/** What is running? */
+export function SessionRows({ sessions }: { sessions: readonly Session[] }): ReactNode {
+  const [opened, setOpened] = useState<Record<string, boolean>>({});
+  const isOpen = ({ id }: Session): boolean => opened[id] ?? sessions.length <= OPEN_AT_FIRST;
+  const saving = savingColumn(sessions);
+  const scale = scaleOfSessions(sessions);
+  return (
+    <section className="session-rows" aria-label="Live sessions">
+      <header className="row muted small">
+        <h2 className="grow">{sessions.length} live</h2>
+        <span>{saving.title}</span>
+      </header>
+      {sessions.map((session) => (
+        <SessionRow
+          key={session.id}
+          session={session}
+          bill={saving.billOf(session)}
+          scale={scale}
+          isOpen={isOpen(session)}
+          onToggle={() => setOpened({ ...opened, [session.id]: !isOpen(session) })}
+        />
+      ))}
+    </section>
+  );
+}
+
+interface RowProps {
+  session: Session;
+  bill: Bill;
+  scale: number;
+  isOpen: boolean;
+  onToggle: () => void;
+}
+
+function SessionRow({ session, bill, scale, isOpen, onToggle }: RowProps): ReactNode {
+  const detailsId = useId();
+  const [project, task] = [formatProject(session.project), titleOf(session)];
+  const { word, lead, tone } = savingOf(bill);
+  const row = useRef<HTMLElement>(null);
+  const toggle = (): void => {
+    flushSync(onToggle);
+    // A row near the bottom would open out of sight.
+    row.current?.scrollIntoView({ block: 'nearest' });
+  };
+  return (
+    <article ref={row} className="session-row" aria-label={`${project}: ${task}`}>
+      <div className="row">
+        <button type="button" aria-expanded={isOpen} aria-controls={detailsId} onClick={onFirstClick(toggle)}>
+          <span className="session-row-name truncate">
+            <strong className="truncate">{project}</strong> <span className="muted truncate">{shortTask(task)}</span>
+          </span>
+          <strong className={`session-row-saved numeric ${tone ?? 'muted'}`}>
+            {word === 'Lost' ? `−${lead}` : lead}
+          </strong>
+          <RowState session={session} scale={scale} />
+          <span className="session-row-saved muted small numeric">{formatTokens(session.savedTokens)} tokens</span>
+        </button>
+        <ProjectionSwitch session={session} small />
+      </div>
+      <div id={detailsId} hidden={!isOpen}>
+        {isOpen && <RowDetails session={session} scale={scale} />}
+      </div>
+    </article>
+  );
+}
+
+function RowState({ session, scale }: { session: Session; scale: number }): ReactNode {
+  const { inForce, client, failure } = session;
+  const namesClient = useHasSeveralClients();
+  return (
+    <span className="session-row-state muted small">
+      <SmallBars baseline={session.baselineContextTokens} projected={session.contextTokens} max={scale} />
+      <span className="facts truncate">
+        {namesClient && <span>{CLIENT_NAMES[client].shortName}</span>}
+        <span>{inForce.source === 'paused' ? 'Paused' : STRATEGY_NAMES[inForce.strategy]}</span>
+        {failure ? (
+          <span className="bad">call failed</span>
+        ) : heldSize(session) === 'fits' ? (
+          <CacheLeft session={session} />
+        ) : (
+          <span className="warned">needs /compact</span>
+        )}
+      </span>
+    </span>
+  );
+}
+
+function RowDetails({ session, scale }: { session: Session; scale: number }): ReactNode {
+  const task = titleOf(session);
+  return (
+    <div className="session-row-details">
+      {shortTask(task) !== task && <p className="session-row-task">{task}</p>}
+      <SessionDetails session={session} scale={scale} />
+      {session.inForce.strategy === 'observe' && (
+        <p className="muted small">Auto {describeWouldSave(billOf(session))}.</p>
+      )}
+      <p className="muted small">{describeSwitch(session)}</p>
+      <div className="row">
+        <SessionStrategy session={session} />
+        <span className="grow" />
+        <LinkButton icon={ArrowUpRight} {...linkTo(sessionView(session.id))}>
+          Open session
+        </LinkButton>
+      </div>
+    </div>
+  );
+}
