@@ -1,4 +1,5 @@
 // An engine for each client. They share the store, and each records its calls under its own client's name.
+import { chosenCompactionOf } from './chosen-compaction.ts';
 import type { ClientId } from '../../shared/clients.ts';
 import type { ApiBody, ApiCall } from '../clients/interfaces/provider.ts';
 import { ALL_CLIENTS } from '../clients/registry.ts';
@@ -9,11 +10,16 @@ import type { ServiceOptions } from './types.ts';
 
 export type Engines = Record<ClientId, Engine<ApiCall, ApiBody>>;
 
-export function createEngines(common: EngineOptions, control: Control, onCall: ServiceOptions['onCall']): Engines {
+export function createEngines(
+  common: EngineOptions,
+  control: Control,
+  { onCall, env = process.env }: ServiceOptions,
+): Engines {
   const entries = ALL_CLIENTS.map(({ id, provider }) => [
     id,
     createEngine(provider.createClient(control.keepTraits), {
       ...common,
+      compactionChosen: chosenCompactionOf(provider, env),
       planOf: (account) => control.planOf(account, id),
       record(call, metered) {
         control.record(call, metered, id);

@@ -102,7 +102,7 @@ export function createParts(
       options.onCall?.(call);
     },
   };
-  const engines: Engines = createEngines(engineOptions, control, options.onCall);
+  const engines: Engines = createEngines(engineOptions, control, options);
   const mod = createModHost(store, clock, engineOptions);
 
   function onProblem({ kind, message }: StorageProblem): void {

@@ -5,7 +5,11 @@ import { Command } from 'commander';
 import { type PlayedCall, play } from '../../electron/analysis/replay/play.ts';
 import { type EngineReplayOptions, replayRecording } from '../../electron/analysis/replay/replay.ts';
 import type { Recording } from '../../electron/clients/claude/transcripts/recording.ts';
-import { COMPACTION_RESERVE, INTERACTIVE_WINDOW } from '../../electron/clients/claude/wire/compaction.ts';
+import {
+  COMPACTION_RESERVE,
+  IDLE_COMPACTION,
+  INTERACTIVE_WINDOW,
+} from '../../electron/clients/claude/wire/compaction.ts';
 import { listPrices, ratesFor } from '../../electron/core/cost/cost-model.ts';
 import { CLAUDE_PLAN_WEIGHTS } from '../../electron/clients/claude/plan.ts';
 import { planCosts } from '../../electron/core/cost/plan.ts';
@@ -19,18 +23,18 @@ import { digest, everyTurn, masking, senderFor } from './peers.ts';
 import { fetchRecordings, readManifest } from './public-recordings.ts';
 import { savingsChart } from './savings-chart.ts';
 
-type Arm = (recording: Recording, currency: Currency, options: EngineReplayOptions) => PlayedCall[];
+type Rule = (recording: Recording, currency: Currency, options: EngineReplayOptions) => PlayedCall[];
 
 const plateau =
-  (policy: Partial<Policy>, viaMod = false): Arm =>
+  (policy: Partial<Policy>, viaMod = false): Rule =>
   (recording, currency, options) =>
     replayRecording(recording, { ...DEFAULT_POLICY, ...policy, currency }, { ...options, viaMod });
 const peer =
-  (rule: typeof digest): Arm =>
+  (rule: typeof digest): Rule =>
   (recording, _currency, options) =>
     play(recording, senderFor(rule()), options);
 
-const ARMS: Record<string, Arm> = {
+const RULES: Record<string, Rule> = {
   Direct: plateau({ strategy: 'off' }),
   "The post's rule, reimplemented": peer(everyTurn),
   'Masking, reimplemented': peer(masking),
@@ -50,12 +54,13 @@ const program = new Command('npm run bench --')
   .argument('[folder]', 'Claude Code transcripts, one subfolder a repository (default: fetch the public ones)')
   .option('--model <id>', 'price every call as this model, or "recorded"', 'claude-opus-5-6')
   .option('--no-auto', 'outside auto mode, where commands fold too')
+  .option('--no-idle', 'on a plan whose client does not compact when idle')
   .option('--join <calls>', 'one session of this many calls, made of the recordings end to end', Number)
   .option('--half <which>', 'only the "tuning" or the "held-out" repositories')
   .option('--only <text>', 'only the rules whose name holds this, beside direct')
   .option('--chart <file>', 'also write the chart, as SVG')
   .parse();
-const { model, auto, join: length, half, only = '', chart } = program.opts();
+const { model, auto, idle, join: length, half, only = '', chart } = program.opts();
 if (model !== 'recorded' && !priceOf(model)) program.error(`There is no price for ${model}.`);
 if (half && half !== 'tuning' && half !== 'held-out') program.error('--half takes "tuning" or "held-out".');
 if (length !== undefined && !(length > 0)) program.error('--join takes a number of calls.');
@@ -73,11 +78,14 @@ const recordings = length ? [joined(chosen, length)] : chosen;
 const options = {
   model: model === 'recorded' ? undefined : model,
   safeguarded: auto,
-  ...(length && { interactive: true, compactsAt: INTERACTIVE_WINDOW - COMPACTION_RESERVE }),
+  compactsAt: INTERACTIVE_WINDOW - COMPACTION_RESERVE,
 };
 
-function totalsOf(arm: Arm, { costs, lifetime }: (typeof PAYERS)[number]) {
-  const calls = recordings.flatMap((recording) => arm(recording, costs.currency, { ...options, lifetime }));
+function totalsOf(played: Rule, { costs, lifetime }: (typeof PAYERS)[number]) {
+  const compactsIdle = idle && lifetime === '1h' ? IDLE_COMPACTION : undefined;
+  const calls = recordings.flatMap((recording) =>
+    played(recording, costs.currency, { ...options, lifetime, compactsIdle }),
+  );
   return {
     cost: sum(calls.map((call) => ratesFor(costs, call.model).costOf(call.usage, call.contextTokens))),
     refetch: sum(calls.map(({ refetches }) => refetches)) / calls.length,
@@ -93,8 +101,8 @@ console.log(
 );
 const rows = [];
 let direct: ReturnType<typeof totalsOf>[] | undefined;
-for (const [name, arm] of Object.entries(ARMS).filter(([each], index) => index === 0 || each.includes(only))) {
-  const totals = PAYERS.map((payer) => totalsOf(arm, payer));
+for (const [name, played] of Object.entries(RULES).filter(([each], index) => index === 0 || each.includes(only))) {
+  const totals = PAYERS.map((payer) => totalsOf(played, payer));
   direct ??= totals;
   const costs = totals.map(({ cost }, index) => cost / direct[index].cost);
   const refetches = totals.map(({ refetch }) => `${(100 * refetch).toFixed(1)}%`).join('; ');

@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { answer } from '../../electron/lab/mock/steps.ts';
 import { promptTokens } from '../../shared/usage.ts';
 import { readAll, sources } from '../support/chores.ts';
-import { startStage } from '../support/stage.ts';
+import { bareEnv } from '../support/service.ts';
+import { MODELS, startStage } from '../support/stage.ts';
 
 const COMPACTS_AT = 167_000;
 const files = sources('module', 64, 4000);
@@ -38,3 +39,36 @@ test('a compaction that the user types starts the baseline anew too', async () =
   const { contextTokens, baselineContextTokens, baselineCompacted } = stage.ledger.at(-1);
   expect([baselineContextTokens, baselineCompacted]).toEqual([contextTokens, false]);
 });
+
+test('the baseline compacts where the user has told the client to', async () => {
+  const env = { ...bareEnv(), CLAUDE_CODE_AUTO_COMPACT_WINDOW: '100000' };
+  const stage = await startStage({ settings: { strategy: 'project', ceiling: 30_000 }, env });
+  await stage.turn(stage.client({ files }), 'Read.', [...readAll('/work/app', files), answer('Read.')]);
+  expect(stage.ledger.at(-1).heldTokens).toBeGreaterThan(100_000);
+  expect(Math.max(...stage.ledger.map((call) => call.baselineContextTokens))).toBeLessThanOrEqual(67_000);
+});
+
+test.each([MODELS, MODELS.toReversed()])(
+  'from %s to %s, the baseline goes on in the new model’s tokens',
+  async (from, to) => {
+    async function lastCall(strategy) {
+      const stage = await startStage({ settings: { strategy } });
+      const client = stage.client({ files, model: 'claude-sonnet-4-6' });
+      // Both models take the older one's dialect.
+      client.options.fields = { model: from };
+      await stage.turn(client, 'Read.', [...readAll('/work/app', files).slice(0, 30), answer('Read.')]);
+      stage.takeBreak();
+      await stage.turn(client, 'And now?');
+      client.options.fields = { model: to };
+      await stage.turn(client, 'And now?');
+      await stage.turn(client, 'And now?');
+      return stage.ledger.at(-1);
+    }
+    const [direct, projected] = [await lastCall('off'), await lastCall('auto')];
+    expect(projected).toMatchObject({
+      model: to,
+      contextTokens: expect.toSatisfy((size) => size < direct.contextTokens / 2),
+    });
+    expect(Math.abs(projected.baselineContextTokens / direct.contextTokens - 1)).toBeLessThan(0.08);
+  },
+);

@@ -74,7 +74,7 @@ const session = fc.record({
   restarts: fc.boolean(),
 });
 
-test.each(await fc.sample(fc.noBias(session), { seed: 21, numRuns: fuzzRuns(16) }))(
+test.each(await fc.sample(fc.noBias(session), { seed: 21, numRuns: fuzzRuns(24) }))(
   'a user of $strategy on $login $action, and the quote is the bill: %#',
   async ({ prompts, strategy, action, restarts, ...options }) => {
     const stage = await startStage({ window: 1_000_000, settings: { strategy } });

@@ -32,11 +32,13 @@ export interface StageOptions {
   /** The plan meters that the mock reports. */
   plan?: MockOptions['plan'];
   pace?: MockOptions['pace'];
+  /** The service's own. */
+  env?: NodeJS.ProcessEnv;
 }
 
 export type Stage = Awaited<ReturnType<typeof startStage>>;
 
-export async function startStage({ settings = {}, policy, window, plan, pace }: StageOptions = {}) {
+export async function startStage({ settings = {}, policy, window, plan, pace, env }: StageOptions = {}) {
   let aheadMs = 0;
   const clock = () => Date.now() + aheadMs;
   const book = createPlaybook();
@@ -49,6 +51,7 @@ export async function startStage({ settings = {}, policy, window, plan, pace }: 
     startTestService({
       upstream: api.url,
       clock,
+      env,
       policyOverrides: () => policy,
       onCall: (call) => ledger.push(call) === breakAtCall && takeBreak(),
       onIncident: (incident) => incidents.push(incident),

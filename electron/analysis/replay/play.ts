@@ -13,8 +13,10 @@ export interface ReplayOptions {
   model?: string;
   /** The client's cache lifetime, in place of the recorded one. */
   lifetime?: CacheLifetime;
-  /** For a recording that is longer than any real one: the client summarises once a prompt has reached this size. */
+  /** The client summarises once a prompt has reached this size, as well as where the recording did. */
   compactsAt?: number;
+  /** It also summarises a prompt of at least `from` tokens once the user has been away this long. */
+  compactsIdle?: { from: number; afterMs: number };
 }
 
 export interface PlayedRequest {
@@ -66,16 +68,19 @@ function preambleOf({ calls: [first] }: Recording): number {
 
 export function play(recording: Recording, send: Sender, options: ReplayOptions = {}): PlayedCall[] {
   const lifetime = options.lifetime ?? (recording.calls.some(({ usage }) => usage.cacheWrite1h > 0) ? '1h' : '5m');
+  const { compactsAt = Infinity, compactsIdle } = options;
   const preambleTokens = preambleOf(recording);
   let messages: Message[] = [];
   let history = emptyHistory(claudeDialect);
   let lastPrompt = 0;
 
-  return recording.calls.map((call) => {
+  return recording.calls.map((call, index) => {
     const model = options.model ?? call.model;
     const played: PlayedCall = { model, usage: NO_USAGE, contextTokens: 0, refetches: 0, rewrites: 0 };
+    const awayMs = call.at - (recording.calls[index - 1]?.at ?? call.at);
+    const isIdle = compactsIdle && awayMs > compactsIdle.afterMs && lastPrompt >= compactsIdle.from;
     if (call.fresh) messages = [];
-    else if (lastPrompt >= (options.compactsAt ?? Infinity)) {
+    else if (isIdle || lastPrompt >= compactsAt) {
       played.usage = { ...NO_USAGE, cacheRead: lastPrompt, output: SUMMARY.output };
       messages = [{ role: 'user', content: SUMMARY.text }, ...messages.slice(-1)];
     }

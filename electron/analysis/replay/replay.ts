@@ -29,8 +29,6 @@ export interface EngineReplayOptions extends ReplayOptions {
   safeguarded?: boolean;
   /** For a policy whose currency is a plan. The public estimate by default. */
   weights?: TokenWeights;
-  /** The interactive client compacts sooner than the window forces it to. */
-  interactive?: boolean;
   viaMod?: boolean;
   /** Sees each request's draft. */
   onDraft?: (draft: Draft) => void;
@@ -39,7 +37,7 @@ export interface EngineReplayOptions extends ReplayOptions {
 const ANSWERED = { status: 200, extraUsage: [], priceFactor: 1, signatures: [], errorMessage: null };
 
 /**
- * One result for each recorded call. For the direct arm, replay with the strategy `off`: a saving is the difference
+ * One result for each recorded call. For going direct, replay with the strategy `off`: a saving is the difference
  * between two replays, never between a replay and the recorded usage.
  */
 export function replayRecording(recording: Recording, policy: Policy, options: EngineReplayOptions = {}): PlayedCall[] {
@@ -100,7 +98,7 @@ function modSender({ sessionId, conversationId }: Recording, options: EngineOpti
 function proxySender(
   { sessionId, conversationId, project }: Recording,
   options: EngineOptions,
-  { safeguarded = false, interactive }: EngineReplayOptions,
+  { safeguarded = false }: EngineReplayOptions,
 ): EngineSender {
   const engine = createEngine(PLAIN_CLIENT, options);
   return ({ at, model, lifetime, history, preambleTokens }) => {
@@ -115,8 +113,7 @@ function proxySender(
           envelope: { preambleKey: '', preambleTokens, reader, deepestFold, manualThinking: false, continues: false },
           project: () => project,
           cache: CLAUDE_CACHE[lifetime],
-          compactsAt: (apiWindow) =>
-            Math.min(apiWindow, interactive ? INTERACTIVE_WINDOW : apiWindow) - COMPACTION_RESERVE,
+          compactsAt: (apiWindow) => Math.min(apiWindow, INTERACTIVE_WINDOW) - COMPACTION_RESERVE,
           bytes: 0,
         },
       }),

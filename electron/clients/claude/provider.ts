@@ -1,4 +1,5 @@
 // Anthropic's Messages API, as Claude Code calls it.
+import { compactionChosen } from './settings/compaction-window.ts';
 import { DEFAULT_UPSTREAM } from '../../install/addresses.ts';
 import type { Provider } from '../interfaces/provider.ts';
 import { watchedClient } from './watched.ts';
@@ -18,6 +19,7 @@ export const claudeProvider: Provider = {
   },
   sessionIn,
   createClient: watchedClient,
+  compactionChosen,
   createReplyParser: (status) => new MessagesReply(status),
   metersIn: planIn,
 };

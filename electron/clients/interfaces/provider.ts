@@ -55,6 +55,8 @@ export interface Provider {
   sessionIn(headers: Headers): string | undefined;
   /** Reads and writes requests for the engine, and names the terms of the cache for each. */
   createClient(watcher: Watcher): Client<ApiCall, unknown, ApiBody>;
+  /** The size at which the settings of a client that is started there tell it to compact. It reads files, and never throws. */
+  compactionChosen?(model: string, launch: { env: NodeJS.ProcessEnv; cwd: string }): number | undefined;
   createReplyParser(status: number, requestHeaders: Headers): ReplyParser;
   /** Undefined for a reply with no meter, as on an API key. */
   metersIn(replyHeaders: Headers): MeterReport | undefined;

@@ -28,10 +28,10 @@ export class Limits {
   }
 
   /** An unknown model may be tried with any size, but its client counts on the small window until more was accepted. */
-  windowsFor(model: string, content: Content, { peakTokens }: State): Windows {
+  windowsFor(model: string, content: Content, { peakTokens }: State, chosen: number | undefined): Windows {
     const known = windowOf(model) ?? this.#all()[`window ${model}`];
     const api = known ?? LARGE_WINDOW;
-    const usual = content.compactsAt(known ?? SMALL_WINDOW);
+    const usual = content.compactsAt(known ?? SMALL_WINDOW, chosen);
     // A prompt well past that size shows a client that does not compact there.
     const compactsAt = peakTokens > usual * 1.1 ? Math.max(usual, api * 0.97) : usual;
     return { api, compactsAt, compactsIdleFrom: this.#all()[`idle ${content.envelope.clientVersion}`] };

@@ -1,4 +1,5 @@
 // Finds a request's conversation, in memory or in storage, and adds what Plateau knows of its caller.
+import { inTokensOf } from './sizes.ts';
 import { ratesFor } from '../cost/cost-model.ts';
 import { anchorAt } from '../history/history.ts';
 import type { Reading } from './client.ts';
@@ -17,8 +18,10 @@ export function load<Input, Source, Body>(
   const { conversations, forecaster } = context;
   const ref = { sessionId, conversationId };
   const conversation = conversations.get(ref)?.conversation ?? openConversation(context.memory, ref, content);
-  if (content.kind === 'turn')
+  if (content.kind === 'turn') {
     conversations.keep({ conversation, last: { source, bytes: content.bytes, release: reading.hold() } });
+    conversation.state = inTokensOf(model, conversation.state);
+  }
 
   const { project, state } = conversation;
   const policy = context.policyFor(sessionId, project);
@@ -28,7 +31,7 @@ export function load<Input, Source, Body>(
     ...content,
     project,
     policy,
-    windows: context.limits.windowsFor(model, content, state),
+    windows: context.limits.windowsFor(model, content, state, context.compactionChosen?.(model, project, policy)),
     rates: ratesFor(costModelFor(currency, caller, policy, context), model),
     compactCommand: context.client.compactCommand,
     savedFolder: context.memory.savedFolder(sessionId),

@@ -121,6 +121,8 @@ export interface EngineOptions {
   /** Whether someone can look at its sessions, and so needs quotes and the Inspector's sizes. A replay does not. */
   isLive?: boolean;
   recordTrial?(step: TrialStep): void;
+  /** The size at which the user's settings tell the client to compact, if they do. Asked on every call. */
+  compactionChosen?(model: string, project: string | null, policy: Policy): number | undefined;
   /** The disk of a session in this folder. Absent where there is none to ask, as in a replay. */
   diskOf?(project: string, policy: Policy): CompareWithDisk;
 }

@@ -1,10 +1,11 @@
 // Prices a conversation's next request by running the pipeline's own steps on a stand-in for it. Nothing is stored.
+import { realTokens } from './sizes.ts';
 import type { Answer } from './ports.ts';
 import { type Effect, type Period, type Quote, type WayOut } from '../../../shared/quote.ts';
 import type { Strategy } from '../../../shared/strategies.ts';
 import type { Usage } from '../../../shared/usage.ts';
 import { billedUsage, changesOf, expiryOf } from '../cost/cache.ts';
-import { extendHistory, type History } from '../history/history.ts';
+import { extendHistory, type History, tokensOf } from '../history/history.ts';
 import { charactersFor } from '../history/tokens.ts';
 import type { Message } from '../history/wire.ts';
 import type { Conversation } from './conversation.ts';
@@ -30,6 +31,14 @@ function nextHistory({ request: { history }, sizes }: Draft, { output, isFinishe
         { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'next', content: '' }] },
       ];
   return extendHistory(history, [...history.turns.map(({ source }) => source), ...round]);
+}
+
+/** With no Plateau, the client sends all its thinking. Where that is refused it drops it all, and nothing cached matches. */
+function usageGoingDirect(off: Draft): Usage {
+  const { history, envelope } = off.request;
+  const dropped = envelope.bindsThinking ? (history.turns.at(-1)?.thinkingSoFar ?? 0) : 0;
+  const { cacheRead } = envelope.bindsThinking ? usageOf(off, off) : expectedUsageOf(off, 0);
+  return billedUsage({ ...off.footprint, tokens: realTokens(off.sizes, tokensOf(history) - dropped) }, cacheRead, 0);
 }
 
 /** `last` is the conversation's last turn, and its state must already include that turn's reply. */
@@ -74,8 +83,7 @@ export function quoteAfter(last: Draft, answer: Answer, conversation: Conversati
       asItIs: usageAsItIs(draftAt(at, policy.strategy, inForce), sketch),
       compress: expectedUsageOf(leavingAt(at, 'compress'), 0),
       off: expectedUsageOf(off, 0),
-      // The API refuses thinking from another form, and the client then drops all of it. No earlier request matches that.
-      direct: usageOf(off, off),
+      direct: ways.off.effect === 'resends' ? usageGoingDirect(off) : expectedUsageOf(off, 0),
     };
   });
 

@@ -26,6 +26,8 @@ export interface Envelope {
   deepestFold?: Extract<FoldRules['depth'], 'results' | 'notices'>;
   /** Thinking has a fixed budget, and such a model stops thinking when its turn's thinking is gone. */
   manualThinking: boolean;
+  /** The API refuses thinking that was produced after other messages than these, and the client then drops all of it. */
+  bindsThinking?: boolean;
   /** It continues an earlier request, whose body it has to match. */
   continues: boolean;
   /** Which version of the client sent it, and whether this is a compaction that the user did not ask for. */
@@ -51,8 +53,8 @@ export interface Content {
   project(this: void): string | null;
   /** Undefined where the client uses no cache. */
   cache: CacheTerms | undefined;
-  /** The size at which this client compacts, given the most that the API takes. */
-  compactsAt(this: void, apiWindow: number): number;
+  /** The size at which this client compacts, given the most that the API takes and what the user's settings ask for. */
+  compactsAt(this: void, apiWindow: number, chosen?: number): number;
   bytes: number;
 }
 

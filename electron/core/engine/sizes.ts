@@ -4,7 +4,7 @@ import { scaleOf } from '../cost/calibration.ts';
 import { anchorAt, holds, lastingAnchor, openingOf } from '../history/history.ts';
 import { initialScale } from '../history/tokens.ts';
 import type { Request } from './request.ts';
-import type { State } from './state.ts';
+import { FIRST_STATE, type State } from './state.ts';
 
 export interface Sizes {
   /** Real tokens for each estimated one. */
@@ -29,6 +29,30 @@ export function sizesOf({ model, envelope, history }: Request, { last, calibrati
     extends: before !== undefined,
     openingKey: anchorAt(history, openingOf(history).at(-1)?.end),
     seen: { scope: cache.ignoresPreamble ? model : model + envelope.preambleKey, seenToLastMs: cache.seenToLastMs },
+  };
+}
+
+/** Models count the same text differently. After a change of model, what is remembered is restated in the new one's tokens. */
+export function inTokensOf(model: string, state: State): State {
+  const { last } = state;
+  const ratio = last ? initialScale(model) / initialScale(last.countedBy ?? last.model) : 1;
+  if (!last || ratio === 1) return state;
+  const { footprint, imagined } = last;
+  return {
+    ...state,
+    calibration: FIRST_STATE.calibration,
+    peakTokens: 0,
+    last: {
+      ...last,
+      countedBy: model,
+      imagined: { direct: ratio * imagined.direct, compressed: ratio * imagined.compressed },
+      footprint: {
+        ...footprint,
+        preambleTokens: ratio * footprint.preambleTokens,
+        stableTokens: ratio * footprint.stableTokens,
+        tokens: ratio * footprint.tokens,
+      },
+    },
   };
 }
 

@@ -7,6 +7,8 @@ import type { Calibration } from '../cost/calibration.ts';
 export interface State {
   last?: Settled & {
     model: string;
+    /** The model in whose tokens the sizes are, where that has changed since the call. */
+    countedBy?: string;
     /** Uncalibrated estimates of the messages as sent, and as the client wrote them. */
     sentEstimate: number;
     clientEstimate: number;

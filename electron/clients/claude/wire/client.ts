@@ -91,7 +91,7 @@ function* read(call: ApiCall, lastOf: (ref: ConversationRef) => Source | undefin
       envelope: envelopeOf(parsed, headers),
       project: () => projectOf(parsed, history),
       cache: lifetime && CLAUDE_CACHE[lifetime],
-      compactsAt: (apiWindow) => compactionSize(caller.model, apiWindow, headers),
+      compactsAt: (apiWindow, chosen) => compactionSize(caller.model, apiWindow, headers, chosen),
       bytes: body.length,
     },
   };

@@ -66,6 +66,9 @@ export function preambleOf(request: ParsedRequest): { label: string; text: strin
   ];
 }
 
+/** Up to version 5, a model takes its earlier thinking whatever has changed before it. */
+const UNBOUND_MODELS = /^claude-(3|[a-z]+-(4|5(?!-[1-9]\b))\b)/;
+
 export function envelopeOf(request: ParsedRequest, headers: Headers): Envelope {
   const field = (name: string): unknown => request.fields.get(name)?.value;
   const [tools, system] = [measure(request, 'tools'), measure(request, 'system')];
@@ -78,6 +81,7 @@ export function envelopeOf(request: ParsedRequest, headers: Headers): Envelope {
     // Auto mode's safety check reads the calls in the request.
     deepestFold: request.fields.has('safeguards') ? 'notices' : undefined,
     manualThinking: isRecord(thinking) && thinking.type === 'enabled',
+    bindsThinking: !UNBOUND_MODELS.test(modelOf(request)),
     continues: request.fields.has('fallback_credit_token'),
     clientVersion: /^claude-cli\/([\d.]{1,20})/.exec(headerOf(headers, 'user-agent') ?? '')?.[1],
     unasked: !['manual', 'reactive'].includes(headerOf(headers, 'x-claude-code-compaction') ?? 'manual'),
