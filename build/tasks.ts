@@ -43,7 +43,7 @@ const TASKS: Record<string, Task> = {
   format: (args) => runTool('biome', ['format', '--write', ...args]),
   bench: (args) => runBenchmark('savings', args),
   'bench:one': ([name = '', ...args]) => runBenchmark(name, args),
-  train: (args) => runScript('electron/analysis/training/train.ts', args),
+  train: (args) => runScript('electron/lab/training/train.ts', args),
   screenshots: async (args) => {
     await ensureChromium();
     return runOnProduct('test/ui/screenshots.ts', args);

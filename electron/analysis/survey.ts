@@ -4,7 +4,7 @@ import { availableParallelism } from 'node:os';
 import type { AnalysisProgress, FileNote } from '../../shared/api/analysis.ts';
 import { formatCount } from '../../shared/format.ts';
 import { promptTokens } from '../../shared/usage.ts';
-import { findTranscripts, type TranscriptFile } from '../clients/claude/transcripts/find.ts';
+import { findTranscripts, type TranscriptFile } from './transcripts/find.ts';
 import type { Method } from './use/method.ts';
 import { readInOrder } from './pool.ts';
 import type { FileUse, RecordedCall, RecordedUse } from './use/transcript-use.ts';

@@ -1,5 +1,7 @@
 // The only way by which the rest of Plateau reaches a client's folder. Lint enforces that.
 // Importing this loads every client, so the status line, which must start at once, does not.
+import { claudeTranscripts } from './claude/transcripts/index.ts';
+import type { Transcripts } from './interfaces/transcripts.ts';
 import type { ClientId } from '../../shared/clients.ts';
 import type { TokenWeights } from '../../shared/plan.ts';
 import { claudeAdviser } from './claude/advice/adviser.ts';
@@ -21,6 +23,7 @@ export interface ClientEntry {
   /** How its plans weigh tokens, until an account's own meters say more. */
   startingWeights: Readonly<TokenWeights>;
   adviser?: Adviser;
+  transcripts?: Transcripts;
 }
 
 export const CLIENTS: Readonly<Record<ClientId, ClientEntry>> = {
@@ -30,6 +33,7 @@ export const CLIENTS: Readonly<Record<ClientId, ClientEntry>> = {
     connector: claudeConnector,
     startingWeights: CLAUDE_PLAN_WEIGHTS,
     adviser: claudeAdviser,
+    transcripts: claudeTranscripts,
   },
   codex: {
     id: 'codex',

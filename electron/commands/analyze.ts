@@ -13,7 +13,7 @@ import {
 import { formatCost, formatCount, formatPercent, formatProject, formatUsd } from '../../shared/format.ts';
 import { STRATEGY_DESCRIPTIONS } from '../../shared/strategies.ts';
 import { analyze } from '../analysis/analyze.ts';
-import { ownTranscripts } from '../clients/claude/transcripts/find.ts';
+import { CLIENTS } from '../clients/registry.ts';
 import { readOnce } from '../store/reader.ts';
 import { seedPrompts } from '../accounting/forecasts/learning.ts';
 import { readCurrency } from '../accounting/payment.ts';
@@ -59,7 +59,7 @@ function strategyList(text: string): AnalyzedStrategy[] {
 }
 
 async function run(named: string[], { dataDir, strategies, limit, seed, json, currency }: Options): Promise<void> {
-  const paths = named.length > 0 ? named : [ownTranscripts(process.env)];
+  const paths = named.length > 0 ? named : (CLIENTS.claude.transcripts?.foldersOf(process.env) ?? []);
   const method = await readOnce(dataDir, (db) => readMethod(db, strategies, currency ?? readCurrency(db, process.env)));
   const { analysis, prompts } = await analyze(paths, method, { onProgress: drawProgress }).finally(clearProgress);
 

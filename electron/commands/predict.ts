@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { type Command, Option } from 'commander';
 import { type Prediction, type Task, taskSchema } from '../../shared/api/prediction.ts';
-import { type Line, READ_LIMITS, splitLines } from '../clients/claude/transcripts/lines.ts';
+import { type Line, READ_LIMITS, splitLines } from '../analysis/transcripts/lines.ts';
 import { predict, type UserKnowledge } from '../core/predictor/predict.ts';
 import { EXIT_CODES, misuse } from '../base/user-error.ts';
 import { describeChoice, readKnowledge } from './support/forecast.ts';

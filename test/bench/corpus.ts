@@ -1,8 +1,9 @@
 // A folder of transcripts, one subfolder a repository, split so that tuning never sees half of the repositories.
 import { relative, sep } from 'node:path';
-import { findTranscripts } from '../../electron/clients/claude/transcripts/find.ts';
-import { readTranscript, whyUnreadable } from '../../electron/clients/claude/transcripts/read.ts';
-import type { Recording } from '../../electron/clients/claude/transcripts/recording.ts';
+import { findTranscripts } from '../../electron/analysis/transcripts/find.ts';
+import { whyUnreadable } from '../../electron/analysis/transcripts/lines.ts';
+import { readTranscript } from '../../electron/analysis/transcripts/read.ts';
+import type { Recording } from '../../electron/clients/interfaces/transcripts.ts';
 import { MAIN_CONVERSATION } from '../../shared/calls.ts';
 
 export interface Sample {

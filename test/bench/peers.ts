@@ -98,13 +98,13 @@ export function digest(): Rule {
 /** Bills a rule with the client's markers: one after the system prompt, one at the end. */
 export function senderFor(rule: Rule): Sender {
   let last: { at: number; model: string; blocks: Block[] } | undefined;
-  return ({ at, model, lifetime, history, preambleTokens }) => {
+  return ({ at, model, cache, history, preambleTokens }) => {
     const blocks = rule(history);
-    const warm = last?.model === model && at - last.at <= CLAUDE_CACHE[lifetime].lifetime.ms;
+    const warm = last?.model === model && at - last.at <= cache.lifetime.ms;
     const goesOn = last?.blocks.every((block, index) => blocks[index] === block) ?? true;
     const real = (tokens: number): number => Math.round(initialScale(model) * (preambleTokens + tokens));
     const cacheRead = warm ? real(goesOn ? tokensOf(last!.blocks) : 0) : 0;
-    const written = { [lifetime === '1h' ? 'cacheWrite1h' : 'cacheWrite5m']: real(tokensOf(blocks)) - cacheRead };
+    const written = { [cache.lifetime.billedAs]: real(tokensOf(blocks)) - cacheRead };
     last = { at, model, blocks };
     return { view: blocks, rewrote: !goesOn, bill: (output) => ({ ...NO_USAGE, ...written, cacheRead, output }) };
   };

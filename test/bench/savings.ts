@@ -1,10 +1,11 @@
 // What each way of shortening a history would have cost on a folder of transcripts. docs/benchmarks.md has the method.
+import { CLAUDE_CACHE } from '../../electron/clients/claude/wire/cache.ts';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { type PlayedCall, play } from '../../electron/analysis/replay/play.ts';
 import { type EngineReplayOptions, replayRecording } from '../../electron/analysis/replay/replay.ts';
-import type { Recording } from '../../electron/clients/claude/transcripts/recording.ts';
+import type { Recording } from '../../electron/clients/interfaces/transcripts.ts';
 import {
   COMPACTION_RESERVE,
   IDLE_COMPACTION,
@@ -46,8 +47,8 @@ const RULES: Record<string, Rule> = {
 
 /** The client caches for an hour on a plan, and for five minutes on a key. */
 const PAYERS = [
-  { costs: planCosts(CLAUDE_PLAN_WEIGHTS), lifetime: '1h' },
-  { costs: listPrices(), lifetime: '5m' },
+  { costs: planCosts(CLAUDE_PLAN_WEIGHTS), cache: CLAUDE_CACHE['1h'] },
+  { costs: listPrices(), cache: CLAUDE_CACHE['5m'] },
 ] as const;
 
 const program = new Command('npm run bench --')
@@ -81,10 +82,10 @@ const options = {
   compactsAt: INTERACTIVE_WINDOW - COMPACTION_RESERVE,
 };
 
-function totalsOf(played: Rule, { costs, lifetime }: (typeof PAYERS)[number]) {
-  const compactsIdle = idle && lifetime === '1h' ? IDLE_COMPACTION : undefined;
+function totalsOf(played: Rule, { costs, cache }: (typeof PAYERS)[number]) {
+  const compactsIdle = idle && cache === CLAUDE_CACHE['1h'] ? IDLE_COMPACTION : undefined;
   const calls = recordings.flatMap((recording) =>
-    played(recording, costs.currency, { ...options, lifetime, compactsIdle }),
+    played(recording, costs.currency, { ...options, cache, compactsIdle }),
   );
   return {
     cost: sum(calls.map((call) => ratesFor(costs, call.model).costOf(call.usage, call.contextTokens))),

@@ -125,7 +125,7 @@ test('the command names what it skips, keeps control codes from the terminal, an
   expect(stdout).toContain('1 session with 3 calls');
   expect(stdout).toContain('Savings are estimates');
   expect(stdout).not.toContain('\u001b');
-  expect(stderr).toContain(`Skipped ${join(folder, 'bad.jsonl')}: it is not a Claude Code transcript`);
+  expect(stderr).toContain(`Skipped ${join(folder, 'bad.jsonl')}: it is not a transcript`);
   expect(stderr).toContain(`In ${join(folder, 'good.jsonl')}, line 7 is half-written`);
   expect(JSON.parse((await plateau(['predict', 'x', '--json', ...data])).stdout).learntFrom).toBe(2);
 });

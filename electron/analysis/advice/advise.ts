@@ -1,4 +1,5 @@
 // From a user's work to their report, and from a piece of it to their settings.
+import { ownFolders } from '../transcripts/find.ts';
 import { existsSync } from 'node:fs';
 import { type AdviceId, type AdviceReport, formatSaving } from '../../../shared/api/advice.ts';
 import { type ClientId, DEFAULT_CLIENT, nameClients } from '../../../shared/clients.ts';
@@ -95,8 +96,7 @@ export async function consult(inquiry: Inquiry): Promise<Consultation> {
 async function gather(inquiry: Inquiry): Promise<FileNotes & { conversations: UsedConversation[] }> {
   const { scope, ledger, known, now, paths, signal } = inquiry;
   const written: UsedConversation[] = [];
-  const folders =
-    paths ?? [...ADVISERS.values()].map((adviser) => adviser.transcriptsFolder(scope.env)).filter(existsSync);
+  const folders = paths ?? ownFolders(scope.env);
   const notes = await survey(folders, (conversation) => void written.push(conversation), {
     known,
     signal,

@@ -4,28 +4,21 @@ import { emptyHistory, extendHistory, type History } from '../../core/history/hi
 import { blockTokens, initialScale } from '../../core/history/tokens.ts';
 import { type Block, blocksOf, type Message } from '../../core/history/wire.ts';
 import { missingFrom, refetchRound } from './recall.ts';
-import type { Recording } from '../../clients/claude/transcripts/recording.ts';
-import { claudeDialect } from '../../clients/claude/dialect/index.ts';
-import { type CacheLifetime } from '../../clients/claude/wire/cache.ts';
+import type { CallRecord } from '../../../shared/calls.ts';
+import type { PlayedRequest, Recording } from '../../clients/interfaces/transcripts.ts';
+import type { CacheTerms } from '../../core/cost/cache.ts';
 
 export interface ReplayOptions {
   /** Price every call as this model, in place of the recorded one. */
   model?: string;
-  /** The client's cache lifetime, in place of the recorded one. */
-  lifetime?: CacheLifetime;
+  /** In place of the cache that the client would use. */
+  cache?: CacheTerms;
+  /** What pays for the calls, on which that cache can depend. By default, a key. */
+  login?: CallRecord['login'];
   /** The client summarises once a prompt has reached this size, as well as where the recording did. */
   compactsAt?: number;
   /** It also summarises a prompt of at least `from` tokens once the user has been away this long. */
   compactsIdle?: { from: number; afterMs: number };
-}
-
-export interface PlayedRequest {
-  at: number;
-  model: string;
-  lifetime: CacheLifetime;
-  history: History;
-  /** The system prompt and tools, which a transcript does not hold, as an uncalibrated estimate. */
-  preambleTokens: number;
 }
 
 export interface Sending {
@@ -48,7 +41,7 @@ export interface PlayedCall {
   rewrites: number;
 }
 
-const PREAMBLE_TOKENS = { least: 3000, most: 60_000 };
+const LEAST_PREAMBLE_TOKENS = 3000;
 /** A checkpoint that falls on a refetch can cause another, but not for ever. */
 const MOST_REFETCH_ROUNDS = 3;
 
@@ -58,20 +51,21 @@ function tokensIn(blocks: readonly Block[]): number {
   return blocks.reduce((sum, block) => sum + blockTokens(block), 0);
 }
 
-function preambleOf({ calls: [first] }: Recording): number {
+function preambleOf({ calls, terms }: Recording): number {
+  const first = calls.find(({ kind }) => kind === 'turn');
   if (!first) return 0;
   const rest =
     promptTokens(first.usage) / initialScale(first.model) -
     tokensIn(first.input.flatMap(({ content }) => blocksOf(content)));
-  return Math.min(Math.max(rest, PREAMBLE_TOKENS.least), PREAMBLE_TOKENS.most);
+  return Math.min(Math.max(rest, LEAST_PREAMBLE_TOKENS), terms.mostUnrecordedTokens);
 }
 
 export function play(recording: Recording, send: Sender, options: ReplayOptions = {}): PlayedCall[] {
-  const lifetime = options.lifetime ?? (recording.calls.some(({ usage }) => usage.cacheWrite1h > 0) ? '1h' : '5m');
+  const { terms } = recording;
   const { compactsAt = Infinity, compactsIdle } = options;
   const preambleTokens = preambleOf(recording);
   let messages: Message[] = [];
-  let history = emptyHistory(claudeDialect);
+  let history = emptyHistory(terms.dialect);
   let lastPrompt = 0;
 
   return recording.calls.map((call, index) => {
@@ -79,6 +73,8 @@ export function play(recording: Recording, send: Sender, options: ReplayOptions 
     const played: PlayedCall = { model, usage: NO_USAGE, contextTokens: 0, refetches: 0, rewrites: 0 };
     const awayMs = call.at - (recording.calls[index - 1]?.at ?? call.at);
     const isIdle = compactsIdle && awayMs > compactsIdle.afterMs && lastPrompt >= compactsIdle.from;
+    if (call.kind !== 'turn') return { ...played, usage: call.usage };
+    const cache = options.cache ?? terms.cacheFor(options.login ?? 'api-key', model);
     if (call.fresh) messages = [];
     else if (isIdle || lastPrompt >= compactsAt) {
       played.usage = { ...NO_USAGE, cacheRead: lastPrompt, output: SUMMARY.output };
@@ -87,10 +83,10 @@ export function play(recording: Recording, send: Sender, options: ReplayOptions 
     messages.push(...call.input);
     for (;;) {
       history = extendHistory(history, messages);
-      const sending = send({ at: call.at, model, lifetime, history, preambleTokens });
+      const sending = send({ at: call.at, model, cache, history, preambleTokens });
       const missing =
         sending.view && played.refetches < MOST_REFETCH_ROUNDS ? missingFrom(sending.view, history, call.reply) : [];
-      const detour = missing.length > 0 ? refetchRound(missing, history) : undefined;
+      const detour = missing.length > 0 ? refetchRound(missing, history, terms) : undefined;
       const written = Math.round(initialScale(model) * tokensIn(detour ? blocksOf(detour[0].content) : call.reply));
       // Some clients recorded only the count at the start of the stream.
       const output = detour ? written : Math.max(written, call.usage.output);

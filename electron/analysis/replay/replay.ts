@@ -1,9 +1,6 @@
 // Plays a recording through the real engine. Nothing is sent: the engine's model of the cache does the billing, so
 // every figure is an estimate.
-import type { Recording } from '../../clients/claude/transcripts/recording.ts';
 import type { TokenWeights } from '../../../shared/plan.ts';
-import { CLAUDE_PLAN_WEIGHTS } from '../../clients/claude/plan.ts';
-import { COMPACTION_RESERVE, INTERACTIVE_WINDOW } from '../../clients/claude/wire/compaction.ts';
 import { PLAIN_CLIENT } from '../../core/engine/client.ts';
 import { createEngine } from '../../core/engine/engine.ts';
 import { isSentTurn, type Layout, rewritten } from '../../core/engine/layout.ts';
@@ -17,15 +14,13 @@ import type { Policy } from '../../core/strategy/policy.ts';
 import { withoutPause } from '../../core/work.ts';
 import { MAIN_CONVERSATION } from '../../../shared/calls.ts';
 import type { Usage } from '../../../shared/usage.ts';
-import { modClient, policyForMod } from '../../clients/claude/mod/client.ts';
-import { type PlayedCall, type PlayedRequest, play, type ReplayOptions, type Sending } from './play.ts';
-import { ClientHistory } from './via-mod.ts';
-import { readerAmong } from '../../clients/claude/dialect/tools.ts';
-import { CLAUDE_CACHE } from '../../clients/claude/wire/cache.ts';
+import type { EngineSender, Recording } from '../../clients/interfaces/transcripts.ts';
+import { CLIENTS } from '../../clients/registry.ts';
+import { type PlayedCall, play, type ReplayOptions } from './play.ts';
 
 export interface EngineReplayOptions extends ReplayOptions {
   forecaster?: Forecaster;
-  /** As in auto mode, where a safety check reads each request. A transcript does not say whether one did. */
+  /** As in auto mode, where a safety check reads each request. */
   safeguarded?: boolean;
   /** For a policy whose currency is a plan. The public estimate by default. */
   weights?: TokenWeights;
@@ -41,7 +36,7 @@ const ANSWERED = { status: 200, extraUsage: [], priceFactor: 1, signatures: [], 
  * between two replays, never between a replay and the recorded usage.
  */
 export function replayRecording(recording: Recording, policy: Policy, options: EngineReplayOptions = {}): PlayedCall[] {
-  const { forecaster, weights = CLAUDE_PLAN_WEIGHTS, viaMod } = options;
+  const { forecaster, weights = CLIENTS[recording.client].startingWeights, viaMod } = options;
   const faults: string[] = [];
   const engineOptions: EngineOptions = {
     memory: createVolatileMemory(),
@@ -51,7 +46,10 @@ export function replayRecording(recording: Recording, policy: Policy, options: E
     report: ({ kind, message }) => kind === 'internal-error' && faults.push(message),
     forecaster,
   };
-  const send = (viaMod ? modSender : proxySender)(recording, engineOptions, options);
+  const send = viaMod
+    ? recording.terms.sendViaMod?.(recording, engineOptions)
+    : proxySender(recording, engineOptions, options);
+  if (!send) throw new Error('This client takes no mod.');
   return play(
     recording,
     (request) => {
@@ -71,38 +69,14 @@ export function replayRecording(recording: Recording, policy: Policy, options: E
   );
 }
 
-type EngineSender = (request: PlayedRequest) => Omit<Sending, 'bill'> & { exchange: Exchange<Draft> };
-
-function modSender({ sessionId, conversationId }: Recording, options: EngineOptions): EngineSender {
-  const policy = policyForMod(options.policyFor(sessionId, null));
-  const engine = createEngine(modClient, { ...options, policyFor: () => policy });
-  const client = new ClientHistory();
-  return (request) => {
-    const { at, model, lifetime, preambleTokens } = request;
-    const caller = { at, sessionId, conversationId, agentType: null, model, login: 'api-key' } as const;
-    const call = { caller, folder: null, lifetime, window: INTERACTIVE_WINDOW, preambleTokens };
-    // A subagent has no turns to cut between.
-    const changes = client.advance(request, policy.neverFold, (messages) =>
-      conversationId === MAIN_CONVERSATION
-        ? withoutPause(engine.propose({ ...call, messages }, { isAsked: false }))
-        : undefined,
-    );
-    return {
-      exchange: withoutPause(engine.account({ ...call, messages: client.messages }, changes)),
-      view: client.hasCut ? client.messages.flatMap(({ content }) => blocksOf(content)) : undefined,
-      rewrote: changes.decision !== undefined,
-    };
-  };
-}
-
 function proxySender(
-  { sessionId, conversationId, project }: Recording,
+  { sessionId, conversationId, project, terms }: Recording,
   options: EngineOptions,
   { safeguarded = false }: EngineReplayOptions,
 ): EngineSender {
   const engine = createEngine(PLAIN_CLIENT, options);
-  return ({ at, model, lifetime, history, preambleTokens }) => {
-    const reader = readerAmong(['Read']);
+  return ({ at, model, cache, history, preambleTokens }) => {
+    const { reader } = terms;
     const deepestFold = safeguarded ? 'notices' : undefined;
     const exchange = withoutPause(
       engine.prepare({
@@ -112,8 +86,8 @@ function proxySender(
           history,
           envelope: { preambleKey: '', preambleTokens, reader, deepestFold, manualThinking: false, continues: false },
           project: () => project,
-          cache: CLAUDE_CACHE[lifetime],
-          compactsAt: (apiWindow) => Math.min(apiWindow, INTERACTIVE_WINDOW) - COMPACTION_RESERVE,
+          cache,
+          compactsAt: (apiWindow) => terms.compactsAt(model, apiWindow),
           bytes: 0,
         },
       }),

@@ -4,8 +4,8 @@ import { MAIN_CONVERSATION } from '../../../shared/calls.ts';
 import { promptTokens } from '../../../shared/usage.ts';
 import type { PastPrompt } from '../../accounting/forecasts/learning.ts';
 import { messageOf } from '../../base/user-error.ts';
-import { finishedPrompts } from '../../clients/claude/transcripts/prompts.ts';
-import type { TranscriptRecording } from '../../clients/claude/transcripts/read.ts';
+import type { Recording } from '../../clients/interfaces/transcripts.ts';
+import { finishedPrompts } from '../transcripts/prompts.ts';
 import { textFeatures } from '../../core/predictor/features.ts';
 import { costModelsOf, type Method } from './method.ts';
 import { replayRecording } from '../replay/replay.ts';
@@ -33,13 +33,10 @@ export interface Replayed {
 const PROMPT_CHARACTERS = 120;
 
 /** One for each call. */
-export function replayedCalls(
-  recording: TranscriptRecording,
-  method: Method,
-  warn: (warning: string) => void,
-): Replayed[] {
+export function replayedCalls(recording: Recording, method: Method, warn: (warning: string) => void): Replayed[] {
   const lessons = recording.conversationId === MAIN_CONVERSATION ? lessonsIn(recording) : undefined;
-  const ways: Way[] = ['off', ...method.strategies, ...(method.strategies.includes('auto') ? ['mod' as const] : [])];
+  const ways: Way[] = ['off', ...method.strategies];
+  if (ways.includes('auto') && recording.terms.sendViaMod) ways.push('mod');
   let replays: [Way, Cost[]][] = [];
   try {
     replays = ways.map((way) => [way, replay(recording, way, method)]);
@@ -54,11 +51,12 @@ export function replayedCalls(
   }));
 }
 
-function replay(recording: TranscriptRecording, way: Way, method: Method): Cost[] {
+function replay(recording: Recording, way: Way, method: Method): Cost[] {
   const policy = { ...method.policy, strategy: way === 'mod' ? 'auto' : way };
   const options = {
     forecaster: createReplayForecaster(),
-    safeguarded: true,
+    safeguarded: recording.terms.keepsCalls,
+    login: policy.currency === 'plan' ? ('subscription' as const) : ('api-key' as const),
     weights: method.plan.weights,
     viaMod: way === 'mod',
   };
@@ -70,7 +68,7 @@ function replay(recording: TranscriptRecording, way: Way, method: Method): Cost[
 }
 
 /** By the index of each prompt's first call. */
-function lessonsIn({ sessionId, project, calls }: TranscriptRecording): Map<number, PastPrompt> {
+function lessonsIn({ sessionId, project, calls }: Recording): Map<number, PastPrompt> {
   const lessons = new Map<number, PastPrompt>();
   const earlierCalls: number[] = [];
   for (const { text, index, start, calls: count } of finishedPrompts(calls)) {

@@ -1,8 +1,7 @@
-// The one pass over a Claude Code transcript, which turns it into rows. It is heavy work, and runs in the pool.
-import { READ_LIMITS, TranscriptError } from '../../clients/claude/transcripts/lines.ts';
-import { readTranscript, type TranscriptRecording } from '../../clients/claude/transcripts/read.ts';
-import type { TranscriptCall } from '../../clients/claude/transcripts/thread.ts';
-import { TraitsReader } from '../../clients/claude/transcripts/traits.ts';
+// The one pass over a transcript, which turns it into rows. It is heavy work, and runs in the pool.
+import type { Recording, TranscriptCall } from '../../clients/interfaces/transcripts.ts';
+import { TranscriptError } from '../transcripts/lines.ts';
+import { readTranscript } from '../transcripts/read.ts';
 import { wasBilled } from '../../core/cost/costs.ts';
 import { blockTokens, initialScale } from '../../core/history/tokens.ts';
 import { isThinking } from '../../core/history/wire.ts';
@@ -26,11 +25,10 @@ export type FileUse = { conversations: RecordedUse[]; warnings: string[] } | { w
 
 /** With a method, each conversation is replayed too. */
 export async function readUse(path: string, method?: Method): Promise<FileUse> {
-  const traits = new TraitsReader();
   try {
-    const { recordings, warnings } = await readTranscript(path, READ_LIMITS, (...seen) => traits.add(...seen));
+    const { recordings, warnings } = await readTranscript(path);
     const warn = (warning: string): void => void warnings.push(warning);
-    const conversations = recordings.map((each) => useOf(each, traits, method && replayedCalls(each, method, warn)));
+    const conversations = recordings.map((each) => useOf(each, method && replayedCalls(each, method, warn)));
     return { conversations, warnings };
   } catch (error) {
     if (error instanceof TranscriptError) return { whySkipped: error.message };
@@ -38,17 +36,14 @@ export async function readUse(path: string, method?: Method): Promise<FileUse> {
   }
 }
 
-function useOf(recording: TranscriptRecording, reader: TraitsReader, replayed: Replayed[] | undefined): RecordedUse {
-  const traits = reader.traitsOf(recording);
-  const billed = recording.calls.filter(wasBilled);
-  const turns = recording.calls.map((call) => ({ ...call, kind: 'turn' as const }));
+function useOf({ calls, traits, terms: _terms, ...names }: Recording, replayed: Replayed[] | undefined): RecordedUse {
+  const billed = calls.filter(wasBilled);
   return {
-    client: 'claude',
-    ...recording,
+    ...names,
     ...traits,
-    ...sizedPreamble(traits, recording.calls[0]),
+    ...sizedPreamble(traits, calls[0]),
     thinkingShare: sum(billed.map(thinkingTokens)) / (sum(billed.map(({ usage }) => usage.output)) || 1),
-    calls: withRewrites(turns, ({ fresh }) => (fresh ? 'compaction' : undefined)).map((call, index) => {
+    calls: withRewrites(calls, ({ fresh }) => (fresh ? 'compaction' : undefined)).map((call, index) => {
       const { keys, at, kind, model, usage, extraUsage, priceFactor, webSearches, rewrite } = call;
       return {
         keys,

@@ -55,7 +55,6 @@ export interface Review {
 export interface Adviser {
   /** The pieces that it can give. No two clients share one. */
   ids: readonly AdviceId[];
-  transcriptsFolder(env: Environment): string;
   review(scope: Scope, work: Work): Review;
   /** `workIn` gives a project's recent conversations, or with null everyone's. */
   applied(scope: Scope, workIn: (project: string | null) => Work['recent'], costs: CostModel): AppliedAdvice[];

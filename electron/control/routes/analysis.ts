@@ -8,7 +8,7 @@ import {
 } from '../../../shared/api/analysis.ts';
 import { ApiError } from '../../../shared/api/route.ts';
 import { BackgroundAnalysis } from '../../analysis/background.ts';
-import { ownTranscripts } from '../../clients/claude/transcripts/find.ts';
+import { CLIENTS } from '../../clients/registry.ts';
 import { seedPrompts } from '../../accounting/forecasts/learning.ts';
 import { readCurrency } from '../../accounting/payment.ts';
 import { type Method, readMethod } from '../../analysis/use/method.ts';
@@ -31,6 +31,7 @@ export function analysisRoutes({ store, events, env, now, stopping, onErase }: C
       store.writeOrDefer((db) => storeReport(db, { report: { ...report, prompts: 0 }, basis: basisOf(method) })),
   });
   let folder: string | undefined;
+  const ownFolder = CLIENTS.claude.transcripts?.foldersOf(env)[0] ?? '';
 
   stopping.addEventListener('abort', () => analysis.cancel());
   onErase((sessionIds) => {
@@ -57,10 +58,10 @@ export function analysisRoutes({ store, events, env, now, stopping, onErase }: C
       const report = store.read(lastReport);
       const finished: AnalysisRun = report ? { state: 'done', ...report } : { state: 'idle' };
       const run = analysis.run.state === 'done' ? finished : analysis.run;
-      return { folder: folder ?? report?.folder ?? ownTranscripts(env), run, report };
+      return { folder: folder ?? report?.folder ?? ownFolder, run, report };
     }),
     handle(analysisApi.start, (input) => {
-      folder = input.folder === undefined ? ownTranscripts(env) : fullPath(input.folder);
+      folder = input.folder === undefined ? ownFolder : fullPath(input.folder);
       const strategies = input.withConstant ? ANALYZED_STRATEGIES : USUAL_STRATEGIES;
       analysis.start(
         folder,

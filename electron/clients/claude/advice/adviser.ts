@@ -6,7 +6,7 @@ import type { Entry } from '../../../edits/format.ts';
 import type { Adviser, Finding, PreviewedAdvice, Review, Scope, Work } from '../../interfaces/adviser.ts';
 import { claudeConfigDir, settingsFileOf } from '../locations.ts';
 import { applyAdvice, previewAdvice, readApplied, undoAdvice } from '../settings/applied.ts';
-import { ownTranscripts } from '../transcripts/find.ts';
+import { ownTranscripts } from '../transcripts/index.ts';
 import { suggestions, titles } from './chore-rules.ts';
 import { describeEffect } from './effects.ts';
 import { effort } from './effort-rule.ts';
@@ -36,7 +36,6 @@ const IDS = Object.keys(RULES) as (keyof typeof RULES)[];
 
 export const claudeAdviser: Adviser = {
   ids: IDS,
-  transcriptsFolder: ownTranscripts,
   review,
   applied: (scope, workIn, costs) =>
     readApplied(claudeConfigDir(scope.env)).map((piece) => {

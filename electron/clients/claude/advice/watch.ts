@@ -4,7 +4,7 @@ import path from 'node:path';
 import { editFiles } from '../../../edits/record.ts';
 import type { Adviser } from '../../interfaces/adviser.ts';
 import { claudeConfigDir, userSettingsFile } from '../locations.ts';
-import { ownTranscripts } from '../transcripts/find.ts';
+import { ownTranscripts } from '../transcripts/index.ts';
 
 export const watch: Adviser['watch'] = (env, onChange) => {
   const [configDir, transcripts] = [claudeConfigDir(env), ownTranscripts(env)];

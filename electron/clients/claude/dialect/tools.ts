@@ -25,8 +25,10 @@ const PLAIN_ACTIONS = new Map([
 /** An MCP tool that fetches one issue, ticket or review. */
 const FETCHES_BRIEF = /^mcp__(?=.*(get|read|view|fetch))(?=.*(issue|ticket|pull_?request|merge_?request|review))/i;
 
+export const READ_TOOL: Reader = { tool: 'Read', numbered: true, input: (path) => ({ file_path: path }) };
+
 const READERS: readonly Reader[] = [
-  { tool: 'Read', numbered: true, input: (path) => ({ file_path: path }) },
+  READ_TOOL,
   { tool: 'read_file', numbered: false, input: (path) => ({ path }) },
   { tool: 'Bash', numbered: false, input: (path) => ({ command: `cat '${path.replaceAll("'", `'\\''`)}'` }) },
 ];

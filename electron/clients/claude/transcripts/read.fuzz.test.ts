@@ -7,8 +7,8 @@ import { fuzzRuns } from '../../../../test/support/fuzz.ts';
 import { TranscriptWriter } from '../../../../test/support/transcripts.ts';
 import { replayRecording } from '../../../analysis/replay/replay.ts';
 import { DEFAULT_POLICY } from '../../../core/strategy/policy.ts';
-import { TranscriptError } from './lines.ts';
-import { readTranscript } from './read.ts';
+import { TranscriptError } from '../../../analysis/transcripts/lines.ts';
+import { readTranscript } from '../../../analysis/transcripts/read.ts';
 
 const junk = fc.jsonValue({ maxDepth: 1 });
 /** Mostly a value that makes sense, and sometimes anything. */

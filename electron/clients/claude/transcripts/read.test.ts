@@ -4,10 +4,10 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { throwawayFolder } from '../../../../test/support/folders.ts';
 import { TranscriptWriter } from '../../../../test/support/transcripts.ts';
-import { findTranscripts } from './find.ts';
-import { READ_LIMITS } from './lines.ts';
-import { finishedPrompts } from './prompts.ts';
-import { readTranscript } from './read.ts';
+import { findTranscripts } from '../../../analysis/transcripts/find.ts';
+import { READ_LIMITS } from '../../../analysis/transcripts/lines.ts';
+import { finishedPrompts } from '../../../analysis/transcripts/prompts.ts';
+import { readTranscript } from '../../../analysis/transcripts/read.ts';
 
 function read(content, { name = 'session.jsonl', ...limits } = {}) {
   const path = join(throwawayFolder({ [name]: content }), name);
@@ -32,7 +32,7 @@ describe('a file as people save it', () => {
     ['big-endian UTF-16', Buffer.from(`\uFEFF${clean}`, 'utf16le').swap16()],
     ['every record repeated', `${clean}\uFEFF${clean}`],
   ])('reads the same with %s', async (_, content) => {
-    expect(await read(content)).toEqual(await read(clean));
+    expect(JSON.stringify(await read(content))).toBe(JSON.stringify(await read(clean)));
   });
 
   test('a half-written last line costs only that line, and is named', async () => {
@@ -55,7 +55,7 @@ describe('a file as people save it', () => {
   });
 
   test.each([
-    ['prose', 'Dear diary\nToday', 'not a Claude Code transcript: line 1 and 1 more are half-written or not JSON'],
+    ['prose', 'Dear diary\nToday', 'not a transcript: line 1 and 1 more are half-written or not JSON'],
     ['other JSON lines', '{"level":"info"}\n', 'line 1 is not a transcript record'],
     ['a gzip bomb', gzipSync(' '.repeat(3 * 2 ** 20)), 'more than the limit of 1 MB'],
     ['damaged gzip', Buffer.from([0x1f, 0x8b, 1, 2, 3, 4]), 'gzip data is damaged'],

@@ -1,16 +1,9 @@
 // Gathers one conversation's entries into the API calls that it made.
 import { promptTokens, type Usage } from '../../../../shared/usage.ts';
 import { type Block, isThinking, type Message } from '../../../core/history/wire.ts';
-import type { RecordedCall } from './recording.ts';
+import type { TranscriptCall } from '../../interfaces/transcripts.ts';
 import type { Bill, Entry } from './entries.ts';
 import { typedPrompt } from './prompts.ts';
-
-export interface TranscriptCall extends RecordedCall, Bill {
-  /** Every file that holds this call gives it one of these, as a fork's does for the calls that it inherited. */
-  keys: [string, ...string[]];
-  /** What the user typed, where this call is the first to answer it. */
-  prompt: string | null;
-}
 
 interface Pending {
   blocks: Block[];
@@ -19,7 +12,7 @@ interface Pending {
   fresh: boolean;
 }
 
-type Draft = Omit<TranscriptCall, 'keys' | 'input' | 'prompt' | 'fresh'> &
+type Draft = Omit<TranscriptCall, 'keys' | 'kind' | 'input' | 'prompt' | 'fresh'> &
   Pick<Reply, 'id' | 'requestId' | 'recordId'> & { pending: Pending };
 type Reply = Entry & { kind: 'reply' };
 
@@ -56,6 +49,7 @@ export class Thread {
       return {
         ...call,
         keys: this.#keysOf(draft),
+        kind: 'turn',
         input,
         reply: previous,
         prompt: pending.prompt,

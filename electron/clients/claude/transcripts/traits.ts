@@ -4,7 +4,7 @@ import { blocksOf, isRecord } from '../../../core/history/wire.ts';
 import { effortAt, type PreambleItem, type Traits } from '../../../core/use/traits.ts';
 import { GENERAL_AGENT, itemsInNotice, itemsInShape, joinItems, SKILLS_HEADING } from '../preamble.ts';
 import { entryOf, stringOr } from './entries.ts';
-import type { TranscriptRecording } from './read.ts';
+import type { TranscriptCall } from '../../interfaces/transcripts.ts';
 
 interface Seen extends Pick<Traits, 'effort' | 'effortChanges' | 'agentType'> {
   /** Only newer clients record their system prompt and tools. */
@@ -33,7 +33,7 @@ export class TraitsReader {
       seen.notices = seen.notices.concat(itemsInNotice(wordingOf(record, attachment)));
   }
 
-  traitsOf({ conversationId, calls }: TranscriptRecording): Traits {
+  traitsOf(conversationId: string, calls: readonly TranscriptCall[]): Traits {
     const { shape, notices, effort, effortChanges, agentType, launched } = this.#of(conversationId);
     const uses = calls.flatMap(({ reply }) => reply.filter(({ type }) => type === 'tool_use'));
     const shapeTokens = tokensIn(shape?.reduce((total, { characters }) => total + characters, 0) ?? 0);

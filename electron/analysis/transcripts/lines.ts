@@ -1,8 +1,9 @@
 // A transcript's bytes as numbered lines, whatever its compression, encoding and line ends.
 import { open } from 'node:fs/promises';
 import { pipeline, type Readable } from 'node:stream';
-import { createGunzip } from 'node:zlib';
-import { decoderFor } from '../../../base/text.ts';
+import { createGunzip, createZstdDecompress } from 'node:zlib';
+import { codeOf, messageOf } from '../../base/user-error.ts';
+import { decoderFor } from '../../base/text.ts';
 
 export interface ReadLimits {
   /** A longer line is left out, and the rest of the file is read. */
@@ -60,16 +61,22 @@ async function* readBytes(path: string, maxBytes: number): AsyncGenerator<Buffer
   }
 }
 
-/** Gzip is told by its first bytes, so a renamed file reads too. */
+const DECOMPRESSORS = [
+  { opening: '1f8b', create: createGunzip },
+  { opening: '28b52ffd', create: createZstdDecompress },
+];
+
+/** Compression is told by the first bytes, so a renamed file reads too. */
 async function openBytes(path: string, maxBytes: number): Promise<Readable> {
   const file = await open(path);
   try {
     if ((await file.stat()).size > maxBytes) throw tooLarge(maxBytes);
-    const { buffer } = await file.read(Buffer.alloc(2), 0, 2, 0);
+    const { buffer } = await file.read(Buffer.alloc(4), 0, 4, 0);
     const bytes = file.createReadStream({ start: 0 });
-    if (buffer[0] !== 0x1f || buffer[1] !== 0x8b) return bytes;
+    const decompressor = DECOMPRESSORS.find(({ opening }) => buffer.toString('hex').startsWith(opening));
+    if (!decompressor) return bytes;
     // An error also reaches whoever iterates the last stream, which is where it is handled.
-    return pipeline(bytes, createGunzip({ chunkSize: 64 * 1024 }), () => {});
+    return pipeline(bytes, decompressor.create({ chunkSize: 64 * 1024 }), () => {});
   } catch (error) {
     await file.close();
     throw error;
@@ -78,4 +85,13 @@ async function openBytes(path: string, maxBytes: number): Promise<Readable> {
 
 function tooLarge(maxBytes: number): TranscriptError {
   return new TranscriptError(`it holds more than the limit of ${Math.ceil(maxBytes / MEGABYTE)} MB`);
+}
+
+export function whyUnreadable(error: unknown): string {
+  const code = codeOf(error);
+  if (code === 'ENOENT' || code === 'ENOTDIR') return 'there is no such file or folder';
+  if (code === 'EACCES' || code === 'EPERM') return 'you do not have permission to read it';
+  if (code.startsWith('ZSTD_')) return 'its zstd data is damaged';
+  if (code.startsWith('Z_')) return 'its gzip data is damaged or cut short';
+  return messageOf(error);
 }

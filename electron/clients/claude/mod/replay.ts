@@ -1,17 +1,45 @@
 // Plays a recording as a client with the mod would send it: results compressed as they come, and a checkpoint only
 // where a prompt finds the cache cold. The mod's own code applies that checkpoint, to rows like the client's.
-import { claudeDialect } from '../../clients/claude/dialect/index.ts';
-import { addRules, compressResults } from '../../clients/claude/mod/client.ts';
-import type { Row } from '../../clients/claude/mod/plugin/hooks/host.ts';
-import { withStubs } from '../../clients/claude/mod/plugin/hooks/rows.ts';
-import { stubsOf } from '../../clients/claude/mod/stubs.ts';
-import { CLAUDE_CACHE } from '../../clients/claude/wire/cache.ts';
-import type { Draft } from '../../core/engine/draft.ts';
-import type { Changes } from '../../core/engine/inside-client.ts';
-import { rewritten } from '../../core/engine/layout.ts';
-import { emptyHistory, extendHistory, type History } from '../../core/history/history.ts';
-import { type Block, blocksOf, type Message, textOf } from '../../core/history/wire.ts';
-import type { PlayedRequest } from './play.ts';
+import { claudeDialect } from '../dialect/index.ts';
+import { addRules, compressResults, modClient, policyForMod } from './client.ts';
+import type { Row } from './plugin/hooks/host.ts';
+import { withStubs } from './plugin/hooks/rows.ts';
+import { stubsOf } from './stubs.ts';
+import { type CacheLifetime, CLAUDE_CACHE } from '../wire/cache.ts';
+import type { Draft } from '../../../core/engine/draft.ts';
+import type { Changes } from '../../../core/engine/inside-client.ts';
+import { rewritten } from '../../../core/engine/layout.ts';
+import { emptyHistory, extendHistory, type History } from '../../../core/history/history.ts';
+import { type Block, blocksOf, type Message, textOf } from '../../../core/history/wire.ts';
+import type { EngineSender, PlayedRequest, Recording } from '../../interfaces/transcripts.ts';
+import { MAIN_CONVERSATION } from '../../../../shared/calls.ts';
+import { createEngine } from '../../../core/engine/engine.ts';
+import type { EngineOptions } from '../../../core/engine/ports.ts';
+import { withoutPause } from '../../../core/work.ts';
+import { INTERACTIVE_WINDOW } from '../wire/compaction.ts';
+
+export function sendViaMod({ sessionId, conversationId }: Recording, options: EngineOptions): EngineSender {
+  const policy = policyForMod(options.policyFor(sessionId, null));
+  const engine = createEngine(modClient, { ...options, policyFor: () => policy });
+  const client = new ClientHistory();
+  return (request) => {
+    const { at, model, cache, preambleTokens } = request;
+    const lifetime: CacheLifetime = cache === CLAUDE_CACHE['1h'] ? '1h' : '5m';
+    const caller = { at, sessionId, conversationId, agentType: null, model, login: 'api-key' } as const;
+    const call = { caller, folder: null, lifetime, window: INTERACTIVE_WINDOW, preambleTokens };
+    // A subagent has no turns to cut between.
+    const changes = client.advance(request, policy.neverFold, (messages) =>
+      conversationId === MAIN_CONVERSATION
+        ? withoutPause(engine.propose({ ...call, messages }, { isAsked: false }))
+        : undefined,
+    );
+    return {
+      exchange: withoutPause(engine.account({ ...call, messages: client.messages }, changes)),
+      view: client.hasCut ? client.messages.flatMap(({ content }) => blocksOf(content)) : undefined,
+      rewrote: changes.decision !== undefined,
+    };
+  };
+}
 
 /** The client gives each block a row, but for the notices after a result, which are tied to that result's row. */
 function rowsOf(messages: readonly Message[]): Map<Row, Block[]> {
@@ -57,7 +85,7 @@ function applied(draft: Draft, messages: readonly Message[]): Message[] | undefi
 }
 
 /** The client's own history, which follows the recording's except where the mod has changed it. */
-export class ClientHistory {
+class ClientHistory {
   messages: Message[] = [];
   hasCut = false;
   #history = emptyHistory(claudeDialect);
@@ -69,13 +97,12 @@ export class ClientHistory {
     exempt: readonly string[],
     propose: (messages: readonly Message[]) => Draft | undefined,
   ): Changes {
-    const { history, at, lifetime } = request;
+    const { history, at, cache } = request;
     const last = this.#last && continues(history, this.#last.history) ? this.#last : undefined;
     if (!last) [this.messages, this.hasCut] = [[], false];
     this.#last = request;
     const added = history.turns.slice(last?.history.turns.length).map(({ source }) => source);
-    const isCold =
-      last && history.rounds.at(-1)?.calls.length === 0 && at - last.at > CLAUDE_CACHE[lifetime].lifetime.ms;
+    const isCold = last && history.rounds.at(-1)?.calls.length === 0 && at - last.at > cache.lifetime.ms;
     if (isCold) this.messages = [...this.messages, ...added.splice(0, 1)];
     const draft = isCold ? propose(this.messages) : undefined;
     const cut = draft?.isCut && applied(draft, this.messages);

@@ -1,11 +1,12 @@
 // What the real engine does to a prompt's cost, measured by replaying transcripts with it and without.
 import { MAIN_CONVERSATION } from '../../../shared/calls.ts';
-import { findTranscripts } from '../../clients/claude/transcripts/find.ts';
-import { finishedPrompts } from '../../clients/claude/transcripts/prompts.ts';
-import { readTranscript, type TranscriptRecording } from '../../clients/claude/transcripts/read.ts';
+import { findTranscripts } from '../../analysis/transcripts/find.ts';
+import { finishedPrompts } from '../../analysis/transcripts/prompts.ts';
+import type { Recording } from '../../clients/interfaces/transcripts.ts';
+import { readTranscript } from '../../analysis/transcripts/read.ts';
 import { dollarsFor } from '../../core/cost/prices.ts';
-import type { PlayedCall } from '../replay/play.ts';
-import { replayRecording } from '../replay/replay.ts';
+import type { PlayedCall } from '../../analysis/replay/play.ts';
+import { replayRecording } from '../../analysis/replay/replay.ts';
 import { UserError } from '../../base/user-error.ts';
 import { DEFAULT_POLICY } from '../../core/strategy/policy.ts';
 import { bandOf, CALL_BANDS, CONTEXT_BANDS, type CostRatios } from '../../core/predictor/cost.ts';
@@ -40,7 +41,7 @@ export async function measureCostRatios(folder: string): Promise<CostRatios> {
   );
 }
 
-function promptCosts(recording: TranscriptRecording): PromptCost[] {
+function promptCosts(recording: Recording): PromptCost[] {
   const options = { model: DEFAULT_MODEL, safeguarded: true };
   const direct = replayRecording(recording, { ...DEFAULT_POLICY, strategy: 'off' }, options);
   const auto = replayRecording(recording, DEFAULT_POLICY, options);

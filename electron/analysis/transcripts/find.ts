@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { claudeConfigDir, type Environment } from '../locations.ts';
-import { subagentsFolder, TRANSCRIPT_SUFFIX, whyUnreadable } from './read.ts';
+import type { ClientId } from '../../../shared/clients.ts';
+import { TRANSCRIPT_SUFFIX } from '../../clients/interfaces/transcripts.ts';
+import { ALL_CLIENTS } from '../../clients/registry.ts';
+import { whyUnreadable } from './lines.ts';
 
 export interface TranscriptFile {
   path: string;
@@ -16,7 +18,7 @@ export interface FoundTranscripts {
   skipped: { path: string; reason: string }[];
 }
 
-/** Each named file with its subagents', and every `.jsonl` or `.jsonl.gz` under each folder. None comes twice. */
+/** Each named file with its subagents', and every transcript under each folder. None comes twice. */
 export async function findTranscripts(paths: readonly string[]): Promise<FoundTranscripts> {
   const found: FoundTranscripts = { files: [], skipped: [] };
   const visited = new Set<string>();
@@ -37,13 +39,17 @@ export async function findTranscripts(paths: readonly string[]): Promise<FoundTr
 
   for (const path of paths) {
     await visit(path, true);
-    if (TRANSCRIPT_SUFFIX.test(path) && existsSync(subagentsFolder(path))) await visit(subagentsFolder(path), false);
+    if (!TRANSCRIPT_SUFFIX.test(path)) continue;
+    const beside = ALL_CLIENTS.flatMap(({ transcripts }) => transcripts?.folderBeside?.(path) ?? []);
+    for (const folder of beside.filter(existsSync)) await visit(folder, false);
   }
   found.files.sort((a, b) => a.createdAt - b.createdAt);
   return found;
 }
 
-/** Where Claude Code keeps this user's transcripts. */
-export function ownTranscripts(env: Environment): string {
-  return join(claudeConfigDir(env), 'projects');
+/** The folders in which this user's clients, or one of them, have transcripts. */
+export function ownFolders(env: Record<string, string | undefined>, client?: ClientId): string[] {
+  return ALL_CLIENTS.filter(({ id }) => id === (client ?? id))
+    .flatMap(({ transcripts }) => transcripts?.foldersOf(env) ?? [])
+    .filter(existsSync);
 }
