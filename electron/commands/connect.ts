@@ -62,7 +62,7 @@ async function askAndConnect(context: ClientContext, given: Options): Promise<vo
   const before = await connectionStatus(context, options);
   before.modObstacle ??= obstacle;
   if (isMod && before.modObstacle) console.error(`The mod would stay idle. ${before.modObstacle} ${USE_THE_PROXY}\n`);
-  if (isMod && before.via === 'proxy') await warnOfLeaving(context.dataDir);
+  if (isMod && before.via === 'proxy') await warnOfLeaving(context.dataDir, [client]);
   if (before.state === 'unreadable') throw new UserError(`${before.problem}`);
   if (before.refusal) throw new UserError(before.refusal);
   const plan = [advice ?? [], describePlan(before, via)].flat().join('\n\n');

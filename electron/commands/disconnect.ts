@@ -31,7 +31,7 @@ async function run({ client, dataDir, json, yes }: Options): Promise<void> {
   const clients = clientsMeant(context, client);
   // Only a person is asked: scripts call this with no --yes.
   const asks = !yes && !json && process.stdin.isTTY && process.stderr.isTTY;
-  if ((await warnOfLeaving(dataDir)) && asks) await confirm('Disconnect now?');
+  if ((await warnOfLeaving(dataDir, clients)) && asks) await confirm('Disconnect now?');
   // One client's unreadable settings must not keep the other connected.
   const [disconnections, faults]: [Disconnection[], unknown[]] = [[], []];
   for (const each of clients) {

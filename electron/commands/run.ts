@@ -45,10 +45,10 @@ async function run(args: string[], options: RunOptions): Promise<void> {
   const runId = randomBytes(6).toString('base64url');
   const words = pick ? await pickForRun(args, dataDir) : args;
   const launch = await CLIENTS[client].connector.launch(words, runId, clientContext(dataDir), options);
-  const hold = await holdService(launch.service, runId, { dataDir });
+  const hold = await holdService(launch.service, runId, launch.restart);
   let sessionIds: string[];
   try {
-    process.exitCode = await launch.withArguments((all) => runClient(client, all));
+    process.exitCode = await launch.withArguments((...how) => runClient(client, ...how));
   } finally {
     sessionIds = await hold.letGo();
   }

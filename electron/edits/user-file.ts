@@ -75,3 +75,12 @@ export function readBytes(file: string): Buffer | undefined {
 export function sameBytes(one: Buffer | undefined, other: Buffer | undefined): boolean {
   return one && other ? one.equals(other) : one === other;
 }
+
+/** Empty where the file is missing or cannot be read. */
+export function readTextIfAny(file: string): string {
+  try {
+    return readBytes(file)?.toString() ?? '';
+  } catch {
+    return '';
+  }
+}

@@ -17,6 +17,8 @@ export interface DataPaths {
   /** What a service must know to serve a connected Claude Code, and a connected Codex. */
   routeFile: string;
   codexRouteFile: string;
+  /** The ChatGPT workspaces that are known to have no data residency. */
+  clearedWorkspaces: string;
   /** Locked while a connection changes the route or the mod. */
   connectLock: string;
   /** A note of each client's configuration folder whose settings Plateau has edited. */
@@ -44,6 +46,7 @@ export function dataPaths(dataDir: string): DataPaths {
     upstreamFile: join(dataDir, 'upstream.json'),
     routeFile: join(dataDir, 'route.json'),
     codexRouteFile: join(dataDir, 'plateau-route-codex.json'),
+    clearedWorkspaces: join(dataDir, 'plateau-workspaces.json'),
     connectLock: join(dataDir, 'plateau-connect.lock'),
     configurations: join(dataDir, 'plateau-configurations'),
     lock: join(dataDir, 'service.lock'),

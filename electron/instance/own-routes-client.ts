@@ -36,6 +36,9 @@ export const handoverSchema = z.object({
   lastUpstream: z.string().optional(),
   strategy: z.enum(STRATEGIES).optional().catch(undefined),
   lastRequestAt: z.number().optional(),
+  callers: z.array(z.string()).optional(),
+  /** Codex's port, its `--codex-upstream`, and the gateway of its latest connection. */
+  codex: z.object({ port: z.number(), upstream: z.string(), gateway: z.string().nullable() }).partial().optional(),
 });
 export type Handover = z.infer<typeof handoverSchema>;
 

@@ -13,8 +13,12 @@ export interface RunHold {
   letGo(): Promise<string[]>;
 }
 
-/** Keeps a service on the run's port for as long as the run lasts, starting another if this one dies or is stopped. */
-export async function holdService(service: ServiceInfo, runId: string, restart: DetachedOptions): Promise<RunHold> {
+/** Keeps a service on the run's port for as long as the run lasts, calling `restart` if this one dies or is stopped. */
+export async function holdService(
+  service: ServiceInfo,
+  runId: string,
+  restart: () => Promise<unknown>,
+): Promise<RunHold> {
   const sessionIds = new Set<string>();
   const ended = new AbortController();
   const { signal } = ended;
@@ -34,7 +38,7 @@ export async function holdService(service: ServiceInfo, runId: string, restart: 
       await hold.closed;
       try {
         await sleep(RESTART_AFTER_MS, undefined, { signal });
-        await ensureService({ ...restart, port: service.port });
+        await restart();
         hold = await open();
       } catch {
         // The client retries for minutes, and so does this.

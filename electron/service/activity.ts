@@ -6,10 +6,13 @@ export class Activity {
   lastRequestAt: number | undefined;
   /** Of a client that is no run's, which may still be open although nothing says so. */
   lastOutsiderAt: number | undefined;
+  /** The clients that have called outside a run. */
+  readonly callers: Set<string>;
   readonly #holds = new Map<string, { line: ServerResponse; told: Set<string> }>();
   readonly #onChange: (inFlight: number, step: 1 | -1) => void;
 
-  constructor(onChange: (inFlight: number, step: 1 | -1) => void, lastOutsiderAt?: number) {
+  constructor(onChange: (inFlight: number, step: 1 | -1) => void, lastOutsiderAt?: number, callers?: string[]) {
+    this.callers = new Set(callers);
     this.#onChange = onChange;
     this.lastRequestAt = this.lastOutsiderAt = lastOutsiderAt;
   }

@@ -10,10 +10,10 @@ import { Refusal, refuse, sendJson } from '../proxy/refusal.ts';
 import type { Activity } from './activity.ts';
 import { type Health, sign } from '../instance/own-routes-client.ts';
 import { OWN_PREFIX } from '../install/addresses.ts';
-import { readRunPath } from '../instance/run-link.ts';
+import { readRunPath, type Run } from '../instance/run-link.ts';
 import { messageOf } from '../base/user-error.ts';
 
-/** Gives the JSON to answer with, or nothing where it answers by itself. */
+/** Gives the JSON to answer with, or nothing where it answers by itself. A promise of it must not be rejected. */
 export type OwnRoute = (query: URLSearchParams, response: ServerResponse) => object | void;
 
 export interface ProxyRouterOptions {
@@ -24,7 +24,7 @@ export interface ProxyRouterOptions {
   activity: Activity;
   forward: Forward;
   /** Undefined where the user has chosen none: the provider's own then follows from the credential. */
-  upstream(): string | undefined;
+  upstream(headers: IncomingHttpHeaders, run: Run | undefined): string | undefined;
   health(): Omit<Health, 'service' | 'proof'>;
   /** By name. Each takes a POST with the token. */
   ownRoutes: Record<string, OwnRoute>;
@@ -44,10 +44,11 @@ export function createProxyRouter(options: ProxyRouterOptions): RequestListener 
     const run = isOwn ? readRunPath(token, url) : undefined;
     if (isOwn && !run) return answer(request, response, new URL(url, 'http://localhost'));
     refuseOtherClients(client, request.headers);
-    const upstream = run?.gateway ?? options.upstream() ?? provider.upstreamFor(request.headers);
+    const upstream = options.upstream(request.headers, run) ?? provider.upstreamFor(request.headers);
     if (options.ports().some((port) => isLoopbackPort(upstream, port))) {
       throw new Refusal(508, `Plateau's upstream is its own address. Change it in Settings or with \`--upstream\`.`);
     }
+    if (!run) options.activity.callers.add(client);
     options.activity.track(response, run?.id, provider.sessionIn(request.headers) ?? null);
     const path = run?.rest ?? url;
     const isBelowBase = path.startsWith(`${provider.basePath}/`);
@@ -69,7 +70,8 @@ export function createProxyRouter(options: ProxyRouterOptions): RequestListener 
       throw new Refusal(401, "This needs Plateau's token.");
     }
     const result = route(searchParams, response);
-    if (result) sendJson(response, result);
+    if (result instanceof Promise) void result.then((settled: object) => sendJson(response, settled));
+    else if (result) sendJson(response, result);
   }
 
   return (request, response) => {

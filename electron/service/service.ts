@@ -9,10 +9,11 @@ import { createProxy } from '../proxy/proxy.ts';
 import { Upstreams } from '../proxy/upstream.ts';
 import { Activity } from './activity.ts';
 import { type Claim, claimFolder, claimPort } from './claim.ts';
+import { CodexPort } from './codex-port.ts';
 import { ownClock, replayClock } from '../base/clock.ts';
 import { newSecret, readServiceFile } from '../instance/discovery.ts';
 import { loopbackUrl } from '../base/loopback.ts';
-import { createProxyRouter } from './proxy-router.ts';
+import { createProxyRouter, type ProxyRouterOptions } from './proxy-router.ts';
 import { isUnneeded } from './idle.ts';
 import { Listener } from './listener.ts';
 import { networkVariables } from '../proxy/network-variables.ts';
@@ -22,6 +23,7 @@ import { Registration } from './registration.ts';
 import type { Service, ServiceOptions } from './types.ts';
 import { DEFAULT_PORT } from '../install/addresses.ts';
 import { checkUpstream } from '../instance/service-upstream.ts';
+import { parseWholeNumber } from '../base/text.ts';
 import { messageOf } from '../base/user-error.ts';
 import { VERSION } from '../install/version.ts';
 import { createParts } from './parts.ts';
@@ -52,13 +54,14 @@ export async function startService(options: ServiceOptions): Promise<Service> {
     const last = readServiceFile(dataDir);
     const port = options.port ?? claim.predecessor?.port ?? readRoute(dataDir, DEFAULT_CLIENT)?.port ?? DEFAULT_PORT;
     await claimPort(listeners.proxy, port, options.anyPortIfBusy);
-    if (options.codexPort !== undefined) await claimPort(listeners.codex, options.codexPort, false, '--codex-port');
+    const codex = new CodexPort(listeners.codex, options, claim.predecessor?.handover.codex);
+    await codex.openAtStart();
     await listeners.control.listen(last?.controlPort ?? 0).catch(() => listeners.control.listen(0));
     const token = last?.token ?? newSecret();
     removeSocket(last?.socket);
     // The proxy must work without it. The mod then says that it cannot reach the service.
     await modSocket.open(token).catch(() => {});
-    return assemble(options, claim, listeners, modSocket, token);
+    return assemble(options, claim, listeners, { modSocket, codex }, token);
   } catch (error) {
     claim.lock?.release();
     modSocket.close();
@@ -74,7 +77,7 @@ function assemble(
   options: ServiceOptions,
   claim: Claim,
   listeners: Listeners,
-  modSocket: ModSocket,
+  { modSocket, codex }: { modSocket: ModSocket; codex: CodexPort },
   token: string,
 ): Service {
   const { dataDir, host = 'headless', passThrough = false, detached = false, demo = false } = options;
@@ -83,7 +86,8 @@ function assemble(
   const identity = { pid: process.pid, version: VERSION, host, passThrough, detached };
   const proxyUrl = loopbackUrl(port);
   const clock = (options.replayClock ? replayClock : ownClock)(options.clock ?? Date.now);
-  const activity = new Activity(onActivity, passThrough && !claim.predecessor ? Date.now() : handover.lastRequestAt);
+  const lastRequestAt = passThrough && !claim.predecessor ? Date.now() : handover.lastRequestAt;
+  const activity = new Activity(onActivity, lastRequestAt, handover.callers);
   const { store, control, engines, upstream, report } = createParts(options, handover, {
     token,
     clock: clock.now,
@@ -99,10 +103,13 @@ function assemble(
   });
   const file = { version: 1, pid: process.pid, port, controlPort: listeners.control.port, token } as const;
   const registration = new Registration(dataDir, claim.lock, { ...file, socket: modSocket.path });
-  const upstreams = new Upstreams({
-    variables: () => networkVariables(options.env ?? process.env),
-    resolveProxy: options.resolveProxy,
-  });
+  const upstreamsOf = (client: ClientId): Upstreams =>
+    new Upstreams({
+      variables: () => networkVariables(options.env ?? process.env, client),
+      resolveProxy: options.resolveProxy,
+    });
+  const upstreams = { claude: upstreamsOf('claude'), codex: upstreamsOf('codex') };
+  const dropConnections = (): void => Object.values(upstreams).forEach((each) => each.drop());
   const ending = Promise.withResolvers<Awaited<Service['closed']>>();
   const idleCheck = detached || passThrough ? setInterval(stopIfUnneeded, IDLE_CHECK_MS).unref() : undefined;
   let storageRetry: NodeJS.Timeout | undefined;
@@ -143,7 +150,7 @@ function assemble(
       const drained = Promise.all(Object.values(listeners).map((listener: Listener) => listener.drain()));
       registration.leave();
       void drained.then(async () => {
-        upstreams.drop();
+        dropConnections();
         // Calls that ended during it have yet to be recorded.
         await store.rewritten();
         store.close();
@@ -156,6 +163,8 @@ function assemble(
       lastUpstream: upstream.current(),
       strategy,
       lastRequestAt: activity.lastOutsiderAt,
+      callers: [...activity.callers],
+      codex: codex.handover(),
     };
   }
 
@@ -165,7 +174,11 @@ function assemble(
     control.listener(request, response);
   });
   modSocket.serve(control.listener);
-  const routerFor = (client: ClientId, chosenUpstream: () => string | undefined, apiKey?: string): RequestListener =>
+  const routerFor = (
+    client: ClientId,
+    chosenUpstream: ProxyRouterOptions['upstream'],
+    apiKey?: string,
+  ): RequestListener =>
     createProxyRouter({
       client,
       ports: () => [port, listeners.codex.port],
@@ -175,13 +188,15 @@ function assemble(
       health() {
         // A mod that cannot reach the socket runs a command that asks this.
         modSocket.mend();
-        return { ...identity, orphaned: passThrough && !registration.isFindable };
+        const ports = { claude: port, ...(codex.port && { codex: codex.port }) };
+        const orphaned = passThrough && !registration.isFindable;
+        return { ...identity, ports, callers: [...activity.callers], orphaned };
       },
       onFault: (error) => report({ kind: 'internal-error', sessionId: null, message: messageOf(error) }),
       forward: createProxy({
         provider: CLIENTS[client].provider,
         engine: engines[client],
-        upstreams,
+        upstreams: upstreams[client],
         report,
         timeOf: clock.timeOf,
         apiKey,
@@ -190,6 +205,7 @@ function assemble(
       ownRoutes: {
         release: () => stop('taken-over'),
         stop: () => stop('closed'),
+        listen: (query) => codex.open(isStopping ? undefined : parseWholeNumber(query.get('port') ?? '', 0, 65_535)),
         hold: (query, line) => (isStopping ? {} : activity.hold(query.get('run') ?? '', line)),
         'let-go': (query) => {
           activity.release(query.get('run') ?? '');
@@ -197,8 +213,10 @@ function assemble(
         },
       },
     });
-  listeners.proxy.serve(routerFor('claude', () => upstream.current(), options.upstreamApiKey));
-  listeners.codex.serve(routerFor('codex', () => options.codexUpstream));
+  listeners.proxy.serve(
+    routerFor('claude', (_headers, run) => run?.gateway ?? upstream.current(), options.upstreamApiKey),
+  );
+  listeners.codex.serve(routerFor('codex', (headers, run) => codex.upstreamOf(headers, run)));
   registration.renew();
   lookAfterFolder();
   store.events.on('problem', () => setImmediate(lookAfterFolder));
@@ -211,7 +229,9 @@ function assemble(
   return {
     ...identity,
     port,
-    codexPort: listeners.codex.port || undefined,
+    get codexPort() {
+      return codex.port;
+    },
     proxyUrl,
     controlUrl: loopbackUrl(listeners.control.port),
     token,
@@ -220,7 +240,7 @@ function assemble(
     upstream: () => upstream.current(),
     lastRequestAt: () => activity.lastRequestAt,
     subscribe: (listener) => control.events.subscribe(listener),
-    resetConnections: () => upstreams.drop(),
+    resetConnections: dropConnections,
     async close(graceMs) {
       stop('closed');
       const cutAll = (): void => Object.values(listeners).forEach((listener) => listener.cutConnections());

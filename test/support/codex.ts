@@ -45,7 +45,10 @@ const QUIET = [
 export interface CodexOptions {
   /** The mock, or a proxy in front of it, with its `/v1`. Null only where the test then connects Plateau. */
   baseUrl: string | null;
-  login?: 'key' | 'plan';
+  /** A `workspace` is a plan that an organisation holds. */
+  login?: 'key' | 'plan' | 'workspace';
+  /** In place of the account backend that a plan has by default. */
+  accountBackend?: string;
   files?: Record<string, string | Uint8Array>;
   /** More lines for `config.toml`. */
   config?: string[];
@@ -57,8 +60,8 @@ export interface CodexSandbox extends Sandbox {
 }
 
 /** An unsigned token, which only the mock would accept. */
-function planLogin() {
-  const auth = { chatgpt_plan_type: 'plus', chatgpt_account_id: DUMMY_ACCOUNT, chatgpt_user_id: 'dummy-user' };
+function planLogin(plan: string) {
+  const auth = { chatgpt_plan_type: plan, chatgpt_account_id: DUMMY_ACCOUNT, chatgpt_user_id: 'dummy-user' };
   const parts = [{ alg: 'none' }, { exp: Date.UTC(2100, 0) / 1000, 'https://api.openai.com/auth': auth }, 'unsigned'];
   const token = parts.map((part) => Buffer.from(JSON.stringify(part)).toString('base64url')).join('.');
   const tokens = { id_token: token, access_token: token, refresh_token: 'dummy', account_id: DUMMY_ACCOUNT };
@@ -66,7 +69,8 @@ function planLogin() {
 }
 
 /** A throwaway home with a dummy login, and a trusted project that holds `files`. Its PATH finds both clients. */
-export function createCodexSandbox({ baseUrl, login = 'key', files, config = [] }: CodexOptions): CodexSandbox {
+export function createCodexSandbox(options: CodexOptions): CodexSandbox {
+  const { baseUrl, login = 'key', files, config = [], accountBackend: backend = accountBackend.url } = options;
   const sandbox = createSandbox(files);
   const codexHome = join(sandbox.home, '.codex');
   const configFile = join(codexHome, 'config.toml');
@@ -76,10 +80,13 @@ export function createCodexSandbox({ baseUrl, login = 'key', files, config = [] 
     'sandbox_mode = "workspace-write"',
     `projects.${JSON.stringify(sandbox.project)}.trust_level = "trusted"`,
     ...(baseUrl === null ? [] : [`openai_base_url = "${baseUrl}"`]),
-    ...(login === 'plan' ? [`chatgpt_base_url = "${accountBackend.url}/backend-api/"`] : []),
+    ...(login === 'key' ? [] : [`chatgpt_base_url = "${backend}/backend-api/"`]),
     ...config,
   ];
-  const auth = login === 'plan' ? planLogin() : { auth_mode: 'apikey', OPENAI_API_KEY: DUMMY_OPENAI_KEY };
+  const auth =
+    login !== 'key'
+      ? planLogin(login === 'plan' ? 'plus' : 'business')
+      : { auth_mode: 'apikey', OPENAI_API_KEY: DUMMY_OPENAI_KEY };
   mkdirSync(codexHome, { recursive: true });
   writeFileSync(configFile, `${lines.join('\n')}\n`);
   writeFileSync(join(codexHome, 'auth.json'), JSON.stringify(auth));

@@ -1,4 +1,5 @@
 // How a client is sent through Plateau: for every session by its settings, or for one by its command line.
+import type { IncomingHttpHeaders } from 'node:http';
 import type { Check, ConnectionStatus, Disconnection, Presence } from '../../../shared/api/connection.ts';
 import type { WayIn } from '../../../shared/ways-in.ts';
 import type { ServiceInfo } from '../../instance/discovery.ts';
@@ -34,10 +35,10 @@ export interface LaunchOptions {
 /** A session of `plateau run` that is ready to start. */
 export interface PreparedRun {
   service: ServiceInfo;
-  /** The port that the session calls, where that is not the service's own. */
-  port?: number;
-  /** Calls `start` with the client's arguments, which are valid until it has ended. */
-  withArguments(start: (args: string[]) => Promise<number>): Promise<number>;
+  /** Brings a service back on the same ports, after this one has died. */
+  restart(this: void): Promise<unknown>;
+  /** Calls `start` with the client's arguments, which are valid until it has ended, and any variables to add. */
+  withArguments(start: (args: string[], variables?: Environment) => Promise<number>): Promise<number>;
 }
 
 /** The doctor's checks that are the same for every client, which the service lends to each. */
@@ -79,6 +80,8 @@ export interface Connector {
   isRouted(dataDir: string): boolean;
   /** For a client whose open sessions keep Plateau's address: how many would fail if this folder's service ended. */
   strandedSessions?(dataDir: string): Promise<number>;
+  /** Why a call with these headers must not go to the provider's own address. It has to be quick. */
+  refusalOfCall?(headers: IncomingHttpHeaders, dataDir: string): string | undefined;
   /** Only for a client that takes a mod. */
   mod?: {
     isLoaded(dataDir: string): boolean;

@@ -9,9 +9,9 @@ import { CLIENT_NAMES, type ClientId } from '../../../shared/clients.ts';
 import { STOP_SIGNALS } from './process.ts';
 
 /** Runs a client on this terminal, and gives its exit code. */
-export async function runClient(client: ClientId, args: string[]): Promise<number> {
+export async function runClient(client: ClientId, args: string[], variables?: NodeJS.ProcessEnv): Promise<number> {
   const { name, command } = CLIENT_NAMES[client];
-  const child = spawn(command, args, { stdio: 'inherit' });
+  const child = spawn(command, args, { stdio: 'inherit', env: { ...process.env, ...variables } });
   const passOn = (signal: NodeJS.Signals): void => {
     // A terminal has sent its Ctrl-C to the client too, and a second one would mean "quit".
     if (signal !== 'SIGINT' || !process.stdin.isTTY) child.kill(signal);

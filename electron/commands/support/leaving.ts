@@ -1,4 +1,5 @@
 import type { Session } from '../../../shared/api/sessions.ts';
+import { CLIENT_IDS, type ClientId } from '../../../shared/clients.ts';
 import { WAYS_OUT, wayOutOf } from '../../../shared/quote.ts';
 import type { Strategy } from '../../../shared/strategies.ts';
 import { CHEAP_WAY_OUT, describeLeaving } from '../../../shared/report/leaving.ts';
@@ -33,8 +34,9 @@ export function describeSwitchedOff(sessions: readonly Session[]): string[] {
 }
 
 /** Names, on standard error, the sessions that would pay to go direct. False where none would. */
-export async function warnOfLeaving(dataDir: string): Promise<boolean> {
-  const lines = describeLeaving(await readOpenSessions(dataDir)).map((line) => `  ${plainText(line)}`);
+export async function warnOfLeaving(dataDir: string, clients: readonly ClientId[] = CLIENT_IDS): Promise<boolean> {
+  const sessions = (await readOpenSessions(dataDir)).filter(({ client }) => clients.includes(client));
+  const lines = describeLeaving(sessions).map((line) => `  ${plainText(line)}`);
   if (lines.length > 0) console.error(['Without Plateau:', ...lines, CHEAP_WAY_OUT].join('\n'));
   return lines.length > 0;
 }

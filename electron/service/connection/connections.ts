@@ -72,7 +72,14 @@ export async function disconnect(context: ClientContext, client: ClientId = DEFA
 async function releaseService(dataDir: string): Promise<void> {
   const service = await findService(dataDir);
   const loadsMod = ALL_CLIENTS.some(({ connector }) => connector.mod?.isLoaded(dataDir));
-  if (service?.detached && !isRouted(dataDir) && !loadsMod) await stopService(dataDir);
+  if (!service?.detached || isRouted(dataDir) || loadsMod || (await wouldStrandSessions(dataDir))) return;
+  await stopService(dataDir);
+}
+
+/** Whether a session that is open would fail if the service ended, whatever its settings now say. */
+export async function wouldStrandSessions(dataDir: string): Promise<boolean> {
+  const counts = await Promise.all(ALL_CLIENTS.map(async ({ connector }) => connector.strandedSessions?.(dataDir)));
+  return counts.some(Boolean);
 }
 
 /** Whether any client that started now would come to this folder's service. */

@@ -2,14 +2,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Disconnection, Uninstallation } from '../../../shared/api/connection.ts';
 import { experimentsFolder, refuseIfRunning, removeExperiments } from '../../store/experiments.ts';
-import { stopService } from '../../instance/detached.ts';
+import { startDetached, stopService } from '../../instance/detached.ts';
 import { dataPaths, isOwnPath } from '../../install/data-folder.ts';
 import { UserError } from '../../base/user-error.ts';
 import { deleteSavedFiles } from '../../store/saved-files.ts';
 import { CLIENT_NAMES } from '../../../shared/clients.ts';
 import type { ClientContext } from '../../clients/interfaces/connector.ts';
 import { ALL_CLIENTS } from '../../clients/registry.ts';
-import { usersClients } from './connections.ts';
+import { usersClients, wouldStrandSessions } from './connections.ts';
 
 const FINDER_FILE = '.DS_Store';
 
@@ -32,7 +32,9 @@ export async function uninstall(context: ClientContext): Promise<Uninstallation>
     );
     adviceUndone.push(...removal.adviceUndone);
   }
-  await stopService(dataDir);
+  // A service that only passes calls on outlives the data, and ends by itself once those sessions have gone quiet.
+  if (await wouldStrandSessions(dataDir)) await startDetached({ dataDir, env, takeOver: true, passThrough: true });
+  else await stopService(dataDir);
   return { disconnections, adviceUndone, ...removeData(dataDir) };
 }
 

@@ -34,7 +34,8 @@ export const launch: Connector['launch'] = async (args, runId, given, options) =
   const env = { ...given.env, ...variablesOf(theirs.settings.env) };
   const context = { ...given, env, sources: settingSources(theirs.others) };
   const { service, client } = await (options.via === 'mod' ? viaMod : viaProxy)(theirs, runId, context, options);
-  return { service, withArguments: (start) => withArguments(client, start) };
+  const restart = (): Promise<unknown> => ensureService({ dataDir: given.dataDir, port: service.port });
+  return { service, restart, withArguments: (start) => withArguments(client, start) };
 };
 
 async function withArguments(

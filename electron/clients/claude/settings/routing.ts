@@ -1,6 +1,7 @@
 // The settings that send a Claude Code client through Plateau, and the base URL that they displace.
 import { quote } from 'shell-quote';
 import { DEFAULT_UPSTREAM } from '../../../install/addresses.ts';
+import { exemptLoopback, NO_PROXY, type RoutingVariable } from '../../common/no-proxy.ts';
 import { claudeConfigDir, connectionFiles, type Environment } from '../locations.ts';
 import { type Launch, readLevel, type SettingsLevel, settingsLevels } from './levels.ts';
 import { routes } from './route.ts';
@@ -8,14 +9,6 @@ import { loopbackUrl } from '../../../base/loopback.ts';
 import { readVariables, variablesOf } from './file.ts';
 
 export const BASE_URL = 'ANTHROPIC_BASE_URL';
-const NO_PROXY = ['NO_PROXY', 'no_proxy'];
-const LOOPBACK = '127.0.0.1';
-
-export interface RoutingVariable {
-  name: string;
-  value: string;
-  reason: string;
-}
 
 const HINT_HEADERS: RoutingVariable = {
   name: 'CLAUDE_CODE_GATEWAY_HINT_HEADERS',
@@ -37,20 +30,8 @@ export function routingVariables(wasDirect: boolean, chosen: Environment): Routi
   return [...restoringVariables(wasDirect, chosen), ...exemptingVariables(chosen)];
 }
 
-/**
- * The client sends even a loopback call to its proxy, unencrypted and with the key. It reads both spellings of the
- * exemption, and which one wins depends on how the proxy was named.
- */
 export function exemptingVariables(chosen: Environment): RoutingVariable[] {
-  const hasProxy = ['HTTPS_PROXY', 'HTTP_PROXY'].some((name) => chosen[name] || chosen[name.toLowerCase()]);
-  const lists = NO_PROXY.flatMap((name) => chosen[name] || []);
-  const isExempt = (list: string): boolean => list === '*' || list.split(/[\s,]+/).includes(LOOPBACK);
-  if (!hasProxy || (lists.length > 0 && lists.every(isExempt))) return [];
-  return NO_PROXY.map((name) => {
-    const list = chosen[name] || lists[0] || '';
-    const value = isExempt(list) ? list : [list, LOOPBACK].filter(Boolean).join(',');
-    return { name, value, reason: 'Keeps calls to this computer away from your proxy, which Plateau then uses' };
-  });
+  return exemptLoopback(chosen, ['HTTPS_PROXY', 'HTTP_PROXY']);
 }
 
 /** What the user had in a variable before `routingVariables` gave it this value. */

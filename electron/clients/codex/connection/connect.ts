@@ -3,7 +3,7 @@ import type { Write } from '../../../edits/editor.ts';
 import { noteFolder } from '../../../edits/folders.ts';
 import { whileLocked } from '../../../edits/lock.ts';
 import { createDataDir, dataPaths } from '../../../install/data-folder.ts';
-import { ensureListening } from '../../../instance/client-port.ts';
+import { ensureListening } from '../../../instance/codex-port.ts';
 import { shownUrl } from '../../common/urls.ts';
 import type { ClientContext, ConnectOptions } from '../../interfaces/connector.ts';
 import { CLIENT, routes } from '../settings/configuration.ts';
@@ -35,10 +35,10 @@ async function writeConnection(context: ClientContext, options: ConnectOptions, 
   const { env, dataDir } = context;
   const port = await choosePort(context, options.port);
   const { home, levels, connection: wanted } = propose(context, port, options.upstream);
-  const refusal = refusalOfSettings(levels) ?? (await refusalOfWorkspace(env, levels));
+  const refusal = refusalOfSettings(levels) ?? (await refusalOfWorkspace(context, levels));
   if (refusal) throw new UserError(refusal);
 
-  const { fixedUpstream } = await ensureListening({ client: CLIENT, dataDir, port, env });
+  const { fixedUpstream } = await ensureListening({ dataDir, port, env });
   if (fixedUpstream && wanted.gateway && shownUrl(fixedUpstream) !== shownUrl(wanted.gateway)) {
     throw new UserError(
       `Codex uses ${shownUrl(wanted.gateway)}, but Plateau forwards to ${fixedUpstream}. Restart it without --codex-upstream, then connect.`,

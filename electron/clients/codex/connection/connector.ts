@@ -7,12 +7,15 @@ import { CLIENT, readConnection, routes } from '../settings/configuration.ts';
 import { editSettings } from '../settings/edit.ts';
 import { baseUrlAt } from '../settings/entries.ts';
 import { codexFiles, codexHome } from '../settings/locations.ts';
+import { readTextIfAny } from '../../../edits/user-file.ts';
+import { variablesInFile } from '../settings/variables.ts';
 import { connect } from './connect.ts';
 import { diagnose } from './diagnose.ts';
 import { disconnect, editedHomes, removeAll } from './disconnect.ts';
 import { launch } from './launch.ts';
 import { readLogin } from './login.ts';
 import { openSessions } from './open-sessions.ts';
+import { refusalOfCall } from './refusals.ts';
 import { revive } from './revive.ts';
 import { connectionStatus } from './status.ts';
 
@@ -38,18 +41,13 @@ export const codexConnector: Connector = {
   revive,
   isRouted(dataDir) {
     const route = routes.read(dataDir);
-    return route?.configDirs.some((home) => textOf(codexFiles(home).config).includes(baseUrlAt(route.port))) ?? false;
+    return (
+      route?.configDirs.some((home) => readTextIfAny(codexFiles(home).config).includes(baseUrlAt(route.port))) ?? false
+    );
   },
   strandedSessions: openSessions,
+  refusalOfCall,
   launch,
   diagnose,
-  variableSources: (env): Environment[] => [parseEnv(textOf(codexFiles(codexHome(env)).variables)), env],
+  variableSources: (env) => [variablesInFile(env), env],
 };
-
-function textOf(file: string): string {
-  try {
-    return fs.readFileSync(file, 'utf8');
-  } catch {
-    return '';
-  }
-}

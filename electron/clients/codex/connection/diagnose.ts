@@ -1,11 +1,12 @@
 import fs from 'node:fs';
 import type { Check, ConnectionStatus } from '../../../../shared/api/connection.ts';
-import { askFixedUpstream } from '../../../instance/client-port.ts';
+import { askFixedUpstream } from '../../../instance/codex-port.ts';
 import { hookLauncher } from '../../common/hook-script.ts';
 import { installedVersion, isOlder } from '../../common/program.ts';
 import { checkSettings } from '../../common/settings-check.ts';
 import { failed, fromMessage, named, ok, type Verdict, warning } from '../../common/verdict.ts';
 import type { ClientContext, ServiceChecks } from '../../interfaces/connector.ts';
+import { codexProvider } from '../provider.ts';
 import { isTrusted } from '../hook/trust.ts';
 import { CLIENT } from '../settings/configuration.ts';
 import { holds, readConnected } from '../settings/connected.ts';
@@ -42,15 +43,15 @@ export async function diagnose(context: ClientContext, checks: ServiceChecks): P
 }
 
 async function upstreamOf({ env, dataDir }: ClientContext, { gateway }: ConnectionStatus): Promise<string> {
-  const isPlan = readLogin(codexHome(env))?.kind === 'plan';
-  const own = isPlan ? 'https://chatgpt.com/backend-api/codex' : 'https://api.openai.com/v1';
-  return (await askFixedUpstream(dataDir, CLIENT)) ?? gateway ?? own;
+  const headers = readLogin(codexHome(env))?.kind === 'plan' ? { 'chatgpt-account-id': 'any' } : {};
+  return (await askFixedUpstream(dataDir)) ?? gateway ?? codexProvider.upstreamFor(headers);
 }
 
 async function checkRefusals({ env, dataDir }: ClientContext, status: ConnectionStatus): Promise<Verdict> {
   const home = codexHome(env);
   const refusal =
-    status.refusal ?? (await refusalOfWorkspace(env, levelsWithoutPlateau(home, readConnected(home, dataDir))));
+    status.refusal ??
+    (await refusalOfWorkspace({ env, dataDir }, levelsWithoutPlateau(home, readConnected(home, dataDir))));
   return refusal ? fromMessage(refusal) : ok('Neither a provider of your own nor data residency stands in the way.');
 }
 

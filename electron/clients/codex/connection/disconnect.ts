@@ -11,6 +11,7 @@ import { CLIENT, CONNECTION, configurationOf, readConnection, routes } from '../
 import { type ConnectedFiles, readConnected } from '../settings/connected.ts';
 import { editSettings } from '../settings/edit.ts';
 import { codexFiles, codexHome } from '../settings/locations.ts';
+import { editedVariables } from '../settings/variables.ts';
 import { openSessions } from './open-sessions.ts';
 
 export function disconnect({ env, dataDir }: ClientContext): Promise<Disconnection> {
@@ -58,7 +59,7 @@ async function removeConnection(home: string, dataDir: string, write: Write): Pr
   const original = connection ? originalConfig(home, files) : config;
   // The address goes first: without it Codex works, whatever becomes of the hook.
   write(config, original);
-  write(hooks, withoutLayer(hooks, CONNECTION));
+  for (const file of [editedVariables(home) ?? [], hooks].flat()) write(file, withoutLayer(file, CONNECTION));
   await routes.leave(connection?.dataDir ?? dataDir, home);
   const done = { client: CLIENT, settingsPath: config.path };
   if (!connection) return { ...done, outcome: 'not-connected', runningClients: 0 };

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { misuse, UserError } from '../../../base/user-error.ts';
 import { decodeToml, valueNamed } from '../../../edits/toml/text.ts';
-import { ensureListening } from '../../../instance/client-port.ts';
+import { ensureListening } from '../../../instance/codex-port.ts';
 import { runPrefix } from '../../../instance/run-link.ts';
 import { checkGateway } from '../../common/urls.ts';
 import type { Connector } from '../../interfaces/connector.ts';
@@ -11,7 +11,8 @@ import { CLIENT } from '../settings/configuration.ts';
 import { holds, readConnected } from '../settings/connected.ts';
 import { baseUrlAt, urlEntry } from '../settings/entries.ts';
 import { BASE_URL, fileLevel, type Level, settingOf } from '../settings/levels.ts';
-import { codexHome } from '../settings/locations.ts';
+import { codexFiles, codexHome } from '../settings/locations.ts';
+import { missingExemptions, PROXY_IN_THE_WAY } from '../settings/variables.ts';
 import { choosePort, levelsWithoutPlateau } from './proposal.ts';
 import { refusalOfSettings, refusalOfWorkspace } from './refusals.ts';
 
@@ -27,8 +28,13 @@ export const launch: Connector['launch'] = async (args, runId, context, options)
   const files = readConnected(home, dataDir);
   const { ofLaunch, placeForOurs } = readArguments(args, home);
   const levels = levelsWithoutPlateau(home, files, ofLaunch);
-  const refusal = refusalOfSettings(levels) ?? (await refusalOfWorkspace(env, levels));
+  const refusal = refusalOfSettings(levels) ?? (await refusalOfWorkspace(context, levels));
   if (refusal) throw new UserError(refusal);
+
+  const exemptions = Object.fromEntries(missingExemptions(env).map(({ name, value }) => [name, value]));
+  if (missingExemptions({ ...env, ...exemptions }).length > 0) {
+    throw new UserError(`${PROXY_IN_THE_WAY} Add 127.0.0.1 to NO_PROXY in ${codexFiles(home).variables}.`);
+  }
 
   const wanted = options.port ?? (await choosePort(context));
   const { connection, config } = files;
@@ -36,10 +42,11 @@ export const launch: Connector['launch'] = async (args, runId, context, options)
   const gateway =
     options.upstream ?? settingOf(ofLaunch, BASE_URL)?.value ?? connected ?? settingOf(levels, BASE_URL)?.value;
   if (gateway) checkGateway(gateway, options.upstream ? '--upstream' : BASE_URL, wanted);
-  const { service, port } = await ensureListening({ client: CLIENT, dataDir, port: wanted, anyPortIfListening: true });
+  const { service, port } = await ensureListening({ dataDir, port: wanted, anyPortIfListening: true });
   const url = baseUrlAt(port, runPrefix(service.token, { id: runId, gateway }));
   const all = args.toSpliced(placeForOurs, 0, '-c', `${BASE_URL}=${JSON.stringify(url)}`);
-  return { service, port, withArguments: (start) => start(all) };
+  const restart = (): Promise<unknown> => ensureListening({ dataDir, port, servicePort: service.port });
+  return { service, restart, withArguments: (start) => start(all, exemptions) };
 };
 
 /** The last `-c` wins, and one after a subcommand hides all those before it. So ours goes right after the user's last. */

@@ -12,6 +12,7 @@ import { type ConnectedFiles, holds, readConnected } from '../settings/connected
 import { hookEntry, namesAnyPort, type PlannedEntry, urlEntry } from '../settings/entries.ts';
 import { BASE_URL, fileLevel, type Level, settingOf, settingsLevels } from '../settings/levels.ts';
 import { codexHome } from '../settings/locations.ts';
+import { planExemptions } from '../settings/variables.ts';
 
 const PORT_CHOICES = Array.from({ length: 20 }, (_, index) => DEFAULT_CODEX_PORT + index);
 
@@ -39,14 +40,16 @@ export function propose({ env, dataDir }: ClientContext, port: number, upstream?
   const gateway = upstream ?? (stands ? previous.gateway : undefined) ?? displaced ?? null;
   if (gateway) checkGateway(gateway, upstream ? '--upstream' : BASE_URL, port);
 
-  const planned: [LayeredFile, PlannedEntry][] = [
-    [current.config, urlEntry(port)],
-    [current.hooks, hookEntry(home)],
+  const exemptions = planExemptions(env);
+  const planned: [LayeredFile, PlannedEntry[]][] = [
+    [current.config, [urlEntry(port)]],
+    [current.hooks, [hookEntry(home)]],
+    ...(exemptions ? [exemptions] : []),
   ];
   const changes = planned
-    .filter(([file, entry]) => !holds(file, entry))
-    .map(([file, { path, shown, reason }]) => {
-      const replaces = file === current.config && displaced ? shownUrl(displaced) : null;
+    .flatMap(([file, entries]) => entries.filter((entry) => !holds(file, entry)))
+    .map(({ path, shown, reason }) => {
+      const replaces = path[0] === BASE_URL && displaced ? shownUrl(displaced) : null;
       return { key: path.join('.'), value: shown, replaces, reason };
     });
   const connection: Connection = {
@@ -57,9 +60,9 @@ export function propose({ env, dataDir }: ClientContext, port: number, upstream?
     settingsBefore: previous ? previous.settingsBefore : digestOf(current.config.bytes),
   };
   const label = { id: CONNECTION, note: connection };
-  const writes = planned.map(([file, entry]): Proposal['writes'][number] => [
+  const writes = planned.map(([file, entries]): Proposal['writes'][number] => [
     file,
-    withLayer(withoutLayer(file, CONNECTION), label, [entry]),
+    withLayer(withoutLayer(file, CONNECTION), label, entries),
   ]);
   return { home, current, levels, connection, writes, changes };
 }

@@ -2,14 +2,17 @@
 import { messageOf, UserError } from '../../../base/user-error.ts';
 import { whileLocked } from '../../../edits/lock.ts';
 import { dataPaths } from '../../../install/data-folder.ts';
-import { ensureListening } from '../../../instance/client-port.ts';
+import { ensureListening } from '../../../instance/codex-port.ts';
 import type { ClientContext, Connector } from '../../interfaces/connector.ts';
 import { stopJson } from '../hook/script.ts';
 import { CLIENT, readConnection, routes } from '../settings/configuration.ts';
 import { readConnected } from '../settings/connected.ts';
 import { codexHome } from '../settings/locations.ts';
+import { missingExemptions, PROXY_IN_THE_WAY } from '../settings/variables.ts';
 import { levelsWithoutPlateau } from './proposal.ts';
 import { refusalOfWorkspace } from './refusals.ts';
+
+const CONNECT = 'Run `plateau connect --client codex`, then start Codex again.';
 
 export const revive: Connector['revive'] = async (context) => {
   try {
@@ -23,14 +26,15 @@ export const revive: Connector['revive'] = async (context) => {
 /** Gives its process id. It needs nothing from the data folder, which may have been deleted. */
 async function startService({ env, dataDir }: ClientContext): Promise<number> {
   const home = codexHome(env);
+  if (missingExemptions(env).length > 0) throw new UserError(`${PROXY_IN_THE_WAY} ${CONNECT}`);
   // The user may have logged in to another workspace since they connected.
-  const refusal = await refusalOfWorkspace(env, levelsWithoutPlateau(home, readConnected(home, dataDir)));
+  const refusal = await refusalOfWorkspace({ env, dataDir }, levelsWithoutPlateau(home, readConnected(home, dataDir)));
   if (refusal) throw new UserError(refusal);
   // Under the lock, so that it cannot bring back a route that a disconnect is removing.
   return whileLocked(dataPaths(dataDir).connectLock, async () => {
     const connection = readConnection(home);
-    if (!connection) throw new UserError('Its record of the connection is lost. Run `plateau connect --client codex`.');
+    if (!connection) throw new UserError(`Its record of the connection is lost. ${CONNECT}`);
     routes.join(dataDir, home, connection);
-    return (await ensureListening({ client: CLIENT, dataDir, port: connection.port, env })).service.pid;
+    return (await ensureListening({ dataDir, port: connection.port, env })).service.pid;
   });
 }

@@ -1,12 +1,13 @@
 import fs from 'node:fs';
 import type { Caveat, ConnectionStatus } from '../../../../shared/api/connection.ts';
 import { UserError } from '../../../base/user-error.ts';
-import type { ClientContext, ConnectOptions } from '../../interfaces/connector.ts';
+import type { ClientContext, ConnectOptions, Environment } from '../../interfaces/connector.ts';
 import { CLIENT } from '../settings/configuration.ts';
 import { holds } from '../settings/connected.ts';
 import { baseUrlAt, hookEntry, urlEntry } from '../settings/entries.ts';
 import { BASE_URL } from '../settings/levels.ts';
 import { codexFiles, codexHome } from '../settings/locations.ts';
+import { missingExemptions, PROXY_IN_THE_WAY } from '../settings/variables.ts';
 import { readLogin } from './login.ts';
 import { openSessions } from './open-sessions.ts';
 import { choosePort, type Proposal, propose } from './proposal.ts';
@@ -63,7 +64,7 @@ export async function connectionStatus(
     const { current, levels, connection, changes } = proposal;
     const offered = { ...status, gateway: connection.gateway, changes, refusal: refusalOfSettings(levels) ?? null };
     if (!current.connection) return offered;
-    const problem = whatIsAmiss(proposal) ?? offered.refusal;
+    const problem = whatIsAmiss(proposal, context.env) ?? offered.refusal;
     const { connectedAt } = current.connection;
     return { ...offered, state: problem ? 'incomplete' : 'connected', problem, via: 'proxy', connectedAt };
   } catch (error) {
@@ -72,11 +73,12 @@ export async function connectionStatus(
   }
 }
 
-function whatIsAmiss({ home, current, connection: { dataDir, port } }: Proposal): string | undefined {
+function whatIsAmiss({ home, current, connection: { dataDir, port } }: Proposal, env: Environment): string | undefined {
   const { script } = codexFiles(home);
   const connectedTo = current.connection?.dataDir;
   if (connectedTo !== dataDir) return `Codex is connected to the Plateau in ${connectedTo}.`;
   if (!holds(current.config, urlEntry(port))) return `${BASE_URL} is not ${baseUrlAt(port)}.`;
   if (!holds(current.hooks, hookEntry(home))) return 'The hook that starts Plateau has been removed.';
+  if (missingExemptions(env).length > 0) return PROXY_IN_THE_WAY;
   return fs.existsSync(script) ? undefined : `${script} is missing.`;
 }

@@ -11,14 +11,18 @@ import type { Environment } from '../../interfaces/connector.ts';
 const ANSWER_WITHIN_MS = 30_000;
 const ORDINARY_BACKEND = 'https://chatgpt.com';
 
-const routingSchema = z.object({ backendOrigin: z.string(), accountRoutingOverride: z.string() });
+const routingSchema = z.object({
+  chatgptAccountId: z.string(),
+  backendOrigin: z.string(),
+  accountRoutingOverride: z.string(),
+});
 const messageSchema = z.object({
   id: z.unknown().optional(),
   error: z.object({ message: z.string() }).optional(),
   result: z.object({ workspaceRouting: routingSchema.nullish() }).optional(),
 });
 
-export type Workspace = { is: 'ordinary' } | { is: 'regional' } | { is: 'unknown'; why: string };
+export type Workspace = { is: 'ordinary' | 'regional'; account?: string } | { is: 'unknown'; why: string };
 
 /** Over the JSON-RPC of `codex app-server`, the interface that Codex offers to other programs. */
 export async function askWorkspace(env: Environment): Promise<Workspace> {
@@ -38,7 +42,7 @@ export async function askWorkspace(env: Environment): Promise<Workspace> {
     for await (const line of createInterface({ input: child.stdout })) {
       const { id, error, result } = messageSchema.parse(JSON.parse(line));
       if (error) return { is: 'unknown', why: error.message };
-      if (id === 'account') return { is: isRegional(result?.workspaceRouting) ? 'regional' : 'ordinary' };
+      if (id === 'account') return workspaceOf(result?.workspaceRouting);
       if (id !== 'hello') continue;
       send({ method: 'initialized' });
       send({ id: 'account', method: 'account/read', params: { refreshToken: false } });
@@ -51,7 +55,9 @@ export async function askWorkspace(env: Environment): Promise<Workspace> {
   }
 }
 
-function isRegional(routing: z.infer<typeof routingSchema> | null | undefined): boolean {
-  if (!routing) return false;
-  return routing.backendOrigin !== ORDINARY_BACKEND || routing.accountRoutingOverride !== 'NO_CONSTRAINT';
+/** There is no routing on a key, or with no login. */
+function workspaceOf(routing: z.infer<typeof routingSchema> | null | undefined): Workspace {
+  if (!routing) return { is: 'ordinary' };
+  const isOrdinary = routing.backendOrigin === ORDINARY_BACKEND && routing.accountRoutingOverride === 'NO_CONSTRAINT';
+  return { is: isOrdinary ? 'ordinary' : 'regional', account: routing.chatgptAccountId };
 }

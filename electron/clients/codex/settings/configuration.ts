@@ -1,7 +1,10 @@
 // A Codex home folder, as the editor of users' files sees it.
+import path from 'node:path';
 import { z } from 'zod';
 import type { ClientId } from '../../../../shared/clients.ts';
 import { UserError } from '../../../base/user-error.ts';
+import type { Format } from '../../../edits/format.ts';
+import { linesFormat } from '../../../edits/lines-format.ts';
 import { jsonFormat } from '../../../edits/json/format.ts';
 import type { Layer } from '../../../edits/layers.ts';
 import { type Configuration, readLayers } from '../../../edits/record.ts';
@@ -24,8 +27,10 @@ const connectionSchema = z.object({
 });
 export type Connection = z.infer<typeof connectionSchema>;
 
+const FORMATS: Record<string, Format> = { '.toml': tomlFormat, '.json': jsonFormat };
+
 export function configurationOf(home: string): Configuration {
-  return { folder: home, formatOf: (file) => (file.endsWith('.toml') ? tomlFormat : jsonFormat) };
+  return { folder: home, formatOf: (file) => FORMATS[path.extname(file)] ?? linesFormat };
 }
 
 export function connectionIn(layers: readonly Layer[]): Connection | undefined {
