@@ -4,6 +4,7 @@
 const LAYERS = [
   ['base'],
   ['core'],
+  ['models'],
   ['install'],
   ['instance'],
   ['store'],

@@ -7,7 +7,7 @@ import { totalsOf } from '../core/report/totals.ts';
 import { type CallRow, toPriceable } from '../store/call-rows.ts';
 import { isOfModel, readHistory } from '../store/history.ts';
 import { planFinder } from '../store/plans.ts';
-import { readOwnPrices } from '../store/prices.ts';
+import { readCatalog } from '../store/prices.ts';
 import type { Reader } from '../store/reader.ts';
 import { listCallRows, readSession } from '../store/sessions.ts';
 import type { Db } from '../store/store.ts';
@@ -93,11 +93,11 @@ function* callPages(store: Reader, id: string, project: string | null, filter: H
 }
 
 function cellsOfCalls(db: Db, rows: readonly CallRow[], project: string | null): Cells[] {
-  const [ownPrices, planOf] = [readOwnPrices(db), planFinder(db)];
+  const [catalog, planOf] = [readCatalog(db), planFinder(db)];
   return rows.map((row) => {
     const call = toPriceable(row);
     const plan = call.currency === 'plan' ? planOf(row.account) : undefined;
-    const totals = totalsOf([{ tally: tallyOf(call, ownPrices, plan?.weights.write), plan }]);
+    const totals = totalsOf([{ tally: tallyOf(call, catalog, plan?.weights.write), plan }]);
     const cells: Record<(typeof CALL_COLUMNS)[number], Cell> = {
       session: row.session_id,
       project,

@@ -7,7 +7,7 @@ import { NO_USE } from '../core/cost/plan.ts';
 import { noteUseOfPlan, type StoredAccount } from '../store/accounts.ts';
 import { keepMeters, readKeptMeters } from '../store/meters.ts';
 import { learnFromCall } from '../store/plans.ts';
-import { readOwnPrices } from '../store/prices.ts';
+import { readCatalog } from '../store/prices.ts';
 import type { Db } from '../store/store.ts';
 
 /** A call on a plan counts against its window also where its reply carried no meter. */
@@ -25,6 +25,6 @@ export function followMeters(
   const meters = readings.length > 0 ? metersAfter(kept, readings, now) : kept;
   if (meters !== kept) keepMeters(db, account.id, meters);
   if (isExtraUsage) return;
-  const use = useOfCall(call, readOwnPrices(db), account.startingWeights.write)?.used ?? NO_USE;
+  const use = useOfCall(call, readCatalog(db), account.startingWeights.write)?.used ?? NO_USE;
   learnFromCall(db, account, { meters, read: meters.filter((meter) => !kept.includes(meter)) }, use);
 }

@@ -9,7 +9,7 @@ import { type CostModel, listPrices } from '../core/cost/cost-model.ts';
 import { planCosts } from '../core/cost/plan.ts';
 import { latestAccountId, readAccount, type StoredAccount } from '../store/accounts.ts';
 import { readKnownCurrency, readPlanOf } from '../store/plans.ts';
-import { readOwnPrices } from '../store/prices.ts';
+import { readCatalog } from '../store/prices.ts';
 import type { Db } from '../store/store.ts';
 
 /** The user's choice, or else what paid for the last call, or before the first what the client is logged in with. */
@@ -34,7 +34,7 @@ export function readPayingPlan(db: Db, env: Environment): KnownPlan | undefined 
 }
 
 export function readCostModel(db: Db, currency: Currency, client?: ClientId): CostModel {
-  if (currency === 'list') return listPrices(readOwnPrices(db));
+  if (currency === 'list') return listPrices(readCatalog(db));
   const { weights, limits } = readLatestPlan(db, client);
-  return planCosts(weights, readOwnPrices(db), limits);
+  return planCosts(weights, readCatalog(db), limits);
 }

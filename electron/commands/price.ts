@@ -1,3 +1,4 @@
+import { CLIENT_IDS } from '../../shared/clients.ts';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type PriceList, pricesApi } from '../../shared/api/settings.ts';
 import { formatCount } from '../../shared/format.ts';
@@ -46,7 +47,7 @@ async function showOrSetPrice(typedModel: string | undefined, options: Options):
   const model = typedModel?.trim();
   const price = options.remove ? null : priceFrom(options);
   const list = await (price === undefined
-    ? readOnce(options.dataDir, listPrices)
+    ? readOnce(options.dataDir, (db) => listPrices(db, model === undefined ? undefined : CLIENT_IDS))
     : setPrice(options.dataDir, model, price));
   const models = model === undefined ? list.models : entryFor(model, list);
   if (models.length === 0 && price === undefined) {

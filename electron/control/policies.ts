@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { readPolicy } from '../store/choices.ts';
 import { LIVE_MS } from '../store/sessions.ts';
 import type { Policy } from '../core/strategy/policy.ts';
-import { DEFAULT_POLICY } from '../core/strategy/policy.ts';
+import { DEFAULT_POLICY } from '../store/default-policy.ts';
 import type { SteeringContext } from './support/context.ts';
 
 interface Reading {

@@ -8,7 +8,7 @@ import type { Policy } from '../core/strategy/policy.ts';
 import { guardedFolders, isGuarded } from '../base/guarded-folders.ts';
 import { inMainCheckout } from '../base/repository.ts';
 import { choiceOfDeleted } from './deleted-sessions.ts';
-import { readOwnPrices } from './prices.ts';
+import { readCatalog } from './prices.ts';
 import { readSettings } from './settings.ts';
 import type { Db } from './store.ts';
 import { isWithin } from '../base/files.ts';
@@ -79,7 +79,7 @@ export function readPolicy(db: Db, sessionId: string, project: string | null, se
     currency,
     trial,
     pinnedFiles,
-    prices: readOwnPrices(db),
+    prices: readCatalog(db),
   };
 }
 

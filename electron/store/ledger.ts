@@ -6,7 +6,7 @@ import type { StoredAccount } from './accounts.ts';
 import { type CallRow, toPriceable, toPricedColumns, toRow } from './call-rows.ts';
 import { choiceOfDeleted } from './deleted-sessions.ts';
 import { planFinder } from './plans.ts';
-import { readOwnPrices } from './prices.ts';
+import { readCatalog } from './prices.ts';
 import { LIVE_MS } from './sessions.ts';
 import type { Db } from './store.ts';
 import { addToSums, clearSums } from './sums.ts';
@@ -41,9 +41,9 @@ const COUNT_MODEL = `
 
 /** Retention counts from `now`. */
 export function recordCall(db: Db, call: CallRecord, account: StoredAccount, now: number): void {
-  const ownPrices = readOwnPrices(db);
-  const tally = tallyOf(call, ownPrices, call.currency === 'plan' ? account.startingWeights.write : undefined);
-  const row = toRow(call, account, priceCall(call, ownPrices), tally);
+  const catalog = readCatalog(db);
+  const tally = tallyOf(call, catalog, call.currency === 'plan' ? account.startingWeights.write : undefined);
+  const row = toRow(call, account, priceCall(call, catalog), tally);
   const callId = insertRow(db, row);
   addToSums(db, row, tally);
 
@@ -90,13 +90,13 @@ function insertRow(db: Db, row: Omit<CallRow, 'id'>): number | bigint {
 export function repriceNextSession(db: Db): boolean {
   const session = db.prepare<{ id: string }>('SELECT id FROM sessions WHERE needs_repricing LIMIT 1').get();
   if (!session) return false;
-  const ownPrices = readOwnPrices(db);
+  const catalog = readCatalog(db);
   const planOf = planFinder(db);
   clearSums(db, session.id);
   for (const row of db.prepare<CallRow>('SELECT * FROM calls WHERE session_id = ?').all(session.id)) {
     const call = toPriceable(row);
-    const tally = tallyOf(call, ownPrices, call.currency === 'plan' ? planOf(row.account).weights.write : undefined);
-    const cells = toPricedColumns(priceCall(call, ownPrices), tally);
+    const tally = tallyOf(call, catalog, call.currency === 'plan' ? planOf(row.account).weights.write : undefined);
+    const cells = toPricedColumns(priceCall(call, catalog), tally);
     const columns = Object.keys(cells).map((column) => `${column} = ?`);
     db.prepare(`UPDATE calls SET ${columns.join(', ')} WHERE id = ?`).run(Object.values(cells), row.id);
     addToSums(db, row, tally);

@@ -1,13 +1,16 @@
+import { type ClientId, DEFAULT_CLIENT } from '../../shared/clients.ts';
+import { LISTED, MODELS_OF, PRICES_AS_OF } from '../models/catalog.ts';
 import type { PriceList } from '../../shared/api/settings.ts';
 import type { Price } from '../../shared/usage.ts';
-import { baseModelId, LISTED_MODELS, PRICES_AS_OF, priceOf, secondTierOf } from '../core/cost/prices.ts';
+import { baseModelId, type Catalog, listingOf, priceOf, secondTierOf } from '../core/cost/prices.ts';
 import type { Db } from './store.ts';
 
 const SOURCE_ORDER = ['unpriced', 'own', 'listed'];
 
-export function readOwnPrices(db: Db): Record<string, Price> {
+/** The listed models, with the user's own prices. */
+export function readCatalog(db: Db): Catalog {
   const rows = db.prepare<{ model: string; price: string }>('SELECT model, price FROM prices').all();
-  return Object.fromEntries(rows.map(({ model, price }) => [model, JSON.parse(price) as Price]));
+  return { ...LISTED, own: Object.fromEntries(rows.map(({ model, price }) => [model, JSON.parse(price) as Price])) };
 }
 
 /** The sessions that it concerns are marked in the same transaction, so repricing that is cut short can go on later. */
@@ -30,21 +33,28 @@ export function markNewlyListed(db: Db): void {
 }
 
 export function unpricedModels(db: Db): string[] {
-  const ownPrices = readOwnPrices(db);
-  return [...billedModels(db).keys()].filter((model) => !priceOf(model, ownPrices));
+  const catalog = readCatalog(db);
+  return [...billedModels(db).keys()].filter((model) => !priceOf(model, catalog));
 }
 
-export function listPrices(db: Db): PriceList {
-  const ownPrices = readOwnPrices(db);
-  const isOwn = (model: string): boolean => Object.hasOwn(ownPrices, model);
-  const calls = new Map([...Object.keys(ownPrices), ...LISTED_MODELS.keys()].map((model) => [model, 0]));
+/** Someone who has only one of the clients is not shown the other's models. */
+function clientsInUse(db: Db): ClientId[] {
+  const clients = db.prepare<{ client: ClientId }>('SELECT DISTINCT client FROM accounts ORDER BY client').all();
+  return clients.length > 0 ? clients.map(({ client }) => client) : [DEFAULT_CLIENT];
+}
+
+export function listPrices(db: Db, clients: readonly ClientId[] = clientsInUse(db)): PriceList {
+  const catalog = readCatalog(db);
+  const isOwn = (model: string): boolean => Object.hasOwn(catalog.own, model);
+  const listed = clients.flatMap((client) => Object.keys(MODELS_OF[client]));
+  const calls = new Map([...Object.keys(catalog.own), ...listed].map((model) => [model, 0]));
   for (const [billed, count] of billedModels(db)) {
-    const model = isOwn(billed) || !priceOf(billed, ownPrices) ? billed : baseModelId(billed);
+    const model = isOwn(billed) || !priceOf(billed, catalog) ? billed : baseModelId(billed);
     calls.set(model, (calls.get(model) ?? 0) + count);
   }
   const models = [...calls].map(([model, count]): PriceList['models'][number] => {
-    const price = priceOf(model, ownPrices) ?? null;
-    const longPrompt = price ? secondTierOf(model, price) : undefined;
+    const price = priceOf(model, catalog) ?? null;
+    const longPrompt = price ? secondTierOf(listingOf(model, catalog), price) : undefined;
     return { model, price, longPrompt, source: isOwn(model) ? 'own' : price ? 'listed' : 'unpriced', calls: count };
   });
   models.sort((a, b) => SOURCE_ORDER.indexOf(a.source) - SOURCE_ORDER.indexOf(b.source));

@@ -8,10 +8,10 @@ import type { Strategy } from '../../shared/strategies.ts';
 import { listPrices } from '../core/cost/cost-model.ts';
 import { readNextCall } from './quotes.ts';
 import { planCosts } from '../core/cost/plan.ts';
-import { windowOf } from '../core/cost/prices.ts';
+import { listingOf } from '../core/cost/prices.ts';
 import { type CallRow, toCall, unpackEstimates } from './call-rows.ts';
 import { planFinder } from './plans.ts';
-import { readOwnPrices } from './prices.ts';
+import { readCatalog } from './prices.ts';
 import { choiceAfterSwitch, readDefaults, resolveInForce, type SwitchedFrom } from './choices.ts';
 import type { Db } from './store.ts';
 import { readSums, totalsOfSums } from './sums.ts';
@@ -160,10 +160,10 @@ function toSessions(db: Db, { now, serveStrategy }: Viewpoint, rows: SessionRow[
   const defaults = readDefaults(db, serveStrategy);
   const unpaused = { ...defaults, settings: { ...defaults.settings, paused: false } };
   const planOf = planFinder(db);
-  const ownPrices = readOwnPrices(db);
+  const catalog = readCatalog(db);
   return rows.map((row) => {
     const { weights, limits } = planOf(row.account);
-    const costs = { list: listPrices(ownPrices), plan: planCosts(weights, ownPrices) };
+    const costs = { list: listPrices(catalog), plan: planCosts(weights, catalog) };
     const totals = totalsOfSums(readSums(db, { where: 'session_id = ?' }, row.id), planOf, limits);
     const inForce = resolveInForce(row, defaults);
     const choice = { strategy: row.strategy, level: row.level };
@@ -188,7 +188,7 @@ function toSessions(db: Db, { now, serveStrategy }: Viewpoint, rows: SessionRow[
       contextTokens: row.is_main_turn ? row.context_tokens : 0,
       baselineContextTokens: row.is_main_turn ? row.baseline_context_tokens : 0,
       heldTokens: row.is_main_turn ? row.held_tokens : 0,
-      windowTokens: windowOf(row.model) ?? null,
+      windowTokens: listingOf(row.model, catalog)?.window ?? null,
       baselineCompacted: row.baseline_compacted === 1,
       ...readNextCall(db, quoted, { costs, settings: defaults.settings, now }),
       decision: row.is_main_turn ? { action: row.action, reason: row.reason, detail: row.detail } : null,

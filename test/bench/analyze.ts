@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { analyze } from '../../electron/analysis/analyze.ts';
 import { findTranscripts } from '../../electron/analysis/transcripts/find.ts';
-import { DEFAULT_POLICY } from '../../electron/core/strategy/policy.ts';
+import { DEFAULT_POLICY } from '../../electron/store/default-policy.ts';
 import { USUAL_STRATEGIES } from '../../shared/api/analysis.ts';
 import { CLAUDE_PLAN_WEIGHTS } from '../../electron/clients/claude/plan.ts';
 import { throwawayFolder } from '../support/folders.ts';

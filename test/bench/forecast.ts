@@ -1,4 +1,5 @@
 // How long a forecast takes: npm run bench:one -- forecast
+import { LISTED } from '../../electron/models/catalog.ts';
 import { createForecaster } from '../../electron/accounting/forecasts/forecaster.ts';
 import { readAdaptation, REMEMBERED_PROMPTS } from '../../electron/accounting/forecasts/learning.ts';
 import { predict } from '../../electron/core/predictor/predict.ts';
@@ -34,7 +35,7 @@ time('storing and learning a finished prompt', REMEMBERED_PROMPTS, (run) =>
 );
 time(`loading what ${REMEMBERED_PROMPTS} prompts taught`, 10, () => store.read(readAdaptation));
 for (const [name, text] of Object.entries(PROMPTS)) {
-  time(`predict, ${name}`, 1000, () => predict({ text }, { adaptation: forecaster.adaptation(), prices: {} }));
+  time(`predict, ${name}`, 1000, () => predict({ text }, { adaptation: forecaster.adaptation(), prices: LISTED }));
   time(`before a request leaves, first call, ${name}`, 1000, (run) => forecaster.callsToCome(progress(text, run)));
   time(`before a request leaves, later calls, ${name}`, 1000, (run) =>
     forecaster.callsToCome(progress(text, 999, run % 50)),

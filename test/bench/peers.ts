@@ -1,7 +1,8 @@
 // Other ways to shorten a history, reimplemented from their published descriptions. None is its maker's own code.
 import type { Entry, History, Round } from '../../electron/core/history/history.ts';
 import { resultOf } from '../../electron/core/history/result.ts';
-import { blockTokens, initialScale } from '../../electron/core/history/tokens.ts';
+import { blockTokens } from '../../electron/core/history/tokens.ts';
+import { initialScale } from '../../electron/models/catalog.ts';
 import { actionOf, labelOf } from '../../electron/clients/claude/dialect/tools.ts';
 import { type Block, isThinking } from '../../electron/core/history/wire.ts';
 import type { Sender } from '../../electron/analysis/replay/play.ts';

@@ -1,4 +1,5 @@
 // What each way of shortening a history would have cost on a folder of transcripts. docs/benchmarks.md has the method.
+import { LISTED } from '../../electron/models/catalog.ts';
 import { CLAUDE_CACHE } from '../../electron/clients/claude/wire/cache.ts';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -16,7 +17,8 @@ import { CLAUDE_PLAN_WEIGHTS } from '../../electron/clients/claude/plan.ts';
 import { planCosts } from '../../electron/core/cost/plan.ts';
 import { priceOf } from '../../electron/core/cost/prices.ts';
 import { sum } from '../../electron/core/predictor/statistics.ts';
-import { DEFAULT_POLICY, type Policy } from '../../electron/core/strategy/policy.ts';
+import { type Policy } from '../../electron/core/strategy/policy.ts';
+import { DEFAULT_POLICY } from '../../electron/store/default-policy.ts';
 import type { Currency } from '../../shared/plan.ts';
 import { LEVELS } from '../../shared/strategies.ts';
 import { joined, readCorpus } from './corpus.ts';
@@ -47,8 +49,8 @@ const RULES: Record<string, Rule> = {
 
 /** The client caches for an hour on a plan, and for five minutes on a key. */
 const PAYERS = [
-  { costs: planCosts(CLAUDE_PLAN_WEIGHTS), cache: CLAUDE_CACHE['1h'] },
-  { costs: listPrices(), cache: CLAUDE_CACHE['5m'] },
+  { costs: planCosts(CLAUDE_PLAN_WEIGHTS, LISTED), cache: CLAUDE_CACHE['1h'] },
+  { costs: listPrices(LISTED), cache: CLAUDE_CACHE['5m'] },
 ] as const;
 
 const program = new Command('npm run bench --')
@@ -62,7 +64,7 @@ const program = new Command('npm run bench --')
   .option('--chart <file>', 'also write the chart, as SVG')
   .parse();
 const { model, auto, idle, join: length, half, only = '', chart } = program.opts();
-if (model !== 'recorded' && !priceOf(model)) program.error(`There is no price for ${model}.`);
+if (model !== 'recorded' && !priceOf(model, LISTED)) program.error(`There is no price for ${model}.`);
 if (half && half !== 'tuning' && half !== 'held-out') program.error('--half takes "tuning" or "held-out".');
 if (length !== undefined && !(length > 0)) program.error('--join takes a number of calls.');
 

@@ -18,7 +18,7 @@ import { openTerminal } from '../support/terminal.ts';
 // How the old tokenizer compares with the new is a published figure that no mock can check, so both sides get the same.
 vi.mock('../../electron/lab/mock/models.ts', async (original) => {
   const { traitsOf } = await original();
-  const { initialScale } = await import('../../electron/core/history/tokens.ts');
+  const { initialScale } = await import('../../electron/models/catalog.ts');
   return { traitsOf: (model) => ({ ...traitsOf(model), charactersPerToken: 2.5 / initialScale(model) }) };
 });
 

@@ -69,7 +69,7 @@ describe('delete my data', () => {
     expect(ledger.forgotten).toContain(undefined);
     expect(await api.call(dataApi.summary)).toMatchObject({ sessions: 0, calls: 0 });
     expect(ledger.policyFor('new', '/code/chosen').strategy).toBe('off');
-    expect(ledger.policyFor('one', null)).toMatchObject({ ceiling: 50_000, prices: { local: price } });
+    expect(ledger.policyFor('one', null)).toMatchObject({ ceiling: 50_000, prices: { own: { local: price } } });
   });
 
   it('empties the inspector of a projected session, which then carries on', async () => {

@@ -1,3 +1,4 @@
+import { LISTED } from '../../electron/models/catalog.ts';
 import * as fc from 'fast-check';
 import { afterEach, expect, it } from 'vitest';
 import { priceCall } from '../../electron/core/cost/costs.ts';
@@ -50,7 +51,7 @@ it("gives, after any calls, prices and deletions, the totals of pricing what is 
         calls = calls.filter((each) => each.sessionId !== deletion.sessionId);
       }
     }
-    const costs = calls.map((each) => priceCall(each, prices));
+    const costs = calls.map((each) => priceCall(each, { ...LISTED, own: prices }));
     const sum = (rows, field) => rows.reduce((total, row) => total + (row?.[field] ?? 0), 0);
     const reports = [(await api.call(sessionsApi.list, {})).sessions];
     for (const by of GROUPINGS) reports.push((await api.call(historyApi.get, { by })).rows);

@@ -85,7 +85,7 @@ describe('a model with no price', () => {
     await api.call(pricesApi.set, { model: 'local', price: PRICE });
     expect(await sessionOf(api)).toMatchObject({ calls: 1, unpricedCalls: 0, costUsd: 0.5, baselineUsd: 0.6 });
     expect((await api.call(overviewApi.get)).today.costUsd).toBe(1.5);
-    expect(policyFor('s1', null).prices).toEqual({ local: PRICE });
+    expect(policyFor('s1', null).prices.own).toEqual({ local: PRICE });
     await api.call(pricesApi.set, { model: 'local', price: null });
     expect(await sessionOf(api)).toMatchObject({ calls: 1, unpricedCalls: 1, costUsd: 0 });
   });

@@ -8,7 +8,7 @@ import { blocksIn, extendsRequest, placesOf, textIn } from '../support/shown.ts'
 import { reminder } from '../../electron/clients/claude/dialect/notices.ts';
 import { withoutPause } from '../../electron/core/work.ts';
 import { createInProcessApi } from '../../electron/lab/mock/api.ts';
-import { DEFAULT_POLICY } from '../../electron/core/strategy/policy.ts';
+import { DEFAULT_POLICY } from '../../electron/store/default-policy.ts';
 import { claudeClient } from '../../electron/clients/claude/wire/client.ts';
 import { createEngine } from '../../electron/core/engine/engine.ts';
 import { createVolatileMemory } from '../../electron/core/engine/volatile-memory.ts';

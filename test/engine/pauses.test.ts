@@ -4,7 +4,7 @@ import { source } from '../support/chores.ts';
 import { type Made, messagesOf, numbered } from '../support/rounds.ts';
 import { NO_USAGE } from '../../shared/usage.ts';
 import { withoutPause } from '../../electron/core/work.ts';
-import { DEFAULT_POLICY } from '../../electron/core/strategy/policy.ts';
+import { DEFAULT_POLICY } from '../../electron/store/default-policy.ts';
 import { claudeClient } from '../../electron/clients/claude/wire/client.ts';
 import { createEngine } from '../../electron/core/engine/engine.ts';
 import { createVolatileMemory } from '../../electron/core/engine/volatile-memory.ts';

@@ -1,8 +1,9 @@
+import { LISTED } from '../../electron/models/catalog.ts';
 import { chmodSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test } from 'vitest';
 import { priceOf } from '../../electron/core/cost/prices.ts';
-import { initialScale } from '../../electron/core/history/tokens.ts';
+import { initialScale } from '../../electron/models/catalog.ts';
 import { throwawayFolder, writeFiles } from '../support/folders.ts';
 import { bareEnv, cleanUp, plateau } from '../support/service.ts';
 import { pastWork } from '../support/transcripts.ts';
@@ -29,7 +30,7 @@ test('the saving that `model` claims is the same text repriced, by its own token
       .flatMap((line) => JSON.parse(line).message.usage ?? []),
   );
   const costOn = (model) => {
-    const { input, cacheRead, cacheWrite5m, output } = priceOf(model);
+    const { input, cacheRead, cacheWrite5m, output } = priceOf(model, LISTED);
     const each = usages.map(
       (usage) =>
         usage.input_tokens * input +

@@ -4,7 +4,7 @@ import { afterEach, expect, test } from 'vitest';
 import { analyze } from '../../electron/analysis/analyze.ts';
 import { createPlaybook } from '../../electron/lab/mock/playbook.ts';
 import { answer, bash, delegate } from '../../electron/lab/mock/steps.ts';
-import { DEFAULT_POLICY } from '../../electron/core/strategy/policy.ts';
+import { DEFAULT_POLICY } from '../../electron/store/default-policy.ts';
 import { ANALYZED_STRATEGIES, analysisSchema } from '../../shared/api/analysis.ts';
 import { CLAUDE_PLAN_WEIGHTS } from '../../electron/clients/claude/plan.ts';
 import { createSandbox, runClaude } from '../support/claude.ts';

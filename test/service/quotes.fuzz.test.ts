@@ -1,4 +1,5 @@
 // Every quote is held to the bill of the request that it was for, as the mock's own model of the cache makes it out.
+import { LISTED } from '../../electron/models/catalog.ts';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { CLIENTS } from '../../electron/clients/registry.ts';
@@ -18,7 +19,7 @@ import { MODELS, startStage } from '../support/stage.ts';
 const MINUTE = 60_000;
 const files = sources('f', 14, 9000);
 const tools = { Bash: ({ command }) => ({ content: command === 'make build' ? noisyBuild() : 'ok' }) };
-const COSTS = { list: listPrices(), plan: planCosts(CLIENTS.claude.startingWeights) };
+const COSTS = { list: listPrices(LISTED), plan: planCosts(CLIENTS.claude.startingWeights, LISTED) };
 
 /** What the newest request cost to send. */
 function billed(stage, currency) {

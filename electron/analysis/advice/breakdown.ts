@@ -5,7 +5,8 @@ import type { CostModel } from '../../core/cost/cost-model.ts';
 import { sum } from '../../core/predictor/statistics.ts';
 import { costOfCall, costOfPart, splitPrompt } from '../../core/use/pricing.ts';
 import { isMiss, missedBy } from '../../core/use/rewrites.ts';
-import { charactersIn, isMain, preambleTokens, type UsedCall, type UsedConversation } from '../../core/use/use.ts';
+import { charactersIn, isMain, type UsedCall, type UsedConversation } from '../../core/use/use.ts';
+import { preambleTokens } from '../../models/sizes.ts';
 
 const LABELS = {
   preamble: 'Preamble: tools, skills and instructions',

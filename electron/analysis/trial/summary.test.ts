@@ -1,3 +1,4 @@
+import { LISTED } from '../../models/catalog.ts';
 import { expect, test } from 'vitest';
 import { seededDraws } from '../../../test/support/fuzz.ts';
 import { listPrices } from '../../core/cost/cost-model.ts';
@@ -16,7 +17,7 @@ function simulate(seed, sessions, effect) {
       return { sessionId: `s${session}`, withheld, calls, cost: calls / 10, ...rest };
     });
   });
-  return summarize(prompts.flat(), listPrices({}), true);
+  return summarize(prompts.flat(), listPrices(LISTED), true);
 }
 
 const trials = (count, sessions, effect) =>

@@ -7,7 +7,8 @@ import type { Reader } from '../../store/reader.ts';
 import { readCallRows, readSessionStamps, type SessionStamp } from '../../store/recent-use.ts';
 import type { Db } from '../../store/store.ts';
 import { withRewrites } from '../../core/use/rewrites.ts';
-import { endOf, listsTools, sizedPreamble, turnsOf, type UsedCall, type UsedConversation } from '../../core/use/use.ts';
+import { endOf, listsTools, turnsOf, type UsedCall, type UsedConversation } from '../../core/use/use.ts';
+import { sizedPreamble } from '../../models/sizes.ts';
 
 /** Recent work is the last month's, or where that is little, so many of the newest sessions. */
 const RECENT = { ms: 30 * 86_400_000, sessions: 50 };

@@ -3,13 +3,15 @@ import type { Recording, TranscriptCall } from '../../clients/interfaces/transcr
 import { TranscriptError } from '../transcripts/lines.ts';
 import { readTranscript } from '../transcripts/read.ts';
 import { wasBilled } from '../../core/cost/costs.ts';
-import { blockTokens, initialScale } from '../../core/history/tokens.ts';
+import { blockTokens } from '../../core/history/tokens.ts';
+import { initialScale } from '../../models/catalog.ts';
 import { isThinking } from '../../core/history/wire.ts';
 import { sum } from '../../core/predictor/statistics.ts';
 import type { Method } from './method.ts';
 import { type Replayed, replayedCalls } from './replayed.ts';
 import { withRewrites } from '../../core/use/rewrites.ts';
-import { sizedPreamble, type UsedCall, type UsedConversation } from '../../core/use/use.ts';
+import { type UsedCall, type UsedConversation } from '../../core/use/use.ts';
+import { sizedPreamble } from '../../models/sizes.ts';
 
 export interface RecordedCall extends UsedCall {
   /** A copy of this call in another file, as in a fork's, has one of these too. */

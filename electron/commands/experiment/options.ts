@@ -8,7 +8,8 @@ import { isAnthropic } from '../../clients/claude/settings/routing.ts';
 import { armsOf, type WorldBudget } from '../../analysis/experiment/plan.ts';
 import { findTasks, loadTask, type Task, tierOf } from '../../lab/experiment/task.ts';
 import { copiedFolder } from '../../install/installation.ts';
-import { LISTED_MODELS, priceOf } from '../../core/cost/prices.ts';
+import { listingOf } from '../../core/cost/prices.ts';
+import { ANTHROPIC_MODELS } from '../../models/anthropic.ts';
 import { findService } from '../../instance/discovery.ts';
 import { DEFAULT_UPSTREAM } from '../../install/addresses.ts';
 import { checkUpstream } from '../../instance/service-upstream.ts';
@@ -144,9 +145,9 @@ async function chosenUpstream({ upstream, dataDir }: Options, env: NodeJS.Proces
 
 export async function chosenDesign(options: Options, tasks: readonly Task[], env: NodeJS.ProcessEnv): Promise<Design> {
   const { agent, model, hypothesis = false, maxCalls, commandSeconds } = options;
-  if (!priceOf(model))
+  if (!listingOf(model, { listed: ANTHROPIC_MODELS, own: {} }))
     throw misuse(
-      `${model} has no listed price, so the cap could not be kept. Choose from: ${[...LISTED_MODELS.keys()].join(', ')}.`,
+      `${model} has no listed price, so the cap could not be kept. Choose from: ${Object.keys(ANTHROPIC_MODELS).join(', ')}.`,
     );
   const upstream = options.mock ? null : await chosenUpstream(options, env);
   const liveSource = upstream !== null && URL.parse(upstream)?.href === `${DEFAULT_UPSTREAM}/` ? 'anthropic' : 'other';

@@ -1,4 +1,5 @@
 // A forecast in a terminal, for `predict` and `run --pick`.
+import { LISTED } from '../../models/catalog.ts';
 import { createInterface } from 'node:readline/promises';
 import type { ModelForecast, Prediction, Range } from '../../../shared/api/prediction.ts';
 import { formatCount, formatModel, formatPercent, formatUsd } from '../../../shared/format.ts';
@@ -10,20 +11,20 @@ import { pickModel } from '../../clients/claude/pick-model.ts';
 import { predict, type UserKnowledge } from '../../core/predictor/predict.ts';
 import { StorageError } from '../../store/problems.ts';
 import { readPayingPlan } from '../../accounting/payment.ts';
-import { readOwnPrices } from '../../store/prices.ts';
+import { readCatalog } from '../../store/prices.ts';
 import { type Column, formatTable } from './table.ts';
 
 export async function readKnowledge(dataDir: string): Promise<UserKnowledge> {
   try {
     return await readOnce(dataDir, (db) => ({
       adaptation: readAdaptation(db),
-      prices: readOwnPrices(db),
+      prices: readCatalog(db),
       plan: readPayingPlan(db, process.env),
     }));
   } catch (error) {
     if (!(error instanceof StorageError)) throw error;
     console.error(`plateau: ${error.message} The forecast does without your own past prompts.`);
-    return { adaptation: new Adaptation(), prices: {} };
+    return { adaptation: new Adaptation(), prices: LISTED };
   }
 }
 

@@ -5,7 +5,7 @@ import { predict } from '../../core/predictor/predict.ts';
 import { calibrationOf, describePrompts } from '../../accounting/forecasts/reports.ts';
 import { readCheckpointTimes, readFinishedForecasts, readSessionForecasts } from '../../store/forecasts.ts';
 import { readPayingPlan } from '../../accounting/payment.ts';
-import { readOwnPrices } from '../../store/prices.ts';
+import { readCatalog } from '../../store/prices.ts';
 import type { ControlContext } from '../support/context.ts';
 import { type Handler, handle } from '../support/handler.ts';
 
@@ -14,7 +14,7 @@ export function predictionRoutes({ store, env }: ControlContext, forecaster: Lea
     handle(predictionApi.predict, (task) =>
       predict(task, {
         adaptation: forecaster.adaptation(),
-        prices: store.read(readOwnPrices),
+        prices: store.read(readCatalog),
         plan: store.read((db) => readPayingPlan(db, env)),
       }),
     ),

@@ -1,26 +1,31 @@
 // All that is particular to a way of paying. Whatever decides or reports asks this what tokens cost.
+import { formatTokens } from '../../../shared/format.ts';
 import type { Currency } from '../../../shared/plan.ts';
 import { type Price, promptTokens, type Usage } from '../../../shared/usage.ts';
-import { dollarsAt, priceOf } from './prices.ts';
+import { type Catalog, dollarsAt, priceOf } from './prices.ts';
 
 export interface CostModel {
   currency: Currency;
-  /** The rates for a prompt of this size. Undefined for a model with no price. */
-  priceOf(model: string, prompt: number): Price | undefined;
+  /** The rates for a prompt of this size. For a model with no price, undefined or else those of `standIn`. */
+  priceOf(model: string, prompt: number, standIn?: Price): Price | undefined;
   /** An amount in the user's terms, for a sentence. */
   describe(amount: number): string;
 }
 
-export function listPrices(ownPrices: Readonly<Record<string, Price>> = {}): CostModel {
+export function listPrices(catalog: Catalog): CostModel {
   return {
     currency: 'list',
-    priceOf: (model, prompt) => priceOf(model, ownPrices, prompt),
+    priceOf: (model, prompt, standIn) => priceOf(model, catalog, prompt) ?? standIn,
     describe: (dollars) => `$${dollars.toFixed(2)}`,
   };
 }
 
-/** For decisions about a model with no price. Only the proportions matter, and it never reaches the ledger. */
-const USUAL_MODEL = 'claude-sonnet-4-6';
+/** Typical prices, for decisions about a model with no price. Only the proportions matter, and no dollars are shown. */
+const STAND_IN: Price = { input: 3, cacheRead: 0.3, cacheWrite5m: 3.75, cacheWrite1h: 6, output: 15 };
+
+function inInputTokens(amount: number): string {
+  return `${formatTokens(Math.round((Math.abs(amount) / STAND_IN.input) * 1e6))} input tokens' worth`;
+}
 
 /** One model's costs, for decisions: they need an answer also where the ledger would show none. */
 export interface Rates {
@@ -32,15 +37,11 @@ export interface Rates {
 }
 
 export function ratesFor(costs: CostModel, model: string): Rates {
-  const at = (prompt: number): Price => {
-    const price = costs.priceOf(model, prompt) ?? costs.priceOf(USUAL_MODEL, prompt);
-    if (!price) throw new Error('the price list lacks its usual model');
-    return price;
-  };
+  const at = (prompt: number): Price => costs.priceOf(model, prompt, STAND_IN) ?? STAND_IN;
   return {
     currency: costs.currency,
     at,
     costOf: (usage, prompt = promptTokens(usage)) => dollarsAt(usage, at(prompt)),
-    describe: (sum) => costs.describe(sum),
+    describe: costs.priceOf(model, 0) ? (sum) => costs.describe(sum) : inInputTokens,
   };
 }

@@ -3,9 +3,8 @@ import type { CallCosts, CallRecord } from '../../../shared/calls.ts';
 import { type Price, promptTokens, type Usage } from '../../../shared/usage.ts';
 import { type CostModel, listPrices } from './cost-model.ts';
 import { addUse, NO_USE, planCosts, type Unweighted } from './plan.ts';
-import { type CostSplit, dollarsFor, splitCost, WEB_SEARCH_USD } from './prices.ts';
+import { type Catalog, type CostSplit, dollarsFor, splitCost, WEB_SEARCH_USD } from './prices.ts';
 
-type OwnPrices = Readonly<Record<string, Price>>;
 type Billed = Pick<CallRecord, 'model' | 'usage' | 'extraUsage' | 'priceFactor' | 'webSearches'>;
 /** With no estimates, a call is its own baseline. */
 export type Priceable = Billed & Partial<Pick<CallRecord, 'estimates'>>;
@@ -47,10 +46,10 @@ function differencesOf(call: Priceable): Record<Saving, [Usage, Usage]> {
 type Saving = keyof CallCosts['savedByLayer'] | 'wouldSave';
 
 /** At list prices. Null for an unpriced call. */
-export function priceCall(call: Priceable, ownPrices: OwnPrices = {}): CallCosts | null {
-  const split = splitOfCall(call, listPrices(ownPrices));
+export function priceCall(call: Priceable, catalog: Catalog): CallCosts | null {
+  const split = splitOfCall(call, listPrices(catalog));
   if (!split) return null;
-  const dollars = (usage: Usage): number => (dollarsFor(call.model, usage, ownPrices) ?? 0) * call.priceFactor;
+  const dollars = (usage: Usage): number => (dollarsFor(call.model, usage, catalog) ?? 0) * call.priceFactor;
   const saved = ([before, after]: [Usage, Usage]): number => dollars(before) - dollars(after);
   const { compression, lifetime, projection, wouldSave } = differencesOf(call);
   const costUsd = split.reads + split.writes + split.output;
@@ -68,8 +67,8 @@ export function priceCall(call: Priceable, ownPrices: OwnPrices = {}): CallCosts
 export type CallUse = Record<'used' | Saving, Unweighted>;
 
 /** What a call used and saved of a plan whose cache writes have this weight. Undefined for an unpriced call. */
-export function useOfCall(call: Priceable, ownPrices: OwnPrices, writeWeight: number): CallUse | undefined {
-  const costs = planCosts({ write: writeWeight, read: 1, output: 1 }, ownPrices);
+export function useOfCall(call: Priceable, catalog: Catalog, writeWeight: number): CallUse | undefined {
+  const costs = planCosts({ write: writeWeight, read: 1, output: 1 }, catalog);
   const useOf = (billed: Billed): Unweighted | undefined => {
     const split = splitOfCall(billed, costs);
     return split && { written: split.writes, read: split.reads, output: split.output };

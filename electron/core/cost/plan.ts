@@ -2,17 +2,13 @@
 import { formatUse, type Limit, type PlanWeights, type TokenWeights } from '../../../shared/plan.ts';
 import type { Price } from '../../../shared/usage.ts';
 import type { CostModel } from './cost-model.ts';
-import { priceOf } from './prices.ts';
+import { type Catalog, priceOf } from './prices.ts';
 
-export function planCosts(
-  weights: TokenWeights,
-  ownPrices: Readonly<Record<string, Price>> = {},
-  limits: readonly Limit[] = [],
-): CostModel {
+export function planCosts(weights: TokenWeights, catalog: Catalog, limits: readonly Limit[] = []): CostModel {
   return {
     currency: 'plan',
-    priceOf(model, prompt) {
-      const input = priceOf(model, ownPrices, prompt)?.input;
+    priceOf(model, prompt, standIn) {
+      const input = (priceOf(model, catalog, prompt) ?? standIn)?.input;
       if (input === undefined) return undefined;
       const write = input * weights.write;
       return {

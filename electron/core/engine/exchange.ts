@@ -158,7 +158,7 @@ export class DraftExchange<Input, Source, Body> implements Exchange<Body> {
 
   #learnWindow(errorMessage: string): void {
     const { client, limits } = this.#context;
-    limits.learnWindow(this.#draft.request.model, { maximum: client.windowIn?.(errorMessage) });
+    limits.learnWindow(this.#draft.request, { maximum: client.windowIn?.(errorMessage) });
   }
 
   #settle(usage: Usage, currency: Currency | undefined): Account {
@@ -167,7 +167,7 @@ export class DraftExchange<Input, Source, Body> implements Exchange<Body> {
     if (keepsLosingCheckpoints(state) && !keepsLosingCheckpoints(conversation.state))
       this.#report('checkpoint-lost', LOST);
     conversation.state = state;
-    this.#guard.run(() => this.#context.limits.learnWindow(draft.request.model, { accepted: promptTokens(usage) }));
+    this.#guard.run(() => this.#context.limits.learnWindow(draft.request, { accepted: promptTokens(usage) }));
     if (!asAuto) return account;
     const auto = this.#guard.run(() => settleAsAuto(asAuto, usage));
     return { ...account, estimates: { ...account.estimates, auto } };

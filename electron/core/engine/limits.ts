@@ -1,10 +1,13 @@
 // What the API and the client have shown of their limits, where no table has them.
-import { LARGE_WINDOW, SMALL_WINDOW, windowOf } from '../cost/prices.ts';
+import { type Catalog, listingOf } from '../cost/prices.ts';
 import type { ConversationMemory } from './memory.ts';
 import type { Content, Request, Windows } from './request.ts';
 import type { State } from './state.ts';
 
 const NOTE = 'limits';
+/** The two sizes of window that are usual. A model that is not listed is taken to have one of them. */
+const SMALL_WINDOW = 200_000;
+const LARGE_WINDOW = 1_000_000;
 /** Compaction below this share of the usual size, after a pause, is of the kind that a client makes when idle. */
 const IDLE = { share: 0.85, leastTokens: 100_000, leastPauseMs: 300_000 };
 
@@ -28,8 +31,14 @@ export class Limits {
   }
 
   /** An unknown model may be tried with any size, but its client counts on the small window until more was accepted. */
-  windowsFor(model: string, content: Content, { peakTokens }: State, chosen: number | undefined): Windows {
-    const known = windowOf(model) ?? this.#all()[`window ${model}`];
+  windowsFor(
+    model: string,
+    catalog: Catalog,
+    content: Content,
+    { peakTokens }: State,
+    chosen: number | undefined,
+  ): Windows {
+    const known = listingOf(model, catalog)?.window ?? this.#all()[`window ${model}`];
     const api = known ?? LARGE_WINDOW;
     const usual = content.compactsAt(known ?? SMALL_WINDOW, chosen);
     // A prompt well past that size shows a client that does not compact there.
@@ -38,8 +47,8 @@ export class Limits {
   }
 
   /** `maximum` is the window that a refusal named. */
-  learnWindow(model: string, { accepted = 0, maximum }: { accepted?: number; maximum?: number }): void {
-    if (windowOf(model) !== undefined) return;
+  learnWindow({ model, policy }: Request, { accepted = 0, maximum }: { accepted?: number; maximum?: number }): void {
+    if (listingOf(model, policy.prices)) return;
     const key = `window ${model}`;
     if (maximum) this.#set(key, maximum);
     else if (accepted > (this.#all()[key] ?? SMALL_WINDOW)) this.#set(key, Math.max(accepted, LARGE_WINDOW));

@@ -20,7 +20,7 @@ export function load<Input, Source, Body>(
   const conversation = conversations.get(ref)?.conversation ?? openConversation(context.memory, ref, content);
   if (content.kind === 'turn') {
     conversations.keep({ conversation, last: { source, bytes: content.bytes, release: reading.hold() } });
-    conversation.state = inTokensOf(model, conversation.state);
+    conversation.state = inTokensOf(model, conversation.state, content.history.dialect);
   }
 
   const { project, state } = conversation;
@@ -31,7 +31,13 @@ export function load<Input, Source, Body>(
     ...content,
     project,
     policy,
-    windows: context.limits.windowsFor(model, content, state, context.compactionChosen?.(model, project, policy)),
+    windows: context.limits.windowsFor(
+      model,
+      policy.prices,
+      content,
+      state,
+      context.compactionChosen?.(model, project, policy),
+    ),
     rates: ratesFor(costModelFor(currency, caller, policy, context), model),
     compactCommand: context.client.compactCommand,
     savedFolder: context.memory.savedFolder(sessionId),

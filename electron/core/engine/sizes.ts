@@ -1,8 +1,8 @@
 // Turns a request's estimated sizes into real tokens.
+import type { Dialect } from '../history/dialect.ts';
 import type { Footprint, Extension } from '../cost/cache.ts';
 import { scaleOf } from '../cost/calibration.ts';
 import { anchorAt, holds, lastingAnchor, openingOf } from '../history/history.ts';
-import { initialScale } from '../history/tokens.ts';
 import type { Request } from './request.ts';
 import { FIRST_STATE, type State } from './state.ts';
 
@@ -18,7 +18,7 @@ export interface Sizes {
 }
 
 export function sizesOf({ model, envelope, history }: Request, { last, calibration, cache }: State): Sizes {
-  const scale = scaleOf(calibration, initialScale(model));
+  const scale = scaleOf(calibration, history.dialect.initialScale(model));
   const before = last && holds(history, last.footprint.anchor) ? last : undefined;
   return {
     scale,
@@ -33,7 +33,7 @@ export function sizesOf({ model, envelope, history }: Request, { last, calibrati
 }
 
 /** Models count the same text differently. After a change of model, what is remembered is restated in the new one's tokens. */
-export function inTokensOf(model: string, state: State): State {
+export function inTokensOf(model: string, state: State, { initialScale }: Dialect): State {
   const { last } = state;
   const ratio = last ? initialScale(model) / initialScale(last.countedBy ?? last.model) : 1;
   if (!last || ratio === 1) return state;

@@ -85,4 +85,6 @@ export interface Dialect extends Tools, Results, Notices {
   /** The client's name, as the user knows it. */
   name: string;
   listing: Listing;
+  /** Real tokens for each estimated one, before any usage has been seen. */
+  initialScale(this: void, model: string): number;
 }

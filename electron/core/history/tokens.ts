@@ -1,7 +1,7 @@
 // Token estimates from sizes alone. The ledger corrects them with the usage that the API reports.
 import { type Block, blocksOf, isRecord, isThinking } from './wire.ts';
 
-/** For the tokenizer of Claude 4.7 and later, on code and tool output. */
+/** For a fine tokenizer, on code and tool output. A dialect's `initialScale` says how a model's own differs. */
 const TOKENS_PER_CHARACTER = 0.42;
 /** A signature is the thinking itself, encrypted and in base64. */
 const TOKENS_PER_SIGNATURE_CHARACTER = 0.28;
@@ -43,9 +43,4 @@ export function blockTokens(block: Block): number {
 export function signatureOf(thinking: Block): string {
   const signature = thinking.signature ?? thinking.data;
   return typeof signature === 'string' ? signature : '';
-}
-
-/** Real tokens for each estimated one, before any usage has been seen. Models before 4.7 tokenize more coarsely. */
-export function initialScale(model: string): number {
-  return /claude-3|-4(-[0-6])?(-\d{8})?(\[1m\])?$/.test(model) ? 0.77 : 1;
 }

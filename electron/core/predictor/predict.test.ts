@@ -1,3 +1,4 @@
+import { LISTED } from '../../models/catalog.ts';
 import { statSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { predictionSchema } from '../../../shared/api/prediction.ts';
@@ -13,7 +14,11 @@ const QUESTION = 'what does this flag do?';
 const PLAN = `Implement the following plan:\n\n# Split the billing module\n\n${'- Refactor the invoices and add tests for every change\n'.repeat(60)}`;
 
 const forecast = (task, knowledge = {}) =>
-  predict(typeof task === 'string' ? { text: task } : task, { adaptation: new Adaptation(), prices: {}, ...knowledge });
+  predict(typeof task === 'string' ? { text: task } : task, {
+    adaptation: new Adaptation(),
+    prices: LISTED,
+    ...knowledge,
+  });
 const opus = (...args) => forecast(...args).models.find(({ model }) => model === 'claude-opus-5-6');
 
 describe('a forecast', () => {
@@ -45,9 +50,9 @@ describe('a forecast', () => {
 
   test("uses the user's own prices", () => {
     const doubled = Object.fromEntries(
-      Object.entries(priceOf('claude-opus-5-6')).map(([kind, usd]) => [kind, 2 * usd]),
+      Object.entries(priceOf('claude-opus-5-6', LISTED)).map(([kind, usd]) => [kind, 2 * usd]),
     );
-    const own = opus(PLAN, { prices: { 'claude-opus-5-6': doubled } });
+    const own = opus(PLAN, { prices: { ...LISTED, own: { 'claude-opus-5-6': doubled } } });
     expect(own.baselineUsd.p50 / opus(PLAN).baselineUsd.p50).toBeCloseTo(2, 1);
   });
 
@@ -86,7 +91,7 @@ test('what is learnt counts most for the same words in the same project', () => 
 test('the shipped weights are small, and cover every current model', () => {
   expect(statSync(new URL('weights.json', import.meta.url)).size).toBeLessThan(2_000_000);
   for (const { model, measuredAs } of CURRENT_MODELS) {
-    expect(priceOf(model)).toBeDefined();
+    expect(priceOf(model, LISTED)).toBeDefined();
     expect(SHIPPED.pass.levels).toHaveProperty([measuredAs]);
   }
 });

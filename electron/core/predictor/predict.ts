@@ -1,4 +1,5 @@
 // A task's forecast for each current model. Pure: what was learnt from this user comes in as a parameter.
+import type { Catalog } from '../cost/prices.ts';
 import { namedLimits } from '../../../shared/api/named-limits.ts';
 import type { ModelForecast, Prediction, Range, Task } from '../../../shared/api/prediction.ts';
 import { formatCount, formatModel, formatPercent, formatTokens } from '../../../shared/format.ts';
@@ -18,7 +19,7 @@ import { mapRange } from './statistics.ts';
 
 export interface UserKnowledge {
   adaptation: Adaptation;
-  prices: Readonly<Record<string, Price>>;
+  prices: Catalog;
   /** Set for a subscriber. */
   plan?: KnownPlan;
 }

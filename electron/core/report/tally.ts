@@ -1,4 +1,5 @@
 // The one way in which calls add up. A call from any source becomes a tally, and tallies are added field by field.
+import type { Catalog } from '../cost/prices.ts';
 import type { CallRecord } from '../../../shared/calls.ts';
 import { addUsage, type Price, promptTokens } from '../../../shared/usage.ts';
 import { type CallUse, type Priceable, priceCall, useOfCall, wasBilled } from '../cost/costs.ts';
@@ -27,12 +28,8 @@ export type Tally = Record<(typeof TALLY_FIELDS)[number], number>;
 const NOTHING = Object.fromEntries(TALLY_FIELDS.map((field) => [field, 0])) as Readonly<Tally>;
 
 /** `writeWeight` is that of the plan that paid, if one did. */
-export function tallyOf(
-  call: UseRow,
-  ownPrices: Readonly<Record<string, Price>>,
-  writeWeight: number | undefined,
-): Tally {
-  const costs = priceCall(call, ownPrices);
+export function tallyOf(call: UseRow, catalog: Catalog, writeWeight: number | undefined): Tally {
+  const costs = priceCall(call, catalog);
   const tally = {
     ...NOTHING,
     calls: 1,
@@ -55,7 +52,7 @@ export function tallyOf(
       wouldSaveUsd: costs.wouldSaveUsd,
     }),
   };
-  const uses = writeWeight === undefined ? undefined : useOfCall(call, ownPrices, writeWeight);
+  const uses = writeWeight === undefined ? undefined : useOfCall(call, catalog, writeWeight);
   if (!uses) return tally;
   for (const name of USES) {
     tally[`${name}Written`] = uses[name].written;

@@ -1,3 +1,4 @@
+import type { Catalog } from '../cost/prices.ts';
 import type { Currency } from '../../../shared/plan.ts';
 import type { Level, Strategy } from '../../../shared/strategies.ts';
 import type { Price } from '../../../shared/usage.ts';
@@ -20,24 +21,9 @@ export interface Policy {
   trial: boolean;
   /** `auto` tells by each call's login and reply. */
   currency: Currency | 'auto';
-  /** The user's own prices, by exact model id. */
-  prices: Readonly<Record<string, Price>>;
+  prices: Catalog;
   /** For the experiment: the world's budget, and whether refetches may widen it. */
   worldBudget?: { tokens: number; adaptive: boolean };
   /** For the experiment: a file's text on disk, which then replaces the world's copy. */
   refreshFile?: (path: string) => string | undefined;
 }
-
-export const DEFAULT_POLICY: Readonly<Policy> = {
-  strategy: 'auto',
-  level: 'balanced',
-  ceiling: null,
-  neverFold: [],
-  pinnedFiles: [],
-  extendCache: true,
-  checkDisk: false,
-  checkGuardedFolders: false,
-  trial: false,
-  currency: 'auto',
-  prices: {},
-};

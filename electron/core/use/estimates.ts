@@ -1,9 +1,8 @@
 // Calls as they would have gone after some change, and what those would have cost.
 import type { CostModel } from '../cost/cost-model.ts';
-import { initialScale } from '../history/tokens.ts';
 import { type CostRatio, SAME_COST } from '../predictor/effort-steps.ts';
 import { costOfCall, splitPrompt } from './pricing.ts';
-import { charactersIn, preambleTokens, type UsedCall, type UsedConversation } from './use.ts';
+import { type UsedCall } from './use.ts';
 
 export interface EstimatedCall extends UsedCall {
   /** Where the change would have made the model do more or less work, that work's cost as a multiple of this call's. */
@@ -23,14 +22,6 @@ export function estimatedCost(calls: readonly EstimatedCall[], costs: CostModel)
   return total;
 }
 
-/** The call with the same text, counted by that model's tokenizer. */
-export function onModel<Call extends UsedCall>(call: Call, model: string): Call {
-  const factor = initialScale(model) / initialScale(call.model);
-  const usage = { ...call.usage };
-  for (const kind of ['input', 'cacheRead', 'cacheWrite5m', 'cacheWrite1h', 'output'] as const) usage[kind] *= factor;
-  return { ...call, model, usage };
-}
-
 /** The call with so many tokens more, or with a negative number fewer, from the token `start` of its prompt on. */
 export function withLongerPreamble<Call extends UsedCall>(call: Call, tokens: number, start = 0): Call {
   if (tokens === 0) return call;
@@ -39,18 +30,4 @@ export function withLongerPreamble<Call extends UsedCall>(call: Call, tokens: nu
   for (const kind of ['input', 'cacheRead', 'cacheWrite5m', 'cacheWrite1h'] as const)
     usage[kind] += Math.sign(tokens) * part[kind];
   return { ...call, usage };
-}
-
-/**
- * The call without so many characters of the notices, which list skills and servers and hold instruction files. They
- * follow the tools and the system prompt, so a call can find those in the cache and still have to write these.
- */
-export function withShorterNotices<Call extends UsedCall>(
-  call: Call,
-  conversation: UsedConversation,
-  characters: number,
-): Call {
-  const ahead = charactersIn(conversation.preamble.filter(({ kind }) => kind === 'tool' || kind === 'system'));
-  const tokensOf = (size: number): number => preambleTokens(conversation, size, call.model);
-  return withLongerPreamble(call, -tokensOf(characters), tokensOf(ahead));
 }

@@ -1,3 +1,4 @@
+import { LISTED } from '../../models/catalog.ts';
 import { NO_USAGE } from '../../../shared/usage.ts';
 import { dollarsFor } from '../../core/cost/prices.ts';
 
@@ -9,7 +10,7 @@ const ADDED_TOKENS = 2000;
 /** The most that a request could cost: nothing read from the cache, and the longest reply that it allows. */
 export function worstCaseUsd(model: string, requestBytes: number, maxTokens: number): number {
   const usage = { ...NO_USAGE, cacheWrite1h: requestBytes / BYTES_PER_TOKEN + ADDED_TOKENS, output: maxTokens };
-  return dollarsFor(model, usage) ?? Infinity;
+  return dollarsFor(model, usage, LISTED) ?? Infinity;
 }
 
 /** The cap. A call may leave only once its worst case has been set aside. */

@@ -1,4 +1,5 @@
 // A rough forecast of the bill. No live run stands behind it: the sizes are the post's means, rounded up, and a guess for T5.
+import { LISTED } from '../../models/catalog.ts';
 import type { AgentName, ArmName, Design } from '../../../shared/experiment.ts';
 import { NO_USAGE } from '../../../shared/usage.ts';
 import { dollarsFor } from '../../core/cost/prices.ts';
@@ -33,7 +34,11 @@ function runUsd({ agent, model }: Design, arm: ArmName, { calls, outputTokens }:
     const cached = call === 0 ? 0 : preamble + (arm === 'constant' ? 0 : added * (call - 1));
     const history = arm === 'constant' ? Math.min(added * call, PROJECTED_TOKENS) : added * call;
     return (
-      dollarsFor(model, { ...NO_USAGE, cacheRead: cached, cacheWrite5m: preamble + history - cached, output }) ?? 0
+      dollarsFor(
+        model,
+        { ...NO_USAGE, cacheRead: cached, cacheWrite5m: preamble + history - cached, output },
+        LISTED,
+      ) ?? 0
     );
   });
   return sum(bills);

@@ -1,4 +1,5 @@
 // One run: one agent on one task in one arm, through a service of its own.
+import { LISTED } from '../../models/catalog.ts';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -75,7 +76,7 @@ async function attempt(
   const signal = AbortSignal.any([context.signal, limits.signal]);
 
   function onCall(call: CallRecord): void {
-    const costUsd = priceCall(call)?.costUsd ?? 0;
+    const costUsd = priceCall(call, LISTED)?.costUsd ?? 0;
     trace.noteCall(call, costUsd);
     budget.charge(costUsd);
     context.onCall(slot, costUsd);

@@ -1,3 +1,4 @@
+import { LISTED } from '../../models/catalog.ts';
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Usage } from '../../../shared/usage.ts';
 import type { Block } from '../../core/history/wire.ts';
@@ -64,7 +65,7 @@ export function createInProcessApi(options: ApiOptions = {}): InProcessApi {
       content,
       stopReason: reply.stopReason ?? (content.some((block) => block.type === 'tool_use') ? 'tool_use' : 'end_turn'),
       usage,
-      costUsd: dollarsFor(body.model, usage) ?? 0,
+      costUsd: dollarsFor(body.model, usage, LISTED) ?? 0,
       fault: injected ?? reply.fault,
     };
   };

@@ -1,4 +1,6 @@
-import { SMALL_WINDOW, windowOf } from '../../core/cost/prices.ts';
+import { LISTED } from '../../models/catalog.ts';
+import { listingOf } from '../../core/cost/prices.ts';
+import { SMALL_WINDOW } from '../../models/anthropic.ts';
 
 export interface ModelTraits {
   window: number;
@@ -18,7 +20,7 @@ export function traitsOf(model: string): ModelTraits {
   const version = Number(`${major}.${minor}`);
   const isSonnet5 = family === 'sonnet' && version === 5;
   return {
-    window: windowOf(model) ?? SMALL_WINDOW,
+    window: listingOf(model, LISTED)?.window ?? SMALL_WINDOW,
     charactersPerToken: version >= 4.7 ? 2.5 : 3.4,
     cacheMinimum: cacheMinimum(family, version),
     takesSystemMessages: version >= 4.8 && !isSonnet5,

@@ -1,4 +1,5 @@
 // What the real engine does to a prompt's cost, measured by replaying transcripts with it and without.
+import { LISTED } from '../../models/catalog.ts';
 import { MAIN_CONVERSATION } from '../../../shared/calls.ts';
 import { findTranscripts } from '../../analysis/transcripts/find.ts';
 import { finishedPrompts } from '../../analysis/transcripts/prompts.ts';
@@ -8,7 +9,7 @@ import { dollarsFor } from '../../core/cost/prices.ts';
 import type { PlayedCall } from '../../analysis/replay/play.ts';
 import { replayRecording } from '../../analysis/replay/replay.ts';
 import { UserError } from '../../base/user-error.ts';
-import { DEFAULT_POLICY } from '../../core/strategy/policy.ts';
+import { DEFAULT_POLICY } from '../../store/default-policy.ts';
 import { bandOf, CALL_BANDS, CONTEXT_BANDS, type CostRatios } from '../../core/predictor/cost.ts';
 import { DEFAULT_MODEL } from '../../core/predictor/models.ts';
 import { sum } from '../../core/predictor/statistics.ts';
@@ -47,7 +48,7 @@ function promptCosts(recording: Recording): PromptCost[] {
   const auto = replayRecording(recording, DEFAULT_POLICY, options);
   return finishedPrompts(recording.calls).map(({ start, calls }) => {
     const dollars = (played: PlayedCall[]): number =>
-      sum(played.slice(start, start + calls).map(({ model, usage }) => dollarsFor(model, usage) ?? 0));
+      sum(played.slice(start, start + calls).map(({ model, usage }) => dollarsFor(model, usage, LISTED) ?? 0));
     return {
       row: bandOf(CONTEXT_BANDS, direct[start]?.contextTokens ?? 0),
       column: bandOf(CALL_BANDS, calls),

@@ -1,7 +1,8 @@
 // The tokens that a call typically takes, and how near the cost that follows from them comes to real prompts' own.
+import { LISTED } from '../../models/catalog.ts';
 import type { Accuracy, Range } from '../../../shared/api/prediction.ts';
 import { NO_USAGE } from '../../../shared/usage.ts';
-import { initialScale } from '../../core/history/tokens.ts';
+import { initialScale } from '../../models/catalog.ts';
 import { listPrices } from '../../core/cost/cost-model.ts';
 import { dollarsFor } from '../../core/cost/prices.ts';
 import { callsRange } from '../../core/predictor/calls.ts';
@@ -57,9 +58,9 @@ export function costTrials(forecasts: readonly HeldOut[], tokens: TypicalTokens)
       return {
         ...prompt,
         simulated: mapRange(callsRange(model, score), (calls) =>
-          directCost({ model: DEFAULT_MODEL, calls, cachedContext }, tokens, listPrices()),
+          directCost({ model: DEFAULT_MODEL, calls, cachedContext }, tokens, listPrices(LISTED)),
         ),
-        actual: dollarsFor(DEFAULT_MODEL, usage) ?? 0,
+        actual: dollarsFor(DEFAULT_MODEL, usage, LISTED) ?? 0,
       };
     });
 }

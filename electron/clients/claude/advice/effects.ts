@@ -10,12 +10,12 @@ import {
   callsIn,
   isMain,
   listsTools,
-  preambleTokens,
   sessionsIn,
   startOf,
   type UsedCall,
   type UsedConversation,
 } from '../../../core/use/use.ts';
+import { preambleTokens } from '../../../models/sizes.ts';
 import { hasEntry } from '../../../edits/json/entries.ts';
 import type { AppliedPiece } from '../settings/applied.ts';
 import { readHistory } from './history.ts';

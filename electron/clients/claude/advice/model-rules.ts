@@ -1,6 +1,7 @@
 // Advice on which model does the work.
+import { ANTHROPIC_MODELS } from '../../../models/anthropic.ts';
 import { formatCount, formatModel, listed } from '../../../../shared/format.ts';
-import { baseModelId, LISTED_MODELS } from '../../../core/cost/prices.ts';
+import { baseModelId } from '../../../core/cost/prices.ts';
 import { isAbove, SAME_COST } from '../../../core/predictor/effort-steps.ts';
 import { familyOf } from '../../../core/predictor/models.ts';
 import { isEnough } from '../../../core/use/enough.ts';
@@ -27,7 +28,7 @@ const MODEL_VARIABLES = [
 /** Undefined for an alias, and for a model that is current or has no listed price. */
 function successorOf(name: unknown): string | undefined {
   const model = typeof name === 'string' ? baseModelId(name) : '';
-  const current = LISTED_MODELS.has(model) ? currentOf(familyOf(model)) : undefined;
+  const current = Object.hasOwn(ANTHROPIC_MODELS, model) ? currentOf(familyOf(model)) : undefined;
   return current === model ? undefined : current;
 }
 

@@ -4,16 +4,13 @@ import type { CostModel } from '../../../core/cost/cost-model.ts';
 import { baseModelId } from '../../../core/cost/prices.ts';
 import { type CostRatio, effortCostRatio, isAbove, SAME_COST } from '../../../core/predictor/effort-steps.ts';
 import { sum } from '../../../core/predictor/statistics.ts';
-import {
-  type EstimatedCall,
-  estimatedCost,
-  onModel,
-  withLongerPreamble,
-  withShorterNotices,
-} from '../../../core/use/estimates.ts';
+import { type EstimatedCall, estimatedCost, withLongerPreamble } from '../../../core/use/estimates.ts';
+import { withShorterNotices } from '../../../models/sizes.ts';
+import { onModel } from '../../../models/sizes.ts';
 import { costOfCalls } from '../../../core/use/pricing.ts';
 import type { Chore, PreambleItem } from '../../../core/use/traits.ts';
-import { isMain, listsTools, preambleTokens, type UsedCall, type UsedConversation } from '../../../core/use/use.ts';
+import { isMain, listsTools, type UsedCall, type UsedConversation } from '../../../core/use/use.ts';
+import { preambleTokens } from '../../../models/sizes.ts';
 import { type History, routeUnder, type Stretch } from './history.ts';
 import { defaultEffort, preambleGrowth } from './models.ts';
 import { charactersSent, type Job, makesChore, type Route, routeOf, WAYS } from './routing.ts';

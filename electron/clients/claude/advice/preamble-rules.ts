@@ -2,17 +2,10 @@
 import { formatCount, formatTokens, listed } from '../../../../shared/format.ts';
 import { sum } from '../../../core/predictor/statistics.ts';
 import { isEnough } from '../../../core/use/enough.ts';
-import { withShorterNotices } from '../../../core/use/estimates.ts';
+import { withShorterNotices } from '../../../models/sizes.ts';
 import type { PreambleItem } from '../../../core/use/traits.ts';
-import {
-  callsIn,
-  charactersIn,
-  isMain,
-  listsTools,
-  preambleTokens,
-  sessionsIn,
-  type UsedConversation,
-} from '../../../core/use/use.ts';
+import { callsIn, charactersIn, isMain, listsTools, sessionsIn, type UsedConversation } from '../../../core/use/use.ts';
+import { preambleTokens } from '../../../models/sizes.ts';
 import type { Entry } from '../../../edits/format.ts';
 import { serverOf } from '../preamble.ts';
 import { LATEST_SESSIONS } from './history.ts';

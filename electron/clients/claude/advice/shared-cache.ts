@@ -3,7 +3,8 @@
 // the main thread has can bring one.
 import { promptTokens } from '../../../../shared/usage.ts';
 import type { EstimatedCall } from '../../../core/use/estimates.ts';
-import { charactersIn, preambleTokens, startOf, type UsedConversation } from '../../../core/use/use.ts';
+import { charactersIn, startOf, type UsedConversation } from '../../../core/use/use.ts';
+import { preambleTokens } from '../../../models/sizes.ts';
 import { type History, routeUnder, type Stretch } from './history.ts';
 import { preambleGrowth } from './models.ts';
 import { charactersSent } from './routing.ts';

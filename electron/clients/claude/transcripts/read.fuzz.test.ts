@@ -6,7 +6,7 @@ import { throwawayFolder } from '../../../../test/support/folders.ts';
 import { fuzzRuns } from '../../../../test/support/fuzz.ts';
 import { TranscriptWriter } from '../../../../test/support/transcripts.ts';
 import { replayRecording } from '../../../analysis/replay/replay.ts';
-import { DEFAULT_POLICY } from '../../../core/strategy/policy.ts';
+import { DEFAULT_POLICY } from '../../../store/default-policy.ts';
 import { TranscriptError } from '../../../analysis/transcripts/lines.ts';
 import { readTranscript } from '../../../analysis/transcripts/read.ts';
 

@@ -1,3 +1,4 @@
+import { OPENAI_SCALE } from '../../../models/openai.ts';
 import type { Dialect, Listing } from '../../../core/history/dialect.ts';
 import { notices } from './notices.ts';
 import { results } from './results.ts';
@@ -11,4 +12,12 @@ const listing: Listing = {
   unpadded: (text) => text,
 };
 
-export const codexDialect: Dialect = { name: 'Codex', listing, actionOf, labelOf, ...results, ...notices };
+export const codexDialect: Dialect = {
+  name: 'Codex',
+  listing,
+  initialScale: () => OPENAI_SCALE,
+  actionOf,
+  labelOf,
+  ...results,
+  ...notices,
+};
