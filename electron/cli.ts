@@ -16,6 +16,7 @@ process.exitCode = await runCli(process.argv, {
   uninstall: () => import('./commands/uninstall.ts'),
   sessions: () => import('./commands/sessions.ts'),
   strategy: () => import('./commands/strategy.ts'),
+  cap: () => import('./commands/cap.ts'),
   price: () => import('./commands/price.ts'),
   export: () => import('./commands/export.ts'),
   open: () => import('./commands/open.ts'),

@@ -2,6 +2,8 @@
 // Importing this loads every client, so the status line, which must start at once, does not.
 import { claudeTranscripts } from './claude/transcripts/index.ts';
 import type { Transcripts } from './interfaces/transcripts.ts';
+import { claudeCaps } from './claude/caps/support.ts';
+import type { CapSupport } from './interfaces/caps.ts';
 import type { ClientId } from '../../shared/clients.ts';
 import type { TokenWeights } from '../../shared/plan.ts';
 import { claudeAdviser } from './claude/advice/adviser.ts';
@@ -44,3 +46,6 @@ export const CLIENTS: Readonly<Record<ClientId, ClientEntry>> = {
 };
 
 export const ALL_CLIENTS: readonly ClientEntry[] = Object.values(CLIENTS);
+
+/** Only Claude Code lets a mod lower a turn's effort and choose a subagent's model. */
+export const CAP_SUPPORT: CapSupport = claudeCaps;

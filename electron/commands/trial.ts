@@ -1,6 +1,15 @@
 import { type Command, Option } from 'commander';
 import { settingsApi } from '../../shared/api/settings.ts';
-import { formatDifference, OUTCOMES, TRIAL_DESCRIPTION, type TrialSummary } from '../../shared/api/trial.ts';
+import {
+  type Difference,
+  describeCapGroups,
+  describeCheckpointGroups,
+  formatInterval,
+  formatDifference,
+  OUTCOMES,
+  TRIAL_DESCRIPTION,
+  type TrialSummary,
+} from '../../shared/api/trial.ts';
 import { formatCount } from '../../shared/format.ts';
 import { readTrial } from '../analysis/trial/summary.ts';
 import { readOnce } from '../store/reader.ts';
@@ -11,7 +20,7 @@ import { formatTable } from './support/table.ts';
 export function register(program: Command): void {
   program
     .command('trial')
-    .description('show what checkpoints do to your own work, by withholding some of them')
+    .description('show what checkpoints and caps do to your own work, by withholding some of them')
     .addOption(new Option('--on', 'start withholding').conflicts('off'))
     .option('--off', 'stop, and keep what was measured')
     .addOption(jsonOption())
@@ -24,21 +33,24 @@ export function register(program: Command): void {
     });
 }
 
-function describe({ isOn, prompts, sessions, differences, verdict, trialCost, isHarmful }: TrialSummary): string {
+function describe(summary: TrialSummary): string {
+  const { isOn, differences, verdict, isHarmful, caps } = summary;
   return [
     `The trial is ${isOn ? 'on' : 'off; `plateau trial --on` starts it'}. ${TRIAL_DESCRIPTION}`,
-    `${formatCount(prompts.made, 'prompt')} had a checkpoint and ${formatCount(prompts.withheld)} had none, in ${formatCount(sessions, 'session')}. Withholding has cost about ${trialCost}.`,
-    differences.length > 0 &&
-      formatTable(differences, [
-        { title: 'FOR EACH PROMPT', cell: ({ id }) => OUTCOMES[id].label },
-        { title: 'WITH CHECKPOINTS', cell: (each) => formatDifference(each, each.value), align: 'right' },
-        {
-          title: '95% INTERVAL',
-          cell: (each) => `${formatDifference(each, each.low)} to ${formatDifference(each, each.high)}`,
-        },
-      ]),
+    describeCheckpointGroups(summary),
+    tableOf(differences, 'WITH CHECKPOINTS'),
     verdict + (isHarmful ? ' Choose it with `plateau strategy --default --level careful`.' : ''),
+    ...caps.flatMap((each) => [describeCapGroups(each), tableOf(each.differences, 'WITH CAPS'), each.verdict]),
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+function tableOf(differences: readonly Difference[], title: string): string | undefined {
+  if (differences.length === 0) return undefined;
+  return formatTable(differences, [
+    { title: 'FOR EACH PROMPT', cell: ({ id }) => OUTCOMES[id].label },
+    { title, cell: (each) => formatDifference(each, each.value), align: 'right' },
+    { title: '95% INTERVAL', cell: formatInterval },
+  ]);
 }

@@ -31,6 +31,8 @@ export interface DataPaths {
   profile: string;
   /** The copy of the mod that Claude Code loads. */
   mod: string;
+  /** Exists while a cap is set, which tells the mod that a stopped service is worth waiting for. */
+  capsMarker: string;
 }
 
 export function resolveDataDir(chosen?: string, env: NodeJS.ProcessEnv = process.env): string {
@@ -53,6 +55,7 @@ export function dataPaths(dataDir: string): DataPaths {
     log: join(dataDir, 'service.log'),
     profile: join(dataDir, 'plateau-profile'),
     mod: join(dataDir, 'plateau-mod'),
+    capsMarker: join(dataDir, 'plateau-caps'),
   };
 }
 

@@ -40,7 +40,7 @@ export async function runApp(options: LaunchOptions): Promise<void> {
   const showDashboard = createDashboard(openPage);
   const dialogs = createDialogs(openDashboard);
   const actions = createActions({ api, dialogs, openDashboard, dataDir: options.dataDir });
-  const notify = createNotifier(openDashboard);
+  const notify = createNotifier(openDashboard, api);
   const tray = createTray({
     onPress: popover.press,
     onClick: () => popover.toggle(tray.bounds()),

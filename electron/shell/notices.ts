@@ -1,3 +1,5 @@
+import type { CapOffer } from '../../shared/api/caps.ts';
+import { type Caps, describeOffer } from '../../shared/caps.ts';
 import { formatDuration, formatPercent, formatProject, formatUsd, localDay } from '../../shared/format.ts';
 import type { Account, Meter } from '../../shared/meters.ts';
 import { CURRENCIES } from '../../shared/plan.ts';
@@ -11,6 +13,8 @@ export interface Notice {
   body: string;
   /** The screen that a click opens. */
   view: string;
+  /** The caps that its button sets. */
+  caps?: Caps;
 }
 
 const PLAN_THRESHOLDS = [0.75, 0.9, 0.95];
@@ -45,11 +49,19 @@ function budgetNotices({ overview: { day, today }, settings: { dailyBudgetUsd } 
   );
 }
 
-function planNotices({ overview: { accounts }, settings }: Snapshot, now: number): Notice[] {
+function planNotices({ overview: { accounts }, settings, capOffer }: Snapshot, now: number): Notice[] {
   if (!settings.notifyPlanLimit) return [];
   return accounts.flatMap((account) =>
-    account.meters.flatMap((meter) => meterNotices(account, meter, accounts.length > 1, now)),
+    account.meters.flatMap((meter) => {
+      const notices = meterNotices(account, meter, accounts.length > 1, now);
+      const isOffered = capOffer?.account === account.id && capOffer.meter === meter.id;
+      return isOffered ? notices.map((notice) => withOffer(notice, capOffer)) : notices;
+    }),
   );
+}
+
+function withOffer(notice: Notice, offer: CapOffer): Notice {
+  return { ...notice, body: `${notice.body} ${describeOffer(offer)}`, view: '/settings/caps', caps: offer.caps };
 }
 
 function meterNotices(account: Account, meter: Meter, isOneOfSeveral: boolean, now: number): Notice[] {

@@ -1,3 +1,4 @@
+import { type CapOffer, capsApi } from '../../shared/api/caps.ts';
 import type { Caller } from '../../shared/api/client.ts';
 import type { Topic } from '../../shared/api/events.ts';
 import { type Overview, overviewApi } from '../../shared/api/overview.ts';
@@ -10,6 +11,8 @@ import type { Service } from '../service/types.ts';
 export interface Snapshot {
   overview: Overview;
   settings: Settings;
+  /** Read only for a user who is notified of limits. */
+  capOffer?: CapOffer | null;
 }
 
 const TOPICS_SHOWN: readonly Topic[] = ['calls', 'settings', 'incidents', 'status'];
@@ -48,7 +51,8 @@ export function watchSnapshots(
 async function readSnapshot(api: Caller): Promise<Snapshot | undefined> {
   try {
     const [overview, settings] = await Promise.all([api.call(overviewApi.get), api.call(settingsApi.get)]);
-    return { overview, settings };
+    const capOffer = settings.notifyPlanLimit ? await api.call(capsApi.offer).catch(() => null) : null;
+    return { overview, settings, capOffer };
   } catch {
     return undefined;
   }

@@ -40,7 +40,10 @@ function projectChoices(db: Db): Defaults['projects'] {
 const mainCheckouts = new LRUCache<string, string>({ max: 1000, memoMethod: (folder) => inMainCheckout(folder) });
 
 /** A worktree takes its own choices first, then those of the checkout that it belongs to. */
-function choicesOver(folder: string | null, { settings, projects }: Defaults): Choice[] {
+export function choicesOver<Chosen extends { project: string }>(
+  folder: string | null,
+  { settings, projects }: { settings: Settings; projects: readonly Chosen[] },
+): Chosen[] {
   if (folder === null || projects.length === 0) return [];
   const mayLook = settings.checkGuardedFolders || !isGuarded(folder, guardedFolders(process.env));
   const places = mayLook ? [folder, mainCheckouts.memo(folder)] : [folder];
@@ -113,9 +116,14 @@ export function switchProjection(db: Db, session: Session, on: boolean): void {
   );
 }
 
-export function chooseForProject(db: Db, folder: string, change: Partial<Choice>): Choice {
+export function withoutLastSlash(folder: string): string {
   let project = folder;
   while (project.length > 1 && project.endsWith('/')) project = project.slice(0, -1);
+  return project;
+}
+
+export function chooseForProject(db: Db, folder: string, change: Partial<Choice>): Choice {
+  const project = withoutLastSlash(folder);
   const before = projectChoices(db).find((choice) => choice.project === project) ?? NO_CHOICE;
   const { strategy = before.strategy, level = before.level } = change;
   db.prepare('DELETE FROM project_choices WHERE project = ?').run(project);

@@ -15,6 +15,8 @@ const SESSION_TABLES = {
   conversations: 'session_id',
   pins: 'session_id',
   trial_prompts: 'session_id',
+  turns: 'session_id',
+  cap_lifts: 'session_id',
   incidents: 'session_id',
   sessions: 'id',
 };
@@ -42,7 +44,7 @@ export function eraseSessionContent(db: Db, sessionId: string): void {
 }
 
 export function eraseLedger(db: Db): void {
-  for (const table of [...Object.keys(SESSION_TABLES), 'plan_meters']) {
+  for (const table of [...Object.keys(SESSION_TABLES), 'plan_meters', 'cap_pressure']) {
     db.prepare(`DELETE FROM ${table}`).run();
   }
   erasePlans(db);

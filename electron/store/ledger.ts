@@ -1,4 +1,5 @@
 // Writes calls to the ledger, and prices them again when a price changes.
+import { addCallToTurn } from './turns.ts';
 import { type CallRecord, MAIN_CONVERSATION } from '../../shared/calls.ts';
 import { priceCall, wasBilled } from '../core/cost/costs.ts';
 import { tallyOf } from '../core/report/tally.ts';
@@ -46,6 +47,7 @@ export function recordCall(db: Db, call: CallRecord, account: StoredAccount, now
   const row = toRow(call, account, priceCall(call, catalog), tally);
   const callId = insertRow(db, row);
   addToSums(db, row, tally);
+  addCallToTurn(db, call, account.id);
 
   const answeredTurn = call.kind === 'turn' && wasBilled(call);
   const deleted = choiceOfDeleted(db, call.sessionId);

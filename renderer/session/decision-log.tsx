@@ -1,3 +1,5 @@
+import { capsApi } from '../../shared/api/caps.ts';
+import { useQuery } from '../api/use-query.ts';
 import { ScrollText } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { formatMoment, useNow } from '../app/time.ts';
@@ -15,15 +17,21 @@ const KINDS: Record<LogKind, { label: string; tone?: Tone }> = {
   pass: { label: 'Passed on' },
   refetch: { label: 'Refetch', tone: 'warning' },
   'cache-miss': { label: 'Cache miss', tone: 'warning' },
+  capped: { label: 'Capped', tone: 'info' },
+  'not-capped': { label: 'Not capped' },
   failure: { label: 'Failed', tone: 'danger' },
 };
 
 const STEP = 100;
 
-export function DecisionLog({ calls }: { calls: readonly NumberedCall[] }): ReactNode {
+export function DecisionLog({ sessionId, calls }: { sessionId: string; calls: readonly NumberedCall[] }): ReactNode {
+  const turns = useQuery(capsApi.session, { sessionId }, ['calls']).data?.turns ?? [];
   const [shown, setShown] = useState(STEP);
   const now = useNow();
-  const entries = logOf(calls);
+  const entries = logOf(
+    calls,
+    turns.filter(({ conversationId }) => conversationId === calls[0]?.conversationId),
+  );
   const columns: Column<LogEntry>[] = [
     { header: 'Call', numeric: true, cell: ({ from, to }) => (from === to ? from : `${from}–${to}`) },
     { header: 'What', cell: ({ kind }) => <Badge tone={KINDS[kind].tone}>{KINDS[kind].label}</Badge> },

@@ -1,3 +1,4 @@
+import { SessionCaps } from '../caps/session-caps.tsx';
 import { SearchX } from 'lucide-react';
 import { type ReactNode } from 'react';
 import { ApiError } from '../../shared/api/route.ts';
@@ -91,6 +92,7 @@ function SessionTabs({ detail, tab }: { detail: SessionDetail; tab: SessionTab }
           </Card>
           <TotalsBreakdowns totals={session} />
           <Steering session={session} />
+          <SessionCaps session={session} />
           <SessionForecast sessionId={session.id} />
           <Subagents sessionId={session.id} conversations={conversations} />
         </>
@@ -99,7 +101,9 @@ function SessionTabs({ detail, tab }: { detail: SessionDetail; tab: SessionTab }
         <Inspector key={conversationId} session={session} conversation={conversation} pins={pins} />
       )}
       {tab === 'decisions' && (
-        <Loaded query={calls}>{(all) => <DecisionLog calls={callsOf(all, conversationId)} />}</Loaded>
+        <Loaded query={calls}>
+          {(all) => <DecisionLog sessionId={session.id} calls={callsOf(all, conversationId)} />}
+        </Loaded>
       )}
     </Page>
   );

@@ -1,3 +1,5 @@
+import type { CappedTurn } from '../../shared/api/caps.ts';
+import { describeOutcome } from '../../shared/caps.ts';
 import type { Call } from '../../shared/api/sessions.ts';
 import { describeFailure } from '../../shared/failures.ts';
 
@@ -28,7 +30,7 @@ export function ticksUpTo(last: number): number[] {
   return Array.from({ length: Math.floor(last / step) }, (_, index) => (index + 1) * step);
 }
 
-export type LogKind = Call['decision']['action'] | 'refetch' | 'cache-miss' | 'failure';
+export type LogKind = Call['decision']['action'] | 'refetch' | 'cache-miss' | 'failure' | 'capped' | 'not-capped';
 
 export interface LogEntry {
   kind: LogKind;
@@ -39,12 +41,24 @@ export interface LogEntry {
 }
 
 /** Newest first. A run of calls that changed nothing, for one reason, is one entry in the words of its last call. */
-export function logOf(calls: readonly NumberedCall[]): LogEntry[] {
+export function logOf(calls: readonly NumberedCall[], turns: readonly CappedTurn[] = []): LogEntry[] {
   const entries: LogEntry[] = [];
   let run: { reason: string; entry: LogEntry } | undefined;
+  const waiting = [...turns];
   for (const call of calls) {
     const { action, reason, detail } = call.decision;
     const here = { from: call.number, to: call.number, at: call.at };
+    // Of the turns that began since the last call, all but the latest made no call.
+    let turn: CappedTurn | undefined;
+    while (waiting[0] && waiting[0].at <= call.at) turn = waiting.shift();
+    if (turn) {
+      entries.push({
+        kind: turn.outcome === 'lowered' ? 'capped' : 'not-capped',
+        text: describeOutcome(turn),
+        ...here,
+      });
+      run = undefined;
+    }
     // What was decided for a call that failed is no news, unless it changed the request.
     const isQuiet = wentWrong(call) && (action === 'hold' || action === 'pass');
     if (isQuiet) run = undefined;

@@ -1,3 +1,4 @@
+import { CapsSettings } from '../caps/caps-settings.tsx';
 import type { ComponentType, ReactNode } from 'react';
 import { settingsApi } from '../../shared/api/settings.ts';
 import type { Settings } from '../../shared/settings.ts';
@@ -22,6 +23,7 @@ interface Tab {
 const FIRST_TAB: Tab = { name: 'strategy', label: 'Strategy', Panel: StrategySettings };
 const TABS: Tab[] = [
   FIRST_TAB,
+  { name: 'caps', label: 'Caps', Panel: CapsSettings },
   { name: 'plan', label: 'Plan', Panel: PlanSettings },
   { name: 'connection', label: 'Connection', Panel: ConnectionSettings },
   { name: 'menu-bar', label: 'Menu bar', Panel: MenuBarSettings },

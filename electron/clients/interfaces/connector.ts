@@ -17,7 +17,7 @@ export interface ClientContext {
 export interface ConnectOptions {
   /** By default the way that is connected, or else the proxy. */
   via?: WayIn;
-  /** Loads the mod as well as the proxy. By default, as it is now. */
+  /** Loads the mod as well as the proxy. By default, where it is loaded now or a cap is set. */
   modBesideProxy?: boolean;
   port?: number;
   /** In place of the gateway that the settings or the environment name. */

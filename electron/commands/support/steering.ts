@@ -1,4 +1,5 @@
 // How a command changes the user's choices, whether or not a service runs.
+import { capsRoutes } from '../../control/routes/caps.ts';
 import { type Caller, createClient } from '../../../shared/api/client.ts';
 import { overviewApi } from '../../../shared/api/overview.ts';
 import { ApiError, type OutputOf } from '../../../shared/api/route.ts';
@@ -50,7 +51,7 @@ function localApi(store: Store): Caller {
     // The next service applies it as it starts.
     retentionChanged: async () => {},
   };
-  const handlers = [...sessionRoutes(context), ...settingsRoutes(context)];
+  const handlers = [...sessionRoutes(context), ...settingsRoutes(context), ...capsRoutes(context)];
   return {
     async call(route, ...[input]) {
       const handler = handlers.find(({ name }) => name === route.name);

@@ -1,3 +1,5 @@
+import { capQuestionRoute } from './cap-questions.ts';
+import { capCarrierRoutes, capsRoutes } from './caps.ts';
 import type { LearningForecaster } from '../../accounting/forecasts/forecaster.ts';
 import type { ControlContext, SteeringContext } from '../support/context.ts';
 import type { Eraser } from '../../accounting/eraser.ts';
@@ -26,6 +28,9 @@ export function allRoutes(
     ...pinRoutes(context),
     ...settingsRoutes(context),
     ...planRoutes(context),
+    ...capsRoutes(context),
+    ...capCarrierRoutes(context),
+    capQuestionRoute(context),
     ...dataRoutes(context, eraser),
     ...connectionRoutes(context),
     ...experimentRoutes(context),

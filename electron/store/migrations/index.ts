@@ -1,3 +1,4 @@
+import { CAP_TABLES } from './caps.ts';
 import { ACCOUNT_TABLES } from './accounts.ts';
 import { FORECAST_TABLES } from './forecasts.ts';
 import { LEDGER_TABLES } from './ledger.ts';
@@ -15,4 +16,5 @@ export const MIGRATIONS: readonly string[] = [
   STEERING_TABLES,
   ACCOUNT_TABLES,
   QUOTE_COLUMN,
+  CAP_TABLES,
 ];

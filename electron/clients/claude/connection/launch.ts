@@ -9,7 +9,7 @@ import { misuse, UserError } from '../../../base/user-error.ts';
 import { clientVersion } from '../doctor/version-check.ts';
 import { claudeConfigDir } from '../locations.ts';
 import { installMod } from '../mod/install.ts';
-import { modObstacle } from '../settings/mod-obstacles.ts';
+import { modObstacle, needsModForCaps } from '../settings/mod-obstacles.ts';
 import { variablesOf } from '../settings/file.ts';
 import { type ClientArguments, mergeSettings, settingSources, takeSettings } from '../settings/flag.ts';
 import { CLIENT, readConnection } from '../settings/configuration.ts';
@@ -67,7 +67,11 @@ async function viaProxy(
   noteFolder(context.dataDir, CLIENT, claudeConfigDir(context.env));
   const thisRun = { id: runId, gateway: named && seeThrough(named, service) };
   const ours = sessionSettings(service.proxyUrl + runPrefix(service.token, thisRun), context, cliCommand());
-  return { service, client: { ...client, settings: mergeSettings(client.settings, ours) } };
+  const settings = mergeSettings(client.settings, ours);
+  if (!needsModForCaps(context) || readConnection(claudeConfigDir(context.env))?.mod)
+    return { service, client: { ...client, settings } };
+  const others = ['--plugin-dir', installMod(context.dataDir), ...client.others];
+  return { service, client: { ...client, others, settings: mergeSettings(settings, { env: { PLATEAU_RUN: runId } }) } };
 }
 
 async function viaMod(

@@ -1,4 +1,6 @@
 // Why the mod would stay idle here. It never works around an organisation's policy.
+import { existsSync } from 'node:fs';
+import { dataPaths } from '../../../install/data-folder.ts';
 import { isRecord } from '../../../core/history/wire.ts';
 import { type Launch, readLevel, settingsLevels } from './levels.ts';
 
@@ -31,4 +33,9 @@ export function modObstacle(launch: Launch, version?: string): string | undefine
   return isOrganisation
     ? 'On a Team or Enterprise login, Claude Code keeps your own mods from changing a history.'
     : undefined;
+}
+
+/** Whether a session that goes through the proxy needs the mod as well, to carry out caps. */
+export function needsModForCaps(context: Launch & { dataDir: string }): boolean {
+  return existsSync(dataPaths(context.dataDir).capsMarker) && !modObstacle(context);
 }

@@ -1,4 +1,5 @@
 // What connecting would do now, worked out with nothing changed.
+import { needsModForCaps } from './mod-obstacles.ts';
 import type { ConnectOptions } from '../../interfaces/connector.ts';
 import type { SettingsChange } from '../../../../shared/api/connection.ts';
 import { settingsSchema } from '../../../../shared/settings.ts';
@@ -41,7 +42,8 @@ export function propose(context: ClientContext, port: number, options: ConnectOp
 
   const via = options.via ?? (previous ? wayOf(previous) : 'proxy');
   const proxy = via === 'proxy' ? planProxy(context, port, options.upstream, own, previous?.proxy) : null;
-  const mod = via === 'mod' || (options.modBesideProxy ?? Boolean(previous?.proxy && previous.mod));
+  const mod =
+    via === 'mod' || (options.modBesideProxy ?? (Boolean(previous?.proxy && previous.mod) || needsModForCaps(context)));
   const statusLine = options.statusLine ?? wantsStatusLine(settings);
   const entries = planEntries({
     configDir,
