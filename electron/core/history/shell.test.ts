@@ -42,15 +42,15 @@ test.each([
 });
 
 test.each([
-  ['git add a.ts', 'none'],
-  // A hook may format what is committed.
-  ['git commit -m "format a.ts"', 'any'],
-  ['npm install', 'any'],
-  ['echo x >> a.ts', 'named'],
-  ['git checkout main', 'any'],
-  ['gofmt -w .', 'any'],
-])('%s rewrites %s', (command, rewrites) => {
-  expect(traitsOf(command).rewrites).toBe(rewrites);
+  ['cd src && cd lib && sed -n 5,9p a.ts', { path: 'src/lib/a.ts', first: 5, last: 9 }],
+  ['cd && cat -n a.ts | head -3', { path: '~/a.ts', last: 3, numbered: true }],
+  ['cd - && cat /work/a.ts', { path: '/work/a.ts' }],
+  ['cd - && cat a.ts', undefined],
+  ['(cd src) && cat a.ts', undefined],
+  ['cd src; cat a.ts', undefined],
+  ['cat a.ts > b.ts', undefined],
+])('the lines that %s prints', (command, lines) => {
+  expect(traitsOf(command).prints).toEqual(lines && expect.objectContaining(lines));
 });
 
 test.each([
@@ -60,11 +60,10 @@ test.each([
   ['letters in a flag', (count) => `cat -${'n'.repeat(count)} a`],
   ['substitutions', (count) => `echo "${'$(pwd) and some more words '.repeat(count / 10)}"`],
 ])('a command with too many %s to read quickly is taken as unknown', (_, commandOf) => {
-  expect(traitsOf(commandOf(100))).toMatchObject({ effect: 'look', rewrites: 'none' });
-  expect(traitsOf(commandOf(5000))).toMatchObject({ effect: 'change', rewrites: 'any' });
+  expect(traitsOf(commandOf(100))).toMatchObject({ effect: 'look' });
+  expect(traitsOf(commandOf(5000))).toMatchObject({ effect: 'change' });
 });
 
-test('a long here-document is still read, and a folder too deep to exist is unknown', () => {
-  expect(traitsOf(`cat > a.txt <<'END'\n${'A line of text.\n'.repeat(5000)}END`).writes).toEqual(['a.txt']);
-  expect(traitsOf('cd folder && '.repeat(200).concat('ls')).movesTo).toBeUndefined();
+test('a folder too deep to exist is unknown', () => {
+  expect(traitsOf('cd folder && '.repeat(200).concat('cat a.ts')).prints).toBeUndefined();
 });

@@ -82,13 +82,12 @@ function meaningOfCall({ tool, argument, printsResult }: PlainCall): Meaning {
 function commandOf(command: string, folder: string): Action & { kind: 'command' } {
   const traits = traitsOf(command);
   const placed = (path: string): string => (/^[/~]/.test(path) ? path : posix.join(folder, path));
-  const readsInstructions = traits.printsFiles && !traits.searchesOnly && INSTRUCTION_FILE.test(command);
+  const readsInstructions = traits.printsFiles && INSTRUCTION_FILE.test(command);
   return {
     kind: 'command',
     command,
     ...traits,
     prints: traits.prints && { ...traits.prints, path: placed(traits.prints.path) },
-    writes: traits.writes.map(placed),
     fetchesBrief: traits.fetchesBrief || readsInstructions,
   };
 }

@@ -25,8 +25,6 @@ export type Output =
 
 export interface Conduct {
   effect: Effect;
-  /** The files and folders whose text it may change. */
-  writes: readonly Word[] | 'any';
   output: Output;
   /** It fetches an issue, a pull request or a review. */
   fetchesBrief?: boolean;
@@ -34,14 +32,14 @@ export interface Conduct {
 
 export type Program = (args: readonly Word[]) => Conduct;
 
-export const UNKNOWN: Conduct = { effect: 'change', writes: 'any', output: 'unknown' };
+export const UNKNOWN: Conduct = { effect: 'change', output: 'unknown' };
 
 export function looks(output: Output = 'facts'): Conduct {
-  return { effect: 'look', writes: [], output };
+  return { effect: 'look', output };
 }
 
-export function changes(writes: Conduct['writes'], output: Output = 'facts'): Conduct {
-  return { effect: 'change', writes, output };
+export function changes(output: Output = 'facts'): Conduct {
+  return { effect: 'change', output };
 }
 
 /** For a program that some flag turns into a writer: a word that could expand to that flag leaves it unknown. */
@@ -50,7 +48,7 @@ export function guarded(program: Program): Program {
     const conduct = program(args);
     const end = args.findIndex(({ text }) => text === '--');
     const open = args.slice(0, end < 0 ? undefined : end).some((word) => word.open);
-    return open ? { ...conduct, effect: 'change', writes: 'any' } : conduct;
+    return open ? { ...conduct, effect: 'change' } : conduct;
   };
 }
 

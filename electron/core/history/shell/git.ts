@@ -1,5 +1,4 @@
 // Git, and the clients of the services that host it.
-import { posix } from 'node:path';
 import { type Conduct, changes, guarded, looks, type Program, UNKNOWN } from './conduct.ts';
 import { BRIEF_ADDRESS, search } from './utilities.ts';
 import { argumentsOf, textsOf, type Word } from './words.ts';
@@ -11,29 +10,20 @@ const LISTS =
   /^(status|log|shortlog|rev-parse|rev-list|ls-files|ls-tree|ls-remote|merge-base|describe|name-rev|cherry|check-ignore|check-attr|for-each-ref|show-ref|count-objects|version|stash list|worktree list|submodule status|remote (show|get-url)|reflog show|config (get|list|--get\S*|--list|-l))( |$)|^(remote( -v)?|reflog( -\S+)*|config( --(global|local))? \w[\w.-]*\.\w+|symbolic-ref( --short)? [^-\s]\S*)$/;
 const LISTING_FLAGS =
   'a r v l n all remotes verbose list show-current contains merged no-merged points-at sort format no-color';
-/** These run no hook as a rule, and leave the working tree alone. A commit or a push runs the project's hooks. */
-const SPARES_FILES = /^(add|fetch|branch|tag|remote|stash drop)( |$)/;
+const CHANGES =
+  /^(add|fetch|branch|tag|remote|rm|mv|restore|commit|push|pull|checkout|switch|merge|rebase|reset|stash)( |$)/;
 
 function git(args: readonly Word[]): Conduct {
   let at = 0;
-  let folder: Word = { text: '.', exact: true, open: false };
   while (args[at]?.text.startsWith('-')) {
     const option = args.slice(at, at + (/^-[Cc]$/.test(args[at]?.text ?? '') ? 2 : 1));
     if (!HARMLESS_OPTION.test(textsOf(option))) return UNKNOWN;
-    if (option[0]?.text === '-C' && option[1]) folder = under(folder, option[1]);
     at += option.length;
   }
-  return guarded((words) => subcommand(words, folder))(args.slice(at));
+  return guarded(subcommand)(args.slice(at));
 }
 
-function under(folder: Word, word: Word): Word {
-  if (/^[/~]/.test(word.text)) return word;
-  // Git reads its own patterns in a path, even in a quoted one.
-  const exact = folder.exact && word.exact && !/^:|[*?[]/.test(word.text);
-  return { ...word, text: `${folder.text}${posix.sep}${word.text}`, exact };
-}
-
-function subcommand(words: readonly Word[], folder: Word): Conduct {
+function subcommand(words: readonly Word[]): Conduct {
   const line = textsOf(words);
   const [name, ...rest] = words;
   const given = argumentsOf(rest, 'S G e');
@@ -45,12 +35,7 @@ function subcommand(words: readonly Word[], folder: Word): Conduct {
     const filters = given.has('l list contains merged no-merged points-at');
     if (filters || given.operands.length === 0) return looks();
   }
-  if (SPARES_FILES.test(line)) return changes([]);
-  if (/^(rm|mv|restore)$/.test(name?.text ?? '') && given.hasOnly('r f q force cached staged worktree'))
-    return changes(given.operands.map((path) => under(folder, path)));
-  return /^(commit|push|pull|checkout|switch|merge|rebase|reset|stash)$/.test(name?.text ?? '')
-    ? changes('any')
-    : UNKNOWN;
+  return CHANGES.test(line) ? changes() : UNKNOWN;
 }
 
 const FORGE_LOOKS =
@@ -64,10 +49,10 @@ function forge(args: readonly Word[]): Conduct {
   const line = textsOf(args);
   if (args[0]?.text === 'api') return guarded(api)(args.slice(1));
   if (/^(pr|mr) diff( |$)/.test(line)) return looks('text');
-  if (FORGE_CHANGES.test(line)) return changes([]);
+  if (FORGE_CHANGES.test(line)) return changes();
   if (!FORGE_LOOKS.test(line)) return UNKNOWN;
   const given = argumentsOf(args, 'json q jq R repo t template');
-  if (given.has('w web')) return changes([]);
+  if (given.has('w web')) return changes();
   const fields = given.valuesOf('json');
   const hasWords = fields.length === 0 || fields.some((list) => /body|comments|reviews/i.test(list));
   const output = fields.length > 0 && !given.has('q jq t template') ? 'data' : 'unknown';
@@ -83,7 +68,7 @@ function api(args: readonly Word[]): Conduct {
     fields.some((field) => /^query=\s*(query\b|\{)/.test(field)) &&
     !fields.some((field) => /\bmutation\b/.test(field));
   const method = given.valuesOf('X method').at(-1) ?? (fields.length === 0 || isQuery ? 'GET' : 'POST');
-  if (method.toUpperCase() !== 'GET' || given.has('input')) return changes([], 'unknown');
+  if (method.toUpperCase() !== 'GET' || given.has('input')) return UNKNOWN;
   const mayBeFile = given.has('H header q jq t template') || /contents|blobs|readme|raw|assets|^http/.test(address);
   const fetchesBrief = isQuery ? fields.some((field) => BRIEF_QUERY.test(field)) : BRIEF_ADDRESS.test(address);
   return { ...looks(mayBeFile ? 'unknown' : 'data'), fetchesBrief };

@@ -1,5 +1,5 @@
 // Which lines of which file a command prints just as they are.
-import { isMove, type Script } from './steps.ts';
+import type { Script, Step } from './steps.ts';
 import { argumentsOf, pathOf, textsOf, type Word } from './words.ts';
 
 export interface PrintedLines {
@@ -20,13 +20,14 @@ const HEAD_LINES = 10;
 export function printedLinesOf({ steps, straight, obscure }: Script): PrintedLines | undefined {
   if (!straight || obscure) return undefined;
   const plain = steps.every(
-    ({ words, environment, redirected, targets }) =>
-      words.every(({ exact }) => exact) && environment.length + targets.length === 0 && !redirected,
+    ({ words, environment, redirected, writesFile }) =>
+      words.every(({ exact }) => exact) && environment.length === 0 && !writesFile && !redirected,
   );
-  const [source, ...filters] = steps.slice(steps.findIndex((step) => !isMove(step)));
+  const start = steps.findIndex(({ words }) => words[0]?.text !== 'cd');
+  const [source, ...filters] = steps.slice(start);
   const whole = plain && source && !source.piped ? cutOf(source.words) : undefined;
   const [file, ...others] = whole?.files ?? [];
-  const path = file && others.length === 0 ? pathOf(file, source?.folders[0]) : undefined;
+  const path = file && others.length === 0 ? pathOf(file, steps.slice(0, start).reduce(folderAfter, '.')) : undefined;
   if (!whole || !path || file?.text === '-' || /^\/(dev|proc|sys)\//.test(path)) return undefined;
 
   let { first, last = Number.POSITIVE_INFINITY, numbered } = whole;
@@ -39,6 +40,13 @@ export function printedLinesOf({ steps, straight, obscure }: Script): PrintedLin
     numbered ||= cut.numbered;
   }
   return first <= last ? { path, first, last: Number.isFinite(last) ? last : undefined, numbered } : undefined;
+}
+
+/** Where a `cd` leaves the shell. Undefined where that cannot be told. */
+function folderAfter(folder: string | undefined, { words: [, to, ...more], piped }: Step): string | undefined {
+  if (piped || more.length > 0) return undefined;
+  if (!to) return '~';
+  return /^[-+]/.test(to.text) ? undefined : pathOf(to, folder);
 }
 
 function cutOf([program, ...args]: readonly Word[]): Cut | undefined {

@@ -2,7 +2,7 @@
 import { type Conduct, changes, each, guarded, looks, type Program, UNKNOWN } from './conduct.ts';
 import { isHarmlessSetting } from './expansions.ts';
 import { VERSION_CONTROL } from './git.ts';
-import { ACTIVATES_PYTHON, type Step } from './steps.ts';
+import type { Step } from './steps.ts';
 import { PROJECT_TOOLS, TOOLCHAINS } from './toolchains.ts';
 import { UTILITIES } from './utilities.ts';
 import { SOME_PATHS, textsOf, type Word } from './words.ts';
@@ -12,19 +12,20 @@ const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/bin\//;
 const PROJECT_FOLDER = /^(.*\/)?(node_modules\/\.bin|\.?venv\/bin|vendor\/bin)\/|^\.\/(?=(gradlew|mvnw)$)/;
 /** They are given code, or a command for somewhere else, and are often used to print a file. */
 const RUNS_CODE = /^(python3?|node|ruby|perl|bash|sh|zsh|docker|kubectl)( .*)? (-|-c|-e|-p|exec)( |$)|^(ssh|wget) /s;
+const ACTIVATES_PYTHON = /^(source|\.) \S*\/bin\/activate$/;
 const LONGEST_WRAPPING = 8;
 
 export function conductOf({ words, environment }: Step): Conduct {
   if (words.length === 0) return looks();
   const conduct = words.filter(({ text }) => WRAPPERS.has(text)).length > LONGEST_WRAPPING ? UNKNOWN : run(words);
-  if (conduct === UNKNOWN && RUNS_CODE.test(textsOf(words.slice(0, 12)).slice(0, 400))) return changes('any', 'text');
-  return environment.every(isHarmlessSetting) ? conduct : { ...conduct, effect: 'change', writes: 'any' };
+  if (conduct === UNKNOWN && RUNS_CODE.test(textsOf(words.slice(0, 12)).slice(0, 400))) return changes('text');
+  return environment.every(isHarmlessSetting) ? conduct : { ...conduct, effect: 'change' };
 }
 
 function run(words: readonly Word[]): Conduct {
   const [program, ...args] = words;
   if (!program?.exact) return UNKNOWN;
-  if (ACTIVATES_PYTHON.test(textsOf(words))) return { effect: 'check', writes: [], output: 'facts' };
+  if (ACTIVATES_PYTHON.test(textsOf(words))) return { effect: 'check', output: 'facts' };
   if (PROJECT_FOLDER.test(program.text))
     return runTool([{ ...program, text: program.text.replace(PROJECT_FOLDER, '') }, ...args]);
   const name = program.text.replace(SYSTEM_FOLDER, '');
@@ -41,10 +42,10 @@ function runTool([tool, ...args]: readonly Word[]): Conduct {
   return (tool?.exact ? TOOLS.get(tool.text)?.(args) : undefined) ?? UNKNOWN;
 }
 
-/** Runs the command that follows its own arguments, which `own` matches one by one. */
-function wrapper(own: RegExp, then: Program = run): Program {
+/** Runs the command that follows its own arguments, which `ownArgument` matches one by one. */
+function wrapper(ownArgument: RegExp, then: Program = run): Program {
   return (args) => {
-    const start = args.findIndex(({ text, exact }) => !exact || !own.test(text));
+    const start = args.findIndex(({ text, exact }) => !exact || !ownArgument.test(text));
     return start < 0 ? UNKNOWN : then(args.slice(start));
   };
 }

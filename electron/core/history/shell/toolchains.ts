@@ -12,19 +12,17 @@ const DOES_MORE =
 const ASKS_FOR_DETAIL =
   /^(-(v+|[a-z]*v|[kstgmr]\w?|run|list|json|bench)|--?(test\.v|verbos|report|format|tap|log|list|collect|filter|grep|test-?name|test-reporter|durations|nocapture|show|print|debug|info)[\w-]*)(=|:|$)/i;
 
-/** Tests and builds run the project's own code, which may write anywhere. */
-function check(args: readonly Word[], writes: Conduct['writes'] = 'any'): Conduct {
+function check(args: readonly Word[]): Conduct {
   const flags = args.map(({ text }) => text);
   if (flags.some((flag) => DOES_MORE.test(flag))) return UNKNOWN;
   // These print a configuration, a program's source or a list.
   if (flags.some((flag) => /^--?(show-?config|print-config|diff|list)/i.test(flag)))
-    return { effect: 'check', writes, output: 'text' };
-  return { effect: 'check', writes, output: flags.some((flag) => ASKS_FOR_DETAIL.test(flag)) ? 'detailed-log' : 'log' };
+    return { effect: 'check', output: 'text' };
+  return { effect: 'check', output: flags.some((flag) => ASKS_FOR_DETAIL.test(flag)) ? 'detailed-log' : 'log' };
 }
 
-const inspection: Program = (args) => check(args, args.some(({ text }) => text.startsWith('-o')) ? 'any' : []);
 const lookup: Program = (args) => (args.some(({ text }) => DOES_MORE.test(text)) ? UNKNOWN : looks('unknown'));
-const installation: Program = () => changes('any', 'detailed-log');
+const installation: Program = () => changes('detailed-log');
 
 /** The first row whose pattern fits the arguments decides. */
 function byArguments(...rows: [RegExp, Program][]): Program {
@@ -51,15 +49,13 @@ const ANYTHING = /^/;
 /** Programs that a project installs for itself, and so may run from a folder of its own or through `npx`. */
 export const PROJECT_TOOLS: [string, Program][] = [
   ...each('pytest jest mocha rspec phpunit bats', guarded(check)),
-  ...each('mypy pyright oxlint shellcheck flake8 staticcheck', guarded(inspection)),
+  ...each('tsc eslint oxlint mypy pyright shellcheck flake8 staticcheck', guarded(check)),
   ...each('gradle gradlew mvn mvnw', guarded(tasks)),
-  ...each('python python3', byArguments([/^-m (pytest|unittest)( |$)/, check], [/^-m mypy( |$)/, inspection])),
-  ['eslint', guarded(inspection)],
+  ...each('python python3', byArguments([/^-m (pytest|unittest|mypy)( |$)/, check])),
   ['vitest', byArguments([/^(?!init|watch|dev|list)/, check])],
-  ['tsc', byArguments([/(^| )--noEmit( (?!false)|$)/, inspection], [ANYTHING, check])],
-  ['ruff', byArguments([/^format .*--(check|diff)\b/, inspection], [/^check( |$)/, check])],
-  ['biome', byArguments([/^(check|lint|format|ci)( |$)/, inspection])],
-  ...each('prettier black', byArguments([/(^| )--check( |$)/, inspection])),
+  ['ruff', byArguments([/^format .*--(check|diff)\b/, check], [/^check( |$)/, check])],
+  ['biome', byArguments([/^(check|lint|format|ci)( |$)/, check])],
+  ...each('prettier black', byArguments([/(^| )--check( |$)/, check])),
   ['golangci-lint', byArguments([/^run( |$)/, check])],
 ];
 
@@ -76,16 +72,7 @@ export const TOOLCHAINS: [string, Program][] = [
   ['mise', byArguments([/^run /, (args) => tasks(args.slice(1))])],
   ['node', byArguments([/^--test( |$)/, check])],
   ['gofmt', byArguments([/^-[ld]( -[lds])*( [^-\s]\S*)*$/, () => looks('text')])],
-  [
-    'go',
-    byArguments(
-      [/^(doc|list|env|version)( (?!-mod)\S+)*$/, lookup],
-      [/^vet( |$)/, inspection],
-      // Building several packages keeps no binary.
-      [/^build (\S+\/)?\.\.\.$/, inspection],
-      [/^(test|build)( |$)/, check],
-    ),
-  ],
+  ['go', byArguments([/^(doc|list|env|version)( (?!-mod)\S+)*$/, lookup], [/^(vet|test|build)( |$)/, check])],
   ...each('cargo dotnet swift deno', byArguments([/^(test|build|check|clippy|lint)( (?![-/]t(arget)?:)\S+)*$/, check])),
   ...each('pip pip3', byArguments([/^(list|show|freeze)( |$)/, lookup], [/^install /, installation])),
 ];

@@ -43,7 +43,7 @@ function sed(args: readonly Word[]): Conduct {
     rest.every((word) => word.exact || files.includes(word)) &&
     scripts.every((script) => script.replace(HARMLESS_SED, '') === '');
   if (!known) return { ...UNKNOWN, output: 'text' };
-  return inPlace < 0 ? looks(files.length > 0 ? 'text' : 'reworked') : changes(files);
+  return inPlace < 0 ? looks(files.length > 0 ? 'text' : 'reworked') : changes();
 }
 
 function awk(args: readonly Word[]): Conduct {
@@ -64,16 +64,6 @@ function converter(passes: Output, valued: string): Program {
   });
 }
 
-/** `written` picks the operands that it changes. Any other flag may make a link or a backup, or name the target. */
-function writer(flags: string, written: (operands: Word[]) => Word[], output?: Output): Program {
-  return guarded((args) => {
-    const given = argumentsOf(args);
-    return given.hasOnly(flags) ? changes(written(given.operands), output) : UNKNOWN;
-  });
-}
-
-const all = (operands: Word[]): Word[] => operands;
-
 function curl(args: readonly Word[]): Conduct {
   const valued = 'H X d u m A header request data data-raw json user max-time connect-timeout retry';
   const given = argumentsOf(args, `${valued} o output`);
@@ -81,7 +71,7 @@ function curl(args: readonly Word[]): Conduct {
   const sends = given.has('X d request data data-raw json');
   const fetchesBrief = !saves && !sends && given.operands.some(({ text }) => BRIEF_ADDRESS.test(text));
   // Even a GET can set something off at the other end.
-  return { ...changes(saves ? 'any' : [], 'text'), fetchesBrief };
+  return { ...changes('text'), fetchesBrief };
 }
 
 export const BRIEF_ADDRESS =
@@ -123,15 +113,11 @@ export const UTILITIES: [string, Program][] = [
   ['tree', readerWithout('o R', 'facts', 'I P L')],
   ['file', readerWithout('C compile')],
   ['printf', (args) => (args[0]?.text === '-v' ? UNKNOWN : looks())],
-  ['date', (args) => (args.every(({ text }) => /^(\+|-[uRI])/.test(text)) ? looks() : changes([]))],
+  ['date', (args) => (args.every(({ text }) => /^(\+|-[uRI])/.test(text)) ? looks() : changes())],
   ['set', (args) => (/^([-+][euxo]+( pipefail)?( |$))+$/.test(textsOf(args)) ? looks() : UNKNOWN)],
   ['export', (args) => (args.every(({ text }) => isHarmlessSetting(text)) ? looks() : UNKNOWN)],
 
-  ...each('mkdir rmdir mktemp chmod kill pkill', () => changes([])),
-  ['touch', writer('a m c', all)],
-  ['rm', writer('r R f v d recursive force', all)],
-  ['mv', writer('f n v force', all)],
-  ['cp', writer('r R f n v p recursive force', (operands) => operands.slice(-1))],
-  ['tee', writer('a append', all, 'selection')],
+  ...each('mkdir rmdir mktemp chmod kill pkill touch rm mv cp', () => changes()),
+  ['tee', () => changes('selection')],
   ['curl', guarded(curl)],
 ];
