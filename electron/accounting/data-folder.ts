@@ -8,20 +8,15 @@ import { namesIn } from '../base/files.ts';
 export async function storedBytes(dataDir: string): Promise<number> {
   const saved = allSavedFolders(dataDir).flatMap((folder) => namesIn(folder).map((name) => join(folder, name)));
   let bytes = 0;
-  for (const path of [...(await databaseFiles(dataDir, '')), ...saved]) {
+  for (const path of [...(await databaseFiles(dataDir)), ...saved]) {
     const entry = await stat(path).catch(() => undefined);
     if (entry?.isFile()) bytes += entry.size;
   }
   return bytes;
 }
 
-/** A damaged database is set aside whole, and so still holds what was in it. */
-export async function removeDamagedDatabases(dataDir: string): Promise<void> {
-  for (const path of await databaseFiles(dataDir, '.damaged-')) await rm(path, { force: true });
-}
-
-async function databaseFiles(dataDir: string, suffix: string): Promise<string[]> {
-  const start = basename(dataPaths(dataDir).database) + suffix;
+async function databaseFiles(dataDir: string): Promise<string[]> {
+  const start = basename(dataPaths(dataDir).database);
   const names = await readdir(dataDir).catch(() => []);
   return names.filter((name) => name.startsWith(start)).map((name) => join(dataDir, name));
 }

@@ -9,6 +9,8 @@ import {
   expireSeeded,
   sessionsIdleSince,
 } from '../store/erase.ts';
+import { dataPaths } from '../install/data-folder.ts';
+import { type DamagedCopy, damagedCopies, holdsSession, removeCopy } from '../store/damaged-copies.ts';
 import { expireDeleted } from '../store/deleted-sessions.ts';
 import { refuseIfRunning } from '../store/experiments.ts';
 import { forgetConversations } from '../store/memory.ts';
@@ -18,7 +20,6 @@ import { countSessions } from '../store/sessions.ts';
 import { readSettings } from '../store/settings.ts';
 import type { Db } from '../store/store.ts';
 import type { AccountingContext } from './context.ts';
-import { removeDamagedDatabases } from './data-folder.ts';
 import { waitUntilNoCalls, yieldToCalls } from './long-work.ts';
 
 const DAY_MS = 24 * 3_600_000;
@@ -71,11 +72,13 @@ export function createEraser(context: AccountingContext, forget: (sessionIds?: r
     if (sessionIds.length > 0) events.publishAll();
   }
 
+  const copies = (): DamagedCopy[] => damagedCopies(dataPaths(store.dataDir).database);
   const idleSince = (cutoff: number, only?: 'with-content'): string[] =>
     store.read((db) => sessionsIdleSince(db, cutoff, only));
 
   return {
     async deleteSession(sessionId) {
+      for (const copy of copies()) if (await holdsSession(copy, sessionId)) removeCopy(copy);
       const before = store.read(countSessions);
       erase([sessionId], (db) => deleteSession(db, sessionId));
       const deleted = before - store.read(countSessions);
@@ -87,7 +90,7 @@ export function createEraser(context: AccountingContext, forget: (sessionIds?: r
       refuseIfRunning(store.dataDir);
       const sessions = store.read(countSessions);
       // First, as on a full disk this may be what makes room for the rest.
-      await removeDamagedDatabases(store.dataDir);
+      copies().forEach(removeCopy);
       await expire(idleSince(Infinity), eraseSession);
       erase(undefined, eraseLedger);
       await finish();
@@ -99,6 +102,7 @@ export function createEraser(context: AccountingContext, forget: (sessionIds?: r
       const cutoff = (days: number | null): number => now() - (days ?? Infinity) * DAY_MS;
       const figuresCutoff = cutoff(historyDays);
       const contentCutoff = Math.max(cutoff(retentionDays), figuresCutoff);
+      for (const copy of copies()) if (copy.setAsideAt < contentCutoff) removeCopy(copy);
       store.write((db) => {
         adoptUnrecorded(db, now());
         expireDeleted(db, now());

@@ -3,6 +3,7 @@ import Sqlite from 'better-sqlite3';
 import { OWNER_ONLY_FILE } from '../base/files.ts';
 import { codeOf } from '../base/user-error.ts';
 import { watchChoices } from './choices-version.ts';
+import { SIDE_FILES } from './damaged-copies.ts';
 import { MIGRATIONS } from './migrations/index.ts';
 
 export type Statement<Row> = Sqlite.Statement<unknown[], Row>;
@@ -25,7 +26,6 @@ export interface Connection extends Db {
 
 export class NewerDatabaseError extends Error {}
 
-const SIDE_FILES = ['-wal', '-shm'];
 /** How long to wait for another process while opening, before any stream depends on this thread. */
 const OPEN_WAIT_MS = 1000;
 
@@ -55,15 +55,6 @@ export function connectStandIn(): Connection {
   const sqlite = new Sqlite(':memory:');
   migrate(sqlite);
   return wrap(sqlite, () => true);
-}
-
-/** Moves a damaged database and its log to a name that nothing has, and returns that name. */
-export function setAside(path: string, at: number): string {
-  const stem = `${path}.damaged-${new Date(at).toISOString().slice(0, 19).replaceAll(':', '')}`;
-  let aside = stem;
-  for (let copy = 2; existsSync(aside); copy++) aside = `${stem}-${copy}`;
-  for (const suffix of ['', ...SIDE_FILES]) if (existsSync(path + suffix)) renameSync(path + suffix, aside + suffix);
-  return aside;
 }
 
 function createFile(path: string): void {

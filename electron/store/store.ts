@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { createDataDir, dataPaths } from '../install/data-folder.ts';
-import { type Connection, connect, connectStandIn, type Db, setAside } from './database.ts';
+import { setAside } from './damaged-copies.ts';
+import { type Connection, connect, connectStandIn, type Db } from './database.ts';
 import { problemOf, RewritingError, StorageError, type StorageProblem } from './problems.ts';
 import { type Order, runOnWholeFile } from './whole-file.ts';
 
@@ -245,7 +246,7 @@ class SqliteStore implements Store {
       if (!problem) throw error;
       return this.#setProblem(problem);
     }
-    const message = `The database was damaged. It is set aside as ${aside}, and Plateau has begun a new one.`;
+    const message = `The database was damaged. It is set aside as ${aside}, and Plateau has begun a new one. That copy is kept only as long as sessions’ content, so move it out of the folder if you want it.`;
     this.#reopen({ kind: 'damaged', message });
   }
 

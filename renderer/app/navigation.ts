@@ -23,7 +23,13 @@ export function setParameters(parameters: Record<string, string>): void {
   useFragment.setState(location.hash, true);
 }
 
+/** The address at which each screen was last seen. */
+const lastSeen = new Map<string, string>();
+
 export function followAddress(): void {
+  const remember = (): void => void lastSeen.set(currentView(), location.href);
+  remember();
+  useFragment.subscribe(remember);
   addEventListener('hashchange', () => {
     // A new token changes only the fragment, for which the browser does not load the page again.
     if (fragmentValue('token') !== address.token) return location.reload();
@@ -38,8 +44,9 @@ export function hrefTo(view: string, parameters: Record<string, string> = {}): s
   return pageUrl(address, view) + (more && `&${more}`);
 }
 
+/** Shows a screen as the user left it, with its search and its page, in place of one that Back must not return to. */
 export function goTo(view: string): void {
-  location.assign(hrefTo(view));
+  location.replace(lastSeen.get(view) ?? hrefTo(view));
 }
 
 /** From the popover a link opens a new window, which the app turns into its dashboard. */

@@ -1,6 +1,7 @@
 import { ChevronLeft, ChevronRight, MessagesSquare, Search } from 'lucide-react';
-import { type ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { type Session, sessionsApi } from '../../shared/api/sessions.ts';
+import { FIRST_PROMPT_CHARACTERS } from '../../shared/first-prompt.ts';
 import { formatCount, formatModel, formatProject } from '../../shared/format.ts';
 import { useQuery } from '../api/use-query.ts';
 import { hrefTo, sessionView, setParameters, useParameter } from '../app/navigation.ts';
@@ -14,18 +15,29 @@ import { totalsColumns } from '../overview/totals.tsx';
 import { titleOf } from './wording.ts';
 
 const PAGE_SIZE = 50;
+const MOST_OFFSET = 1e9;
+const WHAT_IS_SEARCHED = `Searches each session’s folder, its id and the first ${FIRST_PROMPT_CHARACTERS} characters of its first prompt`;
+
+const startOfPage = (place: number): number => Math.max(0, place - (place % PAGE_SIZE));
+
+function setFilter({ search, offset }: { search: string; offset: number }): void {
+  setParameters({ search, offset: offset > 0 ? String(offset) : '' });
+}
 
 export function SessionsPage(): ReactNode {
   const search = useParameter('search').slice(0, 1000);
-  const offset = Math.max(0, Number.parseInt(useParameter('offset'), 10) || 0);
-  const setFilter = (filter: { search: string; offset: number }): void =>
-    setParameters({ search: filter.search, offset: filter.offset > 0 ? String(filter.offset) : '' });
+  const offset = startOfPage(Math.min(Number.parseInt(useParameter('offset'), 10) || 0, MOST_OFFSET));
   const query = useQuery(sessionsApi.list, { search: search.trim() || undefined, offset, limit: PAGE_SIZE }, ['calls']);
+  // A deletion, or an old link, can leave the address past the list's end.
+  const lastPage = query.data && !query.isPlaceholderData ? startOfPage(query.data.total - 1) : offset;
+  useEffect(() => {
+    if (offset > lastPage) setFilter({ search, offset: lastPage });
+  }, [offset, lastPage, search]);
   const searchBox = (
     <Input
       type="search"
       label="Search sessions"
-      placeholder="Search prompts and projects"
+      placeholder="Search by title, project or id"
       size={28}
       maxLength={1000}
       value={search}
@@ -33,7 +45,11 @@ export function SessionsPage(): ReactNode {
     />
   );
   return (
-    <Page title="Sessions" subtitle="Every stored session, the most recent first" actions={searchBox}>
+    <Page
+      title="Sessions"
+      subtitle={search.trim() ? WHAT_IS_SEARCHED : 'Every stored session, the most recent first'}
+      actions={searchBox}
+    >
       <Loaded query={query}>
         {({ sessions, total }) => (
           <>
@@ -51,7 +67,7 @@ export function SessionsPage(): ReactNode {
 function NoneFound({ search }: { search: string }): ReactNode {
   return search.trim() ? (
     <Empty icon={Search} title="No session matches">
-      The search looks for every word in each session’s first prompt, folder and id.
+      Every word has to be found. Plateau keeps no more of a session’s prompts, so try words from how it began.
     </Empty>
   ) : (
     <Empty icon={MessagesSquare} title="No sessions yet">

@@ -62,7 +62,13 @@ export const dataApi = {
   summary: route(
     'data.summary',
     z.void(),
-    z.object({ sessions: z.number(), calls: z.number(), bytes: z.number(), modSessions: z.number() }),
+    z.object({
+      sessions: z.number(),
+      calls: z.number(),
+      bytes: z.number(),
+      modSessions: z.number(),
+      damagedCopies: z.number(),
+    }),
   ),
   deleteSession: route('data.deleteSession', z.strictObject({ sessionId: sessionIdSchema }), erasedSchema),
   /** "Delete my data": all that sessions left behind. Settings, projects' choices and prices stay. */

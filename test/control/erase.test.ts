@@ -92,6 +92,21 @@ describe('delete my data', () => {
     expect(await client.prompt('And now?')).toBe('Still here');
   });
 
+  it('takes with a session the damaged copies that hold it, wherever its id lies, and no others', async () => {
+    const ledger = await startLedger();
+    leaveContent(ledger, 'session-one');
+    const copy = (name) => join(ledger.dataDir, `plateau.db.damaged-2999-01-01T000000${name}`);
+    const files = {
+      '': 'nothing',
+      '-wal': `${'x'.repeat(2 ** 20 - 4)}session-one`,
+      '-2': 'session-two',
+      '.mine': 'session-one',
+    };
+    for (const [name, text] of Object.entries(files)) writeFileSync(copy(name), text);
+    await ledger.api.call(dataApi.deleteSession, { sessionId: 'session-one' });
+    expect(Object.keys(files).filter((name) => existsSync(copy(name)))).toEqual(['-2', '.mine']);
+  });
+
   it('needs its confirmation', async () => {
     const { api, add } = await startLedger();
     add({});
@@ -181,6 +196,18 @@ describe('retention', () => {
     expect(marksOnDisk(dataDir)).toContain('secret-of-recent');
     expect(forgotten).toEqual([['old']]);
     expect((await api.call(sessionsApi.get, { sessionId: 'old' })).session).toMatchObject({ costUsd: 1 });
+  });
+
+  it('removes a damaged copy once it was set aside longer ago than content is kept', async () => {
+    const { api, dataDir, wait } = await afterDays(0);
+    const day = new Date(wait(0)).toISOString().slice(0, 10);
+    writeFileSync(join(dataDir, `plateau.db.damaged-${day}T000000`), 'secret-of-a-copy.');
+    wait(28);
+    await sweep(api);
+    expect(marksOnDisk(dataDir)).toContain('secret-of-a-copy');
+    wait(3);
+    await sweep(api);
+    expect(marksOnDisk(dataDir)).not.toContain('secret-of-a-copy');
   });
 
   it('removes the figures too once history has a limit', async () => {

@@ -70,3 +70,36 @@ test('stored sessions are paged and searched', async () => {
   await page.getByRole('searchbox').fill('%');
   await page.getByText('No session matches').waitFor();
 });
+
+test('deleting a session returns to its page of the list, and an address past the end shows the last page', async () => {
+  const app = await startApp();
+  for (let index = 0; index < 52; index++) await app.session(`Task ${index}.`, [], { preambleLength: 16 });
+  const page = await app.open('/sessions');
+  const pages = page.getByRole('navigation', { name: 'Pages' });
+  await page.goto(`${page.url()}&search=task&offset=5000`);
+  await expectText(pages).toBe('51 to 52 of 52');
+
+  async function deleteFirstRow() {
+    await page.getByRole('table', { name: 'Sessions' }).getByRole('link').first().click();
+    await page.getByRole('button', { name: 'Delete…' }).click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click();
+  }
+  await deleteFirstRow();
+  await expectText(pages).toBe('51 to 51 of 51');
+  expect(await page.getByRole('searchbox').inputValue()).toBe('task');
+  await deleteFirstRow();
+  await expect.poll(() => page.locator('tbody tr').count()).toBe(50);
+});
+
+test('history keeps its period over a reload, and counts a key’s unpriced calls with the billed ones', async () => {
+  const app = await startApp();
+  await app.session('On the plan', [], { login: 'subscription' });
+  await app.session('On a key', [], { model: 'my-local-model' });
+  const page = await app.open('/history');
+  await page.getByLabel('Period').selectOption('7');
+  await page.reload();
+  await expect.poll(() => page.getByLabel('Period').inputValue()).toBe('7');
+  const stats = page.locator('.stats');
+  await expectText(stats.filter({ hasText: 'billed calls' })).toContain('1 unpriced');
+  expect(await stats.filter({ hasText: 'unpriced' }).count()).toBe(1);
+});

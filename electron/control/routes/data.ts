@@ -1,4 +1,6 @@
 import { dataApi } from '../../../shared/api/settings.ts';
+import { dataPaths } from '../../install/data-folder.ts';
+import { damagedCopies } from '../../store/damaged-copies.ts';
 import { historyTotals } from '../../store/history.ts';
 import { sessionsNeedingFiles } from '../../store/saved-files.ts';
 import { countSessions } from '../../store/sessions.ts';
@@ -15,6 +17,7 @@ export function dataRoutes({ store }: ControlContext, eraser: Eraser): Handler[]
         calls: historyTotals(db, {}).calls,
         modSessions: sessionsNeedingFiles(store.dataDir).size,
       })),
+      damagedCopies: damagedCopies(dataPaths(store.dataDir).database).length,
       bytes: await storedBytes(store.dataDir),
     })),
     handle(dataApi.deleteSession, async ({ sessionId }) => ({ sessions: await eraser.deleteSession(sessionId) })),
