@@ -6,18 +6,22 @@ import type { Db } from './store.ts';
 
 const CHOICE_KEPT_MS = 30 * 24 * 3_600_000;
 
+/** `switchedFrom` is what the session's projection switch goes back to. */
+type KeptChoice = Choice & { switchedFrom: string | null };
+
 export function rememberDeleted(db: Db, sessionId: string): void {
   const key = hash('sha256', sessionId);
   db.prepare(
-    'INSERT OR REPLACE INTO deleted_sessions SELECT ?, touched_at, strategy, level FROM sessions WHERE id = ?',
+    `INSERT OR REPLACE INTO deleted_sessions (key, at, strategy, level, switched_from)
+     SELECT ?, touched_at, strategy, level, switched_from FROM sessions WHERE id = ?`,
   ).run(key, sessionId);
   // One that the ledger never had may still be in a report on past work.
   db.prepare('INSERT OR IGNORE INTO deleted_sessions (key, at) VALUES (?, 0)').run(key);
 }
 
-export function choiceOfDeleted(db: Db, sessionId: string): Choice | undefined {
+export function choiceOfDeleted(db: Db, sessionId: string): KeptChoice | undefined {
   return db
-    .prepare<Choice>('SELECT strategy, level FROM deleted_sessions WHERE key = ?')
+    .prepare<KeptChoice>('SELECT strategy, level, switched_from AS switchedFrom FROM deleted_sessions WHERE key = ?')
     .get(hash('sha256', sessionId));
 }
 
@@ -29,6 +33,7 @@ export function isContentDeleted(db: Db, sessionId: string): boolean {
 
 export function expireDeleted(db: Db, now: number): void {
   db.prepare(
-    'UPDATE deleted_sessions SET strategy = NULL, level = NULL WHERE at < ? AND coalesce(strategy, level) IS NOT NULL',
+    `UPDATE deleted_sessions SET strategy = NULL, level = NULL, switched_from = NULL
+     WHERE at < ? AND coalesce(strategy, level, switched_from) IS NOT NULL`,
   ).run(now - CHOICE_KEPT_MS);
 }

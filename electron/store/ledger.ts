@@ -1,6 +1,7 @@
 // Writes calls to the ledger, and prices them again when a price changes.
 import { addCallToTurn } from './turns.ts';
 import { type CallRecord, MAIN_CONVERSATION } from '../../shared/calls.ts';
+import { startOfPrompt } from '../../shared/first-prompt.ts';
 import { priceCall, wasBilled } from '../core/cost/costs.ts';
 import { tallyOf } from '../core/report/tally.ts';
 import type { StoredAccount } from './accounts.ts';
@@ -12,12 +13,10 @@ import { LIVE_MS } from './sessions.ts';
 import type { Db } from './store.ts';
 import { addToSums, clearSums } from './sums.ts';
 
-const PROMPT_LENGTH = 300;
-
 // Calls that overlap finish out of order, but one that is hours earlier than the last means that the clock was set back.
 const SAVE_SESSION = `
-  INSERT INTO sessions (id, client, account, project, started_at, last_at, touched_at, shown_call, strategy, level)
-  VALUES (:id, :client, :account, :project, :at, :at, :now, :callId, :strategy, :level)
+  INSERT INTO sessions (id, client, account, project, started_at, last_at, touched_at, shown_call, strategy, level, switched_from)
+  VALUES (:id, :client, :account, :project, :at, :at, :now, :callId, :strategy, :level, :switchedFrom)
   ON CONFLICT DO UPDATE SET
     client = :client,
     account = :account,
@@ -52,7 +51,7 @@ export function recordCall(db: Db, call: CallRecord, account: StoredAccount, now
   const answeredTurn = call.kind === 'turn' && wasBilled(call);
   const deleted = choiceOfDeleted(db, call.sessionId);
   db.prepare(SAVE_SESSION).run({
-    ...(deleted ?? { strategy: null, level: null }),
+    ...(deleted ?? { strategy: null, level: null, switchedFrom: null }),
     id: call.sessionId,
     client: account.client,
     account: account.id,
@@ -67,8 +66,7 @@ export function recordCall(db: Db, call: CallRecord, account: StoredAccount, now
     id: call.conversationId,
     agentType: call.agentType,
     // A side call's prompt is the client's, and not the user's.
-    firstPrompt:
-      call.kind === 'side' || deleted ? null : call.firstPrompt?.slice(0, PROMPT_LENGTH).toWellFormed() || null,
+    firstPrompt: call.kind === 'side' || deleted ? null : startOfPrompt(call.firstPrompt ?? '') || null,
     model: call.model,
     answeredTurn: Number(answeredTurn),
     quote: call.quote ? JSON.stringify(call.quote) : null,

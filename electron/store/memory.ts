@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import type { ConversationMemory, ConversationRef, JournalEntry } from '../core/engine/memory.ts';
 import type { Db, Store } from './store.ts';
 import { createSavedFiles } from './saved-files.ts';
@@ -50,6 +51,10 @@ export function createConversationMemory(
         }
         return undefined;
       }),
+    hasLostJournal: (sessionId) =>
+      read(
+        (db) => db.prepare('SELECT 1 FROM lost_journals WHERE key = ?').get(hash('sha256', sessionId)) !== undefined,
+      ),
     readNote(conversation, name) {
       const { sessionId, conversationId } = conversation ?? NO_CONVERSATION;
       const sql = 'SELECT data FROM notes WHERE session_id = ? AND conversation_id = ? AND name = ?';
@@ -67,9 +72,19 @@ export function createConversationMemory(
 /** Deletes the journals and notes of these sessions, or of all. */
 export function forgetConversations(store: Store, sessionIds?: readonly string[]): void {
   store.write((db) => {
+    noteLostJournals(db, sessionIds);
     for (const table of ['journal', 'notes']) {
       if (!sessionIds) db.prepare(`DELETE FROM ${table}`).run();
       for (const id of sessionIds ?? []) db.prepare(`DELETE FROM ${table} WHERE session_id = ?`).run(id);
     }
   });
+}
+
+/** Such a session may go on, and the API would refuse the thinking that it did under its checkpoints and rewrites. */
+function noteLostJournals(db: Db, sessionIds: readonly string[] | undefined): void {
+  const changed = "SELECT DISTINCT session_id AS id FROM journal WHERE kind IN ('checkpoint', 'rewrite')";
+  const rows =
+    sessionIds?.flatMap((id) => db.prepare<{ id: string }>(`${changed} AND session_id = ?`).all(id)) ??
+    db.prepare<{ id: string }>(changed).all();
+  for (const { id } of rows) db.prepare('INSERT OR IGNORE INTO lost_journals VALUES (?)').run(hash('sha256', id));
 }

@@ -89,6 +89,9 @@ export function countSessions(db: Db, query: SessionQuery = {}): number {
   return matchingIds(db, query).length;
 }
 
+/** A word of a few characters, such as "37", is in many ids by chance. */
+const isInId = (word: string, id: string): boolean => word === id || (word.length >= 4 && id.includes(word));
+
 function matchingIds(db: Db, { project, search = '' }: SessionQuery): string[] {
   // SQLite folds the case of ASCII letters only.
   const fold = (text: string): string => text.normalize().toLowerCase();
@@ -100,7 +103,7 @@ function matchingIds(db: Db, { project, search = '' }: SessionQuery): string[] {
        WHERE shown_call IS NOT NULL AND (:project IS NULL OR project = :project) ORDER BY last_at DESC`,
     )
     .all({ searching: Number(words.length > 0), project: project ?? null })
-    .filter(({ id, text }) => fold(id).includes(words.join(' ')) || words.every((word) => fold(text).includes(word)))
+    .filter(({ id, text }) => words.every((word) => fold(text).includes(word) || isInId(word, fold(id))))
     .map(({ id }) => id);
 }
 

@@ -44,9 +44,9 @@ export function hrefTo(view: string, parameters: Record<string, string> = {}): s
   return pageUrl(address, view) + (more && `&${more}`);
 }
 
-/** Shows a screen as the user left it, with its search and its page, in place of one that Back must not return to. */
+/** Shows a screen as the user left it, with its search and its page. */
 export function goTo(view: string): void {
-  location.replace(lastSeen.get(view) ?? hrefTo(view));
+  location.assign(lastSeen.get(view) ?? hrefTo(view));
 }
 
 /** From the popover a link opens a new window, which the app turns into its dashboard. */

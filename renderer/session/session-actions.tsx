@@ -11,6 +11,7 @@ import { client } from '../api/link.ts';
 import { goTo } from '../app/navigation.ts';
 import { Confirm } from '../kit/confirm.tsx';
 import { Button } from '../kit/controls.tsx';
+import { IfDamagedCopies } from '../settings/damaged-copies.tsx';
 import { WhatStays } from '../settings/what-stays.tsx';
 
 export function SessionActions({ session }: { session: Session }): ReactNode {
@@ -26,9 +27,11 @@ export function SessionActions({ session }: { session: Session }): ReactNode {
       <Confirm question="Delete this session?" verb="Delete" onConfirm={erase}>
         Plateau forgets its figures, prompt, checkpoints and saved outputs. If the session is still open, it is listed
         again from its next call, with the strategy that you chose and without its first prompt.
+        <IfDamagedCopies>
+          A damaged database that was set aside goes too, whole, if it holds this session.
+        </IfDamagedCopies>
         <WhatStays>
-          Its project and cost in Past work, which reads the transcript. A fork’s own copies. Any damaged database that
-          was set aside.
+          Its project and cost in Past work, which reads the transcript. A fork’s own copies. A hash of its id.
         </WhatStays>
         <PriceOfLeaving sessions={[session].filter(paysForDeletion)} />
         {session.via === 'mod' && session.checkpoints > 0 && <span className="paragraph">{MOD_FILES_WARNING}</span>}

@@ -13,6 +13,7 @@ import { Card } from '../kit/layout.tsx';
 import { useOverview } from '../overview/context.tsx';
 import { MOD_FILES_WARNING } from '../../shared/ways-in.ts';
 import { PriceOfLeaving, useOpenSessions } from '../overview/leaving.tsx';
+import { IfDamagedCopies } from './damaged-copies.tsx';
 import { update } from './fields.tsx';
 import { WhatStays } from './what-stays.tsx';
 
@@ -53,6 +54,7 @@ export function DataSettings({ settings }: { settings: Settings }): ReactNode {
         >
           <Confirm question="Delete all that Plateau has recorded?" verb="Delete" onConfirm={() => erase.mutate()}>
             This cannot be undone. A session that is running goes on, with the strategy that you chose for it.
+            <IfDamagedCopies>The damaged database that was set aside goes too.</IfDamagedCopies>
             <WhatStays>
               Your settings, prices and choices by project, and a hash of each session’s id, by which Past work leaves
               its prompt out.
@@ -106,12 +108,15 @@ function DaysField({ label, note, warning, days, onChange }: DaysFieldProps): Re
         >
           What is older is deleted, and cannot be brought back. {warning}
           <WhatStays>
-            Sessions that called in the last hour. Any damaged database that was set aside. The Past work report and
-            what forecasts learnt from it, which age from the day of the analysis; the report loses the prompts of the
-            sessions that go.
+            Sessions that called in the last hour. The Past work report and what forecasts learnt from it, which age
+            from the day of the analysis; the report loses the prompts of the sessions that go.
             {Boolean(stored?.modSessions) &&
               ' The saved outputs that a checkpoint of the mod names, for as long as its transcript lasts. Delete the session to remove those.'}
           </WhatStays>
+          <IfDamagedCopies>
+            A damaged database that was set aside stays whole, with older sessions in it, until that day is as long ago.
+            Delete my data removes it now.
+          </IfDamagedCopies>
         </ConfirmDialog>
       )}
     </Field>

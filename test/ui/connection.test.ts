@@ -140,3 +140,15 @@ test('uninstalling restores the settings, removes the data and says so', async (
   expect(app.stored()).toBe(OWN_SETTINGS);
   await expect.poll(() => existsSync(app.service.dataDir)).toBe(false);
 });
+
+test('disconnecting after the user’s own edit says that the edit is kept, and not that the file is as it was', async () => {
+  const app = await startWithSettings(OWN_SETTINGS);
+  await app.api.call(connectionApi.connect);
+  writeFileSync(join(app.env.CLAUDE_CONFIG_DIR!, 'settings.json'), app.stored().replace('opus', 'sonnet'));
+  // Connecting again must not take the edited file for the one from before.
+  await app.api.call(connectionApi.connect, { via: 'mod' });
+  const page = await app.open('/settings/connection');
+  await page.getByRole('button', { name: 'Disconnect' }).click();
+  await page.getByText('What was changed there since is kept').waitFor();
+  expect(app.stored()).toBe(OWN_SETTINGS.replace('opus', 'sonnet'));
+});

@@ -103,3 +103,15 @@ test('history keeps its period over a reload, and counts a key’s unpriced call
   await expectText(stats.filter({ hasText: 'billed calls' })).toContain('1 unpriced');
   expect(await stats.filter({ hasText: 'unpriced' }).count()).toBe(1);
 });
+
+test('a search takes an id together with a word, and says how much of a prompt it looks at', async () => {
+  const app = await startApp();
+  const { sessionId } = await app.session(`Mend the cart ${'x'.repeat(190)} afterwards`);
+  await app.session('Mend the till');
+  const page = await app.open('/sessions');
+  await page.getByRole('searchbox').fill(`mend ${sessionId.slice(0, 8).toUpperCase()}`);
+  await expect.poll(() => page.locator('tbody a').allTextContents()).toEqual([expect.stringContaining('cart')]);
+  await page.getByRole('searchbox').fill('afterwards');
+  await page.getByText('No session matches').waitFor();
+  await expectText(page.getByRole('main')).toContain('the first 200 characters of its first prompt');
+});

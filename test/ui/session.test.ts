@@ -1,3 +1,4 @@
+import { settingsApi } from '../../shared/api/settings.ts';
 import { expect, test } from 'vitest';
 import { answer, bash, delegate, read } from '../../electron/lab/mock/steps.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
@@ -124,4 +125,15 @@ test('deleting a session asks first, and its address then says that it is gone',
   await page.getByText('No sessions yet').waitFor();
   await page.goBack();
   await page.getByText('This session is not stored').waitFor();
+});
+
+test('while paused, the log says that a call went without the thinking of its checkpoints', async () => {
+  const app = await startApp();
+  const client = await longSession(app);
+  await app.api.call(settingsApi.update, { paused: true });
+  await client.prompt('One');
+  await client.prompt('Two');
+  const page = await app.open(`/decisions/${client.sessionId}`);
+  await expectText(page.getByRole('row', { name: 'Restored' })).toContain('less any thinking');
+  await expectText(page.getByRole('row', { name: 'Passed on' })).toContain('less any thinking');
 });

@@ -1,4 +1,5 @@
 // What the engine holds of one conversation. Only `commit` and a reply change what it stores; the rest spares work.
+import { startOfPrompt } from '../../../shared/first-prompt.ts';
 import type { Answer } from './ports.ts';
 import { type History, holds, openingOf } from '../history/history.ts';
 import { promptOf } from '../history/prompts.ts';
@@ -23,8 +24,6 @@ export interface Conversation {
   failures?: { anchor: string; status: number; count: number };
 }
 
-const FIRST_PROMPT_CHARACTERS = 200;
-
 /** `history` is its first request's, by which a fork finds what it inherits. */
 export function openConversation(
   memory: ConversationMemory,
@@ -46,7 +45,7 @@ export function openConversation(
 }
 
 export function firstPromptOf(history: History): string | null {
-  return promptOf(openingOf(history), history.dialect)?.slice(0, FIRST_PROMPT_CHARACTERS).toWellFormed() ?? null;
+  return startOfPrompt(promptOf(openingOf(history), history.dialect) ?? '') || null;
 }
 
 /** The checkpoint under which the last answered request went. */

@@ -40,7 +40,8 @@ export function weigh(draft: Draft, conversation: Conversation, sketch: Sketch |
   const prospect = prospectOf(draft, sketch);
   const comparison = compare(prospect);
   const ceiling = policy.ceiling ?? (policy.strategy === 'project' ? PROJECT_CEILING : undefined);
-  const compressed = layout.tail.some((turn) => turn.rewritten) ? 'compressed' : 'nothing';
+  const uncompressed = layout.tail.some((turn) => turn.changed) ? 'thinking' : 'nothing';
+  const compressed = layout.tail.some((turn) => turn.rewritten) ? 'compressed' : uncompressed;
   const decision = decideOn({
     ...guardsOf(draft, conversation),
     strategy: policy.strategy,

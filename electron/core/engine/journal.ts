@@ -69,6 +69,7 @@ export interface Rewrites {
   has(entry: Entry, rule?: string): boolean;
 }
 
+/** For a history that goes just as the client has it, with all of its thinking. */
 export const NO_REWRITES: Rewrites = { of: () => undefined, has: () => false };
 
 function rewritesFrom(storedAt: (anchor: string) => readonly StoredRewrite[] | undefined): Rewrites {
@@ -95,12 +96,14 @@ export class Journal {
   readonly #answered = new Set<string>([FIRST_FORM]);
   readonly #forwarded = new Set<string>();
   readonly #cached: CacheEntry[] = [];
+  readonly #wasLost: boolean;
   /** The conversation from which this one forked, on its first call. */
   readonly parent: ConversationRef | undefined;
 
   constructor(memory: ConversationMemory, ref: ConversationRef, history: History) {
     this.#memory = memory;
     this.#ref = ref;
+    this.#wasLost = memory.hasLostJournal?.(ref.sessionId) ?? false;
     let entries = memory.journal(ref);
     if (entries.length === 0 && history.rounds.length > 0) {
       const ends = history.turns.slice(history.rounds[0]?.from).slice(-FORK_SEARCH_MESSAGES).reverse();
@@ -225,12 +228,16 @@ export class Journal {
     });
   }
 
-  /** Thinking with no record is sent as it is: if it does not match, the client hears so from the API and recovers. */
+  /**
+   * Thinking with no record is sent as it is, unless the record was deleted: it then belongs to a form that is gone. If
+   * it does not match, the client hears so from the API and recovers.
+   */
   keepsThinking(entry: Entry, checkpoint: Checkpoint | undefined): boolean {
     const producedUnder = this.#signatures.get(entry.digest);
     const predates = checkpoint && entry.position < positionOf(checkpoint.anchor);
     if (predates && entry.position >= checkpoint.thinkingBefore) return false;
-    return producedUnder === undefined || producedUnder === (predates ? FIRST_FORM : (checkpoint?.id ?? FIRST_FORM));
+    if (producedUnder === undefined) return !this.#wasLost;
+    return producedUnder === (predates ? FIRST_FORM : (checkpoint?.id ?? FIRST_FORM));
   }
 
   knowsThinking(entry: Entry): boolean {

@@ -5,7 +5,7 @@ import { mediaOf, partsOf } from '../history/result.ts';
 import { blockTokens } from '../history/tokens.ts';
 import { type Block, isThinking } from '../history/wire.ts';
 import type { HeadMessage } from '../projection/fold.ts';
-import { type Checkpoint, FIRST_FORM, type Journal, type Rewrites } from './journal.ts';
+import { NO_REWRITES, type Checkpoint, FIRST_FORM, type Journal, type Rewrites } from './journal.ts';
 
 /** One of the client's messages as it is sent. */
 export interface SentTurn {
@@ -92,7 +92,7 @@ export class Layouts {
     let tokens = 0;
     const blocks = turn.entries.flatMap((entry) => {
       const thinking = isThinking(entry.block);
-      if (thinking && !this.#journal.keepsThinking(entry, checkpoint)) return [];
+      if (thinking && rewrites !== NO_REWRITES && !this.#journal.keepsThinking(entry, checkpoint)) return [];
       const text = thinking ? undefined : rewrites.of(entry, checkpoint)?.text;
       tokens += text === undefined ? entry.tokens : blockTokens(rewritten(entry.block, text));
       return { entry, text };

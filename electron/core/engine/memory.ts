@@ -27,6 +27,8 @@ export interface ConversationMemory {
   remove(conversation: ConversationRef, kind: string, anchors: readonly string[]): void;
   /** The conversation that most recently wrote the first of these anchors that any journal holds. */
   ownerOf(anchors: readonly string[]): ConversationRef | undefined;
+  /** Whether this session was sent in a changed form of which the record has been deleted. */
+  hasLostJournal?(sessionId: string): boolean;
   /** Notes are replaced whole. Those of `null` belong to no conversation and hold no content. */
   readNote(conversation: ConversationRef | null, name: string): string | undefined;
   writeNote(conversation: ConversationRef | null, name: string, data: string): void;

@@ -26,7 +26,7 @@ export interface Guards {
 export interface Situation extends Guards {
   strategy: Strategy;
   /** What Plateau has changed in the form now in force, and the strategy under which it made the checkpoint. */
-  changed: 'nothing' | 'compressed' | 'projected';
+  changed: 'nothing' | 'thinking' | 'compressed' | 'projected';
   projectedUnder: Strategy | undefined;
   contextTokens: number;
   removedTokens: number;
@@ -41,6 +41,8 @@ export interface Situation extends Guards {
 
 /** At the ceiling a cut must win this share of it, or it would be made again on the next call. */
 const LEAST_SHARE_OF_CEILING = 0.15;
+
+const WITHOUT_THINKING = 'less any thinking done while it was changed, which the API would refuse.';
 
 const thousands = (tokens: number): string => `${Math.round(tokens / 1000)}K`;
 
@@ -58,9 +60,13 @@ export function decide(situation: Situation): Decision {
   if (projects(strategy)) return obstacle ?? decideToProject(situation);
   if (strategy === 'compress' && changed !== 'projected')
     return pass('compress-only', 'Projection is off; new output is compressed.');
+  if (changed === 'thinking') return pass('untouched', `Sent in full, ${WITHOUT_THINKING}`);
   if (changed === 'nothing') return pass('untouched', 'Sent with nothing folded or compressed.');
   if (cannotRestore) return (obstacle ? undefined : forcedCut(situation)) ?? cannotRestore;
-  return restore('switched-off', 'Projection was switched off, so the full history was sent again.');
+  return restore(
+    'switched-off',
+    `Projection was switched off, so the full history was sent again, ${WITHOUT_THINKING}`,
+  );
 }
 
 function decideToProject(situation: Situation): Decision {

@@ -1,5 +1,6 @@
 import { CAP_TABLES } from './caps.ts';
 import { ACCOUNT_TABLES } from './accounts.ts';
+import { DELETION_TABLES } from './deletions.ts';
 import { FORECAST_TABLES } from './forecasts.ts';
 import { LEDGER_TABLES } from './ledger.ts';
 import { MEMORY_TABLES } from './memory.ts';
@@ -17,4 +18,5 @@ export const MIGRATIONS: readonly string[] = [
   ACCOUNT_TABLES,
   QUOTE_COLUMN,
   CAP_TABLES,
+  DELETION_TABLES,
 ];
