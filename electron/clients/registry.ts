@@ -1,5 +1,7 @@
 // The only way by which the rest of Plateau reaches a client's folder. Lint enforces that.
 // Importing this loads every client, so the status line, which must start at once, does not.
+import { claudeMod } from './claude/mod/caller/index.ts';
+import type { Mod } from './interfaces/mod.ts';
 import { claudeTranscripts } from './claude/transcripts/index.ts';
 import type { Transcripts } from './interfaces/transcripts.ts';
 import { claudeCaps } from './claude/caps/support.ts';
@@ -49,3 +51,5 @@ export const ALL_CLIENTS: readonly ClientEntry[] = Object.values(CLIENTS);
 
 /** Only Claude Code lets a mod lower a turn's effort and choose a subagent's model. */
 export const CAP_SUPPORT: CapSupport = claudeCaps;
+/** Only Claude Code can run a mod. */
+export const MOD: Mod = claudeMod;

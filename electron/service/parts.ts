@@ -7,7 +7,8 @@ import { createEngines, type Engines, viewOf } from './engines.ts';
 import { diskOf } from './disk-check.ts';
 import { createModHost } from './mod/host.ts';
 import { modRoute } from './mod/uploads.ts';
-import type { Who } from '../clients/claude/mod/plugin/hooks/protocol.ts';
+import type { Heard } from '../clients/interfaces/mod.ts';
+import { MOD } from '../clients/registry.ts';
 import { createEngine } from '../core/engine/engine.ts';
 import type { Engine, EngineOptions } from '../core/engine/ports.ts';
 import { createConversationMemory } from '../store/memory.ts';
@@ -38,7 +39,7 @@ export function createParts(
     clock,
     status,
     onModEvent,
-  }: Pick<ControlOptions, 'token' | 'clock' | 'status'> & { onModEvent(this: void, who: Who): void },
+  }: Pick<ControlOptions, 'token' | 'clock' | 'status'> & { onModEvent(this: void, who: Heard['who']): void },
 ): Parts {
   const { dataDir, uiDir, env = process.env } = options;
   const hadDatabase = existsSync(dataPaths(dataDir).database);
@@ -60,14 +61,8 @@ export function createParts(
     strategy: options.strategy ?? handover.strategy,
     // Replayed dates lie months apart, and all in the past.
     retention: !options.replayClock,
-    engine: viewOf(() => [mod, ...Object.values(engines)]),
-    moreRoutes: [
-      modRoute(async (event) => {
-        if (isDisconnected(dataDir, event.who)) return {};
-        onModEvent(event.who);
-        return mod.answer(event);
-      }),
-    ],
+    engine: viewOf(() => [mod.caller, ...Object.values(engines)]),
+    moreRoutes: [modRoute((event) => mod.hear(event))],
   });
 
   function record(incident: Incident): void {
@@ -103,7 +98,7 @@ export function createParts(
     },
   };
   const engines: Engines = createEngines(engineOptions, control, options);
-  const mod = createModHost(store, clock, engineOptions);
+  const mod = createModHost(MOD, { store, now: clock, engine: engineOptions, onEvent: onModEvent });
 
   function onProblem({ kind, message }: StorageProblem): void {
     if (kind === 'damaged' || kind === 'deleted') upstream.restore();

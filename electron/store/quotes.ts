@@ -52,3 +52,19 @@ function withoutQuote({ restoreUsd, currency }: Quoted): Pick<Session, 'nextCall
   const nextCall: NextCall = { currency, ...unknown, compress: leaving, off: leaving, direct: leaving };
   return { nextCall: restoreUsd ? nextCall : null, restoreUsd };
 }
+
+/** After a checkpoint of the mod's has failed: each of its sessions is quoted as if none were to be made. */
+export function withdrawQuotedCuts(db: Db): void {
+  const rows = db
+    .prepare<{ sessionId: string; quote: string }>(
+      `SELECT session_id AS sessionId, quote FROM conversations AS quoted WHERE id = ? AND quote NOTNULL
+       AND (SELECT via FROM calls WHERE session_id = quoted.session_id ORDER BY at DESC LIMIT 1) = 'mod'`,
+    )
+    .all(MAIN_CONVERSATION);
+  const update = db.prepare('UPDATE conversations SET quote = ? WHERE session_id = ? AND id = ?');
+  for (const row of rows) {
+    const quote = JSON.parse(row.quote) as Quote;
+    const periods = quote.periods.map((period) => ({ ...period, asItIs: period.compress }));
+    update.run(JSON.stringify({ ...quote, periods }), row.sessionId, MAIN_CONVERSATION);
+  }
+}

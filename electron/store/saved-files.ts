@@ -2,7 +2,7 @@
 // project's agents read them and nobody write them. A session with no transcript has a folder in `saved/`.
 import { hash } from 'node:crypto';
 import fs from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
 import { namesIn, OWNER_ONLY_FILE, OWNER_ONLY_FOLDER, readStored, replaceFile } from '../base/files.ts';
 import type { ConversationMemory } from '../core/engine/memory.ts';
@@ -87,6 +87,37 @@ export function createSavedFiles(
 /** Says that the client's own history now names the files in this folder. */
 export function markNeeded(dataDir: string, sessionId: string, folder: string, transcript: string): void {
   writePlace(dataDir, { sessionId, folder, transcript, isNeeded: true });
+}
+
+/**
+ * Copies the files of these names to this session's own folder, and gives that folder if it holds any of them. They are
+ * taken only from sessions of the same project, since a tool's output could name any file.
+ */
+export function copySavedFiles(
+  store: Store,
+  sessionId: string,
+  transcript: string,
+  names: readonly string[],
+): string | undefined {
+  if (!transcript.endsWith('.jsonl')) return undefined;
+  const folder = folderBeside(transcript);
+  const wanted = new Set(names);
+  const sources = placesIn(store.dataDir).filter((place) => dirname(place.transcript) === dirname(transcript));
+  const found = sources.flatMap((place) =>
+    namesIn(place.folder).flatMap((name) => (wanted.has(name) ? place.folder + name : [])),
+  );
+  if (found.length === 0) return undefined;
+  store.write(() => {
+    markNeeded(store.dataDir, sessionId, folder, transcript);
+    fs.mkdirSync(folder, { recursive: true, mode: OWNER_ONLY_FOLDER });
+    for (const path of found) {
+      if (fs.existsSync(folder + basename(path))) continue;
+      const unfinished = `${folder}${process.pid}.tmp`;
+      fs.copyFileSync(path, unfinished, fs.constants.COPYFILE_FICLONE);
+      fs.renameSync(unfinished, folder + basename(path));
+    }
+  });
+  return folder;
 }
 
 /** The sessions that can still be resumed, and would then miss their files. */

@@ -23,7 +23,7 @@ async function modOn(stage) {
       if (isLast) return reply.ok ? reply.json() : reply.status;
     }
   }
-  const history = { from: 0, messages: client.messages };
+  const history = { from: 0, sender: 'one', messages: client.messages };
   const prepare = {
     type: 'prepare',
     who,
@@ -43,7 +43,7 @@ test('a history comes in parts, and an event of an unknown shape is refused', as
 
 test('a cut that went unanswered stops all cuts on that version of the client, also after a restart', async () => {
   const stage = await startStage();
-  await (await modOn(stage)).send({ type: 'trouble', who, what: 'unanswered' });
+  await (await modOn(stage)).send({ type: 'outcome', who, outcome: 'summarised' });
   await stage.restart();
   const { send, prepare } = await modOn(stage);
   expect(stage.incidents).toMatchObject([{ kind: 'mod' }]);

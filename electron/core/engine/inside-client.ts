@@ -1,5 +1,7 @@
 // The pipeline for a caller that runs inside the client, and so cannot change a request on its way. Such a caller asks
 // for a checkpoint between turns, applies it to the client's own history, and reports each request once it has been sent.
+import { hold } from '../strategy/decide.ts';
+import { isMidLoop } from './sketch.ts';
 import type { Decision } from '../../../shared/calls.ts';
 import { tokensOf } from '../history/history.ts';
 import type { Work } from '../work.ts';
@@ -42,8 +44,18 @@ export function* runSent<Input, Source, Body>(
   const { request, conversation } = load(reading, context);
   const decided = yield* decide(asWritten(request, conversation), conversation);
   const changedByClient = { isCut: decision?.action === 'cut', canCut };
-  const draft = { ...decided, decision: decision ?? decided.decision, compressedByRule, changedByClient };
+  const draft = { ...decided, decision: decision ?? leftUndone(decided), compressedByRule, changedByClient };
   return { reading, conversation, draft, body: context.client.write(reading.source, draft) };
+}
+
+/** A cut that was due on a request which has already been sent was not made. */
+function leftUndone({ decision, request }: Draft): Decision {
+  if (decision.action !== 'cut') return decision;
+  const wasMissed = decision.reason === 'cold-cache' && !isMidLoop(request.history);
+  const why = wasMissed
+    ? 'The cache was cold, but the prompt came before a checkpoint was made.'
+    : 'From inside the client, a checkpoint is made only between turns, as the cache expires.';
+  return hold('between-turns', why);
 }
 
 /** `input` stands for the next request. The checkpoint's files are saved, and nothing else of it is stored. */

@@ -11,10 +11,10 @@ const MOST_CHARACTERS = 100_000_000;
 const sendRoute = route(
   'mod.send',
   z.object({ id: z.string().max(100), at: z.int().min(0), piece: z.string(), isLast: z.boolean() }),
-  z.custom<Answer>(),
+  z.custom<object>(),
 );
 
-export function modRoute(answer: (event: CheckedEvent) => Promise<Answer>): Handler {
+export function modRoute(answer: (event: unknown) => Promise<object>): Handler {
   const unfinished = new LRUCache<string, string>({
     maxSize: MOST_CHARACTERS,
     sizeCalculation: (text) => text.length + 1,
@@ -26,7 +26,7 @@ export function modRoute(answer: (event: CheckedEvent) => Promise<Answer>): Hand
     if (before.length !== at)
       throw new ApiError(413, `A piece is missing, or the whole is past ${MOST_CHARACTERS / 1e6} MB.`);
     if (!isLast) return unfinished.set(id, before + piece) && {};
-    return answer(checkInput(eventSchema, parsed(before + piece)));
+    return answer(parsed(before + piece));
   });
 }
 

@@ -1,4 +1,5 @@
 // The history that the mod reads inside Claude Code, as the engine's `Client`.
+import { pass } from '../../../core/strategy/decide.ts';
 import type { Usage } from '../../../../shared/usage.ts';
 import { compressRound, type Rewrite } from '../../../core/compression/compress.ts';
 import type { Client } from '../../../core/engine/client.ts';
@@ -20,12 +21,23 @@ export interface ModCall {
   folder: string | null;
   lifetime: CacheLifetime;
   window: number;
+  /** Where the client has said at which size it will compact. */
+  compactsAt?: number;
+  version?: string;
+  /** Set for the request with which the client has its history summarised. */
+  summary?: { isUnasked: boolean };
+  /** Of the messages as JSON, where that is known. */
+  bytes?: number;
   /** The mod sees no system prompt or tools. This stands until a reply has given their size. */
   preambleTokens?: number;
 }
 
 const USUAL_PREAMBLE_TOKENS = 15_000;
 const BYTES_A_TOKEN = 4;
+const UNSEEN = pass(
+  'history-unseen',
+  'Claude Code does not show a mod the history of this call, so it is only counted.',
+);
 /** A checkpoint is made for the next request, which will end in a prompt. */
 const NEXT_PROMPT: Message = { role: 'user', content: 'Go on.' };
 
@@ -38,7 +50,9 @@ export function policyForMod(policy: Policy): Policy {
 export const modClient: Client<ModCall, History, Draft> = {
   compactCommand: '/compact',
   identify: ({ caller }) => caller,
-  *read({ caller, messages, folder, lifetime, window, preambleTokens = USUAL_PREAMBLE_TOKENS }, lastOf) {
+  *read(call, lastOf) {
+    const { caller, messages, folder, lifetime, window, summary, preambleTokens = USUAL_PREAMBLE_TOKENS } = call;
+    if (messages.length === 0) return { caller, decision: UNSEEN };
     const whole = messages.at(-1)?.role === 'assistant' ? [...messages, NEXT_PROMPT] : messages;
     const history = yield* extendingHistory(lastOf(caller) ?? emptyHistory(claudeDialect), whole);
     const envelope: Envelope = {
@@ -48,19 +62,22 @@ export const modClient: Client<ModCall, History, Draft> = {
       deepestFold: 'results',
       manualThinking: false,
       continues: false,
+      clientVersion: call.version,
+      unasked: summary?.isUnasked,
     };
     return {
       caller,
       source: history,
       hold: () => () => {},
       content: {
-        kind: 'turn',
+        kind: summary ? 'compaction' : 'turn',
         history,
         envelope,
         project: () => workingDirectoryOf(openingOf(history), claudeDialect) ?? folder,
         cache: CLAUDE_CACHE[lifetime],
-        compactsAt: (apiWindow) => Math.min(apiWindow, window, INTERACTIVE_WINDOW) - COMPACTION_RESERVE,
-        bytes: tokensOf(history) * BYTES_A_TOKEN,
+        compactsAt: (apiWindow) =>
+          call.compactsAt ?? Math.min(apiWindow, window, INTERACTIVE_WINDOW) - COMPACTION_RESERVE,
+        bytes: call.bytes ?? tokensOf(history) * BYTES_A_TOKEN,
       },
     };
   },

@@ -18,6 +18,7 @@ const who = z.object({
 });
 const history = z.object({
   from: z.int().min(0),
+  sender: id,
   messages: z.array(z.object({ role, content: z.custom<Message['content']>(isContent) })),
 });
 const usage = z.object({
@@ -34,19 +35,22 @@ const step = z.object({
   ephemeral_1h_input_tokens: tokens.optional(),
 });
 
+const standpoint = { who, history, usage, compactsAt: tokens.optional(), modFolders: z.string().optional() };
+const outcome = z.enum(['made', 'guarded', 'summarised', 'answered-by-other', 'unmatched', 'refused']);
+
 export const eventSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('call'), ...standpoint, step, stopReason: z.string().nullable(), ageMs: z.number() }),
+  z.object({ type: z.literal('summary'), ...standpoint, step, trigger: id, ageMs: z.number() }),
   z.object({
-    type: z.literal('call'),
-    who,
-    history,
-    usage,
-    step,
-    stopReason: z.string().nullable(),
-    ageMs: z.number(),
+    type: z.literal('prepare'),
+    ...standpoint,
+    model: id,
+    occasion: z.enum(['cold', 'broken', 'asked', 'full']),
   }),
-  z.object({ type: z.literal('prepare'), who, history, usage, model: id, occasion: z.enum(['cold', 'asked', 'full']) }),
   z.object({ type: z.literal('result'), who, use: block, result: block }),
-  z.object({ type: z.literal('trouble'), who, what: z.enum(['guarded', 'unanswered']) }),
+  z.object({ type: z.literal('outcome'), who, outcome }),
+  z.object({ type: z.literal('inherit'), who, stubs: z.array(z.string()) }),
+  z.object({ type: z.literal('status'), who }),
 ]) satisfies z.ZodType<ModEvent>;
 
 export type CheckedEvent<Type = ModEvent['type']> = Extract<z.infer<typeof eventSchema>, { type: Type }>;

@@ -14,6 +14,13 @@ export const CREDENTIAL_VARIABLES = [
 ];
 
 const ENTRY = 'hooks/index.ts';
+/** The client wants a mod to declare the values that it keeps in `$.state`. */
+const STATE_CONTRACT = `declare module 'claude-code' {
+  interface PluginState {
+    plateau: { heard: boolean; watched: { sessionId: string; since: number; paths: string[] } };
+  }
+}
+`;
 
 /** Gives its folder. An open session reloads a mod whose files change, so only those that differ are written. */
 export function installMod(dataDir: string): string {
@@ -25,7 +32,9 @@ export function installMod(dataDir: string): string {
     '.claude-plugin/plugin.json': JSON.stringify({
       name: 'plateau',
       description: "Keeps a session's context from growing",
+      types: './state.d.ts',
     }),
+    'state.d.ts': STATE_CONTRACT,
     'hooks/hooks.json': JSON.stringify({ modules: ['./index.ts'] }),
     'plateau.json': JSON.stringify({ serviceFile, startCommand } satisfies ModSettings),
     ...Object.fromEntries(

@@ -67,7 +67,7 @@ function rowsOf(messages: readonly Message[]): Map<Row, Block[]> {
 /** Undefined where the mod would make no checkpoint of it. */
 function applied(draft: Draft, messages: readonly Message[]): Message[] | undefined {
   const before = rowsOf(messages);
-  const rows = withStubs([...before.keys()], stubsOf(draft));
+  const rows = withStubs([...before.keys()], stubsOf(draft), messages);
   const after: { role: Row['role']; content: Block[] }[] = [];
   for (const row of rows ?? []) {
     const made = (row.toolResults ?? []).map(

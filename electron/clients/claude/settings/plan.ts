@@ -32,13 +32,13 @@ function proxyEntries({ port, wasDirect }: ProxyConnection, { configDir, chosen,
   return statusLine ? [...entries, statusLineEntry(configDir)] : entries;
 }
 
-/** The user's own mods stay in the list. Another data folder's Plateau does not. */
+/** The user's own mods stay in the list, behind Plateau's, so that none of them answers its `/compact`. Another data folder's Plateau goes. */
 export function modEntry(dataDir: string, chosen: Environment): PlannedEntry {
   const { mod } = dataPaths(dataDir);
   const others = (chosen[MOD_FOLDERS] ?? '')
     .split(delimiter)
     .filter((each) => each && basename(each) !== basename(mod));
-  const entry = variable(MOD_FOLDERS, [...others, mod].join(delimiter), "Loads Plateau's mod in each session");
+  const entry = variable(MOD_FOLDERS, [mod, ...others].join(delimiter), "Loads Plateau's mod in each session");
   return { ...entry, member: { text: mod, separator: delimiter } };
 }
 

@@ -1,7 +1,8 @@
 // Has the service compress each tool result before the model sees it.
 import type { ContentBlock, Host, On } from './host.ts';
 import { ask, soon } from './service.ts';
-import { standing, whoIs } from './session.ts';
+import { whoIs } from './session.ts';
+import { standing } from './standing.ts';
 
 const LEAST_RESULT_CHARACTERS = 1000;
 

@@ -14,14 +14,18 @@ const PATIENCE_MS = { waitedFor: 1500, background: 20_000 };
 /** A mod may send 4 MiB at a time, and a character can take six bytes in JSON. */
 const PIECE_CHARACTERS = 500_000;
 const RESTART_AFTER_MS = 30_000;
-const UNREACHABLE = 'Plateau is not answering, so nothing is sent to it. Run `plateau doctor`.';
+const UNREACHABLE: Answer = {
+  isUnreachable: true,
+  reason: 'Plateau is not answering, so nothing is sent to it. Run `plateau doctor`.',
+};
 
+const sender = crypto.randomUUID();
 let isServiceUp = true;
-let startedServiceAt = 0;
+let lastStart = { at: 0, ended: Promise.resolve() };
 let provenSocket: string | undefined;
 let queue: Promise<unknown> = Promise.resolve();
-/** By conversation, each message that the service holds, as JSON. */
-const sent = new Map<string, string[]>();
+/** By subagent, and under undefined for the main thread: each message that the service holds, as JSON. */
+const sent = new Map<string | undefined, string[]>();
 
 /** The deadline for a question that holds up a turn. */
 export function soon(): number {
@@ -36,25 +40,40 @@ export function inBackground(work: () => Promise<unknown>): Promise<unknown> {
 
 /** Never throws. With no deadline it starts a stopped service and tries again, which a turn must not wait for. */
 export async function ask($: Host, event: ModEvent, deadline?: number): Promise<Answer> {
-  if (deadline && !isServiceUp) return { reason: UNREACHABLE };
+  if (deadline && !isServiceUp) return UNREACHABLE;
+  const answer = await tryToPost($, event, deadline);
+  if (deadline || !answer.isUnreachable) return answer;
+  await reviveService($);
+  return tryToPost($, event);
+}
+
+/** Starts the service, unless that was tried a moment ago. It never throws. */
+export function reviveService($: Host): Promise<void> {
+  if (Date.now() - lastStart.at >= RESTART_AFTER_MS)
+    lastStart = { at: Date.now(), ended: startService($).catch(() => {}) };
+  return lastStart.ended;
+}
+
+async function tryToPost($: Host, event: ModEvent, deadline = Date.now() + PATIENCE_MS.background): Promise<Answer> {
   try {
-    const answer = await post($, event, deadline ?? Date.now() + PATIENCE_MS.background);
+    const answer = await post($, event, deadline);
     isServiceUp = true;
     return answer;
   } catch {
     [isServiceUp, provenSocket] = [false, undefined];
-    if (deadline || Date.now() - startedServiceAt < RESTART_AFTER_MS)
-      return { reason: UNREACHABLE, status: UNREACHABLE };
-    startedServiceAt = Date.now();
-    await startService($).catch(() => {});
-    return ask($, event);
+    return UNREACHABLE;
   }
 }
 
 /** Any route of the control API, also in a session that goes through the proxy. Undefined where that fails. */
-export async function callRoute($: Host, route: string, input: unknown, deadline = soon()): Promise<unknown> {
+export async function callRoute<Output>(
+  $: Host,
+  route: string,
+  input: unknown,
+  deadline = soon(),
+): Promise<Output | undefined> {
   try {
-    return await postTo($, await addressOf($), route, input, deadline);
+    return (await postTo($, await addressOf($), route, input, deadline)) as Output;
   } catch {
     provenSocket = undefined;
     return undefined;
@@ -69,25 +88,21 @@ export async function askWithHistory(
   event: (history: Delta) => ModEvent,
   deadline?: number,
 ): Promise<Answer> {
-  const [before, texts] = [sent.get(keyOf(who)) ?? [], messages.map((message) => JSON.stringify(message))];
+  const [before, texts] = [sent.get(who.agentId) ?? [], messages.map((message) => JSON.stringify(message))];
   let from = 0;
   while (from < texts.length && texts[from] === before[from]) from++;
-  forgetHistory(who);
-  let answer = await ask($, event({ from, messages: messages.slice(from) }), deadline);
-  if (answer.needsAll) answer = await ask($, event({ from: 0, messages }), deadline);
-  if (isServiceUp) sent.set(keyOf(who), texts);
+  forgetHistory(who.agentId);
+  let answer = await ask($, event({ from, messages: messages.slice(from), sender }), deadline);
+  if (answer.needsAll) answer = await ask($, event({ from: 0, messages, sender }), deadline);
+  if (!answer.isUnreachable) sent.set(who.agentId, texts);
   return answer;
 }
 
-export function forgetHistory(who: Who): void {
-  sent.delete(keyOf(who));
+export function forgetHistory(agentId?: string): void {
+  sent.delete(agentId);
 }
 
-function keyOf({ sessionId, agentId }: Who): string {
-  return `${sessionId} ${agentId}`;
-}
-
-async function settingsOf($: Host): Promise<ModSettings> {
+export async function settingsOf($: Host): Promise<ModSettings> {
   return JSON.parse(await $.fs.read(`${$.plugin.root}/plateau.json`)) as ModSettings;
 }
 
