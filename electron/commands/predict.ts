@@ -14,7 +14,7 @@ type Options = Setting & { dataDir: string; json?: boolean; batch?: boolean };
 export function register(program: Command): void {
   program
     .command('predict')
-    .description("forecast a task's calls, cost and pass rate on each model, and recommend one")
+    .description("forecast a task's calls and cost on each model, and recommend one")
     .argument('[task...]', 'the prompt that you would type, or - to read it from standard input')
     .option('--batch', 'read one {"text": ...} a line from standard input, and print one forecast a line')
     .addOption(

@@ -1,25 +1,32 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { type Advice, type AdviceChange, adviceApi, describeBasis, formatShare } from '../../shared/api/advice.ts';
+import {
+  type Advice,
+  type AdviceChange,
+  adviceApi,
+  describeBasis,
+  formatSaving,
+  formatShare,
+} from '../../shared/api/advice.ts';
 import { act, showFailure } from '../api/act.ts';
 import { client } from '../api/link.ts';
 import { Button } from '../kit/controls.tsx';
 import { onFirstClick } from '../kit/clicks.ts';
 import { Dialog } from '../kit/dialog.tsx';
+import { Method } from '../kit/disclosure.tsx';
 import { Badge, Notice } from '../kit/feedback.tsx';
 import { Card } from '../kit/layout.tsx';
 
 export function AdviceCard({ advice, project }: { advice: Advice; project: string | null }): ReactNode {
-  const { id, title, savedShare, addedShare, saved, evidence, givesUp, canApply, byHand } = advice;
+  const { id, title, savedShare, addedShare, evidence, givesUp, canApply, byHand } = advice;
   const preview = useMutation({
     mutationFn: () => client.call(adviceApi.preview, { id, project }),
     onError: showFailure,
   });
-  const overlap =
-    formatShare(addedShare) === formatShare(savedShare) ? '' : `, or ${formatShare(addedShare)} on top of those above`;
+  const overlaps = formatShare(addedShare) !== formatShare(savedShare);
   const actions = (
     <>
-      <Badge tone="good">Saves {formatShare(savedShare)}</Badge>
+      <Badge tone="good">Saves {formatSaving(advice)}</Badge>
       {canApply && (
         <Button variant="primary" aria-label={`Apply: ${title}`} onClick={onFirstClick(() => preview.mutate())}>
           Apply…
@@ -32,12 +39,14 @@ export function AdviceCard({ advice, project }: { advice: Advice; project: strin
     act(adviceApi.apply, { id, project, change });
   }
   return (
-    <Card title={title} note={`It would have saved ${saved}${overlap}. ${describeBasis(advice)}`} actions={actions}>
-      {evidence.map((line) => (
-        <p key={line}>{line}</p>
-      ))}
-      <p className="muted">What you give up: {givesUp}</p>
+    <Card title={title} note={`You give up: ${givesUp}`} actions={actions}>
       {byHand && <Notice title="By hand.">{byHand}</Notice>}
+      <Method label={advice.assumes ? 'The evidence, and what this assumes' : 'The evidence'}>
+        {[...evidence, describeBasis(advice)].map((line) => (
+          <p key={line}>{line}</p>
+        ))}
+        {overlaps && <p>On top of the changes above, it saves about {formatShare(addedShare)}.</p>}
+      </Method>
       {preview.data && <ChangeDialog title={title} change={preview.data} onApply={apply} onClose={preview.reset} />}
     </Card>
   );

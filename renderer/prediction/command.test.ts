@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import * as command from './command.ts';
 
 const startCommand = (model, task, options = []) =>
-  command.startCommand({ command: { program: ['plateau'], options } }, model, task);
+  command.startCommand({ command: { program: ['plateau'], options } }, { model, effort: 'e' }, task);
 
 test("tabs survive, a subcommand's name stays a task, and the data folder is named", () => {
   expect(argumentsOf(startCommand('m', 'a\t\tb')).at(-1)).toBe('a\t\tb');
@@ -15,6 +15,8 @@ test("tabs survive, a subcommand's name stays a task, and the data folder is nam
     '--',
     '--model',
     'm',
+    '--effort',
+    'e',
     'update ',
   ]);
 });
@@ -26,7 +28,7 @@ function argumentsOf(line) {
 
 test('a shell passes the task on as typed', () => {
   const task = `it's "$HOME"; \`echo a\` $(echo b) \\ !\nsecond line`;
-  expect(argumentsOf(startCommand('m', task))).toEqual(['run', '--', '--model', 'm', task]);
+  expect(argumentsOf(startCommand('m', task))).toEqual(['run', '--', '--model', 'm', '--effort', 'e', task]);
 });
 
 test('a task cannot pass for an option, or send the terminal a control code', () => {
@@ -35,6 +37,8 @@ test('a task cannot pass for an option, or send the terminal a control code', ()
     '--',
     '--model',
     'm',
+    '--effort',
+    'e',
     '--',
     '--help [201~me',
   ]);

@@ -2,8 +2,12 @@ import { quote } from 'shell-quote';
 import type { ServiceStatus } from '../../shared/api/overview.ts';
 import { commandLine } from '../app/command-line.ts';
 
-/** Starts the task on that model, through Plateau whether or not Claude Code is connected. */
-export function startCommand(status: Pick<ServiceStatus, 'command'>, model: string, task: string): string {
+/** Starts the task on that model and effort, through Plateau whether or not Claude Code is connected. */
+export function startCommand(
+  status: Pick<ServiceStatus, 'command'>,
+  { model, effort }: { model: string; effort: string },
+  task: string,
+): string {
   // Pasted control codes would act on the terminal before the shell saw any quote.
   const prompt = task.trim().replace(/[^\P{Cc}\n\t]/gu, ' ');
   // Claude Code takes a bare word for one of its subcommands, even after `--`.
@@ -13,5 +17,5 @@ export function startCommand(status: Pick<ServiceStatus, 'command'>, model: stri
     .split('\t')
     .map((part) => quote([part]))
     .join(`"$(printf '\\t')"`);
-  return `${commandLine(status, 'run', '--', '--model', model, ...(prompt.startsWith('-') ? ['--'] : []))} ${quoted}`;
+  return `${commandLine(status, 'run', '--', '--model', model, '--effort', effort, ...(prompt.startsWith('-') ? ['--'] : []))} ${quoted}`;
 }

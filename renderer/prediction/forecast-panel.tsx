@@ -2,10 +2,10 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { type ModelForecast, type Prediction, predictionApi, type Range } from '../../shared/api/prediction.ts';
 import { projectsApi } from '../../shared/api/settings.ts';
 import { formatCount, formatModel, formatPercent, formatUsd } from '../../shared/format.ts';
-import { amountColumn } from '../../shared/report/amount-column.ts';
+import { forecastColumn } from '../../shared/report/amount-column.ts';
 import { useQuery } from '../api/use-query.ts';
 import { CopyButton, Select, TextArea } from '../kit/controls.tsx';
-import { Badge } from '../kit/feedback.tsx';
+import { Method } from '../kit/disclosure.tsx';
 import { Loaded } from '../kit/loaded.tsx';
 import { useOverview } from '../overview/context.tsx';
 import { nameAmong } from '../sessions/wording.ts';
@@ -49,7 +49,7 @@ export function ForecastPanel({ takesFocus = true }: { takesFocus?: boolean }): 
         <Forecast task={task} project={project} />
       ) : (
         <p className="muted">
-          See the calls, cost and pass rate to expect from each model before you start. The task stays on this machine.
+          See the calls and cost to expect from each model before you start. The task stays on this machine.
         </p>
       )}
     </div>
@@ -63,11 +63,11 @@ function Forecast({ task, project }: { task: string; project: string }): ReactNo
 }
 
 function Comparison({ task, prediction }: { task: string; prediction: Prediction }): ReactNode {
-  const { models, recommendation, notes } = prediction;
+  const { models, recommendation, caveat, notes } = prediction;
   const [chosen, setChosen] = useState<string>();
   const { status } = useOverview();
   const selected = chosen ?? recommendation.model;
-  const cost = amountColumn(prediction);
+  const cost = forecastColumn(prediction);
   return (
     <>
       <table className="card forecast-models" aria-label="Forecast by model">
@@ -75,8 +75,10 @@ function Comparison({ task, prediction }: { task: string; prediction: Prediction
           <tr>
             <th scope="col">Model</th>
             <th scope="col">Calls</th>
-            <th scope="col">{cost.title}</th>
-            <th scope="col">Passes</th>
+            <th scope="col">
+              {cost.header}
+              {cost.unit && <span className="table-unit"> {cost.unit}</span>}
+            </th>
           </tr>
         </thead>
         <tbody>
@@ -85,7 +87,7 @@ function Comparison({ task, prediction }: { task: string; prediction: Prediction
               key={forecast.model}
               forecast={forecast}
               formatCost={cost.format}
-              recommended={forecast.model === recommendation.model}
+              recommendedEffort={forecast.model === recommendation.model ? recommendation.effort : undefined}
               selected={forecast.model === selected}
               onSelect={() => setChosen(forecast.model)}
             />
@@ -94,19 +96,17 @@ function Comparison({ task, prediction }: { task: string; prediction: Prediction
       </table>
       <div className="row">
         <Direct forecast={models.find(({ model }) => model === selected)} />
-        <CopyButton text={startCommand(status, selected, task)} label="Copy command" />
+        <CopyButton
+          text={startCommand(status, { model: selected, effort: recommendation.effort }, task)}
+          label="Copy command"
+        />
       </div>
-      <p>
-        <Badge>{recommendation.strategy === 'compress' ? 'Compression' : 'Projection'}</Badge> {recommendation.reason}
-      </p>
-      <details className="forecast-basis muted small">
-        <summary>What these estimates rest on</summary>
-        <ul>
-          {[...notes, ...models.map(({ basis }) => basis)].map((line) => (
-            <li key={line}>{line}</li>
-          ))}
-        </ul>
-      </details>
+      <p className="muted">{caveat}</p>
+      <Method label="Why, and what these estimates rest on">
+        {[recommendation.reason, ...notes, ...models.map(({ basis }) => basis)].map((line) => (
+          <p key={line}>{line}</p>
+        ))}
+      </Method>
     </>
   );
 }
@@ -114,12 +114,13 @@ function Comparison({ task, prediction }: { task: string; prediction: Prediction
 interface ModelRowProps {
   forecast: ModelForecast;
   formatCost: (cost: number) => string;
-  recommended: boolean;
+  /** Only for the recommended model. */
+  recommendedEffort: string | undefined;
   selected: boolean;
   onSelect: () => void;
 }
 
-function ModelRow({ forecast, formatCost, recommended, selected, onSelect }: ModelRowProps): ReactNode {
+function ModelRow({ forecast, formatCost, recommendedEffort, selected, onSelect }: ModelRowProps): ReactNode {
   return (
     <tr className={selected ? 'forecast-selected' : undefined}>
       <th scope="row">
@@ -127,11 +128,12 @@ function ModelRow({ forecast, formatCost, recommended, selected, onSelect }: Mod
           <input type="radio" name="forecast-model" checked={selected} onChange={onSelect} />
           {formatModel(forecast.model)}
         </label>
-        {recommended && <span className="forecast-under forecast-pick good">Recommended</span>}
+        {recommendedEffort && (
+          <span className="forecast-under forecast-pick good">Recommended, at {recommendedEffort} effort</span>
+        )}
       </th>
       <RangeCell range={forecast.calls} format={formatCount} />
       <RangeCell range={forecast.planUse ?? forecast.costUsd} format={formatCost} />
-      <td>{formatPercent(forecast.passRate)}</td>
     </tr>
   );
 }
@@ -148,11 +150,11 @@ function RangeCell({ range, format }: { range: Range; format: (value: number) =>
 }
 
 function Direct({ forecast }: { forecast: ModelForecast | undefined }): ReactNode {
-  if (!forecast) return null;
+  if (!forecast || forecast.planUse) return <span className="grow" />;
   const { p10, p50, p90 } = forecast.baselineUsd;
   return (
     <span className="muted small grow">
-      {forecast.planUse ? 'At list prices' : 'Without Plateau'}: {formatUsd(p50)} ({formatUsd(p10)}–{formatUsd(p90)})
+      Without Plateau: {formatUsd(p50)} ({formatUsd(p10)}–{formatUsd(p90)})
     </span>
   );
 }

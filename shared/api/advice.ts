@@ -1,6 +1,8 @@
 // Where a user's use goes, what would cut it, and the changes to a client's settings that do so.
 import { z } from 'zod';
+import { BREAK_CAUSE_IDS } from '../cache-breaks.ts';
 import { clientIdSchema } from '../clients.ts';
+import { formatCount } from '../format.ts';
 import { currencySchema, limitSchema } from '../plan.ts';
 import { route } from './route.ts';
 
@@ -73,6 +75,44 @@ const breakdownSchema = z.object({
 });
 export type UseBreakdown = z.infer<typeof breakdownSchema>;
 
+const breakSchema = z.object({
+  at: z.number(),
+  sessionId: z.string(),
+  /** Whether the ledger has that session, or only a transcript does. */
+  inLedger: z.boolean(),
+  inSubagent: z.boolean(),
+  project: z.string().nullable(),
+  /** Which server, tool or file it was, or from which model or effort to which. */
+  detail: z.string().nullable(),
+  /** Those that were paid for again. */
+  tokens: z.number(),
+  ...portion,
+});
+export type CacheBreak = z.infer<typeof breakSchema>;
+
+const breakGroupSchema = z.object({
+  cause: z.enum(BREAK_CAUSE_IDS),
+  label: z.string(),
+  fix: z.string(),
+  ...portion,
+  /** Newest first. */
+  breaks: z.array(breakSchema),
+});
+export type BreakGroup = z.infer<typeof breakGroupSchema>;
+
+export const OUTPUT_KINDS = { command: 'Command', read: 'File', tool: 'Tool' } as const;
+export type OutputKind = keyof typeof OUTPUT_KINDS;
+
+/** All that one command, file or tool put into conversations, and what sending that with every later call cost. */
+const outputSchema = z.object({
+  kind: z.enum(Object.keys(OUTPUT_KINDS) as OutputKind[]),
+  name: z.string(),
+  times: z.number(),
+  tokens: z.number(),
+  ...portion,
+});
+export type CostlyOutput = z.infer<typeof outputSchema>;
+
 const fileNotes = z.array(z.object({ path: z.string(), reason: z.string() }));
 
 const reportSchema = z.object({
@@ -93,6 +133,9 @@ const reportSchema = z.object({
   sessions: z.number(),
   calls: z.number(),
   breakdown: breakdownSchema,
+  /** Both costliest first. */
+  cacheBreaks: z.array(breakGroupSchema),
+  costliest: z.array(outputSchema),
   applied: z.array(appliedSchema),
   /** Every project with recent work, most used first. */
   projects: z.array(z.string()),
@@ -138,4 +181,12 @@ export function formatSaving({ savedShare, savedRange }: Pick<Advice, 'savedShar
 
 export function describeBasis({ assumes }: Pick<Advice, 'assumes'>): string {
   return assumes === null ? 'Arithmetic: the same work, with fewer tokens to pay for.' : `Assumes that ${assumes}.`;
+}
+
+/** One sentence on the breaks as a whole. */
+export function describeBreaks(groups: readonly BreakGroup[]): string {
+  if (groups.length === 0) return 'Nothing broke the cache.';
+  const count = groups.reduce((total, { breaks }) => total + breaks.length, 0);
+  const share = groups.reduce((total, group) => total + group.share, 0);
+  return `${formatCount(count, 'break')} took ${formatShare(share)} of your use.`;
 }

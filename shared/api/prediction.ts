@@ -29,7 +29,7 @@ const modelForecastSchema = z.object({
   costUsd: rangeSchema,
   /** For a subscriber: as the plan's limits weigh it. Within one prompt the cache is warm, so no saving is claimed. */
   planUse: rangeSchema.optional(),
-  /** The chance of passing a benchmark's hidden tests, were this such a task. */
+  /** The chance of passing a benchmark's hidden tests, were this such a task. It hardly depends on the text. */
   passRate: z.number(),
   /** What this model's figures rest on. */
   basis: z.string(),
@@ -39,7 +39,9 @@ export type ModelForecast = z.infer<typeof modelForecastSchema>;
 export const predictionSchema = z.object({
   /** Cheapest first. */
   models: z.array(modelForecastSchema),
-  recommendation: z.object({ model: z.string(), strategy: z.enum(STRATEGIES), reason: z.string() }),
+  recommendation: z.object({ model: z.string(), effort: z.string(), strategy: z.enum(STRATEGIES), reason: z.string() }),
+  /** One line on how little a task's text tells. */
+  caveat: z.string(),
   /** What the recommendation went by, and the size of a plan's limits where that has been learnt. */
   currency: currencySchema,
   limits: z.array(limitSchema),

@@ -62,11 +62,12 @@ test.each(['list', 'plan'])(
     const { total } = await analysisIn(currency);
     const { cost, spending, subagents } = total.amounts;
 
-    const { breakdown, calls, basis } = await api.call(adviceApi.report, { project: null });
+    const { breakdown, calls } = await api.call(adviceApi.report, { project: null });
     const partsOf = (isWanted) => cost * breakdown.parts.filter(isWanted).reduce((sum, { share }) => sum + share, 0);
-    expect([calls, basis]).toEqual([total.calls, expect.stringContaining(`$${cost.toFixed(2)}`)]);
+    expect(calls).toBe(total.calls);
+    expect(breakdown.parts.reduce((sum, part) => sum + part.cost, 0)).toBeCloseTo(cost, 9);
     expect(partsOf(({ id }) => id === 'subagent-misses')).toBeGreaterThan(0.05 * cost);
-    expect(partsOf(({ label }) => label.startsWith('Cache misses'))).toBeCloseTo(spending.rewrites, 9);
+    expect(partsOf(({ label }) => label.startsWith('Cache '))).toBeCloseTo(spending.rewrites, 9);
     expect(partsOf(({ id }) => id.startsWith('subagent'))).toBeCloseTo(subagents, 9);
 
     for (const name of Object.keys(files)) {
@@ -105,7 +106,7 @@ test('before the first call the login says what pays, and after it the call does
   const run = async (...args) =>
     JSON.parse((await plateau([...args, '--json', '--data-dir', dataDir], { env })).stdout);
   expect((await run('analyze', '--strategies', 'compress')).currency).toBe('plan');
-  expect((await run('advise')).basis).toContain('worth of plan use');
+  expect((await run('advise')).currency).toBe('plan');
   expect((await api.call(overviewApi.get)).currency).toBe('plan');
   add({});
   expect((await api.call(overviewApi.get)).currency).toBe('list');

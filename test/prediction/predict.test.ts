@@ -6,7 +6,7 @@ import { answer, bash } from '../../electron/lab/mock/steps.ts';
 import { createClient } from '../../shared/api/client.ts';
 import { predictionApi, predictionSchema } from '../../shared/api/prediction.ts';
 import { claudeArguments, createSandbox, readClaudeRun } from '../support/claude.ts';
-import { throwawayFolder } from '../support/folders.ts';
+import { throwawayFolder, writeFiles } from '../support/folders.ts';
 import { mockApi } from '../support/mock.ts';
 import { cleanUp, plateau, startTestService } from '../support/service.ts';
 
@@ -16,7 +16,7 @@ test('predict prints each model and a recommendation, and creates no data folder
   const dataDir = join(throwawayFolder(), 'data');
   const { code, stdout } = await plateau(['predict', 'fix', 'the', 'cart', '--data-dir', dataDir]);
   expect(code).toBe(0);
-  expect(stdout).toMatch(/Opus 5\.6[ *]+\d+ \(\d+ to \d+\) +\$[\d.]+ \(.*\) +\$[\d.]+ \(.*\) +\d+%/);
+  expect(stdout).toMatch(/Opus 5\.6[ *]+\d+ \(\d+ to \d+\) +\$[\d.]+ \(.*\) +\$[\d.]+ \(.*\)\n/);
   expect(stdout).toMatch(/Recommended: claude-\S+, with the strategy \w+/);
   expect(existsSync(dataDir)).toBe(false);
 });
@@ -50,6 +50,7 @@ test('run --pick starts the real client on the recommended model, and its prompt
   const book = createPlaybook();
   const api = await mockApi({ model: book.model });
   const service = await startTestService({ upstream: api.url });
+  writeFiles(sandbox.configDir, { 'settings.json': '{ "model": "fable", "effortLevel": "xhigh" }' });
   book.cue([bash('echo one'), bash('echo two'), answer('It is unused.')]);
   const args = [
     'run',
@@ -63,8 +64,9 @@ test('run --pick starts the real client on the recommended model, and its prompt
   expect(finished).toMatchObject({ code: 0, result: 'It is unused.' });
 
   const [, recommended] = /Recommended: (\S+),/.exec(finished.stderr);
-  expect(recommended).not.toBe('claude-opus-5-6');
-  expect(api.calls().map(({ body }) => body.model)).toEqual(Array(3).fill(recommended));
+  expect(api.calls().map(({ body }) => [body.model, body.output_config.effort])).toEqual(
+    Array(3).fill([recommended, 'medium']),
+  );
   const control = createClient({ url: service.controlUrl, token: service.token });
   expect(await control.call(predictionApi.session, { sessionId: finished.sessionId })).toMatchObject([
     { position: 1, calls: 3, state: 'finished' },

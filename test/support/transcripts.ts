@@ -67,6 +67,11 @@ export class TranscriptWriter {
   /** Long enough for the cache to expire. */
   pause() {
     this.#seconds += 2 * 3600;
+    return this.loseCache();
+  }
+
+  /** The next call finds nothing in the cache. */
+  loseCache() {
     this.#cached = 0;
     return this;
   }

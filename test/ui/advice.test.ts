@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { settingsApi } from '../../shared/api/settings.ts';
 import { writeFiles } from '../support/folders.ts';
-import { pastWork } from '../support/transcripts.ts';
-import { expectText, startApp } from './harness.ts';
+import { plateau } from '../support/service.ts';
+import { pastWork, TranscriptWriter } from '../support/transcripts.ts';
+import { accessibilityFaults, expectText, startApp } from './harness.ts';
 
 test('advice shows its change first, applies it, and takes it back', async () => {
   const app = await startApp();
@@ -25,4 +26,56 @@ test('advice shows its change first, applies it, and takes it back', async () =>
 
   await page.getByRole('switch', { name: 'Run the trial' }).click();
   await expect.poll(() => app.api.call(settingsApi.get)).toMatchObject({ trial: true });
+});
+
+test('the open page follows new sessions, and advice that the command line applies and undoes', async () => {
+  const app = await startApp();
+  writeFiles(app.env.CLAUDE_CONFIG_DIR, { 'settings.json': '{ "model": "claude-opus-4-6" }' });
+  const page = await app.open('/advice');
+  await page.getByText('too little work').waitFor();
+  writeFiles(app.env.CLAUDE_CONFIG_DIR, pastWork({ model: 'claude-opus-4-6' }));
+  await page.getByRole('button', { name: 'Apply: Use Opus 5.6' }).waitFor();
+
+  const advise = (...args) => plateau(['advise', ...args, '--data-dir', app.service.dataDir], { env: app.env });
+  await advise('--apply', 'model', '--yes');
+  await page.getByRole('button', { name: 'Undo' }).waitFor();
+  await advise('--undo', 'model');
+  await page.getByRole('button', { name: 'Apply: Use Opus 5.6' }).waitFor();
+});
+
+test('the page leads with its answer, draws where use goes, and names each break with its fix', async () => {
+  const app = await startApp();
+  const broken = new TranscriptWriter({ model: 'claude-opus-4-6', cwd: '/work/<b>shop' }).prompt('Survey', 9, 100);
+  broken.add({ type: 'system', subtype: 'microcompact_boundary' }).loseCache().prompt('Go on');
+  const work = { ...pastWork({ model: 'claude-opus-4-6' }), 'projects/shop/broken.jsonl': broken.text() };
+  writeFiles(app.env.CLAUDE_CONFIG_DIR, { 'settings.json': '{ "model": "claude-opus-4-6" }', ...work });
+  const page = await app.open('/advice');
+  await page.getByText(/^One change would have saved/).waitFor();
+
+  const method = page.getByText(/7 sessions with \d+ calls/);
+  expect(await method.isVisible()).toBe(false);
+  await page.getByText('How this is worked out').first().click();
+  await method.waitFor();
+
+  const parts = page.getByRole('table', { name: 'Where it goes' });
+  const widths = await parts.locator('.use-bar').evaluateAll((bars) => bars.map((bar) => bar.clientWidth));
+  expect(widths).toEqual(widths.toSorted((a, b) => b - a));
+  expect(widths[0]).toBeGreaterThan(2 * widths.at(-1));
+  await expectText(page.getByRole('region', { name: 'What broke the cache' })).toMatch(
+    /1 break took .*cleared old tool results.*Update the client.*<b>shop, session-.*\$0\.\d+/,
+  );
+  await expectText(page.getByRole('table', { name: 'Costliest commands and reads' })).toContain('File: part');
+  expect(await accessibilityFaults(page)).toEqual([]);
+});
+
+test('a subscriber reads no dollars before the size of a limit is known', async () => {
+  const app = await startApp();
+  await app.api.call(settingsApi.update, { currency: 'plan' });
+  writeFiles(app.env.CLAUDE_CONFIG_DIR, {
+    'settings.json': '{ "model": "claude-opus-4-6" }',
+    ...pastWork({ model: 'claude-opus-4-6' }),
+  });
+  const page = await app.open('/advice');
+  await page.getByRole('table', { name: 'Where it goes' }).waitFor();
+  expect(await page.getByRole('main').textContent()).not.toMatch(/\$|points/);
 });

@@ -11,14 +11,15 @@ test('the popover compares the models for a typed task, and copies the command f
   const page = await app.open('/popover', { permissions: ['clipboard-read', 'clipboard-write'] });
   await page.getByRole('button', { name: 'Forecast a task' }).click();
   await page.locator('[aria-label=Task]:focus').fill("what's <b>this</b> for?");
-  await expectText(page.getByRole('row', { name: /Recommended/ })).toContain('Haiku 5.5');
+  await expectText(page.getByRole('row', { name: /Recommended/ })).toContain('at medium effort');
+  await page.getByText("A task's text tells little").waitFor();
   expect(await accessibilityFaults(page)).toEqual([]);
 
-  await page.getByRole('radio', { name: 'Opus 5.6' }).check();
+  await page.getByRole('radio', { name: 'Fable 5.2' }).check();
   await page.getByRole('button', { name: 'Copy command' }).click();
   await expect
     .poll(() => page.evaluate(() => navigator.clipboard.readText()))
-    .toMatch(/plateau\.js run --data-dir \S+ -- --model claude-opus-5-6 "what's <b>this<\/b> for\?"$/);
+    .toMatch(/plateau\.js run --data-dir \S+ -- --model claude-fable-5-2 --effort medium "what's <b>this<\/b> for\?"$/);
 });
 
 test.each(['update', 'a\ttab and "$HOME"', '--help me'])(

@@ -5,6 +5,7 @@ import { type AdviceId, type AdviceReport, formatSaving } from '../../../shared/
 import { type ClientId, DEFAULT_CLIENT, nameClients } from '../../../shared/clients.ts';
 import { formatCount, listed, localDay } from '../../../shared/format.ts';
 import type { Currency } from '../../../shared/plan.ts';
+import { amountColumn } from '../../../shared/report/amount-column.ts';
 import { readCostModel, readCurrency, readLatestPlan } from '../../accounting/payment.ts';
 import { isWithin } from '../../base/files.ts';
 import { UserError } from '../../base/user-error.ts';
@@ -18,6 +19,9 @@ import { type FileNotes, type KnownFiles, survey } from '../survey.ts';
 import { mergeUse, readLedgerUse, recentUse } from '../use/ledger-use.ts';
 import { ADVISERS, adviserOf } from './advisers.ts';
 import { breakDown } from './breakdown.ts';
+import { findBreaks } from './breaks.ts';
+import { findCostliest } from './costliest.ts';
+import { portionsOf } from './portions.ts';
 import { type Ranking, rank } from './rank.ts';
 
 export interface Inquiry {
@@ -59,6 +63,8 @@ export async function consult(inquiry: Inquiry): Promise<Consultation> {
   const work = { recent, toolsCalled, costs };
   const review = adviser.review(scope, work);
   const { pieces, ...together } = await rank(review, work);
+  const limits = costs.currency === 'plan' ? ledger.read((db) => readLatestPlan(db, client)).limits : [];
+  const portion = portionsOf(costOfAll(recent, costs), costs);
 
   const report: AdviceReport = {
     client,
@@ -66,12 +72,14 @@ export async function consult(inquiry: Inquiry): Promise<Consultation> {
     advice: pieces.map(({ advice }) => advice),
     ...together,
     verdict: verdictOn(recent, { pieces, ...together }),
-    basis: basisOf(client, recent, costs),
+    basis: basisOf(client, recent, costs, amountColumn({ currency: costs.currency, limits }) !== undefined),
     currency: costs.currency,
-    limits: costs.currency === 'plan' ? ledger.read((db) => readLatestPlan(db, client)).limits : [],
+    limits,
     sessions: sessionsIn(recent),
     calls: callsIn(recent),
-    breakdown: breakDown(recent, costs),
+    breakdown: breakDown(recent, costs, portion),
+    cacheBreaks: findBreaks(recent, costs, portion),
+    costliest: findCostliest(recent, costs, portion),
     applied: adviser.applied(scope, recentIn, costs),
     projects: [...Map.groupBy(recentIn(null), (conversation) => conversation.project)]
       .sort(([, a], [, b]) => callsIn(b) - callsIn(a))
@@ -127,13 +135,14 @@ function verdictOn(recent: readonly UsedConversation[], { pieces, togetherShare,
   return `There is too little work to go on. Advice needs at least ${ENOUGH.sessions} sessions and ${ENOUGH.calls} calls.`;
 }
 
-function basisOf(client: ClientId, recent: readonly UsedConversation[], costs: CostModel): string {
+function basisOf(client: ClientId, recent: readonly UsedConversation[], costs: CostModel, hasUnit: boolean): string {
   if (recent.length === 0) return `No ${nameClients([client])} session was found.`;
   const since = localDay(recent.reduce((first, each) => Math.min(first, startOf(each)), Infinity));
   const calls = recent.flatMap((each) => each.calls);
   const unpriced = calls.flatMap((call) => unpricedModelsOf(call, costs));
   const gap = unpriced.length > 0 ? ` No price is known for ${listed(unpriced)}: add one with \`plateau price\`.` : '';
   const work = `${formatCount(sessionsIn(recent), 'session')} with ${formatCount(callsIn(recent), 'call')}`;
+  if (!hasUnit) return `${work} since ${since}, as your plan's limits weigh them.${gap}`;
   const cost = costs.describe(costOfAll(recent, costs));
   if (calls.every(({ currency = costs.currency }) => currency === costs.currency))
     return `${work} since ${since} cost ${cost}.${gap}`;

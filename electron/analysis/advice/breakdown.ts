@@ -7,6 +7,7 @@ import { costOfCall, costOfPart, splitPrompt } from '../../core/use/pricing.ts';
 import { isMiss, missedBy } from '../../core/use/rewrites.ts';
 import { charactersIn, isMain, type UsedCall, type UsedConversation } from '../../core/use/use.ts';
 import { preambleTokens } from '../../models/sizes.ts';
+import { largestFirst, type PortionOf } from './portions.ts';
 
 const LABELS = {
   preamble: 'Preamble: tools, skills and instructions',
@@ -14,12 +15,12 @@ const LABELS = {
   new: 'New prompts and tool results',
   output: 'Output',
   thinking: 'Thinking, estimated',
-  subagents: 'Subagents, apart from their cache misses',
+  subagents: 'Subagents',
   side: 'Side calls, such as titles and summaries',
-  pause: 'Cache misses: after a pause',
-  model: 'Cache misses: a change of model',
-  other: 'Cache misses: tools, effort or earlier messages changed',
-  'subagent-misses': 'Cache misses: in subagents',
+  pause: 'Cache expired in a pause',
+  model: 'Cache breaks: a change of model',
+  other: 'Cache breaks: other changes',
+  'subagent-misses': 'Cache expired or broken in subagents',
   compaction: 'A new history, after compaction',
   checkpoint: "A new history, at Plateau's checkpoints",
 } as const;
@@ -33,7 +34,11 @@ interface ItemTotal {
   calls: number;
 }
 
-export function breakDown(conversations: readonly UsedConversation[], costs: CostModel): UseBreakdown {
+export function breakDown(
+  conversations: readonly UsedConversation[],
+  costs: CostModel,
+  portion: PortionOf,
+): UseBreakdown {
   const parts = new Map<PartId, number>();
   const items = new Map<string, ItemTotal>();
   for (const conversation of conversations) {
@@ -59,10 +64,6 @@ export function breakDown(conversations: readonly UsedConversation[], costs: Cos
     }
   }
 
-  const whole = sum([...parts.values()]);
-  const portion = (cost: number) => ({ share: cost / whole, cost, amount: costs.describe(cost) });
-  const largestFirst = <Row extends { share: number }>(rows: Row[]): Row[] =>
-    rows.filter(({ share }) => share > 0).sort((a, b) => b.share - a.share);
   return {
     parts: largestFirst([...parts].map(([id, cost]) => ({ id, label: LABELS[id], ...portion(cost) }))),
     preamble: largestFirst(

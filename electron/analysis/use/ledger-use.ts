@@ -1,13 +1,15 @@
 // The ledger's recent calls as rows, and how they join those from transcripts with no call counted twice.
 import { setImmediate as pause } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { storedTraits } from '../../accounting/traits.ts';
 import { wasBilled } from '../../core/cost/costs.ts';
 import { type CallRow, toCall } from '../../store/call-rows.ts';
 import type { Reader } from '../../store/reader.ts';
 import { readCallRows, readSessionStamps, type SessionStamp } from '../../store/recent-use.ts';
 import type { Db } from '../../store/store.ts';
+import type { Change } from '../../core/use/changes.ts';
 import { withRewrites } from '../../core/use/rewrites.ts';
-import { endOf, listsTools, turnsOf, type UsedCall, type UsedConversation } from '../../core/use/use.ts';
+import { endOf, listsTools, startOf, turnsOf, type UsedCall, type UsedConversation } from '../../core/use/use.ts';
 import { sizedPreamble } from '../../models/sizes.ts';
 
 /** Recent work is the last month's, or where that is little, so many of the newest sessions. */
@@ -32,8 +34,16 @@ function conversationsOf(db: Db, { id: sessionId, project }: SessionStamp): Used
     const first = calls.find(({ kind }) => kind === 'turn');
     const client = own[0]?.client;
     if (!client || calls.length === 0) return [];
-    return [{ ...ref, client, project, ...traits, ...sizedPreamble(traits, first), thinkingShare: null, calls }];
+    const changes = [...traits.changes, ...accountChanges(own)];
+    return [
+      { ...ref, client, project, ...traits, changes, ...sizedPreamble(traits, first), thinkingShare: null, calls },
+    ];
   });
+}
+
+function accountChanges(rows: readonly CallRow[]): Change[] {
+  const changed = rows.filter(({ account }, index) => account !== (rows[index - 1]?.account ?? account));
+  return changed.map(({ at }) => ({ at, cause: 'account', name: '' }));
 }
 
 function usedCalls(rows: readonly CallRow[]): UsedCall[] {
@@ -58,18 +68,30 @@ export function mergeUse(
     if (!first) return seen;
     const writtenCalls = [first, ...more].flatMap(({ calls }) => calls);
     const besideTurns = seen.calls.filter(({ kind }) => kind !== 'turn');
-    const calls =
-      writtenCalls.length > turnsOf(seen).length
-        ? [...writtenCalls, ...besideTurns].sort((a, b) => a.at - b.at)
-        : seen.calls;
+    const isLedgerWhole = writtenCalls.length <= turnsOf(seen).length;
+    const calls = isLedgerWhole
+      ? seen.calls
+      : [...withCheckpointsOf(seen, writtenCalls), ...besideTurns].sort((a, b) => a.at - b.at);
+    // The proxy sees a request a moment after a transcript dates it, so its changes would fall on that one's next call.
+    const changes = [...(isLedgerWhole ? [seen] : []), first, ...more].flatMap((each) => each.changes);
+    const outputs = [first, ...more].flatMap((each) => each.outputs.filter(({ at }) => at >= startOf(each)));
     const toolsCalled = [seen, first, ...more].flatMap((each) => each.toolsCalled);
     const { thinkingShare, launches } = first;
     const { effort, effortChanges } = first.effort === null ? seen : first;
     const agentType = first.agentType ?? seen.agentType;
-    const traits = { effort, effortChanges, agentType, launches, toolsCalled, chores: seen.chores };
+    const traits = { effort, effortChanges, agentType, launches, toolsCalled, changes, outputs, chores: seen.chores };
     return { ...(listsTools(seen) ? seen : first), ...traits, thinkingShare, calls };
   });
   return [...[...written.values()].flat(), ...merged];
+}
+
+/** To a transcript, one of Plateau's checkpoints looks like a break of the cache. The same call has the same usage. */
+function withCheckpointsOf(ledger: UsedConversation, written: readonly UsedCall[]): UsedCall[] {
+  const checkpoints = ledger.calls.filter(({ rewrite }) => rewrite?.cause === 'checkpoint');
+  return written.map((call) => {
+    const same = checkpoints.find(({ usage }) => isDeepStrictEqual(usage, call.usage));
+    return same ? { ...call, rewrite: same.rewrite } : call;
+  });
 }
 
 export function recentUse(conversations: readonly UsedConversation[], now: number): UsedConversation[] {

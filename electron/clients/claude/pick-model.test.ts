@@ -7,7 +7,7 @@ async function pick(args, typed) {
     askForTask: async () => typed,
     async forecast(text) {
       task = text;
-      return { recommendation: { model: 'chosen' } };
+      return { recommendation: { model: 'chosen', effort: 'medium' } };
     },
   });
   return { task, picked };
@@ -18,16 +18,24 @@ test.each([
   [['-p', 'fix it', '--allowedTools', 'Read'], 'fix it'],
   [['--append-system-prompt', 'be brief', 'fix it'], 'fix it'],
   [['--allowedTools', 'Read', 'Bash(git log)', '--print', 'go'], 'go'],
-  [['--effort=high', 'go'], 'go'],
   [['--verbose', '--', '--model is broken'], '--model is broken'],
 ])('finds the task in %j, and leaves the arguments as they were', async (args, task) => {
-  expect(await pick(args)).toEqual({ task, picked: ['--model', 'chosen', ...args] });
+  expect(await pick(args)).toEqual({ task, picked: ['--model', 'chosen', '--effort', 'medium', ...args] });
+});
+
+test('leaves an effort that the user gives', async () => {
+  expect(await pick(['--effort=high', 'go'])).toEqual({
+    task: 'go',
+    picked: ['--model', 'chosen', '--effort=high', 'go'],
+  });
 });
 
 test('asks for a task where none is given, and passes it on as the prompt', async () => {
   expect((await pick(['--add-dir', 'lib'], '-x fails')).picked).toEqual([
     '--model',
     'chosen',
+    '--effort',
+    'medium',
     '--add-dir',
     'lib',
     '--',

@@ -1,4 +1,4 @@
-// `run --pick`: from the arguments meant for Claude Code to the same with the recommended model.
+// `run --pick`: from the arguments meant for Claude Code to the same with the recommended model and effort.
 import type { Prediction } from '../../../shared/api/prediction.ts';
 import { misuse } from '../../base/user-error.ts';
 
@@ -32,8 +32,9 @@ export async function pickModel(args: readonly string[], picker: Picker): Promis
   const given = args[end + 1] ?? args.slice(0, end).find((arg, at) => isPrompt(arg, args[at - 1]));
   const task = given ?? (await picker.askForTask());
   if (!task?.trim()) throw misuse('--pick needs a task to forecast, as in: plateau run --pick "fix the failing test"');
-  const { model } = (await picker.forecast(task)).recommendation;
-  return given === undefined ? ['--model', model, ...args.slice(0, end), '--', task] : ['--model', model, ...args];
+  const { model, effort } = (await picker.forecast(task)).recommendation;
+  const chosen = ['--model', model, ...(options.includes('--effort') ? [] : ['--effort', effort])];
+  return given === undefined ? [...chosen, ...args.slice(0, end), '--', task] : [...chosen, ...args];
 }
 
 function isPrompt(arg: string, previous: string | undefined): boolean {

@@ -22,14 +22,16 @@ export function itemsInShape(system: unknown, tools: unknown): PreambleItem[] {
   ]);
 }
 
+export function instructionFilesIn(notice: string): { name: string; text: string }[] {
+  const [, ...parts] = notice.split(INSTRUCTION_HEADING);
+  return parts.flatMap((name, at) => (at % 2 === 0 ? [{ name, text: parts[at + 1] ?? '' }] : []));
+}
+
 /** From one of the notices with which the client opens a conversation. */
 export function itemsInNotice(text: string): PreambleItem[] {
-  const [, ...files] = text.split(INSTRUCTION_HEADING);
-  if (files.length > 0) {
-    return files.flatMap((name, at) =>
-      at % 2 === 0 ? [{ kind: 'instructions' as const, name, characters: files[at + 1]?.length ?? 0 }] : [],
-    );
-  }
+  const files = instructionFilesIn(text);
+  if (files.length > 0)
+    return files.map((file) => ({ kind: 'instructions', name: file.name, characters: file.text.length }));
   const deferred = (text.match(/^mcp__\S+__\S+$/gm) ?? []).map((name) => toolItem(name, name.length + 1));
   return [...joinServers(deferred), ...skillsIn(text)];
 }

@@ -1,12 +1,14 @@
 // Reads each conversation's traits off the requests that pass, and changes none of them.
-import { openingOf, tokensOf } from '../../core/history/history.ts';
+import { type History, openingOf, tokensOf } from '../../core/history/history.ts';
 import type { ConversationRef } from '../../core/engine/memory.ts';
 import type { Content } from '../../core/engine/request.ts';
-import { isRecord, textOf } from '../../core/history/wire.ts';
+import { type Block, isRecord, textOf } from '../../core/history/wire.ts';
+import type { Shape } from '../../core/use/changes.ts';
 import type { Chore, PreambleItem, Sighting } from '../../core/use/traits.ts';
 import { isReminder } from './dialect/notices.ts';
 import { itemsInNotice, itemsInShape, joinItems } from './preamble.ts';
 import type { ApiCall, Watcher } from '../interfaces/provider.ts';
+import { shapeOfNotice, shapeOfSystem, shapeOfThinking, shapeOfTools } from './shape.ts';
 import { claudeClient } from './wire/client.ts';
 
 export function watchedClient(seen: Watcher): typeof claudeClient {
@@ -28,15 +30,16 @@ export function watchedClient(seen: Watcher): typeof claudeClient {
         if (!Array.isArray(tools)) return [];
         const known = preambles.get(tools);
         if (known) return known;
-        const notices = openingOf(history).flatMap(({ source, entries }) =>
-          entries.map(({ block }) => textOf(block)).filter((text) => source.role === 'system' || isReminder(text)),
+        const items = joinItems(
+          itemsInShape(field('system'), tools),
+          noticesIn(history).map(textOf).flatMap(itemsInNotice),
         );
-        const items = joinItems(itemsInShape(field('system'), tools), notices.flatMap(itemsInNotice));
         preambles.set(tools, items);
         return items;
       }
 
-      const before = lastOf(reading.caller)?.history.rounds ?? [];
+      const last = lastOf(reading.caller)?.history;
+      const before = last?.rounds ?? [];
       const roundsSeen = before.findLastIndex((round, index) => history.rounds[index] === round) + 1;
       seen(reading.caller, () => {
         const config = field('output_config');
@@ -49,11 +52,41 @@ export function watchedClient(seen: Watcher): typeof claudeClient {
             .slice(Math.max(0, roundsSeen - 1))
             .flatMap(({ calls }) => calls.map(({ use }) => String(use.block.name))),
           effort: isRecord(config) && typeof config.effort === 'string' ? config.effort : null,
+          shape: [
+            ...once(field('tools'), shapeOfTools),
+            ...once(field('system'), shapeOfSystem),
+            ...shapeOfThinking(field('thinking')),
+            ...noticesIn(history).flatMap((block) => once(block, () => shapeOfNotice(textOf(block)))),
+          ],
+          isHistoryEdited: last !== undefined && !continues(history, last),
         };
       });
       return reading;
     },
   };
+}
+
+const shapes = new WeakMap<object, Shape>();
+
+/** A part of a request stays the same object for as long as its bytes do, so it is hashed once. */
+function once(part: unknown, shapeOf: (part: unknown) => Shape): Shape {
+  if (typeof part !== 'object' || part === null) return shapeOf(part);
+  const shape = shapes.get(part) ?? shapeOf(part);
+  shapes.set(part, shape);
+  return shape;
+}
+
+/** Those with which the client opens the conversation. */
+function noticesIn(history: History): Block[] {
+  return openingOf(history).flatMap(({ source, entries }) =>
+    entries.map(({ block }) => block).filter((block) => source.role === 'system' || isReminder(textOf(block))),
+  );
+}
+
+/** Whether all is as it was up to the earlier history's last reply. What follows that may be a side question. */
+function continues(history: History, earlier: History): boolean {
+  const position = earlier.rounds.at(-1)?.start;
+  return position === undefined || history.entries[position]?.anchor === earlier.entries[position]?.anchor;
 }
 
 function suggestionIn({ kind, history }: Content): Chore['kind'] | undefined {

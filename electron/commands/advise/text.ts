@@ -3,36 +3,53 @@ import {
   type Advice,
   type AdviceChange,
   type AdviceReport,
+  type BreakGroup,
+  type CacheBreak,
   describeBasis,
+  describeBreaks,
   formatSaving,
   formatShare,
+  OUTPUT_KINDS,
 } from '../../../shared/api/advice.ts';
 import { nameClients } from '../../../shared/clients.ts';
-import { formatCount, formatTokens, localDay } from '../../../shared/format.ts';
-import { amountColumn } from '../../../shared/report/amount-column.ts';
+import { formatCount, formatProject, formatTokens, localDay } from '../../../shared/format.ts';
+import { amountColumn, titleOf } from '../../../shared/report/amount-column.ts';
 import { type Column, formatTable, plainText } from '../support/table.ts';
 
-const MOST_PREAMBLE_ITEMS = 10;
+const MOST_ROWS = 10;
+const MOST_BREAKS_OF_A_CAUSE = 5;
 
+type Portion = { share: number; cost: number };
+
+/** The answer comes last, where a terminal leaves it in view. */
 export function describeReport(report: AdviceReport, project: string | undefined): string {
-  const { parts, preamble } = report.breakdown;
-  const more = preamble.length - MOST_PREAMBLE_ITEMS;
+  const { breakdown, cacheBreaks, costliest } = report;
   const scope = project ? ', with the same --project,' : '';
   const amounts = amountColumn(report);
-  const portion: Column<{ share: number; cost: number }>[] = [
-    { title: 'SHARE', cell: ({ share }) => formatShare(share), align: 'right' },
-    { title: amounts.title.toUpperCase(), cell: ({ cost }) => amounts.format(cost), align: 'right' },
-  ];
+  const portion: Column<Portion>[] = [{ title: 'SHARE', cell: ({ share }) => formatShare(share), align: 'right' }];
+  if (amounts) portion.push({ title: titleOf(amounts), cell: ({ cost }) => amounts.format(cost), align: 'right' });
+  const tokens: Column<{ tokens: number }> = {
+    title: 'TOKENS',
+    cell: (row) => formatTokens(row.tokens),
+    align: 'right',
+  };
   return [
     plainText(report.basis),
-    parts.length > 0 && formatTable(parts, [{ title: 'WHERE IT WENT', cell: ({ label }) => label }, ...portion]),
-    preamble.length > 0 &&
-      formatTable(preamble.slice(0, MOST_PREAMBLE_ITEMS), [
-        { title: 'IN THE PREAMBLE', cell: ({ kind, name }) => plainText(`${kind}: ${name}`, 70) },
-        { title: 'TOKENS', cell: ({ tokens }) => formatTokens(tokens), align: 'right' },
-        ...portion,
-      ]) + (more > 0 ? `\n--json lists ${formatCount(more, 'smaller item')} too.` : ''),
-    ...report.advice.map(describeAdvice),
+    firstRows(breakdown.parts, [{ title: 'WHERE IT WENT', cell: ({ label }) => label }, ...portion], Infinity),
+    firstRows(breakdown.preamble, [
+      { title: 'IN THE PREAMBLE', cell: ({ kind, name }) => plainText(`${kind}: ${name}`, 70) },
+      tokens,
+      ...portion,
+    ]),
+    firstRows(costliest, [
+      { title: 'COSTLIEST RESULTS', cell: ({ kind, name }) => `${OUTPUT_KINDS[kind]}: ${lastPart(name, 60)}` },
+      { title: 'TIMES', cell: ({ times }) => formatCount(times), align: 'right' },
+      tokens,
+      ...portion,
+    ]),
+    report.calls > 0 && `WHAT BROKE THE CACHE\n${describeBreaks(cacheBreaks)}`,
+    ...cacheBreaks.map((group) => describeCause(group, [tokens, ...portion])),
+    ...report.advice.map((advice) => describeAdvice(advice, amounts !== undefined)),
     report.verdict,
     report.advice.some(({ canApply }) => canApply) &&
       `\`plateau advise --apply ID\`${scope} shows a change and asks before making it.`,
@@ -47,9 +64,35 @@ export function describeReport(report: AdviceReport, project: string | undefined
     .join('\n\n');
 }
 
-function describeAdvice(advice: Advice): string {
+/** Empty with no rows. */
+function firstRows<Row>(rows: readonly Row[], columns: Column<NoInfer<Row>>[], most = MOST_ROWS): string {
+  const more = rows.length > most ? `\n--json lists ${formatCount(rows.length - most)} more.` : '';
+  return rows.length > 0 ? formatTable(rows.slice(0, most), columns) + more : '';
+}
+
+/** A path is told by its end. */
+function lastPart(name: string, longest: number): string {
+  return name.length > longest ? `…${name.slice(1 - longest).toWellFormed()}` : name;
+}
+
+function describeCause({ label, fix, share, breaks }: BreakGroup, sizes: Column<CacheBreak>[]): string {
+  const columns: Column<CacheBreak>[] = [
+    { title: 'WHEN', cell: ({ at }) => `${localDay(at)} ${new Date(at).toTimeString().slice(0, 5)}` },
+    { title: 'SESSION', cell: ({ sessionId, inSubagent }) => sessionId.slice(0, 8) + (inSubagent ? ' subagent' : '') },
+    { title: 'PROJECT', cell: ({ project }) => plainText(formatProject(project), 24) },
+  ];
+  if (breaks.some(({ detail }) => detail))
+    columns.push({ title: 'WHAT', cell: ({ detail }) => lastPart(detail ?? '', 40) });
+  const costliestFirst = breaks.toSorted((a, b) => b.cost - a.cost);
+  const table = firstRows(costliestFirst, [...columns, ...sizes], MOST_BREAKS_OF_A_CAUSE);
+  const heading = `${label}: ${formatCount(breaks.length, 'break')}, ${formatShare(share)} of your use`;
+  return `${heading}\n${`${fix}\n${table}`.replace(/^/gm, '  ')}`;
+}
+
+function describeAdvice(advice: Advice, withAmount = false): string {
   const { id, title, savedRange, saved, evidence, givesUp, byHand } = advice;
-  return indented(`${title} (${id}): saves ${formatSaving(advice)}, ${savedRange ? 'perhaps ' : ''}${saved}`, [
+  const amount = withAmount ? `, ${savedRange ? 'perhaps ' : 'or '}${saved}` : '';
+  return indented(`${title} (${id}): saves ${formatSaving(advice)} of your use${amount}`, [
     ...evidence,
     describeBasis(advice),
     `Gives up: ${givesUp}`,

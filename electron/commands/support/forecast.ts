@@ -3,7 +3,7 @@ import { LISTED } from '../../models/catalog.ts';
 import { createInterface } from 'node:readline/promises';
 import type { ModelForecast, Prediction, Range } from '../../../shared/api/prediction.ts';
 import { formatCount, formatModel, formatPercent, formatUsd } from '../../../shared/format.ts';
-import { amountColumn } from '../../../shared/report/amount-column.ts';
+import { forecastColumn, titleOf } from '../../../shared/report/amount-column.ts';
 import { readOnce } from '../../store/reader.ts';
 import { Adaptation } from '../../core/predictor/adaptation.ts';
 import { readAdaptation } from '../../accounting/forecasts/learning.ts';
@@ -41,8 +41,8 @@ export function pickForRun(args: readonly string[], dataDir: string): Promise<st
 }
 
 export function describeChoice(prediction: Prediction): string {
-  const { models, recommendation, currency } = prediction;
-  const plan = amountColumn(prediction);
+  const { models, recommendation, currency, caveat } = prediction;
+  const plan = forecastColumn(prediction);
   const range = (
     title: string,
     of: (row: ModelForecast) => Range,
@@ -54,14 +54,16 @@ export function describeChoice(prediction: Prediction): string {
   const table = formatTable(models, [
     { title: 'MODEL', cell: ({ model }) => formatModel(model) + (model === recommendation.model ? ' *' : '') },
     range('CALLS', ({ calls }) => calls, formatCount),
-    currency === 'plan'
-      ? range(plan.title.toUpperCase(), ({ planUse, costUsd }) => planUse ?? costUsd, plan.format)
-      : range('WITHOUT PLATEAU', ({ baselineUsd }) => baselineUsd, formatUsd),
-    range(currency === 'plan' ? 'AT LIST PRICES' : 'WITH PLATEAU', ({ costUsd }) => costUsd, formatUsd),
-    { title: 'PASS RATE', cell: ({ passRate }) => formatPercent(passRate), align: 'right' },
+    ...(currency === 'plan'
+      ? [range(titleOf(plan), ({ planUse, costUsd }) => planUse ?? costUsd, plan.format)]
+      : [
+          range('WITHOUT PLATEAU', ({ baselineUsd }) => baselineUsd, formatUsd),
+          range('WITH PLATEAU', ({ costUsd }) => costUsd, formatUsd),
+        ]),
   ]);
-  const choice = `* Recommended: ${recommendation.model}, with the strategy ${recommendation.strategy}.`;
-  return `${table}\n\n${choice}\n${recommendation.reason}`;
+  const { model, effort, strategy, reason } = recommendation;
+  const choice = `* Recommended: ${model}, with the strategy ${strategy}, at ${effort} effort.`;
+  return `${table}\n\n${choice}\n${reason}\n${caveat}`;
 }
 
 async function askForTask(): Promise<string | undefined> {

@@ -18,8 +18,9 @@ export const CURRENT_MODELS: readonly CurrentModel[] = [
   { model: 'claude-fable-5-2', family: 'fable', measuredAs: 'claude-fable-5' },
 ];
 
-/** What a session runs on unless the user chooses another. */
+/** What a session runs on, and at what effort, unless the user chooses otherwise. */
 export const DEFAULT_MODEL = 'claude-opus-5-6';
+export const DEFAULT_EFFORT = 'medium';
 
 export function familyOf(model: string): Family | undefined {
   return FAMILIES.find((family) => model.includes(family));

@@ -15,6 +15,11 @@ export function relativeSize({ size }: TextFeatures): number {
   return Math.max(size, Math.log(FEWEST_CHARACTERS)) - Math.log(TYPICAL_CHARACTERS);
 }
 
-export function passRate({ levels, perSize }: PassModel, features: TextFeatures, measuredModel: string): number {
-  return 1 / (1 + Math.exp(-(levels[measuredModel] ?? 0) - perSize * relativeSize(features)));
+export function passRate(model: PassModel, features: TextFeatures, measuredModel: string): number {
+  return typicalPassRate(model, measuredModel, model.perSize * relativeSize(features));
+}
+
+/** On a task of typical length. `shift` is added to the log-odds. */
+export function typicalPassRate({ levels }: PassModel, measuredModel: string, shift = 0): number {
+  return 1 / (1 + Math.exp(-(levels[measuredModel] ?? 0) - shift));
 }

@@ -11,6 +11,7 @@ import { predict } from './predict.ts';
 import { SHIPPED } from './shipped.ts';
 
 const QUESTION = 'what does this flag do?';
+const MIGRATION = 'Migrate all 40 files in src/ from the old ORM to the new one, and update the tests';
 const PLAN = `Implement the following plan:\n\n# Split the billing module\n\n${'- Refactor the invoices and add tests for every change\n'.repeat(60)}`;
 
 const forecast = (task, knowledge = {}) =>
@@ -36,10 +37,19 @@ describe('a forecast', () => {
     }
   });
 
-  test('sends a question to a cheap model with compression, and a plan to the default one with projection', () => {
+  test('leaves the default only for a new session whose task is all but sure to be short', () => {
+    const usual = { model: 'claude-opus-5-6', effort: 'medium' };
     expect(opus(PLAN).calls.p50).toBeGreaterThan(4 * opus(QUESTION).calls.p50);
-    expect(forecast(QUESTION).recommendation).toMatchObject({ model: 'claude-haiku-5-5', strategy: 'compress' });
-    expect(forecast(PLAN).recommendation).toMatchObject({ model: 'claude-opus-5-6', strategy: 'auto' });
+    expect(forecast(QUESTION).recommendation).toMatchObject({ model: 'claude-sonnet-5-6', strategy: 'compress' });
+    expect(forecast({ text: QUESTION, position: 5 }).recommendation).toMatchObject(usual);
+    expect(forecast(MIGRATION).recommendation).toMatchObject(usual);
+    expect(forecast(PLAN).recommendation).toMatchObject({ ...usual, strategy: 'auto' });
+  });
+
+  test('has Sonnet cheaper than Opus where a task turns out short, and no cheaper where it runs long', () => {
+    const sonnet = forecast(MIGRATION).models.find(({ model }) => model === 'claude-sonnet-5-6');
+    expect(sonnet.costUsd.p10).toBeLessThan(0.6 * opus(MIGRATION).costUsd.p10);
+    expect(sonnet.costUsd.p90).toBeGreaterThan(opus(MIGRATION).costUsd.p90);
   });
 
   test('late in a large session costs more, and leaves room to project', () => {

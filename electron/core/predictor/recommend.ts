@@ -1,23 +1,23 @@
-// Which model and strategy suit a forecast, and why.
+// Which model, effort and strategy suit a forecast, and why. In public runs, choosing a model from a task's text did no
+// better than chance, so the answer is the client's default unless the task is all but sure to be short.
 import type { ModelForecast, Prediction } from '../../../shared/api/prediction.ts';
-import { formatModel, formatPercent, formatUsd } from '../../../shared/format.ts';
-import type { CostModel } from '../cost/cost-model.ts';
-import { DEFAULT_MODEL } from './models.ts';
+import { formatCount, formatModel, formatPercent } from '../../../shared/format.ts';
+import type { Currency } from '../../../shared/plan.ts';
+import { DEFAULT_EFFORT, DEFAULT_MODEL, familyOf } from './models.ts';
 
-/** From here on a task is a candidate for projection. */
+/** From here on a task is a candidate for projection, and is priced as the published long runs were. */
 export const LONG_TASK_CALLS = 20;
-const SHORT_TASK_CALLS = 5;
+/** A task is all but sure to be short where no more than this share of those like it run long. */
+const SURE_TO_BE_SHORT = 0.05;
 /** A task of middling length is worth being ready to project if it runs long this often. */
 const READY_TO_PROJECT = 0.2;
 
-/** How much of the default model's pass rate may be traded for a lower price: more where a second try costs little. */
-const TOLERANCE = { short: 0.25, middling: 0.1, long: 0.03 };
-
 export interface Outlook {
-  /** Cheapest first. */
   models: readonly ModelForecast[];
-  paidIn: CostModel;
+  currency: Currency;
   chanceOfLong: number;
+  /** The session has a cache already, which another model could not read. */
+  isUnderWay: boolean;
   /** The session's context is already large enough for a checkpoint to pay. */
   largeContext: boolean;
   smallTaskPassRate: number;
@@ -26,43 +26,45 @@ export interface Outlook {
 const costOf = ({ planUse, costUsd }: ModelForecast): number => (planUse ?? costUsd).p50;
 
 export function recommend(outlook: Outlook): Prediction['recommendation'] {
-  const usual = outlook.models.find(({ model }) => model === DEFAULT_MODEL);
-  if (!usual) throw new Error(`No forecast for ${DEFAULT_MODEL}`);
-  const { p50 } = usual.calls;
-  const length = p50 < SHORT_TASK_CALLS ? 'short' : p50 < LONG_TASK_CALLS ? 'middling' : 'long';
-  const pick = outlook.models
-    .filter(({ passRate }) => passRate >= usual.passRate - TOLERANCE[length])
-    .reduce((cheapest, other) => (costOf(other) < costOf(cheapest) ? other : cheapest), usual);
-  const projects =
-    outlook.paidIn.currency === 'plan' || outlook.largeContext || outlook.chanceOfLong >= READY_TO_PROJECT;
+  const { model, why } = chooseModel(outlook);
+  const projects = outlook.currency === 'plan' || outlook.largeContext || outlook.chanceOfLong >= READY_TO_PROJECT;
   return {
-    model: pick.model,
+    model,
+    effort: DEFAULT_EFFORT,
     strategy: projects ? 'auto' : 'compress',
-    reason: `${whyModel(pick, usual, length, outlook)} ${whyStrategy(projects, outlook)}`,
+    reason: `${why} ${whyStrategy(projects, outlook)}`,
   };
 }
 
-function whyModel(pick: ModelForecast, usual: ModelForecast, length: keyof typeof TOLERANCE, outlook: Outlook): string {
-  const name = formatModel(pick.model);
-  const points = `${Math.round(TOLERANCE[length] * 100)} points`;
-  if (pick === usual) {
-    return `A failed try at this would be dear, and no cheaper model comes within ${points} of ${name}'s pass rate.`;
+function chooseModel({ models, chanceOfLong, isUnderWay, smallTaskPassRate }: Outlook): { model: string; why: string } {
+  const usual = models.find(({ model }) => model === DEFAULT_MODEL);
+  const smaller = models.find(({ model }) => familyOf(model) === 'sonnet');
+  if (!usual || !smaller) throw new Error('The forecast lacks a current model.');
+  if (isUnderWay) {
+    return {
+      model: usual.model,
+      why: "That is the client's default. A session under way should keep the model that it has, or it loses its cache.",
+    };
   }
-  const amount = (forecast: ModelForecast): string =>
-    forecast.planUse ? outlook.paidIn.describe(costOf(forecast)) : formatUsd(costOf(forecast));
-  const price = `${name} should cost about ${amount(pick)}, against ${amount(usual)} on ${formatModel(usual.model)}`;
-  if (length === 'short') {
-    const passed = formatPercent(outlook.smallTaskPassRate);
-    return `This looks short, so a second try costs little, and even Haiku passed ${passed} of small benchmark tasks. ${price}.`;
+  const [name, saved] = [formatModel(smaller.model), 1 - costOf(smaller) / costOf(usual)];
+  if (chanceOfLong <= SURE_TO_BE_SHORT && saved > 0) {
+    const safe = `even Haiku passed ${formatPercent(smallTaskPassRate)} of small benchmark tasks`;
+    return {
+      model: smaller.model,
+      why: `This is very likely a short task. On those ${name} costs about ${formatPercent(saved)} less, and ${safe}.`,
+    };
   }
-  return `${price}, and is the cheapest within ${points} of its pass rate.`;
+  return {
+    model: usual.model,
+    why: "That is the client's default, as the text does not show this task to be short. On long tasks in public runs, Sonnet cost more than Opus for a like score, and more effort added much cost for little gain.",
+  };
 }
 
-function whyStrategy(projects: boolean, { paidIn, chanceOfLong, largeContext }: Outlook): string {
-  if (paidIn.currency === 'plan') return 'On a plan a checkpoint pays after a break, however short the task.';
+function whyStrategy(projects: boolean, { currency, chanceOfLong, largeContext }: Outlook): string {
+  if (currency === 'plan') return 'On a plan a checkpoint pays after a break, however short the task.';
   if (largeContext) return 'The context is already large, so a checkpoint may pay.';
   const chance = `${formatPercent(chanceOfLong)} of prompts like it take ${LONG_TASK_CALLS} calls or more`;
   return projects
     ? `${chance}, where projection can pay.`
-    : `Only ${chance}, so compression is enough unless the session goes on.`;
+    : `${chance}, so compression is enough unless the session goes on.`;
 }

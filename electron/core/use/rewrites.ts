@@ -59,6 +59,11 @@ export function isMiss({ rewrite }: Rewritten): boolean {
   return rewrite !== undefined && rewrite.cause !== 'compaction' && rewrite.cause !== 'checkpoint';
 }
 
+/** A miss while the cache should still have held the history. One that expired in a pause is no break. */
+export function isBreak(call: Rewritten): boolean {
+  return isMiss(call) && call.rewrite?.cause !== 'pause';
+}
+
 /** The tokens that a call sent again and did not find in the cache. */
 export function missedBy(call: Rewritten): Usage {
   if (!call.rewrite || !isMiss(call)) return NO_USAGE;

@@ -1,6 +1,8 @@
 // What advice needs to know of a conversation, beside its calls' tokens. Only names, sizes and times are kept.
 import { z } from 'zod';
 import { PREAMBLE_KINDS, type PreambleKind } from '../../../shared/api/advice.ts';
+import { changeSchema, changesBetween, shapeSchema } from './changes.ts';
+import { outputSchema } from './outputs.ts';
 
 const itemSchema = z.object({
   kind: z.enum(Object.keys(PREAMBLE_KINDS) as PreambleKind[]),
@@ -31,6 +33,11 @@ export const traitsSchema = z.object({
   launches: z
     .array(z.object({ conversationId: z.string(), agentType: z.string(), model: z.string().nullable() }))
     .default([]),
+  /** That of the last request which the proxy saw, and all that has changed from one request to the next. */
+  shape: shapeSchema.default([]),
+  changes: z.array(changeSchema).default([]),
+  /** Only a transcript has them, so they are never stored. */
+  outputs: z.array(outputSchema).default([]),
 });
 export type Traits = z.infer<typeof traitsSchema>;
 
@@ -43,23 +50,33 @@ export const NO_TRAITS: Traits = traitsSchema.parse({
 
 /** What one request shows of its conversation. */
 export type Sighting =
-  | (Pick<Traits, 'preamble' | 'openingTokens' | 'toolsCalled' | 'effort' | 'agentType'> & { at: number })
+  | (Pick<Traits, 'preamble' | 'openingTokens' | 'toolsCalled' | 'effort' | 'agentType'> & {
+      at: number;
+      shape?: Traits['shape'];
+      isHistoryEdited?: boolean;
+    })
   | { chore: Chore };
+
+const MOST_CHANGES_KEPT = 200;
 
 /** Gives back the same object where the request shows nothing new. */
 export function withSighting(known: Traits, seen: Sighting): Traits {
   const chores = known.chores ?? [];
   if ('chore' in seen) return { ...known, chores: [...chores, seen.chore] };
-  const { at, ...shown } = seen;
+  const { at, shape = known.shape, isHistoryEdited, ...shown } = seen;
   // The preamble stays the first one, which `openingTokens` measured.
-  if (known.preamble.length === 0) return { ...known, ...shown, chores };
+  if (known.preamble.length === 0) return { ...known, ...shown, shape, chores };
   const newTools = new Set(shown.toolsCalled.filter((tool) => !known.toolsCalled.includes(tool)));
-  const changes = effortAt(known, at) === shown.effort ? [] : [{ at, effort: shown.effort }];
-  if (newTools.size + changes.length === 0) return known;
+  const efforts = effortAt(known, at) === shown.effort ? [] : [{ at, effort: shown.effort }];
+  const changes = changesBetween(known.shape, shape, at);
+  if (isHistoryEdited) changes.push({ at, cause: 'messages', name: '' });
+  if (newTools.size + efforts.length + changes.length === 0 && shape.length === known.shape.length) return known;
   return {
     ...known,
     toolsCalled: [...known.toolsCalled, ...newTools],
-    effortChanges: [...known.effortChanges, ...changes],
+    effortChanges: [...known.effortChanges, ...efforts],
+    shape,
+    changes: [...known.changes, ...changes].slice(-MOST_CHANGES_KEPT),
   };
 }
 

@@ -1,8 +1,12 @@
 // Each conversation's traits, from the records of a transcript that are no part of its messages.
 import { blockTokens, tokensIn } from '../../../core/history/tokens.ts';
 import { blocksOf, isRecord } from '../../../core/history/wire.ts';
+import type { Shape } from '../../../core/use/changes.ts';
+import { outputsIn } from '../../../core/use/outputs.ts';
 import { effortAt, type PreambleItem, type Traits } from '../../../core/use/traits.ts';
+import { claudeDialect } from '../dialect/index.ts';
 import { GENERAL_AGENT, itemsInNotice, itemsInShape, joinItems, SKILLS_HEADING } from '../preamble.ts';
+import { ChangeReader } from './changes.ts';
 import { entryOf, stringOr } from './entries.ts';
 import type { TranscriptCall } from '../../interfaces/transcripts.ts';
 
@@ -14,6 +18,7 @@ interface Seen extends Pick<Traits, 'effort' | 'effortChanges' | 'agentType'> {
   sentAt: number;
   /** The conversation of each subagent, by the id of the call that started it. */
   launched: Map<unknown, string>;
+  changeReader: ChangeReader;
 }
 
 const OPENING_NOTICES = new Set(['instructions', 'skill_listing', 'deferred_tools_delta']);
@@ -21,11 +26,14 @@ const LAUNCHING_TOOLS = new Set<unknown>(['Agent', 'Task']);
 
 export class TraitsReader {
   readonly #seen = new Map<string, Seen>();
+  readonly #shapes = new Map<unknown, Shape>();
 
   add(record: Record<string, unknown>, conversationId: string): void {
     const { type, shape, attachment } = record;
-    // A subagent's shape names it, though it is no sidechain record.
-    const seen = this.#of(type === 'api-request-shape' ? stringOr(record.agentId, conversationId) : conversationId);
+    // The records of a subagent's requests name it, though they are no sidechain records.
+    const isOfRequest = type === 'api-request-shape' || type === 'api-request';
+    const seen = this.#of(isOfRequest ? stringOr(record.agentId, conversationId) : conversationId);
+    seen.changeReader.add(record, seen.sentAt);
     if (type === 'api-request-shape' && isRecord(shape)) seen.shape ??= itemsInShape(shape.system, shape.tools);
     else if (type === 'user') noteInput(seen, record);
     else if (type === 'assistant') noteReply(seen, record);
@@ -34,7 +42,7 @@ export class TraitsReader {
   }
 
   traitsOf(conversationId: string, calls: readonly TranscriptCall[]): Traits {
-    const { shape, notices, effort, effortChanges, agentType, launched } = this.#of(conversationId);
+    const { shape, notices, effort, effortChanges, agentType, launched, changeReader } = this.#of(conversationId);
     const uses = calls.flatMap(({ reply }) => reply.filter(({ type }) => type === 'tool_use'));
     const shapeTokens = tokensIn(shape?.reduce((total, { characters }) => total + characters, 0) ?? 0);
     const opening = calls[0]?.input.flatMap(({ content }) => blocksOf(content)) ?? [];
@@ -45,6 +53,9 @@ export class TraitsReader {
       effort,
       effortChanges,
       chores: null,
+      shape: [],
+      changes: changeReader.changes,
+      outputs: outputsIn(calls, claudeDialect),
       agentType,
       launches: uses.flatMap(({ id, name, input }) => {
         const child = launched.get(id);
@@ -63,6 +74,7 @@ export class TraitsReader {
       agentType: null,
       sentAt: 0,
       launched: new Map(),
+      changeReader: new ChangeReader(this.#shapes),
     };
     this.#seen.set(conversationId, seen);
     return seen;
