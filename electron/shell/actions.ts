@@ -5,7 +5,7 @@ import type { Caller } from '../../shared/api/client.ts';
 import { connectionApi } from '../../shared/api/connection.ts';
 import { overviewApi } from '../../shared/api/overview.ts';
 import { dataApi, settingsApi } from '../../shared/api/settings.ts';
-import { CHEAP_WAY_OUT, describeLeaving } from '../../shared/report/leaving.ts';
+import { askAboutLeaving } from '../../shared/report/leaving.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { MOD_FILES_WARNING } from '../../shared/ways-in.ts';
 import { appCommandLink, commandLinkState, linkCommand, unlinkCommand } from './command-link.ts';
@@ -37,8 +37,8 @@ export function createActions({ api, dialogs, dataDir, openDashboard }: ActionPa
   /** A paragraph on the sessions that would resend their history, if there are any. */
   async function priceOfLeaving(way: WayOut): Promise<string[]> {
     const overview = await api.call(overviewApi.get).catch(() => undefined);
-    const lines = overview ? describeLeaving([...overview.live, ...overview.resting], way) : [];
-    return lines.length > 0 ? [[...lines, CHEAP_WAY_OUT.replaceAll('`', '')].join('\n')] : [];
+    const lines = overview ? askAboutLeaving([...overview.live, ...overview.resting], way) : [];
+    return lines.length > 0 ? [lines.join('\n').replaceAll('`', '')] : [];
   }
 
   async function changeSettings(change: Partial<Settings>): Promise<void> {
@@ -53,7 +53,7 @@ export function createActions({ api, dialogs, dataDir, openDashboard }: ActionPa
     const isAgreed = await dialogs.confirm({
       message: 'Uninstall Plateau?',
       detail:
-        `This restores Claude Code’s settings, deletes Plateau’s data in ${dataDir}, removes the login item and the ` +
+        `This restores your agent’s settings, deletes Plateau’s data in ${dataDir}, removes the login item and the ` +
         'plateau command, and quits. Running sessions go on working. You can then drag the app to the Trash.' +
         warnings.map((text) => `\n\n${text}`).join(''),
       action: 'Uninstall',

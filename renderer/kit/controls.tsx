@@ -67,12 +67,11 @@ interface SwitchProps {
   checked: boolean;
   onChange: (checked: boolean) => void;
   disabled?: boolean;
-  describedBy?: string;
   small?: boolean;
 }
 
 /** The label is for screen readers: put the visible one beside it. */
-export function Switch({ label, checked, onChange, disabled, describedBy, small }: SwitchProps): ReactNode {
+export function Switch({ label, checked, onChange, disabled, small }: SwitchProps): ReactNode {
   return (
     <button
       type="button"
@@ -80,7 +79,6 @@ export function Switch({ label, checked, onChange, disabled, describedBy, small 
       className={small ? 'switch switch-small' : 'switch'}
       aria-label={label}
       aria-checked={checked}
-      aria-describedby={describedBy}
       disabled={disabled}
       onClick={onFirstClick(() => onChange(!checked))}
     />

@@ -1,7 +1,7 @@
 import type { WayOut } from '../../shared/quote.ts';
 import type { ReactNode } from 'react';
 import type { Session } from '../../shared/api/sessions.ts';
-import { CHEAP_WAY_OUT, describeLeaving } from '../../shared/report/leaving.ts';
+import { askAboutLeaving } from '../../shared/report/leaving.ts';
 import { Prose } from '../kit/prose.tsx';
 import { useOverview } from './context.tsx';
 
@@ -11,10 +11,9 @@ export function useOpenSessions(): Session[] {
   return [...live, ...resting];
 }
 
-/** For a dialog's text: each session that would pay to send its whole history. */
+/** For a dialog's text: what the sessions would pay to send their whole history. */
 export function PriceOfLeaving({ sessions, way }: { sessions: readonly Session[]; way?: WayOut }): ReactNode {
-  const lines = describeLeaving(sessions, way);
-  return (lines.length > 0 ? [...lines, CHEAP_WAY_OUT] : []).map((line) => (
+  return askAboutLeaving(sessions, way).map((line) => (
     <span key={line} className="paragraph">
       <Prose text={line} />
     </span>

@@ -1,3 +1,4 @@
+import { commandLine } from '../app/command-line.ts';
 import { Activity } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatAgo } from '../../shared/format.ts';
@@ -9,7 +10,7 @@ import { Empty } from '../kit/feedback.tsx';
 import { useOverview } from './context.tsx';
 
 export function NoSessions(): ReactNode {
-  const { lastCallAt } = useOverview();
+  const { lastCallAt, status } = useOverview();
   const needsConnecting = useNeedsConnecting();
   const now = useNow();
   if (needsConnecting) {
@@ -20,7 +21,8 @@ export function NoSessions(): ReactNode {
     );
     return (
       <Empty icon={Activity} title="No live sessions" action={setUp}>
-        Connect once and every session goes through Plateau, or try a single one with <code>plateau run</code>.
+        Connect once and every session goes through Plateau, or try a single one with{' '}
+        <code>{commandLine(status, 'run')}</code>.
       </Empty>
     );
   }

@@ -13,8 +13,10 @@ export function PauseSwitch(): ReactNode {
   const [asking, setAsking] = useState(false);
   const setPaused = (wanted: boolean): void => act(settingsApi.update, { paused: wanted });
   return (
-    <div className="row" title="Switch off to pause Plateau in every session">
-      <span className="muted grow">{paused ? 'Paused' : 'Active'}</span>
+    <div className="row">
+      <span className="muted grow" title="Switch off to pause Plateau in every session">
+        {paused ? 'Paused' : 'Active'}
+      </span>
       <Switch
         label="Active (switch off to pause everything)"
         checked={!paused}

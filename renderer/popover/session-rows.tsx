@@ -15,7 +15,7 @@ import { savingOf } from '../overview/wording.ts';
 import { CacheLeft } from '../sessions/cache.tsx';
 import { ProjectionSwitch, SessionStrategy } from '../sessions/choices.tsx';
 import { SessionDetails } from '../sessions/session-card.tsx';
-import { describeSwitch, STRATEGY_NAMES, titleOf } from '../sessions/wording.ts';
+import { pendingResend, STRATEGY_NAMES, titleOf } from '../sessions/wording.ts';
 import { savingColumn, shortTask } from './row-words.ts';
 import './session-rows.css';
 
@@ -89,7 +89,7 @@ function SessionRow({ session, bill, scale, isOpen, onToggle }: RowProps): React
 }
 
 function RowState({ session, scale }: { session: Session; scale: number }): ReactNode {
-  const { inForce, client, failure } = session;
+  const { inForce, client } = session;
   const namesClient = useHasSeveralClients();
   return (
     <span className="session-row-state muted small">
@@ -97,16 +97,18 @@ function RowState({ session, scale }: { session: Session; scale: number }): Reac
       <span className="facts truncate">
         {namesClient && <span>{CLIENT_NAMES[client].shortName}</span>}
         <span>{inForce.source === 'paused' ? 'Paused' : STRATEGY_NAMES[inForce.strategy]}</span>
-        {failure ? (
-          <span className="bad">call failed</span>
-        ) : heldSize(session) === 'fits' ? (
-          <CacheLeft session={session} />
-        ) : (
-          <span className="warned">needs /compact</span>
-        )}
+        <NextStep session={session} />
       </span>
     </span>
   );
+}
+
+/** A warning where there is something to do, which the opened row explains. Otherwise the cache's time. */
+function NextStep({ session }: { session: Session }): ReactNode {
+  if (session.failure) return <span className="bad">call failed</span>;
+  if (heldSize(session) !== 'fits') return <span className="warned">needs /compact</span>;
+  if (pendingResend(session)) return <span className="warned">will resend all</span>;
+  return <CacheLeft session={session} />;
 }
 
 function RowDetails({ session, scale }: { session: Session; scale: number }): ReactNode {
@@ -118,7 +120,6 @@ function RowDetails({ session, scale }: { session: Session; scale: number }): Re
       {session.inForce.strategy === 'observe' && (
         <p className="muted small">Auto {describeWouldSave(billOf(session))}.</p>
       )}
-      <p className="muted small">{describeSwitch(session)}</p>
       <div className="row">
         <SessionStrategy session={session} />
         <span className="grow" />

@@ -1,10 +1,14 @@
-import { type ReactNode, useId } from 'react';
+import { type WayOut, wayOutOf } from '../../shared/quote.ts';
+import { leavingOf } from '../../shared/report/leaving.ts';
+import { ConfirmDialog } from '../kit/confirm.tsx';
+import { PriceOfLeaving } from '../overview/leaving.tsx';
+import { type ReactNode, useState } from 'react';
 import { type Session, sessionsApi } from '../../shared/api/sessions.ts';
 import { formatProject } from '../../shared/format.ts';
 import { LEVELS, type Level, projects, STRATEGIES, type Strategy } from '../../shared/strategies.ts';
 import { act } from '../api/act.ts';
 import { type Option, Select, Switch } from '../kit/controls.tsx';
-import { describeSwitch, LEVEL_NAMES, STRATEGY_NAMES, titleOf } from './wording.ts';
+import { LEVEL_NAMES, STRATEGY_NAMES, titleOf } from './wording.ts';
 
 export const STRATEGY_OPTIONS: readonly Option<Strategy>[] = STRATEGIES.map((value) => ({
   value,
@@ -47,49 +51,77 @@ function nameOf(session: Session): string {
   return `${formatProject(session.project)}: ${titleOf(session).slice(0, 40)} (${session.id.slice(0, 8)})`;
 }
 
+/** Makes a change of strategy at once where it is free, and otherwise gives the price and asks first. */
+function usePricedChange(session: Session): [question: ReactNode, (to: Strategy, change: () => void) => void] {
+  const [asked, setAsked] = useState<{ way: WayOut; change: () => void }>();
+  const request = (to: Strategy, change: () => void): void => {
+    const way = wayOutOf(to);
+    const isNewPrice =
+      way && way !== wayOutOf(session.inForce.strategy) && leavingOf(session, way)?.effect === 'resends';
+    if (isNewPrice && session.inForce.source !== 'paused') setAsked({ way, change });
+    else change();
+  };
+  const question = asked && (
+    <ConfirmDialog
+      verb="Switch off"
+      question="Switch projection off?"
+      onConfirm={asked.change}
+      onClose={() => setAsked(undefined)}
+    >
+      <PriceOfLeaving sessions={[session]} way={asked.way} />
+    </ConfirmDialog>
+  );
+  return [question, request];
+}
+
 interface SwitchProps {
   session: Session;
   small?: boolean;
-  describedBy?: string;
 }
 
-export function ProjectionSwitch({ session, small, describedBy }: SwitchProps): ReactNode {
-  const { id: sessionId, inForce } = session;
+export function ProjectionSwitch({ session, small }: SwitchProps): ReactNode {
+  const { id: sessionId, inForce, switchesTo } = session;
+  const [question, request] = usePricedChange(session);
   return (
-    <Switch
-      label={`Use projection in ${nameOf(session)}`}
-      checked={projects(inForce.strategy)}
-      disabled={inForce.source === 'paused'}
-      small={small}
-      describedBy={describedBy}
-      onChange={(on) => act(sessionsApi.switch, { sessionId, on })}
-    />
+    <>
+      <Switch
+        label={`Use projection in ${nameOf(session)}`}
+        checked={projects(inForce.strategy)}
+        disabled={inForce.source === 'paused'}
+        small={small}
+        onChange={(on) => request(switchesTo, () => act(sessionsApi.switch, { sessionId, on }))}
+      />
+      {question}
+    </>
   );
 }
 
 export function SessionStrategy({ session }: { session: Session }): ReactNode {
   const { id: sessionId, choice, inherited } = session;
+  const [question, request] = usePricedChange(session);
   return (
-    <StrategySelect
-      label={`Strategy in ${nameOf(session)}`}
-      value={choice.strategy}
-      inheritLabel={`${inherited.source === 'project' ? 'As project' : 'Default'} (${STRATEGY_NAMES[inherited.strategy]})`}
-      onChange={(strategy) => act(sessionsApi.choose, { sessionId, strategy })}
-    />
+    <>
+      <StrategySelect
+        label={`Strategy in ${nameOf(session)}`}
+        value={choice.strategy}
+        inheritLabel={`${inherited.source === 'project' ? 'As project' : 'Default'} (${STRATEGY_NAMES[inherited.strategy]})`}
+        onChange={(strategy) =>
+          request(strategy ?? inherited.strategy, () => act(sessionsApi.choose, { sessionId, strategy }))
+        }
+      />
+      {question}
+    </>
   );
 }
 
-/** A session's projection switch, what moving it costs, and the menu of the other strategies. */
+/** A session's projection switch, and the menu of the other strategies. */
 export function SessionControls({ session }: { session: Session }): ReactNode {
-  const noteId = useId();
   return (
     <div className="row">
-      <ProjectionSwitch session={session} describedBy={noteId} />
-      <div className="grow switch-words">
-        <div>Projection</div>
-        <div id={noteId} className="muted small">
-          {describeSwitch(session)}
-        </div>
+      <ProjectionSwitch session={session} />
+      <div className="grow">
+        Projection
+        {session.via === 'mod' && <div className="muted small">Through the mod, so off undoes no checkpoint</div>}
       </div>
       <SessionStrategy session={session} />
     </div>

@@ -1,3 +1,4 @@
+import { Badge } from '../kit/feedback.tsx';
 import { CLIENT_NAMES } from '../../shared/clients.ts';
 import { useHasSeveralClients } from '../overview/context.tsx';
 import { CacheLeft } from './cache.tsx';
@@ -31,7 +32,7 @@ function SessionCard({ session, scale }: CardProps): ReactNode {
       <a className="session-card-link" draggable={false} {...linkTo(sessionView(session.id))}>
         <div className="row">
           <h2 className="grow truncate" title={session.project ?? undefined}>
-            {project}
+            {project} {useHasSeveralClients() && <Badge>{CLIENT_NAMES[session.client].shortName}</Badge>}
           </h2>
           <SessionSaving session={session} />
         </div>
@@ -39,7 +40,10 @@ function SessionCard({ session, scale }: CardProps): ReactNode {
           {titleOf(session)}
         </p>
       </a>
-      <SessionDetails session={session} scale={scale} />
+      <SessionDetails session={session} scale={scale}>
+        <span>{describeTokensSaved(session.savedTokens)}</span>
+        <CacheLeft session={session} />
+      </SessionDetails>
       <footer>
         <SessionControls session={session} />
       </footer>
@@ -47,18 +51,17 @@ function SessionCard({ session, scale }: CardProps): ReactNode {
   );
 }
 
-/** What a card shows, and a row of the popover once it is opened. */
-export function SessionDetails({ session, scale }: CardProps): ReactNode {
-  const { name, shortName } = CLIENT_NAMES[session.client];
+/** What a card shows, and a row of the popover once it is opened. The children are further facts. */
+export function SessionDetails({ session, scale, children }: CardProps & { children?: ReactNode }): ReactNode {
+  const { name } = CLIENT_NAMES[session.client];
   const cost = describeCosts(billsOf(session));
   return (
     <>
       <p className="facts muted small numeric">
-        {useHasSeveralClients() && <span>{shortName}</span>}
         <span>{formatModel(session.model)}</span>
         <span>{formatCount(session.calls, 'call')}</span>
         {cost && <span>{session.currency === 'plan' ? `used ${cost}` : cost}</span>}
-        <CacheLeft session={session} />
+        {children}
       </p>
       <TwoBars
         baseline={session.baselineContextTokens}
@@ -84,7 +87,7 @@ function SessionSaving({ session }: { session: Session }): ReactNode {
     return <span className="muted numeric">Auto {describeWouldSave(bill)}</span>;
   }
   return (
-    <span className="muted" title={describeTokensSaved(session.savedTokens)}>
+    <span className="muted">
       <strong className={`numeric ${tone ?? ''}`}>
         {word} {lead}
       </strong>{' '}

@@ -1,3 +1,4 @@
+import { describePendingResend } from './wording.ts';
 import type { ReactNode } from 'react';
 import type { Session } from '../../shared/api/sessions.ts';
 import { describeResume, warnOfSize } from '../../shared/report/leaving.ts';
@@ -6,7 +7,8 @@ import { Notice } from '../kit/feedback.tsx';
 
 /** What the user should know before this session's next call. */
 export function SessionNotices({ session }: { session: Session }): ReactNode {
-  const [size, resume] = [warnOfSize(session), describeResume(session, useNow())];
+  const now = useNow();
+  const [size, price] = [warnOfSize(session), describePendingResend(session) ?? describeResume(session, now)];
   return (
     <>
       {session.failure && (
@@ -15,7 +17,7 @@ export function SessionNotices({ session }: { session: Session }): ReactNode {
         </Notice>
       )}
       {size && <Notice tone="warning">{size}</Notice>}
-      {resume && <Notice>{resume}</Notice>}
+      {price && <Notice>{price}</Notice>}
     </>
   );
 }

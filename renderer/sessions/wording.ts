@@ -1,3 +1,4 @@
+import { type Leaving, wayOutOf } from '../../shared/quote.ts';
 import type { Session } from '../../shared/api/sessions.ts';
 import { formatCount, formatProject, formatTokens } from '../../shared/format.ts';
 import { describePrice, heldSize, leavingOf, unitOfQuote, wayOfSwitch } from '../../shared/report/leaving.ts';
@@ -34,21 +35,22 @@ export function describeInForce({ inForce: { strategy, source } }: Pick<Session,
   return `${STRATEGY_NAMES[strategy]}: ${SOURCE_DESCRIPTIONS[source]}.`;
 }
 
-/** What moving the projection switch would cost, or what having moved it still will. */
-export function describeSwitch(session: Session): string {
-  const isOn = projects(session.inForce.strategy);
-  if (session.via === 'mod')
-    return isOn ? 'Through the mod. Off undoes no checkpoint' : 'The mod makes no new checkpoint';
-  const leaving = leavingOf(session, wayOfSwitch(session));
-  if (!leaving) return isOn ? 'Switching off is free for now' : 'Sending the full history';
-  const held = formatTokens(session.heldTokens);
-  if (leaving.effect === 'too-large') return `The ${held} that it holds is too large to resend, so it stays projected`;
+/** Where projection has been switched off, and the next call has yet to pay for that. */
+export function pendingResend(session: Session): Leaving | undefined {
+  const way = wayOutOf(session.inForce.strategy);
+  const leaving = way && leavingOf(session, way);
+  return leaving?.effect === 'resends' ? leaving : undefined;
+}
+
+export function describePendingResend(session: Session): string | undefined {
+  const leaving = pendingResend(session);
+  if (!leaving) return undefined;
   const price = describePrice(leaving, unitOfQuote(session));
-  return `${isOn ? 'Off' : 'The next call'} resends the history, ${held}${price ? `: ${price}` : ''}. /compact first is cheaper`;
+  return `The next call resends all ${formatTokens(session.heldTokens)} tokens${price ? `, for ${price}` : ''}. Switch back on before then to avoid that.`;
 }
 
 export function describePause(sessions: readonly Session[]): string {
   const staying = sessions.filter((session) => heldSize(session) === 'too-large').length;
-  if (staying === 0) return 'Each session sends the history that Claude Code holds.';
-  return `${formatCount(staying, 'session stays', 'sessions stay')} projected, being too large to resend. The others send their full history.`;
+  if (staying === 0) return 'Each session sends its whole history.';
+  return `${formatCount(staying, 'session stays', 'sessions stay')} projected, being too large to resend. The others send their whole history.`;
 }

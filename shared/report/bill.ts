@@ -71,6 +71,11 @@ export function formatAmount(amount: number, { currency, limits: [limit] }: Unit
   return currency === 'list' ? formatUsd(amount) : limit && signedPoints(pointsOf(amount, limit));
 }
 
+/** For a second amount in a sentence that has already named the unit. */
+export function describeAgain(amount: number, unit: Unit): string {
+  return formatAmount(amount, unit) ?? formatUsd(amount);
+}
+
 /** A bill's cost for a cell, as `formatAmount` gives an amount. */
 export function formatUsed({ currency, cost, limits: [limit] }: Bill): string | undefined {
   return currency === 'list' ? formatUsd(cost) : limit && formatPoints(limit.usedPoints);

@@ -1,10 +1,10 @@
 // Behind Plateau the client keeps its whole history. These word a session's quotes for sending that again.
 import type { Session } from '../api/sessions.ts';
 import { CLIENT_NAMES } from '../clients.ts';
-import { formatProject, formatTokens } from '../format.ts';
+import { formatCount, formatProject, formatTokens } from '../format.ts';
 import { CURRENCIES } from '../plan.ts';
 import { type Leaving, type NextCall, type WayOut, wayOutOf } from '../quote.ts';
-import { describeAmount, type Unit } from './bill.ts';
+import { describeAgain, describeAmount, type Unit } from './bill.ts';
 
 export const CHEAP_WAY_OUT = 'To avoid that, use `/compact` there first.';
 export const LARGE_SESSION_TOKENS = 50_000;
@@ -49,7 +49,7 @@ export function wayOfSwitch({ inForce, switchesTo }: Session): WayOut {
 /** `about $0.73, in place of $0.02`. Undefined where no price is known. */
 export function describePrice({ cost, inPlaceOf }: Leaving, unit: Unit): string | undefined {
   if (cost === null) return undefined;
-  return `about ${describeAmount(cost, unit)}${inPlaceOf === null ? '' : `, in place of ${describeAmount(inPlaceOf, unit)}`}`;
+  return `about ${describeAmount(cost, unit)}${inPlaceOf === null ? '' : `, in place of ${describeAgain(inPlaceOf, unit)}`}`;
 }
 
 export function isProjected({ nextCall, heldTokens, contextTokens }: Session): boolean {
@@ -91,12 +91,37 @@ export function describeTotalOfLeaving(sessions: readonly Session[], way: WayOut
   });
   const totals = CURRENCIES.flatMap((currency) => {
     const paid = priced.filter(({ unit }) => unit.currency === currency);
-    return [...Map.groupBy(paid, ({ account }) => currency === 'plan' && account).values()].map((group) => {
+    return [...Map.groupBy(paid, ({ account }) => currency === 'plan' && account).values()].map((group, place) => {
       const cost = group.reduce((sum, each) => sum + each.cost, 0);
-      return describeAmount(cost, group[0]?.unit ?? { currency, limits: [] });
+      return (
+        describeAmount(cost, group[0]?.unit ?? { currency, limits: [] }) + (place > 0 ? ' on another account' : '')
+      );
     });
   });
   return totals.length > 0 ? `about ${totals.join(' and ')}` : undefined;
+}
+
+/** So many sessions are named in a question, which must fit on the screen with its buttons. */
+const MOST_NAMED = 3;
+
+/** The paragraphs of a question: the total, the sessions that matter most, and the cheap way out. None if none pays. */
+export function askAboutLeaving(sessions: readonly Session[], way: WayOut = 'direct'): string[] {
+  const isStuck = (session: Session): boolean => leavingOf(session, way)?.effect === 'too-large';
+  const paying = sessions
+    .filter((session) => paysToLeave(session, way))
+    .sort((a, b) => Number(isStuck(b)) - Number(isStuck(a)) || b.heldTokens - a.heldTokens);
+  if (paying.length === 0) return [];
+  const resending = paying.filter((session) => !isStuck(session)).length;
+  const total = describeTotalOfLeaving(paying, way);
+  const others = paying.length - MOST_NAMED;
+  return [
+    ...(resending > 1
+      ? [`${resending} sessions resend their whole history${total ? `, for ${total} in all` : ''}.`]
+      : []),
+    ...describeLeaving(paying.slice(0, MOST_NAMED), way),
+    ...(others > 0 ? [`And ${formatCount(others, 'other')}.`] : []),
+    CHEAP_WAY_OUT,
+  ];
 }
 
 /** The two prices of going back to a large session whose cache has expired. */
@@ -109,6 +134,7 @@ export function priceOfResuming(session: Session, now: number): { cost: number; 
 export function describeResume(session: Session, now: number): string | undefined {
   const price = priceOfResuming(session, now);
   if (!price) return undefined;
-  const [cost, direct] = [price.cost, price.baselineCost].map((amount) => describeAmount(amount, unitOfQuote(session)));
-  return `Its cache has expired. Sending the next call costs about ${cost}${cost === direct ? '' : `, against ${direct} without Plateau`}.`;
+  const unit = unitOfQuote(session);
+  const [cost, direct] = [price.cost, price.baselineCost].map((amount) => describeAgain(amount, unit));
+  return `Its cache has expired. Sending the next call costs about ${describeAmount(price.cost, unit)}${cost === direct ? '' : `, against ${direct} without Plateau`}.`;
 }

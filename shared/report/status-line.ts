@@ -1,6 +1,14 @@
-// A session in one line, for the space under Claude Code's prompt.
+// A session in one line, for the space under the client's prompt.
 import type { Session } from '../api/sessions.ts';
-import { billOf, describeAmount, describeSaving, describeWouldSave, formatAmount, lacksPrice } from './bill.ts';
+import {
+  billOf,
+  describeAgain,
+  describeAmount,
+  describeSaving,
+  describeWouldSave,
+  formatAmount,
+  lacksPrice,
+} from './bill.ts';
 import { formatPercent, formatTokens } from '../format.ts';
 import { countsModel, type Meter } from '../meters.ts';
 import { heldSize, isProjected, priceOfResuming, quotesAt, unitOfQuote } from './leaving.ts';
@@ -22,7 +30,7 @@ function saving(session: Session): string {
 }
 
 function price(amount: number, session: Session): string {
-  return formatAmount(amount, unitOfQuote(session)) ?? describeAmount(amount, unitOfQuote(session));
+  return describeAmount(amount, unitOfQuote(session));
 }
 
 function context(session: Session, now: number): string {
@@ -39,7 +47,7 @@ function context(session: Session, now: number): string {
 function coldCache(session: Session, now: number): string {
   const resuming = priceOfResuming(session, now);
   if (!resuming) return '';
-  return `cache cold: next call ${price(resuming.cost, session)}, direct ${price(resuming.baselineCost, session)}`;
+  return `cache cold: next call ${price(resuming.cost, session)}, direct ${describeAgain(resuming.baselineCost, unitOfQuote(session))}`;
 }
 
 /** The line is short, so another model's limit gets a place only once it is running out: a subagent may need that model. */

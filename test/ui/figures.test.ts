@@ -18,10 +18,12 @@ test('past the size at which the client would have compacted, the bar says so an
   const page = await app.open('/popover');
   const card = page.getByRole('article');
   await expectText(card).toContain('Direct assumes that Claude Code would have compacted');
-  const price = Number(/resends the history[^$]*\$(\d+\.\d+)/.exec(await card.textContent())[1]);
 
   await page.getByRole('switch', { name: /projection/ }).click();
-  await expectText(card).toContain('The next call resends');
+  const question = page.getByRole('dialog');
+  const price = Number(/resends them for about \$(\d+\.\d+)/.exec(await question.textContent())[1]);
+  await question.getByRole('button', { name: 'Switch off' }).click();
+  await expectText(card).toMatch(/will resend all.*The next call resends/);
   await client.prompt('Go on');
   expect(Math.abs(price / app.mock.calls().at(-1).costUsd - 1)).toBeLessThan(0.15);
 });
@@ -36,6 +38,36 @@ test('pausing names a session that is too large to restore, and does not claim t
   await page.getByText('1 session stays projected').waitFor();
   await client.prompt('Go on');
   expect(app.service.calls.at(-1).decision.reason).toBe('too-large-to-restore');
+});
+
+test('with ten sessions the question of pausing is in view with its buttons, and gives their total', async () => {
+  const app = await startApp();
+  const clients = [];
+  await app.api.call(settingsApi.update, { strategy: 'project' });
+  const files = sources('module', 3, 8000);
+  for (let count = 0; count < 10; count++) {
+    const client = await app.session(`Read ${count}`, readAll('/work/app', files), { files });
+    clients.push(client);
+  }
+  await app.api.call(settingsApi.update, { ceiling: 20_000 });
+  for (const client of clients) for (const prompt of ['Next', 'And next']) await client.prompt(prompt);
+  const page = await app.open('/popover');
+  await page.getByRole('switch', { name: /pause/ }).dblclick();
+  const question = page.getByRole('dialog');
+  const total = Number(
+    /10 sessions resend their whole history, for about \$([\d.]+) in all/.exec(await question.textContent())[1],
+  );
+  for (const part of [question.getByRole('heading'), question.getByRole('button', { name: 'Pause' })]) {
+    const { y, height } = await part.boundingBox();
+    expect([y >= 0, y + height <= 600]).toEqual([true, true]);
+  }
+  expect(await question.evaluate((dialog) => dialog.scrollHeight - dialog.clientHeight)).toBe(0);
+
+  await question.getByRole('button', { name: 'Pause' }).click();
+  await page.getByText('Each session sends').waitFor();
+  const before = app.mock.costUsd();
+  for (const client of clients) await client.prompt('Go on');
+  expect(total / (app.mock.costUsd() - before)).toBeCloseTo(1, 1);
 });
 
 test('a bar grows as its context does', async () => {

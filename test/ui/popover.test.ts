@@ -51,13 +51,18 @@ test('the projection switch says what it costs, changes the next request, and su
   const projection = page.getByRole('switch', { name: /projection/ });
   const { session } = await app.api.call(sessionsApi.get, { sessionId: client.sessionId });
   expect(session.restoreUsd).toBeGreaterThan(0);
-  await page
-    .getByText(
-      `Off resends the history, ${formatTokens(session.heldTokens)}: about ${formatUsd(session.nextCall.compress.cost)}`,
-    )
-    .waitFor();
+  const question = page.getByRole('dialog');
+  await projection.click();
+  await expectText(question).toContain(
+    `${formatTokens(session.heldTokens)} tokens, and its next call resends them for about ${formatUsd(session.nextCall.compress.cost)}`,
+  );
+  await question.getByRole('button', { name: 'Cancel' }).click();
+  await page.getByRole('combobox').selectOption('Off');
+  await question.getByRole('button', { name: 'Cancel' }).click();
+  expect(await nextRequest()).not.toContain(OLDEST_LINE);
 
   await projection.click();
+  await question.getByRole('button', { name: 'Switch off' }).click();
   await expect.poll(() => projection.isChecked()).toBe(false);
   expect(await nextRequest()).toContain(OLDEST_LINE);
 
@@ -99,7 +104,7 @@ test('one switch pauses every session, and resuming brings their choices back', 
   const active = page.getByRole('switch', { name: /pause/ });
 
   await active.click();
-  await page.getByText('Each session sends the history').waitFor();
+  await page.getByText('Each session sends its whole history').waitFor();
   expect(await page.getByRole('switch', { name: /projection/ }).isDisabled()).toBe(true);
   await client.prompt('While paused');
   await active.click();
