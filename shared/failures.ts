@@ -24,7 +24,7 @@ export function describeFailure(call: Outcome & Pick<CallRecord, 'login'>): stri
   if (status === 0) return 'No reply came from the API. Check your network, and the upstream in Settings.';
   if (status === 401 || status === 403) {
     const fix = onPlan
-      ? 'Use `/login` in Claude Code.'
+      ? 'Log in again in your agent.'
       : 'Check the key, and that the upstream is the one that it belongs to.';
     return `The API refused your ${onPlan ? 'login' : 'key'} (${status}). Plateau passed it on unchanged. ${fix}`;
   }
@@ -35,13 +35,13 @@ export function describeFailure(call: Outcome & Pick<CallRecord, 'login'>): stri
   if (status === 429) {
     const fix = onPlan
       ? 'Wait for it to reset, or use a smaller model.'
-      : 'Claude Code tries again. If it lasts, check your limits and credit.';
+      : 'Your agent tries again. If it lasts, check your limits and credit.';
     return `Your account has reached one of the API's limits (429). ${fix}`;
   }
   if (status >= 500)
-    return `The API, or your gateway, is failing (${status}). The fault is not on this computer, and Claude Code tries again.`;
-  if (status >= 400) return `The API refused the request (${status}). Claude Code shows its reason.`;
-  return 'The API, or the network, broke off a reply. Claude Code tries again. If it keeps happening, check your network or gateway.';
+    return `The API, or your gateway, is failing (${status}). The fault is not on this computer, and your agent tries again.`;
+  if (status >= 400) return `The API refused the request (${status}). Your agent shows its reason.`;
+  return 'The API, or the network, broke off a reply. Your agent tries again. If it keeps happening, check your network or gateway.';
 }
 
 /** The API found fault with this one request. The client answers some such refusals by itself, by changing it. */

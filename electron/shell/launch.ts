@@ -42,7 +42,7 @@ export function isInLastingPlace(): boolean {
   if (!/^\/Volumes\/Plateau[^/]*\/Plateau\.app\/|\/AppTranslocation\//.test(app.getPath('exe'))) return true;
   const choice = dialog.showMessageBoxSync({
     message: 'Move Plateau to the Applications folder?',
-    detail: 'Claude Code starts Plateau by its path, so it needs a place where it will stay.',
+    detail: 'Your agent starts Plateau by its path, so it needs a place where it will stay.',
     buttons: ['Move', 'Quit'],
     cancelId: 1,
   });

@@ -22,7 +22,7 @@ export function manageQuitting({ service, dialogs, handBack, vanish, afterOutsid
       await handBack();
     } catch (error) {
       isLeaving = await dialogs.confirm({
-        message: 'Running Claude Code sessions may lose their connection',
+        message: 'Running sessions may lose their connection',
         detail: `Plateau could not leave a service running for them. ${messageOf(error)}`,
         action: 'Quit Anyway',
       });

@@ -23,7 +23,7 @@ export function AnalysisPage(): ReactNode {
 }
 
 const CURRENCY_OPTIONS: Option<Currency>[] = [
-  { value: 'plan', label: 'Pro or Max plan' },
+  { value: 'plan', label: 'Plan' },
   { value: 'list', label: 'API key' },
 ];
 
@@ -48,7 +48,7 @@ function Stages({ folder, run, report }: AnalysisStatus): ReactNode {
       ) : (
         <Card>
           <Empty icon={FolderSearch} title="See your own number first">
-            Plateau replays the transcripts that Claude Code keeps on this machine. It only reads them, makes no API
+            Plateau replays the transcripts that your agent keeps on this machine. It only reads them, makes no API
             call, and needs no connecting.
           </Empty>
         </Card>

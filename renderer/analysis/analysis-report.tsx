@@ -28,7 +28,7 @@ import { Button, LinkButton } from '../kit/controls.tsx';
 import { Notice } from '../kit/feedback.tsx';
 import { Card, Stat, Stats } from '../kit/layout.tsx';
 import { type Column, Table } from '../kit/table.tsx';
-import { columnsOfBills } from '../overview/totals.tsx';
+import { columnsOfBills, SavedStat } from '../overview/totals.tsx';
 import { savingOf } from '../overview/wording.ts';
 import { ProjectName } from '../sessions/project-name.tsx';
 import { STRATEGY_NAMES, titleOf } from '../sessions/wording.ts';
@@ -107,17 +107,10 @@ export function AnalysisReport({ analysis, prompts, seeded, folder, madeAt }: Re
 function Answer({ analysis }: { analysis: Analysis }): ReactNode {
   const { total, sessions } = analysis;
   const bill = overSpan(billUnder('auto', total, analysis), 'days');
-  const { word, lead, unit, aside, tone } = savingOf(bill);
-  const note = (
-    <>
-      {unit && <div>{unit}</div>}
-      {aside ? `An estimate: ${describeAgainstDirect(bill)}` : 'An estimate'}
-    </>
-  );
   const used = formatAmount(total.amounts.cost, bill);
   return (
     <Stats>
-      <Stat label={`Would have ${word.toLowerCase()}`} value={lead} tone={tone} note={!isUnpriced(total) && note} />
+      <SavedStat bill={bill} label={(word) => `Would have ${word.toLowerCase()}`} />
       {bill.currency === 'list' ? (
         <Stat label="These sessions cost" value={formatCost(total)} note="at list prices" />
       ) : (

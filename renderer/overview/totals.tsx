@@ -17,7 +17,7 @@ import { hrefTo } from '../app/navigation.ts';
 import { Breakdown } from '../kit/bars.tsx';
 import { Card, Stat, Stats } from '../kit/layout.tsx';
 import type { Column } from '../kit/table.tsx';
-import { savingOf } from './wording.ts';
+import { type Saving, savingOf } from './wording.ts';
 
 interface StatsProps {
   totals: Totals;
@@ -32,7 +32,10 @@ export function TotalsStats({ totals, period = '', span = 'session' }: StatsProp
     <>
       {bills.map((bill, place) => (
         <Stats key={bill.currency}>
-          <SavedStat bill={bill} when={bills.length > 1 ? `${period} ${PAID_BY[bill.currency]}`.trim() : period} />
+          <SavedStat
+            bill={bill}
+            label={(word) => [word, period, bills.length > 1 && PAID_BY[bill.currency]].filter(Boolean).join(' ')}
+          />
           <CostStats bill={bill} calls={totals[bill.currency].calls} />
           {place === 0 && (
             <Stat
@@ -50,17 +53,16 @@ export function TotalsStats({ totals, period = '', span = 'session' }: StatsProp
 
 const PAID_BY = { plan: 'on the plan', list: 'on billed calls' };
 
-function SavedStat({ bill, when }: { bill: Bill; when: string }): ReactNode {
+/** A saving, with its unit and how it stands to going direct. */
+export function SavedStat({ bill, label }: { bill: Bill; label: (word: Saving['word']) => string }): ReactNode {
   const { word, lead, unit, aside, tone } = savingOf(bill);
+  const notes = [unit, aside && tone ? `About ${describeAgainstDirect(bill)}` : 'An estimate'];
   const note = lacksPrice(bill) ? (
     <a href={hrefTo('/settings/prices')}>Needs a price</a>
   ) : (
-    <>
-      {unit && <div>{unit}</div>}
-      {aside && tone ? `An estimate: ${describeAgainstDirect(bill)}` : 'An estimate'}
-    </>
+    notes.map((line) => line && <div key={line}>{line}</div>)
   );
-  return <Stat label={`${word} ${when}`} value={lead} tone={tone} note={note} />;
+  return <Stat label={label(word)} value={lead} tone={tone} note={note} />;
 }
 
 function CostStats({ bill, calls }: { bill: Bill; calls: number }): ReactNode {
@@ -128,7 +130,10 @@ function Breakdowns({ totals, bill }: { totals: Totals; bill: Bill }): ReactNode
   ];
   return (
     <div className="columns">
-      <Card title={onPlan ? 'Where the plan went' : 'Where the money went'} note={!onPlan && billedNote}>
+      <Card
+        title={onPlan ? 'Where the plan went' : 'Where the money went'}
+        note={onPlan ? 'Of the plan use through Plateau' : billedNote}
+      >
         <Breakdown shares={cost} format={format} />
       </Card>
       <Card title="Where the saving came from" note={onPlan ? 'Of the plan use without Plateau' : billedNote}>

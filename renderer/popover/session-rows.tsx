@@ -4,7 +4,7 @@ import { flushSync } from 'react-dom';
 import type { Session } from '../../shared/api/sessions.ts';
 import { CLIENT_NAMES } from '../../shared/clients.ts';
 import { formatProject, formatTokens } from '../../shared/format.ts';
-import { type Bill, billOf, describeWouldSave } from '../../shared/report/bill.ts';
+import { type Bill, billOf, billsOf, describeCosts, describeWouldSave } from '../../shared/report/bill.ts';
 import { heldSize } from '../../shared/report/leaving.ts';
 import { linkTo, sessionView } from '../app/navigation.ts';
 import { scaleOfSessions, SmallBars } from '../kit/bars.tsx';
@@ -112,11 +112,13 @@ function NextStep({ session }: { session: Session }): ReactNode {
 }
 
 function RowDetails({ session, scale }: { session: Session; scale: number }): ReactNode {
-  const task = titleOf(session);
+  const [task, cost] = [titleOf(session), describeCosts(billsOf(session))];
   return (
     <div className="session-row-details">
       {shortTask(task) !== task && <p className="session-row-task">{task}</p>}
-      <SessionDetails session={session} scale={scale} />
+      <SessionDetails session={session} scale={scale}>
+        {cost && <span>{session.currency === 'plan' ? `used ${cost}` : cost}</span>}
+      </SessionDetails>
       {session.inForce.strategy === 'observe' && (
         <p className="muted small">Auto {describeWouldSave(billOf(session))}.</p>
       )}

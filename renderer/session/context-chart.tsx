@@ -53,7 +53,7 @@ const LEGEND = [
 ];
 
 const ASSUMED_COMPACTION = {
-  label: 'Where Direct drops, it assumes that Claude Code would have compacted',
+  label: 'Where Direct drops, it assumes that the history would have been compacted',
   mark: null,
 };
 
@@ -111,16 +111,16 @@ function Marks({ calls }: { calls: readonly NumberedCall[] }): ReactNode {
 
 function CallTooltip({ call }: { call: NumberedCall }): ReactNode {
   const { costs } = call;
-  const arm = (tokens: number, usd: number | undefined): string =>
-    `${formatTokens(tokens)} tokens${usd === undefined ? '' : `, ${formatUsd(usd)}${call.currency === 'plan' ? ' at list prices' : ''}`}`;
+  const describe = (tokens: number, usd: number | undefined): string =>
+    `${formatTokens(tokens)} tokens${usd === undefined || call.currency === 'plan' ? '' : `, ${formatUsd(usd)}`}`;
   const marks = MARKS.filter((mark) => mark.on(call)).map((mark) => mark.label);
   return (
     <>
       <strong>{[`Call ${call.number}`, ...marks].join(' · ')}</strong>
-      <span>Plateau: {arm(call.contextTokens, costs?.costUsd)}</span>
-      <span>Direct: {arm(call.baselineContextTokens, costs?.baselineUsd)}</span>
+      <span>Plateau: {describe(call.contextTokens, costs?.costUsd)}</span>
+      <span>Direct: {describe(call.baselineContextTokens, costs?.baselineUsd)}</span>
       {call.baselineCompacted && (
-        <span>Direct assumes a compaction. Claude Code holds {formatTokens(call.heldTokens)}.</span>
+        <span>Direct assumes a compaction. The whole history is {formatTokens(call.heldTokens)}.</span>
       )}
       <span className="muted">{call.decision.detail}</span>
     </>

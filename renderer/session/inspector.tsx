@@ -1,3 +1,4 @@
+import { CLIENT_NAMES } from '../../shared/clients.ts';
 import { Layers } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type Conversation, type Session, sessionsApi } from '../../shared/api/sessions.ts';
@@ -26,7 +27,11 @@ interface Group {
 
 const PART_WORDS: Record<Part, Omit<Group, 'items'>> = {
   goal: { label: 'Goal', note: 'all that you said, word for word', color: 'var(--series-1)' },
-  record: { label: 'Earlier steps', note: 'in their order, each result whole or as a stub', color: 'var(--series-2)' },
+  record: {
+    label: 'Earlier steps',
+    note: 'in their order, each result whole, or saved to a file',
+    color: 'var(--series-2)',
+  },
   world: { label: 'World', note: 'files in use, as the disk confirmed them', color: 'var(--projected)' },
   lastAction: { label: 'Last action', note: 'the rounds just before the checkpoint', color: 'var(--series-3)' },
 };
@@ -60,12 +65,17 @@ interface InspectorProps {
   pins: readonly string[];
 }
 
-export function Inspector({ session: { id: sessionId, project }, conversation, pins }: InspectorProps): ReactNode {
+export function Inspector({
+  session: { id: sessionId, project, client },
+  conversation,
+  pins,
+}: InspectorProps): ReactNode {
   const query = useQuery(sessionsApi.inspect, { sessionId, conversationId: conversation.id }, ['calls']);
   const context: ItemContext = {
     sessionId,
     conversationId: conversation.id,
     project,
+    client: CLIENT_NAMES[client].name,
     pins,
     onPin: (path, pinned) => act(sessionsApi.pin, { sessionId, path, pinned }),
   };
@@ -78,8 +88,8 @@ export function Inspector({ session: { id: sessionId, project }, conversation, p
           ) : (
             <Card>
               <Empty icon={Layers} title="Nothing to inspect">
-                Plateau holds none of this conversation’s content: no call has been answered, or the content is past its
-                time to be kept.
+                Plateau holds none of this conversation’s content: no call has been answered, or the content was deleted
+                for its age.
               </Empty>
             </Card>
           )
@@ -102,7 +112,8 @@ function Request({ inspection, context }: { inspection: Inspection; context: Ite
     <>
       {!hasText && (
         <Notice title="Sizes only.">
-          A request’s text is held in memory alone, and this one has left it. It is back with the session’s next call.
+          Plateau keeps a request’s text only in memory, and no longer has this one. The text returns with the session’s
+          next call.
         </Notice>
       )}
       <Card
@@ -124,7 +135,7 @@ function Request({ inspection, context }: { inspection: Inspection; context: Ite
       {folded.length > 0 && (
         <Card
           title="What was folded"
-          note="Claude Code holds these, and the request has them in part or not at all. The largest first."
+          note={`${context.client} still holds these, but the request leaves them out, in whole or in part. The largest come first.`}
         >
           <ItemList label="Folded" color="var(--baseline)" items={folded} context={context} firstShown={20} />
         </Card>

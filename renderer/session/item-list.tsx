@@ -16,6 +16,8 @@ export interface ItemContext {
   sessionId: string;
   conversationId: string;
   project: string | null;
+  /** The name of the session's client. */
+  client: string;
   pins: readonly string[];
   onPin: (path: string, pinned: boolean) => void;
 }
@@ -95,14 +97,20 @@ function Item({ item, context }: { item: InspectedItem; context: ItemContext }):
   );
 }
 
-function ExactText({ id, context: { sessionId, conversationId } }: { id: string; context: ItemContext }): ReactNode {
+function ExactText({
+  id,
+  context: { sessionId, conversationId, client },
+}: {
+  id: string;
+  context: ItemContext;
+}): ReactNode {
   const query = useQuery(sessionsApi.text, { sessionId, conversationId, id }, ['calls']);
   return (
     <Loaded query={query}>
       {(text) => {
         if (!text) return <p className="muted">This text is no longer in memory.</p>;
         if (text.sent === text.client)
-          return <Excerpt title="The model got this as Claude Code sent it" text={text.sent ?? ''} />;
+          return <Excerpt title={`The model got this as ${client} sent it`} text={text.sent ?? ''} />;
         return (
           <div className="columns">
             {text.sent === null ? (
@@ -111,9 +119,9 @@ function ExactText({ id, context: { sessionId, conversationId } }: { id: string;
               <Excerpt title="The model got" text={text.sent} />
             )}
             {text.client === null ? (
-              <p className="muted">Plateau wrote this. Claude Code sent no such block.</p>
+              <p className="muted">Plateau wrote this. {client} sent no such block.</p>
             ) : (
-              <Excerpt title="Claude Code sent" text={text.client} />
+              <Excerpt title={`${client} sent`} text={text.client} />
             )}
           </div>
         );

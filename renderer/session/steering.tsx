@@ -1,3 +1,5 @@
+import { DEFAULT_CLIENT } from '../../shared/clients.ts';
+import { LEVEL_DESCRIPTIONS } from '../../shared/levels.ts';
 import type { ReactNode } from 'react';
 import { type Session, sessionsApi } from '../../shared/api/sessions.ts';
 import { STRATEGY_DESCRIPTIONS } from '../../shared/strategies.ts';
@@ -17,7 +19,11 @@ export function Steering({ session }: { session: Session }): ReactNode {
       in <a href={hrefTo('/settings')}>Settings</a>.
     </>
   );
-  const levelNote = describeLevel(inForce.level, session.currency);
+  // The levels were measured on one client's sessions, and those figures do not carry over to another's.
+  const levelNote =
+    session.client === DEFAULT_CLIENT
+      ? describeLevel(inForce.level, session.currency)
+      : LEVEL_DESCRIPTIONS[inForce.level];
   return (
     <Card title="Strategy" note={note} flush>
       <Field label={<SessionControls session={session} />} />

@@ -14,12 +14,12 @@ export function LivePage(): ReactNode {
   return (
     <Page title="Live" subtitle="Today so far, and each session that made a call in the last hour">
       <ActionAlerts />
-      <TotalsStats totals={today.calls > 0 ? today : { ...today, currency }} period="today" />
       {accounts.length > 0 && (
         <Card>
           <Meters accounts={accounts} />
         </Card>
       )}
+      <TotalsStats totals={today.calls > 0 ? today : { ...today, currency }} period="today" />
       {live.length === 0 ? (
         <Card>
           <NoSessions />

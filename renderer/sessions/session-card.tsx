@@ -54,13 +54,11 @@ function SessionCard({ session, scale }: CardProps): ReactNode {
 /** What a card shows, and a row of the popover once it is opened. The children are further facts. */
 export function SessionDetails({ session, scale, children }: CardProps & { children?: ReactNode }): ReactNode {
   const { name } = CLIENT_NAMES[session.client];
-  const cost = describeCosts(billsOf(session));
   return (
     <>
       <p className="facts muted small numeric">
         <span>{formatModel(session.model)}</span>
         <span>{formatCount(session.calls, 'call')}</span>
-        {cost && <span>{session.currency === 'plan' ? `used ${cost}` : cost}</span>}
         {children}
       </p>
       <TwoBars

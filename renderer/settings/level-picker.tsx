@@ -1,3 +1,5 @@
+import { Method } from '../kit/disclosure.tsx';
+import { useOverview } from '../overview/context.tsx';
 import type { ReactNode } from 'react';
 import { LEVEL_DESCRIPTIONS, LEVEL_FIGURES, LEVEL_METHOD } from '../../shared/levels.ts';
 import { LEVELS, type Level } from '../../shared/strategies.ts';
@@ -15,19 +17,19 @@ export function LevelPicker({ chosen }: { chosen: Level }): ReactNode {
           <LevelChoice key={level} level={level} checked={level === chosen} />
         ))}
       </div>
-      <p className="muted small">
-        {LEVEL_METHOD} A refetch is a round in which the agent fetches again what had been left out.
-      </p>
+      <Method label="Where these figures come from">
+        <p>{LEVEL_METHOD} A refetch is a step in which the agent fetches again what had been left out.</p>
+      </Method>
     </Card>
   );
 }
 
 function LevelChoice({ level, checked }: { level: Level; checked: boolean }): ReactNode {
-  const { plan, list } = LEVEL_FIGURES[level];
+  const { currency } = useOverview();
+  const { saving, refetch } = LEVEL_FIGURES[level][currency];
   const figures = {
-    'Saves on a plan': formatRate(plan.saving),
-    'On an API key': formatRate(list.saving),
-    'Refetch rate': `${formatRate(plan.refetch)}; ${formatRate(list.refetch)}`,
+    [currency === 'plan' ? 'Plan use saved' : 'Bill saved']: formatRate(saving),
+    'Refetch rate': formatRate(refetch),
   };
   return (
     <label className="level">

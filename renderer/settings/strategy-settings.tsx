@@ -18,7 +18,9 @@ import { parseNames, parseOptionalNumber } from './parse.ts';
 
 export function StrategySettings({ settings }: { settings: Settings }): ReactNode {
   const strategy = useOverview().status.serveStrategy ?? settings.strategy;
-  const isMod = useQuery(connectionApi.status, undefined, ['connection']).data?.via === 'mod';
+  const connections =
+    useQuery(connectionApi.clients, undefined, ['connection']).data?.map(({ status }) => status) ?? [];
+  const isMod = connections.some(({ via }) => via === 'mod');
   const proxyOnly = isMod ? ' Only the proxy can do this, and you use the mod.' : '';
   return (
     <>
@@ -36,7 +38,7 @@ export function StrategySettings({ settings }: { settings: Settings }): ReactNod
       <Card title="Checkpoints and cache" flush>
         <TextField
           label="Ceiling"
-          note={`A context larger than this forces a checkpoint, even one that loses.${proxyOnly}`}
+          note={`A context larger than this forces a checkpoint, even one that costs more than it saves.${proxyOnly}`}
           value={settings.ceiling === null ? '' : formatCount(settings.ceiling)}
           placeholder="None"
           size={10}
@@ -58,7 +60,7 @@ export function StrategySettings({ settings }: { settings: Settings }): ReactNod
           settings={settings}
           name="extendCache"
           label="Keep the cache through pauses"
-          note={`Uses the 1-hour cache in conversations where your pauses make it the cheaper one.${proxyOnly}`}
+          note={`Asks for the 1-hour cache where your pauses make it cheaper, if the provider has one.${proxyOnly}`}
         />
         <SwitchField
           settings={settings}
@@ -72,12 +74,14 @@ export function StrategySettings({ settings }: { settings: Settings }): ReactNod
           label="Also in folders that macOS guards"
           note="Desktop, Documents, Downloads, iCloud and other volumes. macOS asks you first."
         />
-        <SwitchField
-          settings={settings}
-          name="modAnswersCompaction"
-          label="Let the mod answer auto-compaction"
-          note="With a checkpoint, in place of a paid summary, where that leaves room to work."
-        />
+        {connections.some(({ ways }) => ways.includes('mod')) && (
+          <SwitchField
+            settings={settings}
+            name="modAnswersCompaction"
+            label="Let the mod answer auto-compaction"
+            note="It makes a checkpoint in place of a paid summary, if that frees enough room."
+          />
+        )}
       </Card>
       <Projects />
     </>

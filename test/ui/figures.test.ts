@@ -100,7 +100,7 @@ test('a subscriber sees what uses the limit, and what coming back to a large ses
   await app.session('Survey the modules', readAll('/work/app', files), { files, login: 'subscription' });
   behindMs = 0;
   const page = await app.open('/live');
-  await expectText(page.getByRole('main')).toMatch(/cache has expired.*without Plateau/);
+  await expectText(page.getByRole('main')).toMatch(/cache has expired.*Without PlateauSurvey the modules.*\d/);
   await page.getByRole('radio', { name: 'Weekly' }).check();
   await expectText(page.getByRole('table', { name: 'What is using the limit' })).toMatch(/Survey the modules.*100%/);
 });

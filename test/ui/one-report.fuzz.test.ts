@@ -108,7 +108,7 @@ test.each(Array.from({ length: fuzzRuns(1) }, (_, seed) => seed))(
       `${formatPoints(total('longPoints'))}${total('planCalls')} calls, ${total('planUnpricedCalls')} unpriced`,
       `${formatUsd(total('billedUsd'))}${total('billedCalls')} calls, ${total('billedUnpricedCalls')} unpriced`,
       `${formatPoints(total('longSavedPoints'))}of the weekly limit`,
-      ...(savedShare === '0%' ? [] : [`An estimate: ${savedShare}`]),
+      ...(savedShare === '0%' ? [] : [`About ${savedShare}`]),
       ...['planListUsd', 'billedBaselineUsd', 'billedWouldSaveUsd'].map((column) => unsigned(formatUsd(total(column)))),
     ];
     for (const figure of headline) await expectText(main).toContain(figure);
