@@ -36,7 +36,7 @@ describe('notifications', () => {
   it('tell of each plan threshold once in a window, however the meter wobbles', () => {
     const next = launchedWith({ notifyPlanLimit: true });
     expect(next(fiveHour(0.74))).toEqual([]);
-    expect(next(fiveHour(0.76))).toEqual(['76% of your 5-hour limit is used: It resets in 1 h.']);
+    expect(next(fiveHour(0.76))).toEqual(['76% of your 5-hour limit is used: Resets in 1 h.']);
     expect([0.74, 0.8].flatMap((used) => next(fiveHour(used)))).toEqual([]);
     expect(next(fiveHour(0.96))).toHaveLength(1);
     expect(next(fiveHour(0.94))).toEqual([]);
@@ -58,7 +58,7 @@ describe('notifications', () => {
     });
     expect(next(week(0.1))).toEqual([]);
     expect(next(week(0.4))).toEqual([
-      '40% of your weekly limit is used: Account 2, last used in shop. At this pace it is full in 9 h. It resets in 6 d 18 h.',
+      '40% of your weekly limit is used: Account 2, last used in shop. Runs out in 9 h at this pace. Resets in 6 d 18 h.',
     ]);
     expect(next(week(0.5))).toEqual([]);
   });

@@ -1,9 +1,9 @@
 import type { CapOffer } from '../../shared/api/caps.ts';
 import { type Caps, describeOffer } from '../../shared/caps.ts';
 import { formatDuration, formatPercent, formatProject, formatUsd, localDay } from '../../shared/format.ts';
-import type { Account, Meter } from '../../shared/meters.ts';
+import { type Account, type Meter, nameAccount } from '../../shared/meters.ts';
 import { CURRENCIES } from '../../shared/plan.ts';
-import { describeRunningOut } from '../../shared/report/pace.ts';
+import { warnOfPace } from '../../shared/report/pace.ts';
 import type { Snapshot } from './snapshot.ts';
 
 export interface Notice {
@@ -53,7 +53,7 @@ function planNotices({ overview: { accounts }, settings, capOffer }: Snapshot, n
   if (!settings.notifyPlanLimit) return [];
   return accounts.flatMap((account) =>
     account.meters.flatMap((meter) => {
-      const notices = meterNotices(account, meter, accounts.length > 1, now);
+      const notices = meterNotices(account, meter, accounts, now);
       const isOffered = capOffer?.account === account.id && capOffer.meter === meter.id;
       return isOffered ? notices.map((notice) => withOffer(notice, capOffer)) : notices;
     }),
@@ -64,13 +64,13 @@ function withOffer(notice: Notice, offer: CapOffer): Notice {
   return { ...notice, body: `${notice.body} ${describeOffer(offer)}`, view: '/settings/caps', caps: offer.caps };
 }
 
-function meterNotices(account: Account, meter: Meter, isOneOfSeveral: boolean, now: number): Notice[] {
+function meterNotices(account: Account, meter: Meter, all: readonly Account[], now: number): Notice[] {
   const title = `${formatPercent(meter.utilization)} of your ${meter.name} limit is used`;
-  const runningOut = describeRunningOut(meter, now);
+  const runningOut = meter.utilization < 1 && warnOfPace(meter, now);
   const sentences = [
-    isOneOfSeveral && `${account.name}, last used in ${formatProject(account.project)}.`,
-    runningOut && `At this pace it is ${runningOut}.`,
-    meter.resetsAt !== null && `It resets in ${formatDuration(meter.resetsAt - now)}.`,
+    all.length > 1 && `${nameAccount(account, all)}, last used in ${formatProject(account.project)}.`,
+    runningOut && `${runningOut}.`,
+    meter.resetsAt !== null && `Resets in ${formatDuration(meter.resetsAt - now)}.`,
   ];
   const body = sentences.filter(Boolean).join(' ');
   const passed = PLAN_THRESHOLDS.filter((share) => meter.utilization >= share);

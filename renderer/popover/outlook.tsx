@@ -1,3 +1,4 @@
+import { CapOffer } from '../caps/cap-offer.tsx';
 import type { ReactNode } from 'react';
 import { settingsApi } from '../../shared/api/settings.ts';
 import { formatCost, formatUsd } from '../../shared/format.ts';
@@ -14,6 +15,7 @@ export function Outlook(): ReactNode {
   return (
     <section className="outlook" aria-label="Outlook">
       {accounts.length > 0 && <Meters accounts={accounts} />}
+      <CapOffer />
       {isBilled && <Cost isAlone={accounts.length === 0} />}
     </section>
   );

@@ -106,8 +106,8 @@ function RowState({ session, scale }: { session: Session; scale: number }): Reac
 /** A warning where there is something to do, which the opened row explains. Otherwise the cache's time. */
 function NextStep({ session }: { session: Session }): ReactNode {
   if (session.failure) return <span className="bad">call failed</span>;
-  if (heldSize(session) !== 'fits') return <span className="warned">needs /compact</span>;
   if (pendingResend(session)) return <span className="warned">will resend all</span>;
+  if (heldSize(session) !== 'fits') return <span className="warned">needs /compact</span>;
   return <CacheLeft session={session} />;
 }
 

@@ -1,3 +1,4 @@
+import { CapOffer } from '../caps/cap-offer.tsx';
 import type { ReactNode } from 'react';
 import { Card, Page } from '../kit/layout.tsx';
 import { ActionAlerts } from '../overview/alerts.tsx';
@@ -17,6 +18,7 @@ export function LivePage(): ReactNode {
       {accounts.length > 0 && (
         <Card>
           <Meters accounts={accounts} />
+          <CapOffer />
         </Card>
       )}
       <TotalsStats totals={today.calls > 0 ? today : { ...today, currency }} period="today" />

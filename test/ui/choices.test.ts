@@ -6,11 +6,7 @@ import { pricesApi, projectsApi, settingsApi } from '../../shared/api/settings.t
 import { expectText, startApp } from './harness.ts';
 
 test.each([
-  [
-    'its own',
-    (api, sessionId) => api.call(sessionsApi.choose, { sessionId, strategy: 'project' }),
-    'Project: chosen for this session',
-  ],
+  ['its own', (api, sessionId) => api.call(sessionsApi.choose, { sessionId, strategy: 'project' }), 'Project'],
   [
     'its project’s',
     (api) => api.call(projectsApi.choose, { project: '/work/app', strategy: 'project' }),
@@ -27,7 +23,7 @@ test.each([
     await projection.click();
     await expect.poll(() => projection.isChecked()).toBe(isOn);
   }
-  await expectText(page.getByRole('article')).toContain(words);
+  await expectText(page.getByRole('combobox').locator('option:checked')).toBe(words);
   expect((await app.api.call(sessionsApi.get, { sessionId })).session.choice).toEqual(before);
 });
 

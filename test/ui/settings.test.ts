@@ -39,13 +39,17 @@ test('the default and a project’s choice reach the next call', async () => {
   ]);
 });
 
-test('each level shows its measured saving and refetch rate, on a plan and on a key', async () => {
-  const page = await (await startApp()).open('/settings');
-  for (const [index, level] of LEVELS.entries()) {
-    const { plan, list } = LEVEL_FIGURES[level];
-    const choice = page.getByRole('radiogroup', { name: 'Level' }).locator('label').nth(index);
-    const [onPlan, onKey, refetch] = [plan.saving, list.saving, plan.refetch].map((share) => (share * 100).toFixed(1));
-    await expectText(choice).toContain(`Saves on a plan ${onPlan}%On an API key ${onKey}%Refetch rate ${refetch}%`);
+test('each level shows its measured saving and refetch rate, in what the user pays in', async () => {
+  const app = await startApp();
+  const page = await app.open('/settings');
+  for (const [currency, label] of Object.entries({ plan: 'Plan use saved', list: 'Bill saved' })) {
+    await app.api.call(settingsApi.update, { currency });
+    for (const [index, level] of LEVELS.entries()) {
+      const figures = LEVEL_FIGURES[level][currency];
+      const choice = page.getByRole('radiogroup', { name: 'Level' }).locator('label').nth(index);
+      const [saving, refetch] = [figures.saving, figures.refetch].map((share) => (share * 100).toFixed(1));
+      await expectText(choice).toContain(`${label} ${saving}%Refetch rate ${refetch}%`);
+    }
   }
 });
 

@@ -122,7 +122,7 @@ test('an idle popover asks for nothing, and a hidden one catches up only when it
   await page.getByRole('article').waitFor();
   // Once this shows, the page is listening.
   await app.api.call(settingsApi.update, { paused: true });
-  await page.getByText('Each session sends the history').waitFor();
+  await page.getByText('Each session sends its whole history').waitFor();
   await settled(page);
 
   const idle = await requestsOf(page);
