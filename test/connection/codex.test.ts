@@ -47,7 +47,7 @@ it('starts a dead service from the trusted hook, revives it after a crash, and l
   expect([machine.files.hooks, machine.files.folder].filter(existsSync)).toEqual([]);
   machine.book.cue([answer('It still works.')]);
   await terminal.ask('Third.', 'It still works.');
-  expect(new Set(machine.api.calls().map(({ path }) => path))).toEqual(new Set(['/team/v1/responses']));
+  expect(new Set(machine.api.calls().map(({ url }) => url))).toEqual(new Set(['/team/v1/responses']));
 });
 
 it('keeps an open session working through an uninstall, on its own gateway', async () => {
@@ -95,7 +95,7 @@ it('runs one session with no file changed, past the `-c` and the profile that th
   await run(['-p', 'work']);
   await run(['-p', 'work', `--config=openai_base_url=${machine.api.url}/flag`]);
 
-  const paths = machine.api.calls().map(({ path }) => path);
+  const paths = machine.api.calls().map(({ url }) => url);
   expect(paths).toEqual(['/team/v1/responses', '/work/responses', '/flag/responses']);
   expect(machine.config()).toBe(original);
 });
