@@ -19,6 +19,9 @@ const LAYERS = [
   ['commands', 'shell'],
 ];
 
+/** Each has a folder in electron/clients/. */
+const CLIENTS = '^electron/clients/(claude|codex)/';
+
 const ENTRIES = '^electron/(main|cli)\\.ts$';
 const CORE = '^electron/core/';
 const PURE_BASE = '^electron/base/user-error\\.ts$';
@@ -40,6 +43,12 @@ module.exports = {
   forbidden: [
     ...layerRules,
     forbid('every-folder-is-a-layer', { path: '^electron/', pathNot: [ENTRIES, within(LAYERS.flat())] }, {}),
+    forbid(
+      'clients-only-through-the-registry',
+      { path: '^electron/', pathNot: [CLIENTS, '^electron/clients/registry\\.ts$', within(['lab'])] },
+      { path: CLIENTS },
+    ),
+    forbid('no-client-knows-another', { path: CLIENTS }, { path: CLIENTS, pathNot: '^electron/clients/$1/' }),
     forbid('no-file-cycles', {}, { circular: true }),
     forbid('shared-stands-alone', { path: '^shared/' }, { path: '^(electron|renderer|build|test)/' }),
     forbid('no-node-in-the-browser', { path: '^(shared|renderer)/' }, { dependencyTypes: ['core'] }),

@@ -13,7 +13,8 @@ import { CLAUDE_PLAN_WEIGHTS } from './claude/plan.ts';
 import { claudeProvider } from './claude/provider.ts';
 import { claudeConnector } from './claude/connection/connector.ts';
 import { codexConnector } from './codex/connection/connector.ts';
-import type { Connector } from './interfaces/connector.ts';
+import { createTranscriptFinder } from './claude/settings/session-folder.ts';
+import type { Connector, Environment } from './interfaces/connector.ts';
 import { CODEX_PLAN_WEIGHTS } from './codex/plan.ts';
 import { codexProvider } from './codex/provider.ts';
 import type { Provider } from './interfaces/provider.ts';
@@ -27,6 +28,8 @@ export interface ClientEntry {
   /** How its plans weigh tokens, until an account's own meters say more. */
   startingWeights: Readonly<TokenWeights>;
   adviser?: Adviser;
+  /** For a client whose agents may read a folder beside their session's transcript, where Plateau then saves results. */
+  createTranscriptFinder?(env: Environment, dataDir: string): (sessionId: string) => string | undefined;
   transcripts?: Transcripts;
 }
 
@@ -37,6 +40,7 @@ export const CLIENTS: Readonly<Record<ClientId, ClientEntry>> = {
     connector: claudeConnector,
     startingWeights: CLAUDE_PLAN_WEIGHTS,
     adviser: claudeAdviser,
+    createTranscriptFinder,
     transcripts: claudeTranscripts,
   },
   codex: {

@@ -7,7 +7,7 @@ import { CLIENTS } from '../clients/registry.ts';
 import { connect, connectionStatus, usersClients } from '../service/connection/connections.ts';
 import { warnOfLeaving } from './support/leaving.ts';
 import { announceConnection } from './support/steering.ts';
-import { EXIT_CODES, messageOf, misuse, UserError } from '../base/user-error.ts';
+import { EXIT_CODES, misuse, UserError } from '../base/user-error.ts';
 import { confirm, yesOption } from './support/confirm.ts';
 import { clientOption, dataDirOption, jsonOption, printJson, viaOption, wholeNumber } from './support/options.ts';
 import { clientContext } from './support/process.ts';

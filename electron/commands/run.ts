@@ -2,7 +2,6 @@ import { randomBytes } from 'node:crypto';
 import type { Command } from 'commander';
 import type { WayIn } from '../../shared/ways-in.ts';
 import { type ClientId, DEFAULT_CLIENT } from '../../shared/clients.ts';
-import { misuse } from '../base/user-error.ts';
 import { CLIENTS } from '../clients/registry.ts';
 import { holdService } from '../instance/run-hold.ts';
 import { clientContext } from './support/process.ts';
@@ -41,9 +40,8 @@ export function register(program: Command): void {
 
 async function run(args: string[], options: RunOptions): Promise<void> {
   const { client, dataDir, pick } = options;
-  if (pick && client !== DEFAULT_CLIENT) throw misuse("--pick chooses among Claude's models only. Leave it out.");
   const runId = randomBytes(6).toString('base64url');
-  const words = pick ? await pickForRun(args, dataDir) : args;
+  const words = pick ? await pickForRun(client, args, dataDir) : args;
   const launch = await CLIENTS[client].connector.launch(words, runId, clientContext(dataDir), options);
   const hold = await holdService(launch.service, runId, launch.restart);
   let sessionIds: string[];

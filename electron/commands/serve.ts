@@ -60,7 +60,7 @@ function greeting(service: Service): string {
   if (service.detached) return `${new Date().toISOString()} ${listening}`;
   return `${listening}
 
-  plateau run       one Claude Code session through Plateau
+  plateau run       one session through Plateau
   plateau connect   every session from now on
   plateau open      watch the savings
 

@@ -1,6 +1,6 @@
 // Codex has a port of its own, which the service opens only once it is asked to.
 import { z } from 'zod';
-import { CLIENT_NAMES, type ClientId, DEFAULT_CLIENT } from '../../shared/clients.ts';
+import { DEFAULT_CLIENT } from '../../shared/clients.ts';
 import { UserError } from '../base/user-error.ts';
 import { ensureService, startDetached } from './detached.ts';
 import { findService, type ServiceInfo } from './discovery.ts';

@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type DetachedOptions, ensureService } from './detached.ts';
 import { openOwnRoute, tellService } from './own-routes-client.ts';
 import type { ServiceInfo } from './discovery.ts';
 

@@ -8,9 +8,8 @@ import { diskOf } from './disk-check.ts';
 import { createModHost } from './mod/host.ts';
 import { modRoute } from './mod/uploads.ts';
 import type { Heard } from '../clients/interfaces/mod.ts';
-import { MOD } from '../clients/registry.ts';
-import { createEngine } from '../core/engine/engine.ts';
-import type { Engine, EngineOptions } from '../core/engine/ports.ts';
+import { ALL_CLIENTS, MOD } from '../clients/registry.ts';
+import type { EngineOptions } from '../core/engine/ports.ts';
 import { createConversationMemory } from '../store/memory.ts';
 import type { StorageProblem } from '../store/problems.ts';
 import { openStore, type Store } from '../store/store.ts';
@@ -20,8 +19,6 @@ import { dataPaths } from '../install/data-folder.ts';
 import type { ServiceOptions } from './types.ts';
 import { UpstreamChoice } from './upstream-choice.ts';
 import { createConnection } from './connection/for-control.ts';
-import { isDisconnected } from '../clients/claude/connection/mod-sessions.ts';
-import { createTranscriptFinder } from '../clients/claude/settings/session-folder.ts';
 
 export interface Parts {
   store: Store;
@@ -88,7 +85,7 @@ export function createParts(
     isLive: true,
     recordTrial: control.recordTrial,
     planOf: control.planOf,
-    memory: createConversationMemory(store, createTranscriptFinder(env, dataDir)),
+    memory: createConversationMemory(store, transcriptFinder(env, dataDir)),
     policyFor,
     forecaster: options.forecast === false ? undefined : control.forecaster,
     report: record,
@@ -112,4 +109,10 @@ export function createParts(
   // The engine is not told of a lost database: what it holds in memory carries the live sessions through.
   store.events.on('problem', onProblem);
   return { store, control, engines, upstream, report };
+}
+
+/** A session's id is unique among all clients, so the first that knows it is the one. */
+function transcriptFinder(env: NodeJS.ProcessEnv, dataDir: string): (sessionId: string) => string | undefined {
+  const finders = ALL_CLIENTS.flatMap((client) => client.createTranscriptFinder?.(env, dataDir) ?? []);
+  return (sessionId) => finders.map((find) => find(sessionId)).find(Boolean);
 }

@@ -1,13 +1,11 @@
 import { DEFAULT_CLIENT } from '../../shared/clients.ts';
 import { z } from 'zod';
-import { settingsSchema } from '../../shared/settings.ts';
 import { readRoute } from '../instance/route.ts';
 import { readSettings, updateSettings } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import { dataPaths } from '../install/data-folder.ts';
 import { readStored, writeStored } from '../base/files.ts';
 import { DEFAULT_UPSTREAM } from '../install/addresses.ts';
-import { misuse } from '../base/user-error.ts';
 
 const copySchema = z.object({ version: z.literal(1), upstream: z.string().nullable() });
 

@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { Stethoscope } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type Check, connectionApi } from '../../shared/api/connection.ts';
+import { CLIENT_NAMES, type ClientId } from '../../shared/clients.ts';
 import { client } from '../api/link.ts';
 import { Button, Field } from '../kit/controls.tsx';
 import { Badge, type Tone } from '../kit/feedback.tsx';
@@ -15,7 +16,7 @@ const CHECK_NAMES: Record<Check['id'], string> = {
   hook: 'Hook',
   upstream: 'Upstream',
   database: 'Database',
-  client: 'Claude Code',
+  client: 'Version',
   mod: 'Mod',
 };
 
@@ -28,6 +29,9 @@ const VERDICTS: Record<Check['status'], { label: string; tone: Tone }> = {
 /** It runs only when asked, because one check contacts the upstream. */
 export function Doctor(): ReactNode {
   const doctor = useMutation({ mutationFn: () => client.call(connectionApi.doctor) });
+  const isOfSeveral = new Set(doctor.data?.checks.map((check) => check.client)).size > 1;
+  const nameOf = (of: ClientId, id: Check['id']): string =>
+    isOfSeveral ? `${CLIENT_NAMES[of].name}: ${CHECK_NAMES[id].toLowerCase()}` : CHECK_NAMES[id];
   const run = (
     <Button icon={Stethoscope} disabled={doctor.isPending} onClick={() => doctor.mutate()}>
       {doctor.isPending ? 'Checking…' : 'Run checks'}
@@ -35,7 +39,7 @@ export function Doctor(): ReactNode {
   );
   return (
     <Card flush>
-      <Field label="Doctor" note="Checks each link from Claude Code to the API, and gives a fix for what is wrong.">
+      <Field label="Doctor" note="Checks each link from your agent to the API, and gives a fix for what is wrong.">
         {run}
       </Field>
       <div aria-live="polite">
@@ -48,12 +52,12 @@ export function Doctor(): ReactNode {
             }
           />
         )}
-        {doctor.data?.checks.map(({ id, status, finding, fix }, index) => (
+        {doctor.data?.checks.map(({ client: of, id, status, finding, fix }, index) => (
           <Field
             key={`${id} ${index}`}
             label={
               <>
-                <strong>{CHECK_NAMES[id]}.</strong> <Prose text={finding} />
+                <strong>{nameOf(of, id)}.</strong> <Prose text={finding} />
               </>
             }
             note={fix && <Prose text={`Fix: ${fix}`} />}

@@ -40,8 +40,8 @@ export function UninstallField(): ReactNode {
         disabled={demo || uninstall.isPending}
         onConfirm={() => uninstall.mutate()}
       >
-        Claude Code’s settings are put back, and Plateau’s history and settings are deleted. Advice that you applied is
-        taken back. Sessions that are running go on working.
+        The settings that Plateau changed are put back, and its own history and settings are deleted. Advice that you
+        applied is taken back. Sessions that are running go on working.
         <PriceOfLeaving sessions={sessions} />
         {Boolean(stored?.modSessions) && <span className="paragraph">{MOD_FILES_WARNING}</span>}
       </Confirm>
@@ -52,7 +52,7 @@ export function UninstallField(): ReactNode {
 export function Uninstalled({ result: { kept } }: { result: Uninstallation }): ReactNode {
   return (
     <Empty icon={CircleCheck} title="Plateau is uninstalled">
-      Claude Code’s settings are as you had them. You can close this window and remove the program itself.
+      Your settings are as you had them. You can close this window and remove the program itself.
       {kept.length > 0 && ` These files were not Plateau’s, and are still there: ${kept.join(', ')}`}
     </Empty>
   );

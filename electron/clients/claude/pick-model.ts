@@ -1,13 +1,6 @@
 // `run --pick`: from the arguments meant for Claude Code to the same with the recommended model and effort.
-import type { Prediction } from '../../../shared/api/prediction.ts';
 import { misuse } from '../../base/user-error.ts';
-
-export interface Picker {
-  /** For when the arguments hold no task. Undefined where nobody is there to ask. */
-  askForTask(): Promise<string | undefined>;
-  /** Forecasts the task as a session's first prompt, and shows that. */
-  forecast(task: string): Promise<Prediction>;
-}
+import type { Picker } from '../interfaces/connector.ts';
 
 /** Claude Code's options that take no value, so that what follows one can be the prompt. */
 const SWITCHES = new Set(

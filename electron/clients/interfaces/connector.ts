@@ -1,6 +1,7 @@
 // How a client is sent through Plateau: for every session by its settings, or for one by its command line.
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Check, ConnectionStatus, Disconnection, Presence } from '../../../shared/api/connection.ts';
+import type { Prediction } from '../../../shared/api/prediction.ts';
 import type { WayIn } from '../../../shared/ways-in.ts';
 import type { ServiceInfo } from '../../instance/discovery.ts';
 import type { Verdict } from '../common/verdict.ts';
@@ -39,6 +40,13 @@ export interface PreparedRun {
   restart(this: void): Promise<unknown>;
   /** Calls `start` with the client's arguments, which are valid until it has ended, and any variables to add. */
   withArguments(start: (args: string[], variables?: Environment) => Promise<number>): Promise<number>;
+}
+
+export interface Picker {
+  /** For when the arguments hold no task. Undefined where nobody is there to ask. */
+  askForTask(): Promise<string | undefined>;
+  /** Forecasts the task as a session's first prompt, and shows that. */
+  forecast(task: string): Promise<Prediction>;
 }
 
 /** The doctor's checks that are the same for every client, which the service lends to each. */
@@ -89,6 +97,8 @@ export interface Connector {
     obstacle(context: ClientContext): Promise<string | undefined>;
   };
   launch(args: readonly string[], runId: string, context: ClientContext, options: LaunchOptions): Promise<PreparedRun>;
+  /** For `run --pick`: the same arguments, with the model and effort that a forecast recommends. */
+  pickModel?(this: void, args: readonly string[], picker: Picker): Promise<string[]>;
   /** It starts no service, and contacts nothing but Plateau's port and the upstream. */
   diagnose(context: ClientContext, checks: ServiceChecks): Promise<Omit<Check, 'client'>[]>;
   /** Where the client finds its proxy and certificate variables, strongest first. */

@@ -4,7 +4,6 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { AGENT_NAMES, type AgentName, ARM_NAMES, type ArmName, type Design } from '../../../shared/experiment.ts';
 import { readRoute } from '../../instance/route.ts';
 import { isLoopbackPort } from '../../base/loopback.ts';
-import { isAnthropic } from '../../clients/claude/settings/routing.ts';
 import { armsOf, type WorldBudget } from '../../analysis/experiment/plan.ts';
 import { findTasks, loadTask, type Task, tierOf } from '../../lab/experiment/task.ts';
 import { copiedFolder } from '../../install/installation.ts';

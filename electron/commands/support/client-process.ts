@@ -1,9 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { constants, tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { OWNER_ONLY_FILE } from '../../base/files.ts';
+import { constants } from 'node:os';
 import { codeOf, EXIT_CODES, messageOf, UserError } from '../../base/user-error.ts';
 import { CLIENT_NAMES, type ClientId } from '../../../shared/clients.ts';
 import { STOP_SIGNALS } from './process.ts';

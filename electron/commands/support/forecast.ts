@@ -2,12 +2,14 @@
 import { LISTED } from '../../models/catalog.ts';
 import { createInterface } from 'node:readline/promises';
 import type { ModelForecast, Prediction, Range } from '../../../shared/api/prediction.ts';
-import { formatCount, formatModel, formatPercent, formatUsd } from '../../../shared/format.ts';
+import { formatCount, formatModel, formatUsd } from '../../../shared/format.ts';
 import { forecastColumn, titleOf } from '../../../shared/report/amount-column.ts';
 import { readOnce } from '../../store/reader.ts';
 import { Adaptation } from '../../core/predictor/adaptation.ts';
 import { readAdaptation } from '../../accounting/forecasts/learning.ts';
-import { pickModel } from '../../clients/claude/pick-model.ts';
+import { CLIENT_NAMES, type ClientId } from '../../../shared/clients.ts';
+import { misuse } from '../../base/user-error.ts';
+import { CLIENTS } from '../../clients/registry.ts';
 import { predict, type UserKnowledge } from '../../core/predictor/predict.ts';
 import { StorageError } from '../../store/problems.ts';
 import { readPayingPlan } from '../../accounting/payment.ts';
@@ -28,8 +30,10 @@ export async function readKnowledge(dataDir: string): Promise<UserKnowledge> {
   }
 }
 
-/** Claude Code's arguments with the recommended model. The forecast goes to standard error, clear of the client's output. */
-export function pickForRun(args: readonly string[], dataDir: string): Promise<string[]> {
+/** The client's arguments with the recommended model. The forecast goes to standard error, clear of the client's output. */
+export function pickForRun(client: ClientId, args: readonly string[], dataDir: string): Promise<string[]> {
+  const { pickModel } = CLIENTS[client].connector;
+  if (!pickModel) throw misuse(`--pick has no forecast for the models of ${CLIENT_NAMES[client].name}. Leave it out.`);
   return pickModel(args, {
     askForTask,
     async forecast(text) {

@@ -8,7 +8,7 @@ export type CommandTable = Record<string, () => Promise<{ register(program: Comm
 export async function runCli(argv: readonly string[], commands: CommandTable): Promise<number> {
   process.stdout.on('error', endQuietlyOnClosedPipe);
   const program = new Command('plateau')
-    .description('Cuts what Claude Code sessions cost, by keeping their context from growing.')
+    .description('Cuts what Claude Code and Codex sessions cost, by keeping their context from growing.')
     .version(VERSION, '-v, --version', 'print the version')
     .enablePositionalOptions()
     .showHelpAfterError('Add --help to see how it is used.')

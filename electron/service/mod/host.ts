@@ -1,10 +1,9 @@
 // Takes the events of a client's mod to that client's own caller of the pipeline.
 import type { Heard, Mod, ModCaller, ModPorts } from '../../clients/interfaces/mod.ts';
-import { checkInput, type Handler } from '../../control/support/handler.ts';
+import { checkInput } from '../../control/support/handler.ts';
 import type { Work } from '../../core/work.ts';
 import { Pacer } from '../../proxy/pacer.ts';
 import { statusOf } from './status.ts';
-import { modRoute } from './uploads.ts';
 
 export interface ModHostOptions extends Omit<ModPorts, 'statusOf'> {
   onEvent(this: void, who: Heard['who']): void;

@@ -2,9 +2,7 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { ApiError, route } from '../../../shared/api/route.ts';
-import { type CheckedEvent, eventSchema } from '../../clients/claude/mod/events.ts';
-import type { Answer } from '../../clients/claude/mod/plugin/hooks/protocol.ts';
-import { checkInput, type Handler, handle } from '../../control/support/handler.ts';
+import { type Handler, handle } from '../../control/support/handler.ts';
 
 const MOST_CHARACTERS = 100_000_000;
 

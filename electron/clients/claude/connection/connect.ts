@@ -19,7 +19,7 @@ import { whileLocked } from '../../../edits/lock.ts';
 import { DEFAULT_UPSTREAM } from '../../../install/addresses.ts';
 import { createDataDir, dataPaths } from '../../../install/data-folder.ts';
 import { ensureService } from '../../../instance/detached.ts';
-import { findService, type ServiceInfo } from '../../../instance/discovery.ts';
+import { type ServiceInfo } from '../../../instance/discovery.ts';
 import { handBack } from './disconnect.ts';
 import { askUpstream } from '../../../instance/service-upstream.ts';
 import { choosePort } from './status.ts';

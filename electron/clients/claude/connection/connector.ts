@@ -4,9 +4,9 @@ import { isInstalled } from '../../common/program.ts';
 import type { Connector } from '../../interfaces/connector.ts';
 import { clientVersion } from '../doctor/version-check.ts';
 import { claudeConfigDir } from '../locations.ts';
+import { pickModel } from '../pick-model.ts';
 import { CLIENT, readConnection } from '../settings/configuration.ts';
 import { hasPlanLogin, modObstacle } from '../settings/mod-obstacles.ts';
-import { routes } from '../settings/route.ts';
 import { isRouted } from '../settings/route.ts';
 import { variableSources } from '../settings/routing.ts';
 import { connect } from './connect.ts';
@@ -39,6 +39,7 @@ export const claudeConnector: Connector = {
     obstacle: async (context) => modObstacle(context, await clientVersion(context.env)),
   },
   launch,
+  pickModel,
   diagnose,
   variableSources: (env) => variableSources({ env, cwd: env.HOME || os.homedir() }).map(({ variables }) => variables),
 };

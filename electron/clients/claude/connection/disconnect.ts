@@ -17,12 +17,10 @@ import { wantsStatusLine } from '../settings/proposal.ts';
 import { routes } from '../settings/route.ts';
 import type { ClientContext } from '../settings/routing.ts';
 import type { Write } from '../../../edits/editor.ts';
-import { notedFolders, noteFolder } from '../../../edits/folders.ts';
+import { noteFolder } from '../../../edits/folders.ts';
 import { digestOf, withLayer, withoutLayer } from '../../../edits/layers.ts';
-import { whileLocked } from '../../../edits/lock.ts';
 import { DEFAULT_UPSTREAM } from '../../../install/addresses.ts';
 import { dataPaths } from '../../../install/data-folder.ts';
-import { stopService } from '../../../instance/detached.ts';
 import { findService } from '../../../instance/discovery.ts';
 import { askUpstream } from '../../../instance/service-upstream.ts';
 

@@ -1,7 +1,6 @@
 // Which sessions of the mod the service listens to. A session cannot be made to unload the mod, so after a disconnect
 // it is the service that stops.
 import { realPathOf } from '../../../base/files.ts';
-import fs from 'node:fs';
 import { configDirOfTranscript } from '../locations.ts';
 import type { Who } from '../mod/plugin/hooks/protocol.ts';
 import { CLIENT, readConnection } from '../settings/configuration.ts';

@@ -1,7 +1,6 @@
 // When the service starts, Plateau may have been moved or updated since the user connected.
 import type { ClientContext } from '../../interfaces/connector.ts';
 import { refreshMod } from '../mod/install.ts';
-import type { Environment } from '../locations.ts';
 import { CLIENT, readConnection } from '../settings/configuration.ts';
 import { readConnected } from '../settings/connected.ts';
 import { editSettings } from '../settings/edit.ts';

@@ -1,7 +1,4 @@
 import { installedVersion, isOlder } from '../../common/program.ts';
-import { execFile } from 'node:child_process';
-import { delimiter } from 'node:path';
-import { promisify } from 'node:util';
 import type { Environment } from '../locations.ts';
 import { ok, type Verdict, warning } from '../../common/verdict.ts';
 

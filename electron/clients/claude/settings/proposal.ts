@@ -2,10 +2,7 @@
 import { needsModForCaps } from './mod-obstacles.ts';
 import type { ConnectOptions } from '../../interfaces/connector.ts';
 import type { SettingsChange } from '../../../../shared/api/connection.ts';
-import { settingsSchema } from '../../../../shared/settings.ts';
 import { isLoopbackPort } from '../../../base/loopback.ts';
-import { UserError } from '../../../base/user-error.ts';
-import type { WayIn } from '../../../../shared/ways-in.ts';
 import type { Entry } from '../../../edits/format.ts';
 import { decodeJson } from '../../../edits/json/format.ts';
 import { nodeAt } from '../../../edits/json/text.ts';

@@ -1,8 +1,6 @@
-import fs from 'node:fs';
-import { parseEnv } from 'node:util';
 import { noteFolder } from '../../../edits/folders.ts';
 import { isInstalled } from '../../common/program.ts';
-import type { Connector, Environment } from '../../interfaces/connector.ts';
+import type { Connector } from '../../interfaces/connector.ts';
 import { CLIENT, readConnection, routes } from '../settings/configuration.ts';
 import { editSettings } from '../settings/edit.ts';
 import { baseUrlAt } from '../settings/entries.ts';

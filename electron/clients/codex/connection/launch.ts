@@ -7,7 +7,6 @@ import { ensureListening } from '../../../instance/codex-port.ts';
 import { runPrefix } from '../../../instance/run-link.ts';
 import { checkGateway } from '../../common/urls.ts';
 import type { Connector } from '../../interfaces/connector.ts';
-import { CLIENT } from '../settings/configuration.ts';
 import { holds, readConnected } from '../settings/connected.ts';
 import { baseUrlAt, urlEntry } from '../settings/entries.ts';
 import { BASE_URL, fileLevel, type Level, settingOf } from '../settings/levels.ts';

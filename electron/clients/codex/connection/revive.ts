@@ -5,7 +5,7 @@ import { dataPaths } from '../../../install/data-folder.ts';
 import { ensureListening } from '../../../instance/codex-port.ts';
 import type { ClientContext, Connector } from '../../interfaces/connector.ts';
 import { stopJson } from '../hook/script.ts';
-import { CLIENT, readConnection, routes } from '../settings/configuration.ts';
+import { readConnection, routes } from '../settings/configuration.ts';
 import { readConnected } from '../settings/connected.ts';
 import { codexHome } from '../settings/locations.ts';
 import { missingExemptions, PROXY_IN_THE_WAY } from '../settings/variables.ts';
