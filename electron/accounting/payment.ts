@@ -2,8 +2,7 @@
 // With a `client`, only that client's calls and accounts count.
 import { type ClientId, DEFAULT_CLIENT } from '../../shared/clients.ts';
 import type { Currency, KnownPlan } from '../../shared/plan.ts';
-import type { Environment } from '../clients/claude/locations.ts';
-import { hasPlanLogin } from '../clients/claude/settings/mod-obstacles.ts';
+import type { Environment } from '../clients/interfaces/connector.ts';
 import { CLIENTS } from '../clients/registry.ts';
 import { type CostModel, listPrices } from '../core/cost/cost-model.ts';
 import { planCosts } from '../core/cost/plan.ts';
@@ -14,7 +13,8 @@ import type { Db } from '../store/store.ts';
 
 /** The user's choice, or else what paid for the last call, or before the first what the client is logged in with. */
 export function readCurrency(db: Db, env: Environment, client?: ClientId): Currency {
-  return readKnownCurrency(db, client) ?? (hasPlanLogin({ env, cwd: process.cwd() }) ? 'plan' : 'list');
+  const login = (): unknown => CLIENTS[client ?? DEFAULT_CLIENT].connector.presence({ env, cwd: process.cwd() }).login;
+  return readKnownCurrency(db, client) ?? (login() === 'plan' ? 'plan' : 'list');
 }
 
 /** The account whose plan was used last, or before any was, one of which nothing has been learnt. */

@@ -1,12 +1,14 @@
 // What a set of transcripts cost, and what each strategy would have saved on them.
+import { CLIENTS } from '../clients/registry.ts';
+import { type ClientId, DEFAULT_CLIENT } from '../../shared/clients.ts';
 import { type Analysis, ESTIMATE_NOTE, type Figures, type FileNote } from '../../shared/api/analysis.ts';
 import { namedLimits } from '../../shared/api/named-limits.ts';
 import { type PastPrompt, REMEMBERED_PROMPTS } from '../accounting/forecasts/learning.ts';
 import { UserError } from '../base/user-error.ts';
 import { figuresOf, type Spent, spentIn } from './figures.ts';
-import { costModelsOf, type Method } from './use/method.ts';
+import { costModelsOf, type Method, type Methods } from './use/method.ts';
 import { unpricedModelsOf } from '../core/use/pricing.ts';
-import { type SurveyOptions, survey } from './survey.ts';
+import { type FileNotes, type SurveyOptions, survey } from './survey.ts';
 import type { RecordedUse } from './use/transcript-use.ts';
 import { isMain, startOf } from '../core/use/use.ts';
 
@@ -23,45 +25,31 @@ const MOST_REASONS_IN_A_MESSAGE = 10;
 /** Rejects with a `UserError` where no file holds a call. */
 export async function analyze(
   paths: readonly string[],
-  method: Method,
-  options: Omit<SurveyOptions, 'method' | 'known'> = {},
+  methods: Methods,
+  options: Omit<SurveyOptions, 'methods' | 'known'> = {},
 ): Promise<AnalysisResult> {
   const sessions = new Map<string, Session>();
-  const unpricedModels = new Set<string>();
-  const costs = costModelsOf(method).usd;
   let prompts: PastPrompt[] = [];
 
   function take(conversation: RecordedUse): void {
-    sessions.set(conversation.sessionId, sessionWith(conversation, sessions.get(conversation.sessionId), method));
-    for (const call of conversation.calls) {
-      for (const model of unpricedModelsOf(call, costs)) unpricedModels.add(model);
-      if (call.replayed?.lesson) prompts.push(call.replayed.lesson);
-    }
+    const { sessionId, client, calls } = conversation;
+    sessions.set(sessionId, sessionWith(conversation, sessions.get(sessionId), methods[client]));
+    for (const { replayed } of calls) if (replayed?.lesson) prompts.push(replayed.lesson);
     if (prompts.length > 1.25 * REMEMBERED_PROMPTS) prompts = newestOf(prompts);
   }
 
-  const { filesRead, skipped, warnings } = await survey(paths, take, { ...options, method });
+  const { filesRead, skipped, warnings } = await survey(paths, take, { ...options, methods });
   if (sessions.size === 0) throw nothingFound(paths, skipped);
-  const analysis = {
-    note: ESTIMATE_NOTE,
-    currency: method.policy.currency,
-    limits: method.plan.limits,
-    ...namedLimits(method.plan.limits),
-    strategies: [...method.strategies],
-    filesRead,
-    ...tablesOf([...sessions.values()], method),
-    unpricedModels: [...unpricedModels].sort(),
-    skipped,
-    warnings,
-  };
+  const analysis = { note: ESTIMATE_NOTE, filesRead, ...tablesOf([...sessions.values()], methods), skipped, warnings };
   return { analysis, prompts: newestOf(prompts) };
 }
 
 function sessionWith(conversation: RecordedUse, known: Session | undefined, method: Method): Session {
-  const { sessionId: id, project, calls } = conversation;
+  const { sessionId: id, client, project, calls } = conversation;
   const typed = isMain(conversation) ? calls.find(({ replayed }) => replayed?.prompt) : undefined;
   return {
     id,
+    client,
     // A subagent may work in a folder of its own.
     project: isMain(conversation) ? (project ?? known?.project ?? null) : (known?.project ?? project),
     firstPrompt: known?.firstPrompt ?? typed?.replayed?.prompt ?? null,
@@ -70,20 +58,57 @@ function sessionWith(conversation: RecordedUse, known: Session | undefined, meth
   };
 }
 
-function tablesOf(sessions: readonly Session[], method: Method): Pick<Analysis, 'total' | 'projects' | 'sessions'> {
-  const figuresIn = (some: readonly Session[]): Figures =>
-    figuresOf(
-      some.flatMap(({ spent }) => spent),
-      method,
-    );
+function tablesOf(all: readonly Session[], methods: Methods): Omit<Analysis, 'note' | keyof FileNotes> {
+  const parts = [...Map.groupBy(all, ({ client }) => client)]
+    .map(([client, own]) => partOf(client, own, methods[client]))
+    .sort((a, b) => b.total.costUsd - a.total.costUsd);
+  const [only] = parts.length === 1 ? parts : [];
+  const method = methods[DEFAULT_CLIENT];
+  // Two providers' plans have no unit in common, so their sum is at list prices.
+  const { currency, limits, total } = only ?? {
+    currency: 'list',
+    limits: [],
+    total: figuresOf(spentBy(all), method, 'list'),
+  };
+  return {
+    currency,
+    limits,
+    ...namedLimits(limits),
+    strategies: [...method.strategies],
+    total,
+    clients: parts.map(({ projects: _projects, sessions: _sessions, ...part }) => part),
+    projects: parts.flatMap(({ projects }) => projects),
+    sessions: parts.flatMap(({ sessions }) => sessions),
+    unpricedModels: unpricedIn(all),
+  };
+}
+
+function partOf(
+  client: ClientId,
+  own: readonly Session[],
+  method: Method,
+): Analysis['clients'][number] & Pick<Analysis, 'projects' | 'sessions'> {
   const dearestFirst = (a: Figures, b: Figures): number => b.amounts.cost - a.amounts.cost;
   return {
-    total: figuresIn(sessions),
-    projects: [...Map.groupBy(sessions, ({ project }) => project)]
-      .map(([project, own]) => ({ project, sessions: own.length, ...figuresIn(own) }))
+    client,
+    takesMod: CLIENTS[client].connector.mod !== undefined,
+    currency: method.policy.currency,
+    limits: method.plan.limits,
+    total: figuresOf(spentBy(own), method),
+    unpricedModels: unpricedIn(own),
+    projects: [...Map.groupBy(own, ({ project }) => project)]
+      .map(([project, some]) => ({ client, project, sessions: some.length, ...figuresOf(spentBy(some), method) }))
       .sort(dearestFirst),
-    sessions: sessions.map(({ spent, ...session }) => ({ ...session, ...figuresOf(spent, method) })).sort(dearestFirst),
+    sessions: own.map(({ spent, ...session }) => ({ ...session, ...figuresOf(spent, method) })).sort(dearestFirst),
   };
+}
+
+function spentBy(sessions: readonly Session[]): Spent[] {
+  return sessions.flatMap(({ spent }) => spent);
+}
+
+function unpricedIn(sessions: readonly Session[]): string[] {
+  return [...new Set(spentBy(sessions).flatMap(({ unpricedModels }) => unpricedModels))].sort();
 }
 
 /** As many as the predictor remembers. */
@@ -95,6 +120,8 @@ function nothingFound(paths: readonly string[], skipped: readonly FileNote[]): U
   const where = paths.length === 1 ? paths[0] : 'those paths';
   const reasons = skipped.slice(0, MOST_REASONS_IN_A_MESSAGE).map(({ path, reason }) => `Skipped ${path}: ${reason}.`);
   const why =
-    reasons.length > 0 ? reasons.join('\n') : 'A transcript is a .jsonl or .jsonl.gz file that records API calls.';
-  return new UserError(`No Claude Code session was found in ${where}.\n${why}`);
+    reasons.length > 0
+      ? reasons.join('\n')
+      : 'A transcript is a .jsonl file, plain or compressed, that records API calls.';
+  return new UserError(`No session was found in ${where}.\n${why}`);
 }

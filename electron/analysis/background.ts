@@ -3,13 +3,13 @@ import type { AnalysisRun, Report } from '../../shared/api/analysis.ts';
 import type { PastPrompt } from '../accounting/forecasts/learning.ts';
 import { messageOf } from '../base/user-error.ts';
 import { analyze } from './analyze.ts';
-import type { Method } from './use/method.ts';
+import type { Methods } from './use/method.ts';
 
 export interface AnalysisHost {
   now(): number;
   onChange(): void;
   /** For a finished one, to keep. */
-  onReport(report: Report, method: Method): void;
+  onReport(report: Report, methods: Methods): void;
 }
 
 export class BackgroundAnalysis {
@@ -28,23 +28,24 @@ export class BackgroundAnalysis {
   }
 
   /** It takes the place of one that is under way. */
-  start(folder: string, method: Method): void {
+  start(folders: readonly string[], methods: Methods): void {
     this.cancel();
     const { signal } = this.#stop;
     const update = (run: AnalysisRun): void => {
       if (!signal.aborted) this.#set(run);
     };
     update({ state: 'running', progress: { files: 0, totalFiles: 0, share: 0 } });
-    analyze([folder], method, {
+    analyze(folders, methods, {
       signal,
       spareCores: 1,
       onProgress: (progress) => update({ state: 'running', progress }),
     })
       .then(({ analysis, prompts }) => {
         signal.throwIfAborted();
+        const folder = folders.join(', ');
         const report = { analysis, prompts: prompts.length, seeded: null, folder, madeAt: this.#host.now() };
         this.#finished = { report, prompts };
-        this.#host.onReport(report, method);
+        this.#host.onReport(report, methods);
         update({ state: 'done', ...report });
       })
       .catch((error: unknown) => update({ state: 'failed', message: messageOf(error) }));

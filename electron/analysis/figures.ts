@@ -5,7 +5,7 @@ import { sum } from '../core/predictor/statistics.ts';
 import { addTallies, type Tally, tallyOf } from '../core/report/tally.ts';
 import { totalsOf } from '../core/report/totals.ts';
 import { costModelsOf, type Method } from './use/method.ts';
-import { costOfCalls, costOfPart } from '../core/use/pricing.ts';
+import { costOfCalls, costOfPart, unpricedModelsOf } from '../core/use/pricing.ts';
 import type { Cost, Way } from './use/replayed.ts';
 import { missedBy } from '../core/use/rewrites.ts';
 import type { RecordedUse } from './use/transcript-use.ts';
@@ -16,6 +16,7 @@ export interface Spent {
   isMain: boolean;
   tally: Tally;
   missed: Cost;
+  unpricedModels: string[];
   saved: Partial<Record<Way, Cost>>;
 }
 
@@ -40,12 +41,18 @@ export function spentIn(conversation: RecordedUse, method: Method): Spent {
     isMain: isMain(conversation),
     tally: addTallies(calls.map((call) => tallyOf(call, method.policy.prices, method.plan.weights.write))),
     missed: inBothUnits((unit) => sum(calls.map((call) => costOfPart(call, missedBy(call), costs[unit])))),
+    unpricedModels: [...new Set(calls.flatMap((call) => unpricedModelsOf(call, costs.usd)))],
     saved: Object.fromEntries([...method.strategies, 'mod' as const].map((way) => [way, savedBy(way)])),
   };
 }
 
-export function figuresOf(spent: readonly Spent[], { policy, plan, strategies }: Method): Figures {
-  const isPlan = policy.currency === 'plan';
+/** `currency` is the one that `spent` was worked out in, or else list prices. */
+export function figuresOf(
+  spent: readonly Spent[],
+  { policy, plan, strategies }: Method,
+  currency = policy.currency,
+): Figures {
+  const isPlan = currency === 'plan';
   const totalsIn = (some: readonly Spent[]): Totals =>
     totalsOf([{ tally: addTallies(some.map(({ tally }) => tally)), plan: isPlan ? plan : undefined }]);
   const [all, subagents] = [totalsIn(spent), totalsIn(spent.filter((each) => !each.isMain))];
@@ -80,6 +87,6 @@ export function figuresOf(spent: readonly Spent[], { policy, plan, strategies }:
     subagentUsd: dollars.subagents,
     spending: dollars.spending,
     savedUsd: dollars.saved,
-    amounts: amountsIn('amount'),
+    amounts: isPlan ? amountsIn('amount') : dollars,
   };
 }

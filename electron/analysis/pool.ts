@@ -2,7 +2,7 @@
 import { totalmem } from 'node:os';
 import { Tinypool } from 'tinypool';
 import { workerPath } from '../install/installation.ts';
-import type { Method } from './use/method.ts';
+import type { Methods } from './use/method.ts';
 import type { Task } from './process.ts';
 import type { FileUse } from './use/transcript-use.ts';
 
@@ -15,10 +15,10 @@ const MOST_PROCESSES = Math.max(1, Math.floor(totalmem() / 2 / (HEAP_MB * 2 ** 2
 /** Tinypool's words for a process that crashed or was killed. */
 const PROCESS_ENDED = 'Worker exited unexpectedly';
 
-/** Each file's rows, in the order given. With a method, its conversations are replayed too. */
+/** Each file's rows, in the order given. With methods, its conversations are replayed too. */
 export async function* readInOrder<File extends { path: string }>(
   files: readonly File[],
-  { method, heapMb = HEAP_MB }: { method?: Method; heapMb?: number },
+  { methods, heapMb = HEAP_MB }: { methods?: Methods; heapMb?: number },
   threads: number,
   signal: AbortSignal | undefined,
 ): AsyncGenerator<[File, FileUse]> {
@@ -44,7 +44,7 @@ export async function* readInOrder<File extends { path: string }>(
   async function run(file: File): Promise<[File, FileUse]> {
     try {
       signal?.throwIfAborted();
-      const task: Task = { input: { path: file.path, method }, heapMb };
+      const task: Task = { input: { path: file.path, methods }, heapMb };
       return [file, (await pool.run(task)) as FileUse];
     } catch (error) {
       // An error from another process arrives as a plain object.

@@ -5,14 +5,14 @@ import type { AnalysisProgress, FileNote } from '../../shared/api/analysis.ts';
 import { formatCount } from '../../shared/format.ts';
 import { promptTokens } from '../../shared/usage.ts';
 import { findTranscripts, type TranscriptFile } from './transcripts/find.ts';
-import type { Method } from './use/method.ts';
+import type { Methods } from './use/method.ts';
 import { readInOrder } from './pool.ts';
 import type { FileUse, RecordedCall, RecordedUse } from './use/transcript-use.ts';
 
 export interface SurveyOptions {
-  /** With one, each conversation is replayed too. */
-  method?: Method;
-  /** What an earlier survey with no method read. Only files that have grown are read again, and it is brought up to date. */
+  /** With these, each conversation is replayed too. */
+  methods?: Methods;
+  /** What an earlier survey with no methods read. Only files that have grown are read again, and it is brought up to date. */
   known?: KnownFiles;
   onProgress?: (progress: AnalysisProgress) => void;
   signal?: AbortSignal;
@@ -32,10 +32,11 @@ export interface FileNotes {
 const MOST_AT_ONCE = 4;
 
 const hasCounts = ({ usage }: RecordedCall): boolean => promptTokens(usage) > 0;
+const isOriginal = (call: RecordedCall): boolean => hasCounts(call) && !call.isCopy;
 
 /**
  * Gives `take` each conversation, with those of its calls that no earlier one had. A call counts in the oldest file that
- * has its token counts: a fork's copy may have lost them.
+ * has its token counts: a fork's copy may have lost them. A call that is known for a copy counts only if no file has the original.
  */
 export async function survey(
   paths: readonly string[],
@@ -48,7 +49,7 @@ export async function survey(
   const takeIfAny = (conversation: RecordedUse): void => {
     if (conversation.calls.length > 0) take(conversation);
   };
-  // Those with a call that has no counts, which a later file may have.
+  // Those with a call of which a later file may have the original.
   const waiting: { path: string; conversation: RecordedUse }[] = [];
 
   for await (const [{ path }, use] of usesOf(files, options)) {
@@ -59,8 +60,8 @@ export async function survey(
     notes.filesRead++;
     for (const reason of use.warnings) notes.warnings.push({ path, reason });
     for (const whole of use.conversations) {
-      const conversation = { ...whole, calls: whole.calls.filter((call) => !hasCounts(call) || claim(call)) };
-      if (conversation.calls.every(hasCounts)) takeIfAny(conversation);
+      const conversation = { ...whole, calls: whole.calls.filter((call) => !isOriginal(call) || claim(call)) };
+      if (conversation.calls.every(isOriginal)) takeIfAny(conversation);
       else waiting.push({ path, conversation });
     }
   }
@@ -68,7 +69,7 @@ export async function survey(
   for (const [path, ofFile] of Map.groupBy(waiting, (each) => each.path)) {
     let uncounted = 0;
     for (const { conversation } of ofFile) {
-      const calls = conversation.calls.filter((call) => hasCounts(call) || claim(call));
+      const calls = conversation.calls.filter((call) => isOriginal(call) || claim(call));
       uncounted += calls.filter((call) => !hasCounts(call)).length;
       takeIfAny({ ...conversation, calls });
     }
@@ -92,7 +93,7 @@ function createClaims(): (call: RecordedCall) => boolean {
 /** In the order of the files. */
 async function* usesOf(
   files: readonly TranscriptFile[],
-  { method, known, onProgress, signal, spareCores = 0 }: SurveyOptions,
+  { methods, known, onProgress, signal, spareCores = 0 }: SurveyOptions,
 ): AsyncGenerator<[TranscriptFile, FileUse]> {
   const keyOf = ({ path, bytes }: TranscriptFile): string => `${bytes} ${path}`;
   const unread = files.filter((file) => !known?.has(keyOf(file)));
@@ -100,7 +101,7 @@ async function* usesOf(
   const totalBytes = unread.reduce((total, { bytes }) => total + bytes, 0) || 1;
   let progress = { files: 0, totalFiles: unread.length, share: 0 };
   onProgress?.(progress);
-  for await (const [file, use] of readInOrder(unread, { method }, atOnce, signal)) {
+  for await (const [file, use] of readInOrder(unread, { methods }, atOnce, signal)) {
     if (known) known.set(keyOf(file), use);
     else yield [file, use];
     progress = { ...progress, files: progress.files + 1, share: Math.min(1, progress.share + file.bytes / totalBytes) };

@@ -2,6 +2,8 @@
 // Importing this loads every client, so the status line, which must start at once, does not.
 import { claudeMod } from './claude/mod/caller/index.ts';
 import type { Mod } from './interfaces/mod.ts';
+import { codexAdviser } from './codex/advice/adviser.ts';
+import { codexTranscripts } from './codex/transcripts/index.ts';
 import { claudeTranscripts } from './claude/transcripts/index.ts';
 import type { Transcripts } from './interfaces/transcripts.ts';
 import { claudeCaps } from './claude/caps/support.ts';
@@ -27,10 +29,10 @@ export interface ClientEntry {
   connector: Connector;
   /** How its plans weigh tokens, until an account's own meters say more. */
   startingWeights: Readonly<TokenWeights>;
-  adviser?: Adviser;
+  adviser: Adviser;
   /** For a client whose agents may read a folder beside their session's transcript, where Plateau then saves results. */
   createTranscriptFinder?(env: Environment, dataDir: string): (sessionId: string) => string | undefined;
-  transcripts?: Transcripts;
+  transcripts: Transcripts;
 }
 
 export const CLIENTS: Readonly<Record<ClientId, ClientEntry>> = {
@@ -48,6 +50,8 @@ export const CLIENTS: Readonly<Record<ClientId, ClientEntry>> = {
     provider: codexProvider,
     connector: codexConnector,
     startingWeights: CODEX_PLAN_WEIGHTS,
+    adviser: codexAdviser,
+    transcripts: codexTranscripts,
   },
 };
 

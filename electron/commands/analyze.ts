@@ -1,3 +1,5 @@
+import type { ClientId } from '../../shared/clients.ts';
+import { foldersToAnalyze } from '../analysis/transcripts/find.ts';
 import { describeAnalysis } from './analyze/text.ts';
 import { type Command, InvalidArgumentError } from 'commander';
 import { type Currency, pointsOf } from '../../shared/plan.ts';
@@ -17,15 +19,16 @@ import { CLIENTS } from '../clients/registry.ts';
 import { readOnce } from '../store/reader.ts';
 import { seedPrompts } from '../accounting/forecasts/learning.ts';
 import { readCurrency } from '../accounting/payment.ts';
-import { readMethod } from '../analysis/use/method.ts';
+import { readMethods } from '../analysis/use/method.ts';
 import { withStore } from '../store/store.ts';
-import { currencyOption, dataDirOption, jsonOption, printJson, wholeNumber } from './support/options.ts';
+import { clientOption, currencyOption, dataDirOption, jsonOption, printJson, wholeNumber } from './support/options.ts';
 import { type Column, formatTable, plainText } from './support/table.ts';
 
 interface Options {
   dataDir: string;
   strategies: AnalyzedStrategy[];
   limit: number;
+  client?: ClientId;
   currency?: Currency;
   seed?: boolean;
   json?: boolean;
@@ -37,13 +40,14 @@ const CLEAR_LINE = '\r\u001b[K';
 export function register(program: Command): void {
   program
     .command('analyze')
-    .description('estimate what Plateau would have saved on past Claude Code sessions')
+    .description('estimate what Plateau would have saved on past sessions')
     .argument('[path...]', 'transcripts, or folders of them (default: your own)')
     .option('--strategies <names>', `which to replay: all, or some of ${ANALYZED_STRATEGIES.join(',')}`, strategyList, [
       ...USUAL_STRATEGIES,
     ])
     .option('--limit <number>', 'how many projects and sessions to list; JSON has all', wholeNumber(1, 1_000_000), 10)
     .option('--seed', "teach the predictor these sessions' prompts")
+    .addOption(clientOption("with no path, read only this client's transcripts"))
     .addOption(currencyOption())
     .addOption(jsonOption())
     .addOption(dataDirOption())
@@ -58,10 +62,13 @@ function strategyList(text: string): AnalyzedStrategy[] {
   return known;
 }
 
-async function run(named: string[], { dataDir, strategies, limit, seed, json, currency }: Options): Promise<void> {
-  const paths = named.length > 0 ? named : (CLIENTS.claude.transcripts?.foldersOf(process.env) ?? []);
-  const method = await readOnce(dataDir, (db) => readMethod(db, strategies, currency ?? readCurrency(db, process.env)));
-  const { analysis, prompts } = await analyze(paths, method, { onProgress: drawProgress }).finally(clearProgress);
+async function run(named: string[], options: Options): Promise<void> {
+  const { dataDir, strategies, limit, seed, json, client, currency } = options;
+  const paths = named.length > 0 ? named : foldersToAnalyze(process.env, client);
+  const methods = await readOnce(dataDir, (db) =>
+    readMethods(db, strategies, (each) => currency ?? readCurrency(db, process.env, each)),
+  );
+  const { analysis, prompts } = await analyze(paths, methods, { onProgress: drawProgress }).finally(clearProgress);
 
   for (const { path, reason } of analysis.skipped) console.error(plainText(`Skipped ${path}: ${reason}.`));
   for (const { path, reason } of analysis.warnings) console.error(plainText(`In ${path}, ${reason}.`));

@@ -1,3 +1,4 @@
+import { commonCurrency } from '../../shared/report/past-work.ts';
 import { FolderSearch } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { type AnalysisProgress, type AnalysisStatus, analysisApi } from '../../shared/api/analysis.ts';
@@ -22,20 +23,22 @@ export function AnalysisPage(): ReactNode {
   );
 }
 
-const CURRENCY_OPTIONS: Option<Currency>[] = [
-  { value: 'plan', label: 'Plan' },
-  { value: 'list', label: 'API key' },
+type Payment = Currency | 'own';
+
+const PAYMENT_OPTIONS: Option<Payment>[] = [
+  { value: 'own', label: 'As I pay now' },
+  { value: 'plan', label: 'On a plan' },
+  { value: 'list', label: 'On an API key' },
 ];
 
 function Stages({ folder, run, report }: AnalysisStatus): ReactNode {
-  const paidNow = useOverview().currency;
-  const currency = report?.analysis.currency ?? paidNow;
+  const payment = (report && commonCurrency(report.analysis)) ?? 'own';
   return (
     <>
       {run.state === 'running' ? (
         <Running {...run.progress} />
       ) : (
-        <FolderForm key={folder} folder={folder} usual={currency} again={report !== null} />
+        <FolderForm key={folder} folder={folder} usual={payment} again={report !== null} />
       )}
       {run.state === 'failed' && <Notice tone="danger">{run.message}</Notice>}
       {report?.isStale && (
@@ -57,19 +60,19 @@ function Stages({ folder, run, report }: AnalysisStatus): ReactNode {
   );
 }
 
-function FolderForm({ folder, usual, again }: { folder: string; usual: Currency; again: boolean }): ReactNode {
-  const [currency, setCurrency] = useState(usual);
+function FolderForm({ folder, usual, again }: { folder: string; usual: Payment; again: boolean }): ReactNode {
+  const [payment, setPayment] = useState(usual);
   const [typed, setTyped] = useState(folder);
   return (
     <form
       className="row analysis-folder"
       onSubmit={(event) => {
         event.preventDefault();
-        act(analysisApi.start, { folder: typed, currency });
+        act(analysisApi.start, { folder: typed, currency: payment === 'own' ? undefined : payment });
       }}
     >
       <Input label="Folder of transcripts" value={typed} onChange={(event) => setTyped(event.target.value)} />
-      <Select label="Paid for by" value={currency} options={CURRENCY_OPTIONS} onChange={setCurrency} />
+      <Select label="Paid for by" value={payment} options={PAYMENT_OPTIONS} onChange={setPayment} />
       <Button type="submit" variant={again ? 'normal' : 'primary'} disabled={!typed.trim()}>
         {again ? 'Analyze again' : 'Analyze'}
       </Button>

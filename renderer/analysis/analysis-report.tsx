@@ -1,3 +1,5 @@
+import { CLIENT_NAMES, type ClientId } from '../../shared/clients.ts';
+import { byClient, commonCurrency, waysIn } from '../../shared/report/past-work.ts';
 import { overSpan, pastCostColumn } from '../../shared/report/columns.ts';
 import { Method } from '../kit/disclosure.tsx';
 import { type ReactNode, useState } from 'react';
@@ -24,7 +26,7 @@ import { act } from '../api/act.ts';
 import { hrefTo } from '../app/navigation.ts';
 import { formatDay } from '../app/time.ts';
 import { Breakdown } from '../kit/bars.tsx';
-import { Button, LinkButton } from '../kit/controls.tsx';
+import { Button, LinkButton, Segmented } from '../kit/controls.tsx';
 import { Notice } from '../kit/feedback.tsx';
 import { Card, Stat, Stats } from '../kit/layout.tsx';
 import { type Column, Table } from '../kit/table.tsx';
@@ -35,11 +37,15 @@ import { STRATEGY_NAMES, titleOf } from '../sessions/wording.ts';
 
 const ROWS_AT_A_TIME = 10;
 
-export function AnalysisReport({ analysis, prompts, seeded, folder, madeAt }: Report): ReactNode {
+export function AnalysisReport({ analysis: whole, prompts, seeded, folder, madeAt }: Report): ReactNode {
+  const [chosen, choose] = useState<ClientId>();
+  const parts = byClient(whole);
+  const analysis = parts.find(({ client }) => client === chosen) ?? parts[0];
+  const clients = parts.map(({ client }) => ({ value: client, label: CLIENT_NAMES[client].name }));
   const addConstant = (
     <Button
       title={STRATEGY_DESCRIPTIONS.constant}
-      onClick={() => act(analysisApi.start, { folder, withConstant: true, currency: analysis.currency })}
+      onClick={() => act(analysisApi.start, { folder, withConstant: true, currency: commonCurrency(whole) })}
     >
       Compare Constant too
     </Button>
@@ -55,6 +61,7 @@ export function AnalysisReport({ analysis, prompts, seeded, folder, madeAt }: Re
   }));
   return (
     <>
+      {parts.length > 1 && <Segmented label="Client" value={analysis.client} options={clients} onChange={choose} />}
       <Answer analysis={analysis} />
       <Method>
         <p>{analysis.note}</p>
@@ -90,7 +97,7 @@ export function AnalysisReport({ analysis, prompts, seeded, folder, madeAt }: Re
             <Table
               label="Estimated saving by strategy"
               columns={strategyColumns(analysis)}
-              rows={[...analysis.strategies, 'mod' as const]}
+              rows={waysIn(analysis)}
               rowKey={String}
             />
           </Card>

@@ -17,6 +17,7 @@ export const ADVICE_IDS = [
   'skill-listing',
   'instructions',
   'model-switches',
+  'compact-sooner',
 ] as const;
 export type AdviceId = (typeof ADVICE_IDS)[number];
 

@@ -1,4 +1,5 @@
 // What past sessions cost, from their transcripts, and what each strategy would have saved on them.
+import { clientIdSchema, DEFAULT_CLIENT } from '../clients.ts';
 import { z } from 'zod';
 import { currencySchema, limitSchema } from '../plan.ts';
 import { usageSchema } from '../usage.ts';
@@ -15,7 +16,7 @@ export const USUAL_STRATEGIES: readonly AnalyzedStrategy[] = ['auto', 'compress'
 export const ESTIMATE_NOTE =
   'Savings are estimates. Each session is replayed through Plateau as it happened, with rounds added where the agent ' +
   'would have had to fetch something again. A replay cannot show whether the agent would have worked differently. ' +
-  'It takes each session to be in auto mode. Dollars are at list prices, also for a subscription.';
+  'A session that does not say counts as one in auto mode. Dollars are at list prices, also for a subscription.';
 
 /** Sums to `costUsd`. */
 const spendingSchema = z.object({
@@ -57,7 +58,7 @@ const figuresSchema = z.object({
   subagentUsd: z.number(),
   spending: spendingSchema,
   savedUsd: savingsSchema,
-  /** The same in the analysis's currency: for a plan, as its limits weigh them. */
+  /** The same in the currency of their client: for a plan, as its limits weigh them. */
   amounts: amountsSchema,
 });
 export type Figures = z.infer<typeof figuresSchema>;
@@ -66,20 +67,39 @@ const fileNoteSchema = z.object({ path: z.string(), reason: z.string() });
 export type FileNote = z.infer<typeof fileNoteSchema>;
 
 const project = z.string().nullable();
+const client = clientIdSchema.default(DEFAULT_CLIENT);
 
 export const analysisSchema = z.object({
   note: z.string(),
-  /** What the replay decided by, and the size of a plan's limits where that has been learnt. */
+  /** What the replay decided by, and the size of a plan's limits where that has been learnt. Two clients' sum is at list prices. */
   currency: currencySchema,
   limits: z.array(limitSchema).default([]),
   ...namedLimitsSchema.shape,
   strategies: z.array(z.enum(ANALYZED_STRATEGIES)),
   filesRead: z.number(),
   total: figuresSchema,
-  /** Dearest first, as are the sessions. */
-  projects: z.array(figuresSchema.extend({ project, sessions: z.number() })),
+  /** Each client's own figures, in its own currency. Dearest first, as are each client's projects and sessions. */
+  clients: z
+    .array(
+      z.object({
+        client,
+        takesMod: z.boolean(),
+        currency: currencySchema,
+        limits: z.array(limitSchema),
+        total: figuresSchema,
+        unpricedModels: z.array(z.string()),
+      }),
+    )
+    .default([]),
+  projects: z.array(figuresSchema.extend({ client, project, sessions: z.number() })),
   sessions: z.array(
-    figuresSchema.extend({ id: z.string(), project, firstPrompt: z.string().nullable(), startedAt: z.number() }),
+    figuresSchema.extend({
+      id: z.string(),
+      client,
+      project,
+      firstPrompt: z.string().nullable(),
+      startedAt: z.number(),
+    }),
   ),
   unpricedModels: z.array(z.string()),
   /** Files that count for nothing. */
@@ -115,7 +135,7 @@ const analysisRunSchema = z.discriminatedUnion('state', [
 ]);
 export type AnalysisRun = z.infer<typeof analysisRunSchema>;
 
-/** `folder` is the one last analysed, or else where Claude Code keeps its transcripts. */
+/** `folder` is the one last analysed, or else the user's own. Several are joined by commas, as `start` takes them. */
 const analysisStatusSchema = z.object({
   folder: z.string(),
   run: analysisRunSchema,

@@ -35,7 +35,7 @@ function onProgress({ files: done }) {
 }
 const plan = { weights: CLAUDE_PLAN_WEIGHTS, limits: [] };
 const method = { strategies: USUAL_STRATEGIES, policy: { ...DEFAULT_POLICY, currency: 'list' }, plan } as const;
-const { analysis } = await analyze([folder], method, { onProgress });
+const { analysis } = await analyze([folder], { claude: method, codex: method }, { onProgress });
 clearInterval(sampler);
 
 const { user, system } = process.cpuUsage(started.cpu);

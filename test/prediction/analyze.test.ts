@@ -21,7 +21,7 @@ const methodFor = (strategies) => ({
   plan: { weights: CLAUDE_PLAN_WEIGHTS, limits: [] },
 });
 const analysisOf = async (files, strategies = ['auto']) =>
-  (await analyze([throwawayFolder(files)], methodFor(strategies))).analysis;
+  (await analyze([throwawayFolder(files)], { claude: methodFor(strategies) })).analysis;
 
 test('a long session with a pause would have gained, and constant would have lost', async () => {
   const writer = new TranscriptWriter().prompt('Survey', 25, 200).pause().prompt('Go on', 20, 200);
@@ -132,7 +132,7 @@ test('the command names what it skips, keeps control codes from the terminal, an
 
 test('with nothing to read, it says where it looked and fails', async () => {
   const { code, stderr } = await plateau(['analyze']);
-  expect(stderr).toMatch(/No Claude Code session was found in \S+\.claude\/projects/);
+  expect(stderr).toMatch(/No session was found in \S+\.claude\/projects/);
   expect(code).toBe(1);
 });
 

@@ -1,7 +1,7 @@
 // The same transcripts, through `analyze`, `advise` and the ledger.
 import { afterEach, expect, test } from 'vitest';
 import { analyze } from '../../electron/analysis/analyze.ts';
-import { readMethod } from '../../electron/analysis/use/method.ts';
+import { readMethods } from '../../electron/analysis/use/method.ts';
 import { readUse } from '../../electron/analysis/use/transcript-use.ts';
 import { adviceApi } from '../../shared/api/advice.ts';
 import { historyApi } from '../../shared/api/history.ts';
@@ -47,7 +47,7 @@ async function userWith(files) {
   writeFiles(env.CLAUDE_CONFIG_DIR, files);
   const ledger = await startLedger({ env });
   const analysisIn = async (currency, strategies = []) => {
-    const method = ledger.store.read((db) => readMethod(db, strategies, currency));
+    const method = ledger.store.read((db) => readMethods(db, strategies, () => currency));
     return (await analyze([`${env.CLAUDE_CONFIG_DIR}/projects`], method)).analysis;
   };
   return { ...ledger, env, analysisIn };

@@ -41,7 +41,7 @@ test('the report outlasts a mistyped run and a restart, and is marked once a set
   await page.getByRole('button', { name: 'Analyze again' }).waitFor();
   await page.getByRole('textbox', { name: 'Folder of transcripts' }).fill('~/nowhere');
   await page.keyboard.press('Enter');
-  await page.getByText('No Claude Code session was found').waitFor();
+  await page.getByText('No session was found').waitFor();
   await app.service.close(0);
   await app.startAgain();
   await app.api.call(settingsApi.update, { level: 'careful' });
@@ -53,7 +53,7 @@ test('a folder with no transcripts says so', async () => {
   const page = await (await startApp()).open('/analysis');
   await page.getByRole('textbox', { name: 'Folder of transcripts' }).fill('~/nowhere');
   await page.keyboard.press('Enter');
-  await expectText(page.getByRole('alert')).toMatch(/No Claude Code session was found in \/.*\/nowhere/);
+  await expectText(page.getByRole('alert')).toMatch(/No session was found in \/.*\/nowhere/);
 });
 
 test('a cancelled analysis leaves nothing to seed from, and the next one runs', async () => {

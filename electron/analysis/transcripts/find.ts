@@ -1,9 +1,10 @@
+import type { Environment } from '../../clients/interfaces/connector.ts';
 import { existsSync } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { ClientId } from '../../../shared/clients.ts';
+import { type ClientId, DEFAULT_CLIENT } from '../../../shared/clients.ts';
 import { TRANSCRIPT_SUFFIX } from '../../clients/interfaces/transcripts.ts';
-import { ALL_CLIENTS } from '../../clients/registry.ts';
+import { ALL_CLIENTS, CLIENTS } from '../../clients/registry.ts';
 import { whyUnreadable } from './lines.ts';
 
 export interface TranscriptFile {
@@ -40,7 +41,7 @@ export async function findTranscripts(paths: readonly string[]): Promise<FoundTr
   for (const path of paths) {
     await visit(path, true);
     if (!TRANSCRIPT_SUFFIX.test(path)) continue;
-    const beside = ALL_CLIENTS.flatMap(({ transcripts }) => transcripts?.folderBeside?.(path) ?? []);
+    const beside = ALL_CLIENTS.flatMap(({ transcripts }) => transcripts.folderBeside?.(path) ?? []);
     for (const folder of beside.filter(existsSync)) await visit(folder, false);
   }
   found.files.sort((a, b) => a.createdAt - b.createdAt);
@@ -48,8 +49,16 @@ export async function findTranscripts(paths: readonly string[]): Promise<FoundTr
 }
 
 /** The folders in which this user's clients, or one of them, have transcripts. */
-export function ownFolders(env: Record<string, string | undefined>, client?: ClientId): string[] {
+export function ownFolders(env: Environment, client?: ClientId): string[] {
   return ALL_CLIENTS.filter(({ id }) => id === (client ?? id))
-    .flatMap(({ transcripts }) => transcripts?.foldersOf(env) ?? [])
+    .flatMap(({ transcripts }) => transcripts.foldersOf(env))
     .filter(existsSync);
+}
+
+/** Never none: where there is no work yet, an error can then say where it was looked for. */
+export function foldersToAnalyze(env: Environment, client?: ClientId): string[] {
+  const folders = ownFolders(env, client);
+  if (folders.length > 0) return folders;
+  const found = ALL_CLIENTS.find(({ connector }) => connector.presence({ env, cwd: process.cwd() }).found);
+  return CLIENTS[client ?? found?.id ?? DEFAULT_CLIENT].transcripts.foldersOf(env).slice(0, 1);
 }

@@ -30,7 +30,7 @@ export async function readTranscript(path: string, limits: ReadLimits = READ_LIM
       const record: unknown = JSON.parse(json);
       if (!isRecord(record) || typeof record.type !== 'string') return 'not a transcript record';
       reader ??= readerFor(path, record);
-      return reader?.add(record);
+      return reader.add(record);
     } catch (error) {
       return error instanceof RangeError ? 'nested too deeply' : 'half-written or not JSON';
     }
@@ -54,9 +54,9 @@ export async function readTranscript(path: string, limits: ReadLimits = READ_LIM
   return { recordings, warnings: [...warnings, ...cutShort] };
 }
 
-function readerFor(path: string, first: TranscriptRecord): TranscriptReader | undefined {
-  const client = ALL_CLIENTS.find(({ transcripts }) => transcripts?.recognises(first)) ?? CLIENTS[DEFAULT_CLIENT];
-  return client.transcripts?.createReader(path);
+function readerFor(path: string, first: TranscriptRecord): TranscriptReader {
+  const client = ALL_CLIENTS.find(({ transcripts }) => transcripts.recognises(first)) ?? CLIENTS[DEFAULT_CLIENT];
+  return client.transcripts.createReader(path);
 }
 
 function describeFaults(faults: Faults): string[] {

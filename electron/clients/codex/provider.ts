@@ -1,4 +1,5 @@
 // OpenAI's Responses API, as Codex calls it.
+import { CODEX_CACHE } from './wire/terms.ts';
 import { headerOf } from '../http/headers.ts';
 import type { Provider } from '../interfaces/provider.ts';
 import { codexClient } from './wire/client.ts';
@@ -14,6 +15,7 @@ export const codexProvider: Provider = {
   upstreamFor: (headers) => (accountIn(headers) ? CHATGPT_BACKEND : API),
   basePath: '/v1',
   triesSockets: true,
+  cacheLifetimeMs: CODEX_CACHE.paidWrites.lifetime.ms,
   routeOf: (path) => (/^\/+responses(?:\?|$)/.test(path) ? 'reply' : undefined),
   sessionIn,
   createClient: () => codexClient,

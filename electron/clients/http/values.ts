@@ -18,3 +18,8 @@ export function parseObject(text: string): Record<string, unknown> | undefined {
 export function countIn(value: unknown): number {
   return typeof value === 'number' && Number.isSafeInteger(value) && value > 0 ? value : 0;
 }
+
+/** Undefined for anything but a string with something in it. */
+export function stringIn(value: unknown): string | undefined {
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}

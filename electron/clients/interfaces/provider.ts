@@ -50,6 +50,8 @@ export interface Provider {
   basePath: string;
   /** The client tries a WebSocket first, and sends whole requests once that has been declined. */
   triesSockets: boolean;
+  /** How long its cache lasts, where a call's usage does not say. */
+  cacheLifetimeMs?: number;
   /** For the path of a POST, below the base URL. Undefined for a request that is relayed unread. */
   routeOf(path: string): ApiCall['route'] | undefined;
   sessionIn(headers: Headers): string | undefined;

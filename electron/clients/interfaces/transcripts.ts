@@ -1,5 +1,6 @@
 // A client's own records of past work. The client turns records into calls, and says how it would send them. Finding the
 // files, reading their lines, counting each call once and replaying it are the same for every client.
+import type { Environment } from './connector.ts';
 import type { CallRecord } from '../../../shared/calls.ts';
 import type { ClientId } from '../../../shared/clients.ts';
 import type { Usage } from '../../../shared/usage.ts';
@@ -19,6 +20,8 @@ export type TranscriptRecord = Record<string, unknown>;
 export interface TranscriptCall extends Pick<ReplySummary, 'extraUsage' | 'priceFactor' | 'webSearches'> {
   /** Every file that holds this call gives it one of these, as a fork's does for the calls that it inherited. */
   keys: [string, ...string[]];
+  /** It seems to have come with a fork, so it counts here only where no other file has it. */
+  isCopy?: boolean;
   /** When the request was sent, in milliseconds since the epoch. */
   at: number;
   /** Only a turn is part of the history. Any other call has no input and no reply, and is not replayed. */
@@ -89,7 +92,7 @@ export interface TranscriptReader {
 
 export interface Transcripts {
   /** Where the client keeps this user's, the main folder first. They need not exist. */
-  foldersOf(env: Record<string, string | undefined>): [string, ...string[]];
+  foldersOf(env: Environment): [string, ...string[]];
   /** A folder whose transcripts belong with this one. It need not exist. */
   folderBeside?(path: string): string;
   /** Whether a file that opens with this record is plainly this client's. */

@@ -1,4 +1,6 @@
 // What `analyze` prints: the answer, then where the use went, the dearest work, and last the method.
+import { CLIENT_NAMES } from '../../../shared/clients.ts';
+import { byClient, type ClientAnalysis, waysIn } from '../../../shared/report/past-work.ts';
 import { type Analysis, type AnalyzedStrategy, type Figures, SPENDING_LABELS } from '../../../shared/api/analysis.ts';
 import { formatCost, formatCount, formatPercent, formatProject, isUnpriced } from '../../../shared/format.ts';
 import {
@@ -16,7 +18,20 @@ import { type Column, formatTable, plainText } from '../support/table.ts';
 const BAR_WIDTH = 20;
 
 export function describeAnalysis(whole: Analysis, limit: number): string {
-  const analysis = overSpan(whole, 'days');
+  const parts = byClient(whole).map((part) => overSpan(part, 'days'));
+  const constant = 'To replay constant too, which is for servers with no prompt cache, add --strategies all.';
+  const notes = [...(whole.strategies.includes('constant') ? [] : [constant]), whole.note].join('\n');
+  if (parts.length === 1)
+    return [...parts.map((part) => `${answer(part)}\n\n${details(part, limit)}`), notes].join('\n');
+  const nameOf = ({ client }: ClientAnalysis): string => CLIENT_NAMES[client].name;
+  return [
+    parts.map((part) => `${nameOf(part)}: ${answer(part)}`).join('\n'),
+    ...parts.map((part) => `${nameOf(part)}\n${'='.repeat(nameOf(part).length)}\n${details(part, limit)}`),
+    notes,
+  ].join('\n\n');
+}
+
+function details(analysis: ClientAnalysis, limit: number): string {
   const { sessions, projects, unpricedModels } = analysis;
   const ranking = <Row extends Figures>(noun: string, rows: Row[], names: Column<Row>[]): string => {
     const which =
@@ -25,7 +40,6 @@ export function describeAnalysis(whole: Analysis, limit: number): string {
     return `What ${which} ${analysis.currency === 'plan' ? 'used' : 'cost'}, and what each strategy would save:\n${table}`;
   };
   return [
-    answer(analysis),
     spending(analysis),
     strategies(analysis),
     ranking('project', projects, [{ title: 'PROJECT', cell: ({ project }) => plainText(formatProject(project), 32) }]),
@@ -68,12 +82,10 @@ function spending(analysis: Analysis): string {
   return subagents > 0 ? `${table}\nSubagents spent ${format(subagents)} of it.` : table;
 }
 
-function strategies(analysis: Analysis): string {
-  const ways: (AnalyzedStrategy | 'mod')[] = [...analysis.strategies];
-  if (ways.includes('auto')) ways.push('mod');
+function strategies(analysis: ClientAnalysis): string {
   const billOf = (way: AnalyzedStrategy | 'mod'): Bill => billUnder(way, analysis.total, analysis);
   const columns = billColumns([billOf('auto')], 'days').filter(({ kind }) => kind !== 'cost');
-  return formatTable(ways, [
+  return formatTable(waysIn(analysis), [
     { title: 'STRATEGY', cell: (way) => (way === 'mod' ? 'auto, by the mod' : way) },
     ...columns.map(({ kind, title, cell }) => ({
       title: kind === 'saved' ? 'WOULD SAVE' : title.toUpperCase(),
@@ -98,7 +110,7 @@ function figureColumns(analysis: Analysis): Column<Figures>[] {
   ];
 }
 
-function method({ currency, limits: [limit], total, strategies: replayed, note }: Analysis): string {
+function method({ currency, limits: [limit], total }: Analysis): string {
   const unit = limit
     ? `What was used and saved is a share of the ${limit.name} limit.`
     : 'The size of your limit is not known yet, so USED is a share of the total, and a saving is a share of that row’s use.';
@@ -109,6 +121,5 @@ function method({ currency, limits: [limit], total, strategies: replayed, note }
           `These figures are for a plan. At list prices the calls would be ${formatCost(total)}: add --currency list to see it so.`,
         ]
       : ['These figures are for an API key. For a plan, add --currency plan.'];
-  const constant = 'To replay constant too, which is for servers with no prompt cache, add --strategies all.';
-  return [...paidIn, ...(replayed.includes('constant') ? [] : [constant]), note].join('\n');
+  return paidIn.join('\n');
 }

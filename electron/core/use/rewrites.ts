@@ -19,10 +19,11 @@ type Rewritten = UseRow & { rewrite?: Rewrite };
 const LEAST_REWRITE_TOKENS = 2000;
 const LIFETIME_MINUTES: Record<CacheLifetime, number> = { '5m': 5, '1h': 60 };
 
-/** For all the calls of one conversation, oldest first. */
+/** For all the calls of one conversation, oldest first. By default the cache lasts as long as its last write was for. */
 export function withRewrites<Row extends UseRow>(
   calls: readonly Row[],
   restartOf: (call: Row) => Restart | undefined,
+  fixedLifetimeMs?: number,
 ): (Row & Rewritten)[] {
   let previous: Row | undefined;
   let lifetime: CacheLifetime = '5m';
@@ -32,7 +33,8 @@ export function withRewrites<Row extends UseRow>(
     const restart = restartOf(call);
     isCompacted ||= call.kind === 'compaction' || restart === 'compaction';
     if (call.kind !== 'turn' || promptTokens(usage) === 0) return call;
-    const rewrite = previous && rewriteOf(call, previous, isCompacted ? 'compaction' : restart, lifetime);
+    const lifetimeMs = fixedLifetimeMs ?? LIFETIME_MINUTES[lifetime] * 60_000;
+    const rewrite = previous && rewriteOf(call, previous, isCompacted ? 'compaction' : restart, lifetimeMs);
     if (usage.cacheWrite1h + usage.cacheWrite5m > 0) lifetime = usage.cacheWrite5m > 0 ? '5m' : '1h';
     [previous, isCompacted] = [call, false];
     return { ...call, rewrite };
@@ -43,13 +45,13 @@ function rewriteOf(
   call: UseRow,
   previous: UseRow,
   restart: Restart | undefined,
-  lifetime: CacheLifetime,
+  lifetimeMs: number,
 ): Rewrite | undefined {
   const sentBefore = Math.min(promptTokens(previous.usage), promptTokens(call.usage));
   if (sentBefore - call.usage.cacheRead < LEAST_REWRITE_TOKENS) return undefined;
   // A summary is new text, however cold the cache. A checkpoint on a cold cache only shortens what had to be resent anyway.
   if (restart === 'compaction') return { cause: restart, sentBefore };
-  if (call.at - previous.at > LIFETIME_MINUTES[lifetime] * 60_000) return { cause: 'pause', sentBefore };
+  if (call.at - previous.at > lifetimeMs) return { cause: 'pause', sentBefore };
   const isSwitched = baseModelId(call.model) !== baseModelId(previous.model);
   return { cause: isSwitched ? 'model' : (restart ?? 'other'), sentBefore };
 }

@@ -1,4 +1,5 @@
 // Notices what would change the advice: an edit to the settings, by anyone, and a transcript that grows.
+import { watchFolder } from '../../common/watch-folder.ts';
 import fs from 'node:fs';
 import path from 'node:path';
 import { editFiles } from '../../../edits/record.ts';
@@ -20,16 +21,6 @@ export const watch: Adviser['watch'] = (env, onChange) => {
   ];
   return () => watchers.forEach((watcher) => watcher?.close());
 };
-
-/** Undefined where the folder is missing, or the system has no watches left. */
-function watchFolder(folder: string, onChange: (file: string) => void): fs.FSWatcher | undefined {
-  try {
-    const watcher = fs.watch(folder, { persistent: false }, (_event, name) => onChange(path.join(folder, name ?? '')));
-    return watcher.on('error', () => watcher.close());
-  } catch {
-    return undefined;
-  }
-}
 
 function foldersIn(folder: string): string[] {
   try {

@@ -42,7 +42,7 @@ function toolsIn(item: Item | unknown[]): Item[] {
     : [];
 }
 
-function piecesOf(item: Item | unknown[]): Piece[] {
+export function piecesOf(item: Item | unknown[]): Piece[] {
   const texts = Array.isArray(item) ? [] : partsIn(item.content).flatMap((part) => textIn(part) ?? []);
   return [
     ...texts.map((text) => ({ label: labelOfInstructions(text), text })),

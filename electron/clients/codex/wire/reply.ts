@@ -15,6 +15,10 @@ const TIER_FACTORS = new Map<unknown, number>([
   ['flex', 0.5],
 ]);
 
+export function priceFactorOf(serviceTier: unknown): number {
+  return TIER_FACTORS.get(serviceTier) ?? 1;
+}
+
 /** `input_tokens` includes what was read from the cache and what was written to it. */
 export function usageIn(reported: Record<string, unknown>): Usage {
   const details = objectIn(reported.input_tokens_details);
@@ -67,7 +71,7 @@ export class ResponsesReply implements ReplyParser {
     return {
       usage: isRecord(usage) ? usageIn(usage) : null,
       extraUsage: [],
-      priceFactor: TIER_FACTORS.get(this.#askedTier ?? tier) ?? 1,
+      priceFactor: priceFactorOf(this.#askedTier ?? tier),
       webSearches: countIn(objectIn(objectIn(tools).web_search).num_requests) || undefined,
       signatures: [...this.#signatures],
       stopReason,
