@@ -9,8 +9,8 @@ export interface HookOptions {
   home: string;
   dataDir: string;
   baseUrl: string;
-  /** Where Codex goes without Plateau, unless to OpenAI. */
-  gateway: string | null;
+  /** The user's own, which Plateau's entry replaced. */
+  ownUrl: string | undefined;
   /** Runs `plateau`. */
   command: readonly [string, ...string[]];
 }
@@ -27,11 +27,11 @@ export function stopJson(reason: string): string {
   return JSON.stringify({ continue: false, stopReason: reason });
 }
 
-export function hookScript({ home, dataDir, baseUrl, gateway, command }: HookOptions): string {
+export function hookScript({ home, dataDir, baseUrl, ownUrl, command }: HookOptions): string {
   const { config, hooks, folder, script } = codexFiles(home);
   const ours = `"${baseUrl.replaceAll('.', '\\.')}"`;
-  const toDirect = gateway
-    ? `s|${ours}|${JSON.stringify(gateway).replace(/[\\&|]/g, '\\$&')}|`
+  const toDirect = ownUrl
+    ? `s|${ours}|${JSON.stringify(ownUrl).replace(/[\\&|]/g, '\\$&')}|`
     : `s|${BASE_URL} *= *${ours}||`;
   const stop = (reason: string): string => `printf '%s\\n' ${quote(stopJson(reason))}`;
   const left = `Plateau has been removed, so its address was taken out of ${config}. Exit Codex and start it again. To finish, delete the hook that names Plateau from ${hooks}, then ${folder} and plateau-edits.json.`;
@@ -68,6 +68,8 @@ leave() {
 
 # Restarts the service for as long as this Codex lives and is connected.
 watch_client() {
+  # Codex waits for as long as anything holds the hook's output.
+  exec </dev/null >/dev/null
   while sleep 2 && kill -0 "$client" && [ -f "$script" ]; do
     kill -0 "$service" || service=$(revive) || sleep 10
   done
@@ -86,7 +88,7 @@ if ! service=$(revive); then
 fi
 # Codex runs a hook in the user's own shell, and fish has no PPID.
 client=\${1:-$(ps -o ppid= -p "$PPID" | tr -d ' ')}
-[ "$client" -gt 1 ] && { watch_client </dev/null >/dev/null & }
+[ "$client" -gt 1 ] && { (watch_client) & }
 exit 0
 `;
 }

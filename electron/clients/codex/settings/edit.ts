@@ -5,11 +5,13 @@ import { UserError } from '../../../base/user-error.ts';
 import { editConfiguration, type Write } from '../../../edits/editor.ts';
 import { type LayeredFile, withoutLayer } from '../../../edits/layers.ts';
 import { readLayered, readLayers } from '../../../edits/record.ts';
+import { decodeToml, valueNamed } from '../../../edits/toml/text.ts';
 import { readBytes, removeDrafts, removeIfEmpty, sameBytes } from '../../../edits/user-file.ts';
 import { cliCommand } from '../../../install/installation.ts';
 import { hookScript } from '../hook/script.ts';
 import { CONNECTION, configurationOf, connectionIn } from './configuration.ts';
 import { baseUrlAt } from './entries.ts';
+import { BASE_URL } from './levels.ts';
 import { codexFiles } from './locations.ts';
 
 export function editSettings<T>(home: string, work: (write: Write) => T | Promise<T>): Promise<T> {
@@ -45,9 +47,12 @@ function updateOwnFiles(home: string): void {
 function writeOwnFiles(home: string, config: LayeredFile): void {
   const connection = connectionIn(config.layers);
   if (!connection) return;
-  const { dataDir, port, gateway } = connection;
-  const script = hookScript({ home, dataDir, baseUrl: baseUrlAt(port), gateway, command: cliCommand() });
-  setContent(codexFiles(home).backup, withoutLayer(config, CONNECTION).bytes);
+  const { dataDir, port } = connection;
+  const original = withoutLayer(config, CONNECTION);
+  const own = valueNamed(decodeToml(original), BASE_URL);
+  const ownUrl = typeof own === 'string' ? own : undefined;
+  const script = hookScript({ home, dataDir, baseUrl: baseUrlAt(port), ownUrl, command: cliCommand() });
+  setContent(codexFiles(home).backup, original.bytes);
   setContent(codexFiles(home).script, Buffer.from(script));
 }
 
