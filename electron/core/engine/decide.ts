@@ -1,4 +1,5 @@
 // Whether to make a checkpoint now. This gathers the facts, and `strategy/` holds the rule.
+import { isThinking } from '../history/wire.ts';
 import { MAIN_CONVERSATION } from '../../../shared/calls.ts';
 import { projects } from '../../../shared/strategies.ts';
 import { wasHit } from '../cost/cache.ts';
@@ -48,7 +49,7 @@ export function weigh(draft: Draft, conversation: Conversation, sketch: Sketch |
     changed: layout.checkpoint?.head ? 'projected' : compressed,
     projectedUnder: layout.checkpoint?.strategy,
     contextTokens: footprint.tokens,
-    removedTokens: footprint.tokens - prospect.ifCut.footprint.tokens,
+    removedTokens: footprint.tokens - prospect.ifCut.footprint.tokens - newestThinkingOf(draft),
     ceiling: ceiling === undefined ? Infinity : Math.min(ceiling, fullAt(windows.compactsAt)),
     cacheIsCold: !wasHit(prospect.asItIs.usage, state.last?.footprint),
     comparison,
@@ -59,6 +60,12 @@ export function weigh(draft: Draft, conversation: Conversation, sketch: Sketch |
     describe: request.rates.describe,
   });
   return { ...draft, decision, weighed: sketch && { sketch, prospect, comparison } };
+}
+
+/** Any checkpoint drops the thinking behind the step in hand. That is a loss to the agent, and never a reason to make one. */
+function newestThinkingOf({ request: { history }, sizes }: Draft): number {
+  const thinking = history.rounds.at(-1)?.reply.filter(({ block }) => isThinking(block)) ?? [];
+  return sizes.scale * thinking.reduce((sum, { tokens }) => sum + tokens, 0);
 }
 
 function prospectOf(draft: Draft, sketch: Sketch | undefined): Prospect {

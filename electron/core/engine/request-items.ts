@@ -60,8 +60,8 @@ function placedBlocks(history: History, { messages, checkpoint }: Layout): Place
   const placePiece = (piece: Piece, role: Role): Placed => {
     const block = blockOf(piece, history);
     const isWorld = worldIds.has(block.id ?? block.tool_use_id);
-    const own = block.tool_use_id === undefined ? undefined : results.get(block.tool_use_id);
-    const entry = typeof piece === 'number' ? entryAt(piece, history) : own;
+    const original = block.tool_use_id === undefined ? undefined : results.get(block.tool_use_id);
+    const entry = typeof piece === 'number' ? entryAt(piece, history) : original;
     const isGoal = role !== 'assistant' && block.type !== 'tool_result';
     return { group: isWorld ? 'world' : isGoal ? 'goal' : 'record', role, sent: block, client: entry?.block, entry };
   };

@@ -95,11 +95,11 @@ function* archive({ history, rules, archived }: Stretch, saved: SavedFile[]): Wo
   const messages = page(pointer, -1, rules, saved);
   for (const round of history.rounds.slice(0, archived)) {
     const staying = stayingIn(round, rules);
-    const own = messagesOf(round, (entry) => (staying.has(entry) ? entry.position : undefined));
+    const left = messagesOf(round, (entry) => (staying.has(entry) ? entry.position : undefined));
     // A system message has to be followed by the agent's.
-    if (messages.at(-1)?.role === 'system' && own[0] && own[0].role !== 'assistant')
+    if (messages.at(-1)?.role === 'system' && left[0] && left[0].role !== 'assistant')
       messages.push(...page(pointer, round.index, rules, saved));
-    messages.push(...own);
+    messages.push(...left);
   }
   return messages;
 }

@@ -29,6 +29,7 @@ export interface Situation extends Guards {
   changed: 'nothing' | 'thinking' | 'compressed' | 'projected';
   projectedUnder: Strategy | undefined;
   contextTokens: number;
+  /** What a checkpoint would take out, apart from the newest reply's thinking. */
   removedTokens: number;
   /** Infinite unless the user or the strategy has set one. */
   ceiling: number;
@@ -39,6 +40,8 @@ export interface Situation extends Guards {
   describe(this: void, amount: number): string;
 }
 
+/** Sizes are estimates, so a smaller gain may be none. */
+const LEAST_REMOVED_TOKENS = 1000;
 /** At the ceiling a cut must win this share of it, or it would be made again on the next call. */
 const LEAST_SHARE_OF_CEILING = 0.15;
 
@@ -76,7 +79,7 @@ function decideToProject(situation: Situation): Decision {
     return cut('asked', 'A checkpoint was made at once, as asked.');
   const forced = forcedCut(situation);
   if (forced) return forced;
-  if (strategy === 'auto') return removedTokens < 1000 ? NOTHING_TO_FOLD : byCost(situation);
+  if (strategy === 'auto') return removedTokens < LEAST_REMOVED_TOKENS ? NOTHING_TO_FOLD : byCost(situation);
   return contextTokens > ceiling
     ? NOTHING_TO_FOLD
     : hold('under-ceiling', `The context is under the ceiling of ${thousands(ceiling)} tokens.`);
