@@ -109,3 +109,12 @@ test('a projected session that is resumed without Plateau, and then with it agai
   expect(refusedSince.length).toBeLessThanOrEqual(1);
   expect(stage.incidents.map(({ kind }) => kind)).toEqual(refusedSince.map(() => 'thinking-refused'));
 });
+
+test('no checkpoint is made only to be rid of the newest thinking', async () => {
+  const stage = await startStage();
+  const client = stage.client({ tools: { Bash: () => ({ content: 'ok' }) } });
+  await stage.turn(client, 'Hello.', [{ text: 'Hello.' }]);
+  await stage.turn(client, 'Think hard.', [{ ...bash('make'), thinking: 20_000 }, answer('Done.')]);
+  expect(stage.cuts()).toEqual([]);
+  expect(thinkingIn(stage.last())).toHaveLength(1);
+});

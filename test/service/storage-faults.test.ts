@@ -1,3 +1,4 @@
+import { bash } from '../../electron/lab/mock/steps.ts';
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
@@ -9,7 +10,7 @@ import { dataApi } from '../../shared/api/settings.ts';
 import { readAll, sources } from '../support/chores.ts';
 import { answerInFull, bareUpstream, ENDING, OPENING, send } from '../support/http.ts';
 import { cleanUp, onCleanUp, plateau, spawnService, startTestService } from '../support/service.ts';
-import { rewritesIn } from '../support/shown.ts';
+import { blocksIn, rewritesIn } from '../support/shown.ts';
 import { startStage } from '../support/stage.ts';
 
 afterEach(cleanUp);
@@ -172,4 +173,21 @@ test.each([
   expect(stage.api.refusals()).toEqual([]);
   expect(rewritesIn(stage.api.calls().slice(callsBefore - 1))).toEqual([]);
   expect(stage.incidents.map(({ kind }) => kind)).toEqual(['storage']);
+});
+
+test('entering auto mode while the database is locked still shows the safety check every command', async () => {
+  const stage = await startStage({ settings: { strategy: 'constant' } });
+  const client = stage.client({ tools: { Bash: () => ({ content: sources('f', 1, 9000)['f0.js'] }) } });
+  const commands = Array.from({ length: 12 }, (_, step) => `./deploy ${step}`);
+  const shown = () => blocksIn(stage.last()).flatMap(({ input }) => input?.command ?? []);
+  await stage.turn(client, 'Deploy.', commands.map(bash));
+  expect(shown()).not.toContain(commands[0]);
+
+  const lock = new Sqlite(join(stage.dataDir, 'plateau.db')).exec('BEGIN EXCLUSIVE');
+  onCleanUp(() => lock.close());
+  client.options.autoMode = true;
+  for (const prompt of ['Carry on by yourself.', 'And again.']) {
+    await stage.turn(client, prompt);
+    expect(shown()).toEqual(commands);
+  }
 });

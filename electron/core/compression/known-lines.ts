@@ -18,7 +18,7 @@ interface SharedRun {
   known: Known;
 }
 
-interface Reach {
+interface Thresholds {
   /** A shorter listing stays whole. */
   listing: number;
   run: number;
@@ -28,8 +28,8 @@ interface Reach {
 
 export const REREAD_LINES = 'reread-lines';
 /** A short read is a look at one place, usually just before an edit. */
-const REREAD: Reach = { listing: 100, run: 16, edge: 2 };
-const ECHO: Reach = { listing: 0, run: 8, edge: 1 };
+const REREAD: Thresholds = { listing: 100, run: 16, edge: 2 };
+const ECHO: Thresholds = { listing: 0, run: 8, edge: 1 };
 /** Bounds the work for a file that is read in many pages. */
 const MOST_SOURCES = 6;
 const LANDMARK_CHARACTERS = 12;
@@ -90,10 +90,10 @@ function viewIn(call: ToolCall): (Known & NumberedLines) | undefined {
   return { ...read, place: (index, count) => `lines ${span(read.first + index, count)} of ${source}` };
 }
 
-function withoutKnown(text: string, known: readonly Known[], reach: Reach, listing: Listing): string {
+function withoutKnown(text: string, known: readonly Known[], thresholds: Thresholds, listing: Listing): string {
   if (known.length === 0) return text;
   return listing.rewrite(text, ({ first, lines }, separator) => {
-    const runs = lines.length < reach.listing ? [] : sharedRuns(lines, known, reach);
+    const runs = lines.length < thresholds.listing ? [] : sharedRuns(lines, known, thresholds);
     if (runs.length === 0) return undefined;
     const rows = lines.map((line, index): string | undefined => listing.line(first + index, line, separator));
     for (const { at, was, count, known: source } of runs) {
@@ -105,7 +105,7 @@ function withoutKnown(text: string, known: readonly Known[], reach: Reach, listi
 }
 
 /** One pass for each source: a run is grown from a line that is long enough, and rare enough, to say where it is. */
-function sharedRuns(lines: readonly string[], sources: readonly Known[], { run, edge }: Reach): SharedRun[] {
+function sharedRuns(lines: readonly string[], sources: readonly Known[], { run, edge }: Thresholds): SharedRun[] {
   const landmarks = sources.map((known) => ({ known, places: uniquePlacesIn(known.lines) }));
   const runs: SharedRun[] = [];
   for (let index = 0, free = 0; index < lines.length; index++) {

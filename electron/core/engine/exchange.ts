@@ -21,7 +21,7 @@ import { addedByLeaving } from '../cost/next-call.ts';
 import type { EngineOptions, Exchange, ReplySummary } from './ports.ts';
 import { progressOf } from './progress.ts';
 import { refetchesOf } from './refetches.ts';
-import { type Reckoning, type Circumstances, rowOf, settle } from './settle.ts';
+import { type CallFigures, type Circumstances, rowOf, settle } from './settle.ts';
 import { keepsLosingCheckpoints, STATE_NOTE } from './state.ts';
 
 const LOST =
@@ -137,7 +137,7 @@ export class DraftExchange<Input, Source, Body> implements Exchange<Body> {
     const isFinished = reply.stopReason === 'end_turn';
     if (settled && usage && kind === 'turn')
       conversation.answer = { output: usage.output, isFinished, priceFactor: reply.priceFactor, currency };
-    const reckoning = settled && (guard.run(() => this.#withQuote(settled)) ?? settled);
+    const figures = settled && (guard.run(() => this.#withQuote(settled)) ?? settled);
     const circumstances = {
       kind,
       project,
@@ -148,10 +148,10 @@ export class DraftExchange<Input, Source, Body> implements Exchange<Body> {
       decision,
     };
     const metered = { ...reply.plan, account: request.account };
-    guard.run(() => this.#context.record(rowOf(request, circumstances, reply, reckoning), metered));
+    guard.run(() => this.#context.record(rowOf(request, circumstances, reply, figures), metered));
     guard.run(() => (answered ? this.#blame() : this.#explain(reply)));
-    if (!reckoning || !usage || kind !== 'turn') return;
-    guard.run(() => this.#tellForecaster(reckoning, isFinished));
+    if (!figures || !usage || kind !== 'turn') return;
+    guard.run(() => this.#tellForecaster(figures, isFinished));
     guard.run(() => this.#tellTrial(usage, isFinished));
     if (isFinished && this.#context.isLive) this.#storeSizes();
   }
@@ -161,30 +161,30 @@ export class DraftExchange<Input, Source, Body> implements Exchange<Body> {
     limits.learnWindow(this.#draft.request, { maximum: client.windowIn?.(errorMessage) });
   }
 
-  #settle(usage: Usage, currency: Currency | undefined): Reckoning {
+  #settle(usage: Usage, currency: Currency | undefined): CallFigures {
     const [draft, conversation, asAuto] = [this.#draft, this.#conversation, this.#asAuto];
-    const { state, reckoning } = settle(conversation.state, draft, { usage, currency }, refetchesOf(draft, conversation));
+    const { state, figures } = settle(conversation.state, draft, { usage, currency }, refetchesOf(draft, conversation));
     if (keepsLosingCheckpoints(state) && !keepsLosingCheckpoints(conversation.state))
       this.#report('checkpoint-lost', LOST);
     conversation.state = state;
     this.#guard.run(() => this.#context.limits.learnWindow(draft.request, { accepted: promptTokens(usage) }));
-    if (!asAuto) return reckoning;
+    if (!asAuto) return figures;
     const auto = this.#guard.run(() => settleAsAuto(asAuto, usage));
-    return { ...account, estimates: { ...account.estimates, auto } };
+    return { ...figures, estimates: { ...figures.estimates, auto } };
   }
 
   /** A side question keeps the cache warm, so the last turn is quoted again. A compaction leaves nothing to quote. */
-  #withQuote(reckoning: Reckoning): Reckoning {
+  #withQuote(figures: CallFigures): CallFigures {
     const conversation = this.#conversation;
     const { kind, conversationId } = this.#draft.request;
     const last = kind === 'turn' ? this.#draft : this.#context.conversations.get(conversation.ref)?.last?.draft;
     if (kind === 'compaction') conversation.answer = undefined;
     const { answer } = conversation;
     const quote = this.#context.isLive && last && answer && quoteAfter(last, answer, conversation);
-    if (!quote) return reckoning;
+    if (!quote) return figures;
     const restore = kind === 'turn' && last.layout.checkpoint?.head ? addedByLeaving(quote) : undefined;
     const hasEnded = answer.isFinished && conversationId !== MAIN_CONVERSATION;
-    return { ...account, estimates: { ...account.estimates, restore }, quote: hasEnded ? undefined : quote };
+    return { ...figures, estimates: { ...figures.estimates, restore }, quote: hasEnded ? undefined : quote };
   }
 
   /** Under which form the reply's thinking was produced, what the cache now holds, and the running figures. */
@@ -225,7 +225,7 @@ export class DraftExchange<Input, Source, Body> implements Exchange<Body> {
     );
   }
 
-  #tellForecaster({ baselineContextTokens }: Reckoning, isFinished: boolean): void {
+  #tellForecaster({ baselineContextTokens }: CallFigures, isFinished: boolean): void {
     const { forecaster } = this.#context;
     const progress = forecaster && progressOf(this.#draft.request, this.#draft.state, baselineContextTokens);
     if (progress) forecaster.observe(progress, isFinished);

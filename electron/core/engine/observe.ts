@@ -42,9 +42,9 @@ export function settleAsAuto({ draft, conversation }: AsAuto, real: Usage): Usag
   const refetches = draft.isCut
     ? refetchUsage(draft.footprint, draft.weighed?.prospect.recentTokensLost ?? 0)
     : NO_USAGE;
-  const { state, reckoning } = settle(conversation.state, draft, { usage }, refetchesOf(draft, conversation));
+  const { state, figures } = settle(conversation.state, draft, { usage }, refetchesOf(draft, conversation));
   conversation.state = state;
   const moved = addUsage(real, addUsage(usage, refetches));
-  for (const kind of Object.keys(moved) as (keyof Usage)[]) moved[kind] -= reckoning.estimates.direct[kind];
+  for (const kind of Object.keys(moved) as (keyof Usage)[]) moved[kind] -= figures.estimates.direct[kind];
   return moved;
 }

@@ -16,7 +16,7 @@ import { type State } from './state.ts';
 import { fullAt } from '../cost/compaction.ts';
 
 /** The part of a row that compares a call with what it would have been. */
-export type Reckoning = Pick<
+export type CallFigures = Pick<
   CallRecord,
   | 'estimates'
   | 'contextTokens'
@@ -41,12 +41,12 @@ const REMEMBERED_REFETCHES = 20;
 /** A read of this much of the last request is a hit on its messages, and not on its preamble alone. */
 const WHOLE_READ = 0.9;
 
-/** With no reckoning, the call is its own baseline. */
+/** With no figures, the call is its own baseline. */
 export function rowOf(
   caller: Caller,
   circumstances: Circumstances,
   reply: ReplySummary,
-  reckoning?: Reckoning,
+  figures?: CallFigures,
 ): CallRecord {
   const { at, sessionId, conversationId, agentType, model, login, via } = caller;
   const { status, extraUsage, priceFactor, webSearches, ending } = reply;
@@ -61,11 +61,11 @@ export function rowOf(
     priceFactor,
     webSearches,
     ending,
-    ...(reckoning ?? asSent(usage)),
+    ...(figures ?? asSent(usage)),
   };
 }
 
-function asSent(usage: Usage): Reckoning {
+function asSent(usage: Usage): CallFigures {
   return {
     estimates: { direct: usage, compressed: usage, cached: usage },
     contextTokens: promptTokens(usage),
@@ -84,7 +84,7 @@ export function settle(
   draft: Draft,
   { usage, currency }: { usage: Usage; currency?: Currency },
   refetches: readonly Refetch[],
-): { state: State; reckoning: Reckoning } {
+): { state: State; figures: CallFigures } {
   const sizes = sizesOf(draft.request, state);
   const seen = observationOf(state, draft, sizes, usage, refetches);
   const baseline = estimate(seen);
@@ -96,7 +96,7 @@ export function settle(
   const byRule = Object.entries(draft.compressedByRule);
   return {
     state: next,
-    reckoning: {
+    figures: {
       estimates,
       heldTokens: Math.round(seen.footprint.tokens + seen.hidden),
       baselineCompacted: next.last?.baselineCompacted ?? false,
