@@ -106,6 +106,6 @@ export function describeOffer({
   estimate: string;
   loadsMod: boolean;
 }): string {
-  const mod = loadsMod ? ' This loads the mod, in new sessions.' : '';
-  return `While it runs out, keep ${describeCaps(caps)}? ${estimate}${mod}`;
+  const mod = loadsMod ? ' This loads Plateau’s mod: resume open sessions to get it.' : '';
+  return `Whenever a limit runs short, keep ${describeCaps(caps)}? ${estimate}${mod}`;
 }

@@ -28,6 +28,20 @@ describe('notifications', () => {
     expect(next({ day: '2026-12-02', today: { costUsd: 6 } })).toHaveLength(1);
   });
 
+  it('offer caps with the limit that is running out, and with no other', () => {
+    const filter = createNoticeFilter();
+    const settings = { notifyPlanLimit: true };
+    filter(snapshotWith({ settings }), NOON);
+    const caps = { effort: 'medium', subagentEffort: 'medium' };
+    const noticesWith = (meter: string, used: number) => {
+      const capOffer: any = { account: 'a', meter, caps, estimate: 'Some saved.' };
+      return filter({ ...snapshotWith({ settings, ...fiveHour(used, NOON + 3 * HOUR) }), capOffer }, NOON);
+    };
+    const body = expect.stringMatching(/keep prompts and subagents at medium\? Some saved\.$/);
+    expect(noticesWith('fiveHour', 0.6)).toMatchObject([{ body, caps }]);
+    expect(noticesWith('weekly', 0.8)[0]).not.toHaveProperty('caps');
+  });
+
   it('do not repeat at launch what was so already', () => {
     const over = { today: { costUsd: 9 } };
     expect(launchedWith({ dailyBudgetUsd: 5 }, over)(over)).toEqual([]);

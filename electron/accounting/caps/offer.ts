@@ -22,7 +22,7 @@ import { costsOfAccount, describeRange } from './saving.ts';
 /** Caps that would save less of the window's use than this make no difference worth offering. */
 const WORTH_OFFERING = 0.05;
 
-type KnownWork = Work & Pick<WindowUse, 'conversationId' | 'agentType'>;
+export type KnownWork = Work & Pick<WindowUse, 'conversationId' | 'agentType'>;
 
 /** The limit that will be full first, among those that are not yet, and for which the offered caps would step in. */
 export function limitToOfferFor(db: Db, now: number): { account: string; meter: Meter } | undefined {
@@ -39,16 +39,17 @@ export function readOffer(db: Db, account: string, meter: Meter, now: number): O
   const work = readWindowUse(db, account, meter, now).map((use) => withEffort(db, use));
   const isKnown = work.some(({ effort }) => effort !== null);
   const candidates = CAP_SUPPORT.offers.map((offer) => {
-    const caps: Caps = { ...NO_CAPS, ...offer, when: 'tight' };
-    return { caps, saved: shareSaved(work, caps, costs) };
+    const caps: Caps = { ...NO_CAPS, ...offer.caps, when: 'tight' };
+    return { caps, caveat: offer.caveat, saved: shareSaved(work, caps, costs) };
   });
-  const { caps, saved } = candidates.reduce((best, next) =>
+  const { caps, caveat, saved } = candidates.reduce((best, next) =>
     isKnown && best.saved.high < WORTH_OFFERING ? next : best,
   );
-  const estimate = isKnown
-    ? `Estimate for work like this window’s: ${describeRange(saved, formatPercent)}.`
-    : 'Plateau has not seen the effort of this window’s work, so it has no estimate.';
-  return { account, meter: meter.id, caps, estimate, assumption: [ASSUMPTION, ...CAP_SUPPORT.notesOn(caps)].join(' ') };
+  const estimate = isKnown ? `Estimate: ${describeRange(saved, formatPercent)}.` : 'No estimate yet.';
+  const assumption = isKnown
+    ? `For work like this window’s. ${ASSUMPTION}`
+    : 'Plateau has not seen the effort of this window’s work.';
+  return { account, meter: meter.id, caps, estimate: caveat ? `${estimate} ${caveat}` : estimate, assumption };
 }
 
 /** The mod tells of a conversation's effort, or else the proxy has read it from the requests. */
@@ -67,7 +68,7 @@ function shareSaved(work: readonly KnownWork[], caps: Caps, costs: CostModel): R
   return cost > 0 ? { low: 1 - otherwise.high / cost, high: 1 - otherwise.low / cost } : { low: 0, high: 0 };
 }
 
-function underCaps({ conversationId, agentType, model, effort }: KnownWork, caps: Caps): Demand {
+export function underCaps({ conversationId, agentType, model, effort }: KnownWork, caps: Caps): Demand {
   const isMain = conversationId === MAIN_CONVERSATION;
   const modelCap = !isMain && agentType ? CAP_SUPPORT.modelCapOf(agentType) : undefined;
   const family = modelCap && caps[modelCap];

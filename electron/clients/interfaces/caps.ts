@@ -40,7 +40,7 @@ export interface CapSupport {
   /** Lowest first. */
   choices: { effort: string[]; model: string[] };
   /** What to offer when a limit is running out: the first that would make a difference, or else the last. */
-  offers: readonly Partial<Caps>[];
+  offers: readonly { caps: Partial<Caps>; caveat?: string }[];
   /** What the user should know of these caps, a sentence each. */
   notesOn(caps: Caps): string[];
   /** False where a new effort makes the provider write the conversation's cache again. */

@@ -1,3 +1,4 @@
+import { LISTED } from '../../models/catalog.ts';
 import { describe, expect, test } from 'vitest';
 import { NO_CAPS } from '../../../shared/caps.ts';
 import { simulateWeeks } from '../../../test/support/weeks.ts';
@@ -79,9 +80,9 @@ test('the effort on trial is raised only for a subagent that the lot moved', () 
 test('the estimate allows that Sonnet may have cost more than Opus would have', () => {
   const usage = { input: 0, cacheRead: 900_000, cacheWrite5m: 50_000, cacheWrite1h: 0, output: 10_000 };
   const work = { model: 'claude-sonnet-5-6', effort: 'medium', usage, calls: 20 };
-  const { low, high } = costAs(work, { model: OPUS, effort: 'medium' }, listPrices());
-  expect(low).toBeLessThan(costOfWork(work, listPrices()));
-  expect(high).toBeCloseTo(2 * costOfWork(work, listPrices()));
+  const { low, high } = costAs(work, { model: OPUS, effort: 'medium' }, listPrices(LISTED));
+  expect(low).toBeLessThan(costOfWork(work, listPrices(LISTED)));
+  expect(high).toBeCloseTo(2 * costOfWork(work, listPrices(LISTED)));
 });
 
 describe('pressure', () => {

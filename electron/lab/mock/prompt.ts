@@ -81,7 +81,9 @@ export function readPrompt(body: RequestBody): Prompt {
   blocksOf(body.system).forEach((block, index) => {
     if (index > 0 || !block.text?.startsWith(ATTRIBUTION)) add('preamble', `system.${index}`, block, '');
   });
-  const effort = isRecord(body.output_config) ? body.output_config.effort : undefined;
+  // An effort that a message carries holds from that message on, and leaves the cache before it whole.
+  const isInMessages = body.messages.some((message) => 'output_config' in message);
+  const effort = isRecord(body.output_config) && !isInMessages ? body.output_config.effort : undefined;
   const thinking = isRecord(body.thinking) ? body.thinking.type : undefined;
   absorb(canonical({ choice: body.tool_choice, thinking, effort }), false);
 

@@ -15,8 +15,8 @@ export const claudeCaps: CapSupport = {
   client: 'claude',
   choices: { effort: [...EFFORTS], model: ['haiku', 'sonnet', 'opus'] },
   offers: [
-    { effort: 'medium', subagentEffort: 'medium', exploreModel: 'haiku' },
-    { effort: 'low', subagentEffort: 'low', exploreModel: 'haiku' },
+    { caps: { effort: 'medium', subagentEffort: 'medium', exploreModel: 'haiku' } },
+    { caps: { effort: 'low', subagentEffort: 'low', exploreModel: 'haiku' }, caveat: 'The work may be worse.' },
   ],
   notesOn,
   keepsCacheAcrossEfforts: (model) => EFFORT_AS_MESSAGE.test(model),

@@ -24,7 +24,7 @@ const STATE_CONTRACT = `declare module 'claude-code' {
 
 /** Gives its folder. An open session reloads a mod whose files change, so only those that differ are written. */
 export function installMod(dataDir: string): string {
-  const { mod: folder, serviceFile } = dataPaths(dataDir);
+  const { mod: folder, serviceFile, capsMarker } = dataPaths(dataDir);
   const source = path.join(copiedFolder('mod'), 'hooks');
   const withoutKeys = ['/usr/bin/env', ...CREDENTIAL_VARIABLES.flatMap((name) => ['-u', name])];
   const startCommand = [...withoutKeys, ...cliCommand(), 'connect', '--revive', '--via', 'mod', '--data-dir', dataDir];
@@ -36,7 +36,7 @@ export function installMod(dataDir: string): string {
     }),
     'state.d.ts': STATE_CONTRACT,
     'hooks/hooks.json': JSON.stringify({ modules: ['./index.ts'] }),
-    'plateau.json': JSON.stringify({ serviceFile, startCommand } satisfies ModSettings),
+    'plateau.json': JSON.stringify({ serviceFile, capsMarker, startCommand } satisfies ModSettings),
     ...Object.fromEntries(
       fs.readdirSync(source).map((name) => [`hooks/${name}`, fs.readFileSync(path.join(source, name), 'utf8')]),
     ),

@@ -24,7 +24,7 @@ export interface Host {
     waitUntil(work: PromiseLike<unknown>): void;
   };
   command: {
-    register(command: { name: string; description: string }): Promise<unknown>;
+    register(command: { name: string; description: string; argumentHint?: string }): Promise<unknown>;
     run(command: { command: string; args?: string }): Promise<unknown>;
   };
   clock: {
@@ -32,7 +32,11 @@ export interface Host {
     every(ms: number, work: () => void): Timer;
     sleep(ms: number): Promise<void>;
   };
-  fs: { read(path: string): Promise<string>; stat(path: string): Promise<{ mtimeMs: number }> };
+  fs: {
+    exists(path: string): Promise<boolean>;
+    read(path: string): Promise<string>;
+    stat(path: string): Promise<{ mtimeMs: number }>;
+  };
   env: { get(name: string): Promise<string | undefined> };
   http: { fetch(url: string, init: object): Promise<{ ok: boolean; text: string }> };
   process: { run(argv: readonly string[]): Promise<unknown> };
@@ -81,17 +85,33 @@ export interface Events {
   'classic.PostToolBatch': { agent_id?: string };
   'classic.PostModelSwitch': { to_model: string; requested_model: string | null; source: string };
   'turn.start': { agentId?: string };
-  'turn.complete': { agentId?: string; reason: string };
+  'turn.complete': { agentId?: string; reason: string; isAborted: boolean };
+  'prompt.submit': { origin: { kind: string } };
+  'agent.spawn': SpawnEvent;
+  'tool.call': { agentId?: string };
   'ui.render': { props: { text: string | null } };
-  'command.run': { command: string };
+  'command.run': { command: string; args: string };
   'session.append': { agentId?: string; message: { content: ContentBlock[] } };
   'session.compact': { agentId?: string; trigger: string; instructions?: string; messages: readonly Row[] };
 }
 
 export interface StepEvent {
   agentId?: string;
+  turnId: string;
   index: number;
   model: string;
+  effort?: string | number;
+}
+
+export interface SpawnEvent {
+  subagentType: string;
+  provider: { plugin: string };
+  /** As the launch names it. */
+  model?: string;
+  parentModel: string;
+  fork: boolean;
+  isTeammate?: true;
+  resume?: object;
 }
 
 export interface StepResult {
@@ -108,6 +128,8 @@ export interface Compacted {
 
 interface Results {
   'session.compact': Compacted;
+  'agent.spawn': { agentId?: string };
+  'tool.call': { isError?: boolean };
 }
 
 type Result<Name> = Name extends keyof Results ? Results[Name] : unknown;

@@ -1,6 +1,7 @@
 // Runs inside Claude Code. It decides nothing: it tells the service what happened, and applies the answer.
 // The client reads this source to learn what the mod uses, so `$` and `on` are only ever called or passed on by name.
 // It allows one hook for an event, so a second file that needs the same event gives a matcher, which may be `{}`.
+import { applyCaps } from './caps.ts';
 import { countCalls } from './calls.ts';
 import { reportChangedFiles } from './changed-files.ts';
 import { makeCheckpoints } from './checkpoints.ts';
@@ -14,6 +15,7 @@ import { keepStatus } from './status.ts';
 export function register(on: On): void {
   learnStanding(on);
   keepStatus(on);
+  applyCaps(on);
   makeCheckpoints(on);
   reportChangedFiles(on);
   inheritFiles(on);

@@ -80,5 +80,7 @@ export interface Answer {
 /** Written beside the mod when it is installed. */
 export interface ModSettings {
   serviceFile: string;
+  /** This file exists while a cap is set. */
+  capsMarker: string;
   startCommand: string[];
 }
