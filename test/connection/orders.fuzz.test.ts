@@ -1,5 +1,5 @@
-// Random orders of all that changes a user's settings, in two configuration folders and a project, with kills between
-// any two changes to the disk. The files and the locks are real. The service and the open sessions are stand-ins.
+// Random orders of all that changes a user's settings, in two folders of each client and a project, with kills
+// between any two changes to the disk. The files and the locks are real. The service and the open sessions are stand-ins.
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as fc from 'fast-check';
@@ -15,9 +15,10 @@ import {
 import { uninstall } from '../../electron/service/connection/uninstall.ts';
 import { throwawayFolder } from '../support/folders.ts';
 import { fuzzRuns } from '../support/fuzz.ts';
+import { CODEX_ORIGINALS, createCodexUser } from './orders-codex.ts';
 
 const { SERVICE, GATEWAY, open } = vi.hoisted(() => ({
-  SERVICE: { pid: 0, port: 7528 },
+  SERVICE: { pid: 0, port: 7528, ports: { codex: 7548 }, callers: [] },
   GATEWAY: 'http://127.0.0.1:9/team',
   open: [],
 }));
@@ -26,6 +27,7 @@ vi.mock('../../electron/instance/detached.ts', () => ({
   ensureService: async () => SERVICE,
   stopService: async () => true,
 }));
+vi.mock('../../electron/instance/codex-port.ts', () => ({ ensureListening: async () => ({ service: SERVICE }) }));
 vi.mock('../../electron/instance/service-upstream.ts', () => ({
   askUpstream: async () => ({ url: GATEWAY, isStored: false }),
 }));
@@ -65,6 +67,14 @@ const action = fc.oneof(
   { weight: 6, arbitrary: fc.record({ is: oneOf(['apply', 'apply', 'undo']), id: oneOf(Object.keys(ADVICE)) }) },
   { weight: 3, arbitrary: fc.record({ is: oneOf(['edit']), what: oneOf(Object.keys(USER_EDITS)) }) },
   { weight: 4, arbitrary: fc.record({ is: oneOf(['disconnect', 'disconnect', 'start', 'uninstall']) }) },
+  {
+    weight: 9,
+    arbitrary: fc.record({
+      is: oneOf(['codex']),
+      what: oneOf(['connect', 'connect', 'connect', 'disconnect', 'disconnect', 'trust', 'trust', 'table', 'hook']),
+      isBehindProxy: fc.boolean(),
+    }),
+  },
 );
 const step = fc.record({
   action,
@@ -72,7 +82,11 @@ const step = fc.record({
   isSessionOpen: fc.boolean(),
   killedAt: fc.option(oneOf(Array.from({ length: 32 }, (_, index) => index)), { freq: 2 }),
 });
-const start = fc.record({ original: oneOf(ORIGINALS), link: oneOf([undefined, 'linkSync', 'symlinkSync']) });
+const start = fc.record({
+  ofCodex: oneOf(CODEX_ORIGINALS),
+  original: oneOf(ORIGINALS),
+  link: oneOf([undefined, 'linkSync', 'symlinkSync']),
+});
 
 class Killed extends Error {}
 
@@ -117,7 +131,10 @@ function createUser(starts) {
     const own = JSON.parse(original ?? '{}');
     return { file, read, original, own, isEdited: false, where, configDir, project: index === 2 ? project : null };
   });
-  return { root, places: { home, work, project: inProject } };
+  const codex = ['.codex', 'accounts/codex'].map((folder, index) =>
+    createCodexUser(join(root, folder), home.where, starts[index].ofCodex),
+  );
+  return { root, codex, places: { home, work, project: inProject } };
 }
 
 function edit(place, what, value) {
@@ -164,14 +181,17 @@ const COMMANDS = {
 };
 
 it("gives every file back as the user would have had it, and leaves nothing of Plateau's", async () => {
-  const steps = fc.array(step, { minLength: 6, maxLength: 16, size: 'max' });
+  const steps = fc.array(step, { minLength: 8, maxLength: 24, size: 'max' });
   let kills = 0;
   const property = fc.asyncProperty(fc.tuple(start, start, start), steps, async (starts, order) => {
-    const { root, places } = createUser(starts);
+    const { root, codex, places } = createUser(starts);
     for (const [index, { action: act, place, isSessionOpen, killedAt: nth }] of order.entries()) {
       open.splice(0, 1, ...(isSessionOpen ? [1] : []));
+      const { edits, commands } = codex[place === 'work' ? 1 : 0];
+      const run = () => (act.is === 'codex' ? commands[act.what](act) : COMMANDS[act.is](places[place], act));
       if (act.is === 'edit') edit(places[place], act.what, `own-${index}`);
-      else if (await killedAt(nth, () => COMMANDS[act.is](places[place], act))) kills++;
+      else if (act.is === 'codex' && edits[act.what]) edits[act.what](`own-${index}`);
+      else if (await killedAt(nth, run)) kills++;
     }
     await killedAt(null, () => uninstall(places.home.where));
 
@@ -179,9 +199,10 @@ it("gives every file back as the user would have had it, and leaves nothing of P
       if (isEdited) expect(JSON.parse(read())).toEqual(own);
       else expect(read()).toBe(original);
     }
+    for (const user of codex) user.expectAsWithoutPlateau();
     const left = fs.readdirSync(root, { recursive: true }).filter((name) => /plateau|\.tmp$/.test(name));
     // A command that is killed before it has edited or noted a folder leaves its lock there, which is an empty file.
-    expect(left.filter((name) => name !== 'accounts/work/plateau-edits.lock')).toEqual([]);
+    expect(left.filter((name) => !/^accounts\/\w+\/plateau-edits\.lock$/.test(name))).toEqual([]);
     fs.rmSync(root, { recursive: true });
   });
   await fc.assert(property, { seed: 2026, numRuns: fuzzRuns(40) });

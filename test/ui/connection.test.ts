@@ -152,3 +152,23 @@ test('disconnecting after the user’s own edit says that the edit is kept, and 
   await page.getByText('What was changed there since is kept').waitFor();
   expect(app.stored()).toBe(OWN_SETTINGS.replace('opus', 'sonnet'));
 });
+
+test('Settings shows Codex once it is found, and disconnects it alone', async () => {
+  const app = await startWithSettings(OWN_SETTINGS);
+  const page = await app.open('/settings/connection');
+  await page.getByRole('region', { name: 'Claude Code' }).waitFor();
+  expect(await page.getByRole('main').textContent()).not.toContain('Codex');
+
+  const own = 'openai_base_url = "http://127.0.0.1:9/team"\n';
+  writeFiles(app.env.HOME!, { '.codex/config.toml': own });
+  await app.api.call(connectionApi.connect);
+  await app.api.call(connectionApi.connect, { client: 'codex' });
+  const codex = page.getByRole('region', { name: 'Codex' });
+  await expectText(codex).toMatch(/Connected.*go on to http:\/\/127\.0\.0\.1:9\/team/);
+  await page.screenshot({ path: '/tmp/scratch/seams/s.png' });
+  await codex.getByRole('button', { name: 'Disconnect' }).click();
+
+  await codex.getByText('exactly as it was').waitFor();
+  expect(readFileSync(join(app.env.HOME!, '.codex/config.toml'), 'utf8')).toBe(own);
+  expect(app.stored()).toContain('BASE_URL');
+});

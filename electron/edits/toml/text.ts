@@ -47,7 +47,7 @@ function parse(path: string, bytes: Buffer): TomlText {
   } catch (error) {
     if (error instanceof RangeError) throw refuse('it is nested too deeply');
     if (!(error instanceof ParseError)) throw error;
-    throw refuse(`${error.message.toLowerCase()}, at line ${error.lineNumber}, column ${error.column + 1}`);
+    throw refuse(`${error.message.toLowerCase()}, near line ${error.lineNumber}`);
   }
 }
 
