@@ -38,7 +38,7 @@ it('starts a dead service from the trusted hook, revives it after a crash, and l
   await machine.killService();
   machine.book.cue([answer('It was revived.')]);
   await terminal.ask('Second.', 'It was revived.');
-  expect(await machine.sessions()).toMatchObject([{ client: 'codex' }]);
+  expect(await machine.sessions()).toContainEqual(expect.objectContaining({ client: 'codex', firstPrompt: 'First.' }));
 
   const left = JSON.parse((await machine.plateau(['disconnect', '--json'])).stdout);
   expect(left).toMatchObject({ client: 'codex' });
