@@ -18,7 +18,7 @@ test('two ways down to one folder are no cycle', () => {
   expect(folderCycles(importing(ties))).toEqual([]);
 });
 
-test.each(['// As Claude Code does', "name === 'Bash'", "headers['x-claude-code-agent-id']", '/TodoWrite/'])(
+test.each(['// As Claude Code does', "name === 'Bash'", "headers['x-claude-code-agent-id']", '/TodoWrite/', "'apply_patch'"])(
   'refuses %s in core, and only there',
   (line) => {
     const sources = new Map(['electron/core/a.ts', 'electron/clients/a.ts'].map((file) => [file, `\n${line}`]));

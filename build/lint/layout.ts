@@ -9,6 +9,7 @@ const CLIENT_WORDS = [
   /claude[ _-]?code|\bx-(?:claude|api-key|app)\b|\banthropic-[a-z]+|system-reminder/i,
   /\b(?:MultiEdit|Notebook(?:Edit|Read)|Web(?:Fetch|Search)|TodoWrite|Task(?:Output|Create|Update)|ToolSearch)\b/,
   /\b(?:AskUserQuestion|(?:Enter|Exit)PlanMode|exit_plan_mode|SlashCommand)\b/,
+  /\bx-(?:codex|openai)-|\bchatgpt-[a-z]+|\b(?:apply_patch|exec_command|write_stdin|update_plan)\b/i,
   // These are ordinary words too, so they count only as a whole string, and not as a node of the shell's parser.
   /(?<!\.type === )['"`](?:Read|Write|Edit|Bash|Grep|Glob|LS|Agent|Task|Skill)['"`]/,
 ];

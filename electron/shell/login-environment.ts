@@ -2,12 +2,13 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { NETWORK_VARIABLES } from '../proxy/network.ts';
 
-/** What the user sets in their shell for Claude Code or for Plateau. No API key or login is among them. */
+/** What the user sets in their shell for a client or for Plateau. No API key or login is among them. */
 const ADOPTED = [
   'PATH',
   'PLATEAU_DATA_DIR',
   'PLATEAU_BIN_DIR',
   'CLAUDE_CONFIG_DIR',
+  'CODEX_HOME',
   'CLAUDE_CODE_AUTO_COMPACT_WINDOW',
   'ANTHROPIC_BASE_URL',
   ...NETWORK_VARIABLES,
