@@ -18,13 +18,16 @@ test('two ways down to one folder are no cycle', () => {
   expect(folderCycles(importing(ties))).toEqual([]);
 });
 
-test.each(['// As Claude Code does', "name === 'Bash'", "headers['x-claude-code-agent-id']", '/TodoWrite/', "'apply_patch'"])(
-  'refuses %s in core, and only there',
-  (line) => {
-    const sources = new Map(['electron/core/a.ts', 'electron/clients/a.ts'].map((file) => [file, `\n${line}`]));
-    expect(clientWordsInCore(sources)).toEqual([expect.stringContaining('electron/core/a.ts:2')]);
-  },
-);
+test.each([
+  '// As Claude Code does',
+  "name === 'Bash'",
+  "headers['x-claude-code-agent-id']",
+  '/TodoWrite/',
+  "'apply_patch'",
+])('refuses %s in core, and only there', (line) => {
+  const sources = new Map(['electron/core/a.ts', 'electron/clients/a.ts'].map((file) => [file, `\n${line}`]));
+  expect(clientWordsInCore(sources)).toEqual([expect.stringContaining('electron/core/a.ts:2')]);
+});
 
 test('lets ordinary words and model names pass', () => {
   expect(clientWordsInCore(new Map([['electron/core/a.ts', "// Read the Task's 'claude-opus-5'"]]))).toEqual([]);

@@ -12,7 +12,7 @@ import type { ClientId } from '../../shared/clients.ts';
 import type { TokenWeights } from '../../shared/plan.ts';
 import { claudeAdviser } from './claude/advice/adviser.ts';
 import { CLAUDE_PLAN_WEIGHTS } from './claude/plan.ts';
-import { claudeProvider } from './claude/provider.ts';
+import { claudeProvider } from './claude/provider/index.ts';
 import { claudeConnector } from './claude/connection/connector.ts';
 import { codexConnector } from './codex/connection/connector.ts';
 import { createTranscriptFinder } from './claude/settings/session-folder.ts';

@@ -165,7 +165,6 @@ test('Settings shows Codex once it is found, and disconnects it alone', async ()
   await app.api.call(connectionApi.connect, { client: 'codex' });
   const codex = page.getByRole('region', { name: 'Codex' });
   await expectText(codex).toMatch(/Connected.*go on to http:\/\/127\.0\.0\.1:9\/team/);
-  await page.screenshot({ path: '/tmp/scratch/seams/s.png' });
   await codex.getByRole('button', { name: 'Disconnect' }).click();
 
   await codex.getByText('exactly as it was').waitFor();

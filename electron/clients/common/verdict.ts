@@ -1,6 +1,7 @@
 import type { Check } from '../../../shared/api/connection.ts';
+import type { Verdict } from '../interfaces/connector.ts';
 
-export type Verdict = Omit<Check, 'id' | 'client'>;
+export type { Verdict };
 
 export function named(id: Check['id'], verdicts: Verdict[]): Omit<Check, 'client'>[] {
   return verdicts.map((verdict) => ({ id, ...verdict }));

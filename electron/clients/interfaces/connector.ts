@@ -4,7 +4,6 @@ import type { Check, ConnectionStatus, Disconnection, Presence } from '../../../
 import type { Prediction } from '../../../shared/api/prediction.ts';
 import type { WayIn } from '../../../shared/ways-in.ts';
 import type { ServiceInfo } from '../../instance/discovery.ts';
-import type { Verdict } from '../common/verdict.ts';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -48,6 +47,9 @@ export interface Picker {
   /** Forecasts the task as a session's first prompt, and shows that. */
   forecast(task: string): Promise<Prediction>;
 }
+
+/** What one of the doctor's checks has found. */
+export type Verdict = Omit<Check, 'id' | 'client'>;
 
 /** The doctor's checks that are the same for every client, which the service lends to each. */
 export interface ServiceChecks {

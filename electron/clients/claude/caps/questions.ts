@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { MAIN_CONVERSATION } from '../../../../shared/calls.ts';
 import { CAP_OUTCOMES, LIFTS } from '../../../../shared/caps.ts';
 import type { CapQuestion } from '../../interfaces/caps.ts';
-import { isDisconnected } from '../connection/mod-sessions.ts';
+import { isDisconnected } from '../mod/mod-sessions.ts';
 import { accountOfSession } from '../mod/account.ts';
 import type { CapEvent } from '../mod/plugin/hooks/caps-protocol.ts';
 import { freeLaunchOf } from './launch.ts';

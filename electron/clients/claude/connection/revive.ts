@@ -11,7 +11,7 @@ import { whileLocked } from '../../../edits/lock.ts';
 import { dataPaths } from '../../../install/data-folder.ts';
 import { ensureService, startDetached } from '../../../instance/detached.ts';
 import { findService, readServiceFile, type ServiceInfo } from '../../../instance/discovery.ts';
-import { hasLeftMod } from './mod-sessions.ts';
+import { hasLeftMod } from '../mod/mod-sessions.ts';
 
 export const revive: Connector['revive'] = async (context, via) => {
   if (via === 'mod') return reviveForMod(context).then(() => ({ isUp: true }));

@@ -7,7 +7,7 @@ import { checkSettings } from '../../common/settings-check.ts';
 import { failed, fromMessage, named, ok, type Verdict, warning } from '../../common/verdict.ts';
 import type { ClientContext, ServiceChecks } from '../../interfaces/connector.ts';
 import { codexProvider } from '../provider.ts';
-import { isTrusted } from '../hook/trust.ts';
+import { isTrusted } from '../settings/hook-trust.ts';
 import { CLIENT } from '../settings/configuration.ts';
 import { holds, readConnected } from '../settings/connected.ts';
 import { hookEntry } from '../settings/entries.ts';

@@ -6,7 +6,7 @@ import { decodeBytes, digestOf, type LayeredFile, withoutLayer } from '../../../
 import { editFiles, readLayered } from '../../../edits/record.ts';
 import { sameBytes } from '../../../edits/user-file.ts';
 import type { ClientContext, Removal } from '../../interfaces/connector.ts';
-import { withoutTrust } from '../hook/trust.ts';
+import { withoutTrust } from '../settings/hook-trust.ts';
 import { CLIENT, CONNECTION, configurationOf, readConnection, routes } from '../settings/configuration.ts';
 import { type ConnectedFiles, readConnected } from '../settings/connected.ts';
 import { editSettings } from '../settings/edit.ts';

@@ -4,7 +4,7 @@ import { whileLocked } from '../../../edits/lock.ts';
 import { dataPaths } from '../../../install/data-folder.ts';
 import { ensureListening } from '../../../instance/codex-port.ts';
 import type { ClientContext, Connector } from '../../interfaces/connector.ts';
-import { stopJson } from '../hook/script.ts';
+import { stopJson } from '../settings/hook-script.ts';
 import { readConnection, routes } from '../settings/configuration.ts';
 import { readConnected } from '../settings/connected.ts';
 import { codexHome } from '../settings/locations.ts';

@@ -8,7 +8,7 @@ import { readLayered, readLayers } from '../../../edits/record.ts';
 import { decodeToml, valueNamed } from '../../../edits/toml/text.ts';
 import { readBytes, removeDrafts, removeIfEmpty, sameBytes } from '../../../edits/user-file.ts';
 import { cliCommand } from '../../../install/installation.ts';
-import { hookScript } from '../hook/script.ts';
+import { hookScript } from './hook-script.ts';
 import { CONNECTION, configurationOf, connectionIn } from './configuration.ts';
 import { baseUrlAt } from './entries.ts';
 import { BASE_URL } from './levels.ts';

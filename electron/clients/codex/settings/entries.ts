@@ -1,7 +1,7 @@
 // The entries that connecting adds, and why.
 import { isLoopbackPort, loopbackUrl } from '../../../base/loopback.ts';
 import type { Entry } from '../../../edits/format.ts';
-import { hookCommand } from '../hook/script.ts';
+import { hookCommand } from './hook-script.ts';
 import { BASE_URL } from './levels.ts';
 
 /** In seconds. A cold start, with a database to migrate, takes a few. */

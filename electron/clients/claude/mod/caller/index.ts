@@ -3,7 +3,7 @@ import { createEngine } from '../../../../core/engine/engine.ts';
 import type { Work } from '../../../../core/work.ts';
 import { createSavedFiles } from '../../../../store/saved-files.ts';
 import type { Mod, ModCaller, ModPorts } from '../../../interfaces/mod.ts';
-import { isDisconnected } from '../../connection/mod-sessions.ts';
+import { isDisconnected } from '../mod-sessions.ts';
 import { modClient, policyForMod } from '../client.ts';
 import { type CheckedEvent, eventSchema } from '../events.ts';
 import type { Answer } from '../plugin/hooks/protocol.ts';

@@ -2,7 +2,7 @@
 // it is the service that stops.
 import { realPathOf } from '../../../base/files.ts';
 import { configDirOfTranscript } from '../locations.ts';
-import type { Who } from '../mod/plugin/hooks/protocol.ts';
+import type { Who } from './plugin/hooks/protocol.ts';
 import { CLIENT, readConnection } from '../settings/configuration.ts';
 import { notedFolders } from '../../../edits/folders.ts';
 

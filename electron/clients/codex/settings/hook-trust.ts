@@ -5,7 +5,7 @@ import type { UserFile } from '../../../edits/format.ts';
 import { decodeJson } from '../../../edits/json/format.ts';
 import { decodeToml, nameOf, withoutLines } from '../../../edits/toml/text.ts';
 import { realPathOf } from '../../../base/files.ts';
-import { hookCommand } from './script.ts';
+import { hookCommand } from './hook-script.ts';
 
 const hookSchema = z.object({ command: z.unknown().optional() }).catch({});
 const groupSchema = z.object({ hooks: z.array(hookSchema) }).catch({ hooks: [] });

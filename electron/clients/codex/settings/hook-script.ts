@@ -1,7 +1,7 @@
 // The script of the SessionStart hook, which Codex runs at a session's first prompt, before it sends that prompt.
 import { quote, runsPlateau } from '../../common/hook-script.ts';
-import { BASE_URL } from '../settings/levels.ts';
-import { codexFiles } from '../settings/locations.ts';
+import { BASE_URL } from './levels.ts';
+import { codexFiles } from './locations.ts';
 
 export const CREDENTIAL_VARIABLES = ['OPENAI_API_KEY', 'CODEX_API_KEY', 'CODEX_ACCESS_TOKEN'];
 
