@@ -10,7 +10,7 @@ import { Empty } from '../kit/feedback.tsx';
 import { useOverview } from './context.tsx';
 
 export function NoSessions(): ReactNode {
-  const { lastCallAt, status } = useOverview();
+  const { lastCallAt } = useOverview();
   const needsConnecting = useNeedsConnecting();
   const now = useNow();
   if (needsConnecting) {
@@ -21,8 +21,7 @@ export function NoSessions(): ReactNode {
     );
     return (
       <Empty icon={Activity} title="No live sessions" action={setUp}>
-        Connect once and every session goes through Plateau, or try a single one with{' '}
-        <code>{commandLine(status, 'run')}</code>.
+        Connect once, and each new session goes through Plateau.
       </Empty>
     );
   }

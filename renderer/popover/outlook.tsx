@@ -9,13 +9,13 @@ import { Meters } from '../overview/meters.tsx';
 
 /** Will I make it? A plan's limits, and what has been billed today. */
 export function Outlook(): ReactNode {
-  const { accounts, today, currency } = useOverview();
-  const isBilled = today.list.calls > 0 || (currency === 'list' && accounts.length === 0);
+  const { accounts, today, currency, lastCallAt } = useOverview();
+  const isBilled = today.list.calls > 0 || (currency === 'list' && accounts.length === 0 && lastCallAt !== null);
   if (accounts.length === 0 && !isBilled) return null;
   return (
     <section className="outlook" aria-label="Outlook">
       {accounts.length > 0 && <Meters accounts={accounts} />}
-      <CapOffer />
+      <CapOffer brief />
       {isBilled && <Cost isAlone={accounts.length === 0} />}
     </section>
   );

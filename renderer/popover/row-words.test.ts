@@ -3,7 +3,7 @@ import { savingColumn, shortTask } from './row-words.ts';
 
 test.each([
   ['Fix the totals', 'Fix the totals'],
-  ['Rain is counted too early. Find out why', 'Rain is counted too early…'],
+  ['Rain is counted twice. Find out why', 'Rain is counted twice…'],
   ['  One\r\n\r\ntwo ', 'One two'],
   ['直'.repeat(300), `${'直'.repeat(60)}…`],
 ])('a task is cut to its opening words: %#', (task, short) => {

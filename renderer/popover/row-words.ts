@@ -4,7 +4,7 @@ import { ofLimit } from '../../shared/plan.ts';
 import { type Bill, billOf } from '../../shared/report/bill.ts';
 import { inLimit } from '../../shared/report/columns.ts';
 
-const TASK_WORDS = 5;
+const TASK_WORDS = 4;
 const TASK_CHARACTERS = 60;
 
 /** A task's opening words. */

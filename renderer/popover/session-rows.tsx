@@ -19,13 +19,10 @@ import { pendingResend, STRATEGY_NAMES, titleOf } from '../sessions/wording.ts';
 import { savingColumn, shortTask } from './row-words.ts';
 import './session-rows.css';
 
-/** With so few there is room to show each in full. */
-const OPEN_AT_FIRST = 2;
-
-/** What is running? */
+/** What is running? A session that is alone has room to start open. */
 export function SessionRows({ sessions }: { sessions: readonly Session[] }): ReactNode {
   const [opened, setOpened] = useState<Record<string, boolean>>({});
-  const isOpen = ({ id }: Session): boolean => opened[id] ?? sessions.length <= OPEN_AT_FIRST;
+  const isOpen = ({ id }: Session): boolean => opened[id] ?? sessions.length === 1;
   const saving = savingColumn(sessions);
   const scale = scaleOfSessions(sessions);
   return (

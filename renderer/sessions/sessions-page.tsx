@@ -1,3 +1,4 @@
+import { CLIENT_NAMES } from '../../shared/clients.ts';
 import { ChevronLeft, ChevronRight, MessagesSquare, Search } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { type Session, sessionsApi } from '../../shared/api/sessions.ts';
@@ -78,6 +79,7 @@ function NoneFound({ search }: { search: string }): ReactNode {
 
 function SessionTable({ sessions }: { sessions: Session[] }): ReactNode {
   const now = useNow();
+  const namesClient = new Set(sessions.map(({ client }) => client)).size > 1;
   const columns: Column<Session>[] = [
     {
       header: 'Session',
@@ -88,7 +90,13 @@ function SessionTable({ sessions }: { sessions: Session[] }): ReactNode {
             {titleOf(session)}
           </a>
           <div className="muted small truncate">
-            {formatProject(session.project)} · {formatModel(session.model)}
+            {[
+              formatProject(session.project),
+              namesClient && CLIENT_NAMES[session.client].shortName,
+              formatModel(session.model),
+            ]
+              .filter(Boolean)
+              .join(' · ')}
           </div>
         </>
       ),

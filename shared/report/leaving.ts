@@ -1,9 +1,9 @@
 // Behind Plateau the client keeps its whole history. These word a session's quotes for sending that again.
 import type { Session } from '../api/sessions.ts';
 import { CLIENT_NAMES } from '../clients.ts';
-import { formatCount, formatProject, formatTokens } from '../format.ts';
+import { formatCount, formatProject, formatTokens, listed } from '../format.ts';
 import { CURRENCIES } from '../plan.ts';
-import { type Leaving, type NextCall, type WayOut, wayOutOf } from '../quote.ts';
+import { type Effect, type Leaving, type NextCall, type WayOut, wayOutOf } from '../quote.ts';
 import { describeAgain, describeAmount, type Unit } from './bill.ts';
 
 export const CHEAP_WAY_OUT = 'To avoid that, use `/compact` there first.';
@@ -106,21 +106,28 @@ const MOST_NAMED = 3;
 
 /** The paragraphs of a question: the total, the sessions that matter most, and the cheap way out. None if none pays. */
 export function askAboutLeaving(sessions: readonly Session[], way: WayOut = 'direct'): string[] {
-  const isStuck = (session: Session): boolean => leavingOf(session, way)?.effect === 'too-large';
-  const paying = sessions
-    .filter((session) => paysToLeave(session, way))
-    .sort((a, b) => Number(isStuck(b)) - Number(isStuck(a)) || b.heldTokens - a.heldTokens);
-  if (paying.length === 0) return [];
-  const resending = paying.filter((session) => !isStuck(session)).length;
-  const total = describeTotalOfLeaving(paying, way);
-  const others = paying.length - MOST_NAMED;
+  const withEffect = (effect: Effect): Session[] =>
+    sessions
+      .filter((session) => leavingOf(session, way)?.effect === effect)
+      .sort((a, b) => b.heldTokens - a.heldTokens);
+  const [resending, tooLarge] = [withEffect('resends'), withEffect('too-large')];
+  const unnamed = tooLarge.length - MOST_NAMED;
+  const paragraphs = [
+    ...(resending.length > 1 ? describeResending(resending, way) : describeLeaving(resending, way)),
+    ...describeLeaving(tooLarge.slice(0, MOST_NAMED), way),
+    ...(unnamed > 0 ? [`The same goes for ${formatCount(unnamed, 'other session')}.`] : []),
+  ];
+  return paragraphs.length > 0 ? [...paragraphs, CHEAP_WAY_OUT] : [];
+}
+
+function describeResending(largestFirst: readonly Session[], way: WayOut): string[] {
+  const total = describeTotalOfLeaving(largestFirst, way);
+  const named = largestFirst
+    .slice(0, MOST_NAMED)
+    .map(({ project, heldTokens }) => `${formatProject(project)} (${formatTokens(heldTokens)} tokens)`);
   return [
-    ...(resending > 1
-      ? [`${resending} sessions resend their whole history${total ? `, for ${total} in all` : ''}.`]
-      : []),
-    ...describeLeaving(paying.slice(0, MOST_NAMED), way),
-    ...(others > 0 ? [`And ${formatCount(others, 'other')}.`] : []),
-    CHEAP_WAY_OUT,
+    `${largestFirst.length} sessions will resend their whole history${total ? `, for ${total} in all` : ''}.`,
+    `${largestFirst.length > MOST_NAMED ? 'The largest' : 'They'} are in ${listed(named)}.`,
   ];
 }
 

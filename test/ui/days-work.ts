@@ -44,6 +44,12 @@ export async function daysWork(count: number, accounts: Account[] = [PLAN]) {
       at: clock.now - place,
       usage: usage(sent),
       direct: usage(direct),
+      quote: quoteOf(
+        usage(sent),
+        usage(direct),
+        windows ? 'plan' : 'list',
+        clock.now + (58 - 7 * (place % 8)) * 60_000,
+      ),
     };
     const resets = Object.entries(windows ?? {}).map(([name, [used, hours]]) => [
       name,
@@ -60,4 +66,24 @@ export async function daysWork(count: number, accounts: Account[] = [PLAN]) {
 
 function recorderFor(ledger, client = 'claude') {
   return { record: (call, facts) => ledger.record(call, facts, client) };
+}
+
+function quoteOf(sent, direct, currency, cachedUntil) {
+  const cold = ({ cacheRead }) => tokens({ cacheWrite1h: cacheRead });
+  const isProjected = sent.cacheRead < direct.cacheRead;
+  const [effect, whole] = isProjected ? ['resends', cold(direct)] : ['same', sent];
+  return {
+    model: aCall().model,
+    priceFactor: 1,
+    currency,
+    strategy: 'auto',
+    level: 'balanced',
+    cachedUntil,
+    effects: { compress: effect, off: effect, direct: effect },
+    periods: [
+      { until: cachedUntil, asItIs: sent, compress: whole, off: whole, direct: whole },
+      { until: null, asItIs: cold(sent), compress: cold(direct), off: cold(direct), direct: cold(direct) },
+    ],
+    baselineWhenCold: cold(direct),
+  };
 }

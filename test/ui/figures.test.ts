@@ -55,7 +55,7 @@ test('with ten sessions the question of pausing is in view with its buttons, and
   await page.getByRole('switch', { name: /pause/ }).dblclick();
   const question = page.getByRole('dialog');
   const total = Number(
-    /10 sessions resend their whole history, for about \$([\d.]+) in all/.exec(await question.textContent())[1],
+    /10 sessions will resend their whole history, for about \$([\d.]+) in all/.exec(await question.textContent())[1],
   );
   for (const part of [question.getByRole('heading'), question.getByRole('button', { name: 'Pause' })]) {
     const { y, height } = await part.boundingBox();

@@ -1,4 +1,6 @@
 // The popover at its real size, on a busy day.
+import { capsApi } from '../../shared/api/caps.ts';
+import { connectionApi } from '../../shared/api/connection.ts';
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { sessionsApi } from '../../shared/api/sessions.ts';
@@ -30,6 +32,19 @@ const scrolling = (page: Page) =>
     .locator('html, main, .popover-sessions')
     .evaluateAll((boxes) => boxes.filter((box) => box.scrollHeight > box.clientHeight).map((box) => box.className));
 
+/** Text that stands side by side has no space in the page's source, so each piece of it is counted by itself. */
+function countWords(page: Page) {
+  return page.evaluate(() => {
+    const pieces = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    let words = 0;
+    while (pieces.nextNode()) {
+      if (pieces.currentNode.parentElement.checkVisibility())
+        words += pieces.currentNode.data.match(/\S+/g)?.length ?? 0;
+    }
+    return words;
+  });
+}
+
 const textOf = (page: Page) => page.locator('body').innerText();
 
 test('at 400 by 600, six sessions on a plan all have their switch in view, in at most 120 words', async () => {
@@ -38,9 +53,27 @@ test('at 400 by 600, six sessions on a plan all have their switch in view, in at
   expect(await switchesInView(page)).toBe(6);
   expect(await scrolling(page)).toEqual([]);
   const text = await textOf(page);
-  expect(text.trim().split(/\s+/).length).toBeLessThanOrEqual(120);
+  console.log('WORDS', await countWords(page));
+  expect(await countWords(page)).toBeLessThanOrEqual(120);
+  expect(text.match(/cache \d+m/g)).toHaveLength(6);
   expect(text).toMatch(/Limits.*6 live.*Saved, of the 5-hour limit.*Saved today/s);
   expect(text).not.toMatch(/\$|\bpoints|Claude|Codex|Runs out/);
+});
+
+test('six sessions through the proxy stay in view under a limit that is running out, and its offer of a cap', async () => {
+  const app = await startApp({}, { plan: () => ({ fiveHour: 0.85, week: 0.1 }) });
+  await app.api.call(connectionApi.connect, { via: 'proxy' });
+  const options = { login: 'subscription', fields: { output_config: { effort: 'xhigh' } } };
+  for (let count = 0; count < 6; count++) await app.session('Find out why the totals are a cent out', [], options);
+  const page = await app.open('/popover');
+  const outlook = page.getByRole('region', { name: 'Outlook' });
+  await expectText(outlook).toMatch(/Runs out.*Keep prompts and subagents at medium.*\d+% saved/);
+  expect(await switchesInView(page)).toBe(6);
+  expect(await scrolling(page)).toEqual([]);
+  expect(await accessibilityFaults(page)).toEqual([]);
+  console.log('WORDS', await countWords(page));
+  await outlook.getByRole('button', { name: 'Cap' }).click();
+  await expect.poll(async () => (await app.api.call(capsApi.get)).user).toMatchObject({ effort: 'medium' });
 });
 
 test('two clients each have their limits, and every session names its own', async () => {

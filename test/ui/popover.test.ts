@@ -85,6 +85,7 @@ test('the menu sets one session’s strategy, and can hand it back to the defaul
   const page = await app.open('/popover');
   const card = page.getByRole('article', { name: 'shop' });
 
+  await card.getByRole('button').click();
   await card.getByRole('combobox').selectOption('Observe');
   await expectText(card.getByRole('button')).toContain('Observe');
   await shop.prompt('Next');

@@ -78,6 +78,8 @@ function listShots(): Shot[] {
     }),
     busy('one', [1, [KEY]]),
     busy('six', [6]),
+    busy('pause', [10], (page) => page.getByRole('switch', { name: /pause/ }).click()),
+    busy('switch', [6], (page) => page.getByRole('switch', { name: /shop-api/ }).click()),
     busy('twenty', [20, [PLAN, KEY]]),
     busy('two-accounts', [4, [PLAN, TIGHT_PLAN]]),
     busy('two-clients', [6, [PLAN, CODEX_PLAN]]),
