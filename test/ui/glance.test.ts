@@ -53,7 +53,6 @@ test('at 400 by 600, six sessions on a plan all have their switch in view, in at
   expect(await switchesInView(page)).toBe(6);
   expect(await scrolling(page)).toEqual([]);
   const text = await textOf(page);
-  console.log('WORDS', await countWords(page));
   expect(await countWords(page)).toBeLessThanOrEqual(120);
   expect(text.match(/cache \d+m/g)).toHaveLength(6);
   expect(text).toMatch(/Limits.*6 live.*Saved, of the 5-hour limit.*Saved today/s);
@@ -71,7 +70,7 @@ test('six sessions through the proxy stay in view under a limit that is running 
   expect(await switchesInView(page)).toBe(6);
   expect(await scrolling(page)).toEqual([]);
   expect(await accessibilityFaults(page)).toEqual([]);
-  console.log('WORDS', await countWords(page));
+  expect(await countWords(page)).toBeLessThanOrEqual(120);
   await outlook.getByRole('button', { name: 'Cap' }).click();
   await expect.poll(async () => (await app.api.call(capsApi.get)).user).toMatchObject({ effort: 'medium' });
 });
