@@ -8,7 +8,11 @@ import { send } from '../support/http.ts';
 import { responsesMock } from '../support/mock.ts';
 import { cleanUp, startTestService } from '../support/service.ts';
 
-export const said = (role: string, text: string) => ({ type: 'message', role, content: [{ type: 'input_text', text }] });
+export const said = (role: string, text: string) => ({
+  type: 'message',
+  role,
+  content: [{ type: 'input_text', text }],
+});
 
 const TOOLS = [{ type: 'custom', name: 'exec', description: 'Runs a script, which may call exec_command.' }];
 
@@ -42,7 +46,15 @@ export async function startThreads(policy = {}) {
       /** One request. The model's items join the history, and are given back. */
       async call(reply: ResponsesReply) {
         next = reply;
-        const json = Buffer.from(JSON.stringify({ model: 'gpt-6.3-astra', input: self.input, stream: true, store: false, prompt_cache_key: session || id }));
+        const json = Buffer.from(
+          JSON.stringify({
+            model: 'gpt-6.3-astra',
+            input: self.input,
+            stream: true,
+            store: false,
+            prompt_cache_key: session || id,
+          }),
+        );
         self.sent = onPlan ? zstdCompressSync(json) : json;
         const headers = {
           authorization: 'Bearer dummy-for-the-mock',

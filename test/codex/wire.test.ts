@@ -10,35 +10,38 @@ const CUTS_OFTEN = { strategy: 'project', ceiling: 12_000 };
 const idsOfCalls = (input) => input.filter(({ type }) => type === 'custom_tool_call').map(({ call_id }) => call_id);
 
 describe('a checkpoint', () => {
-  test.each([false, true])('keeps all but tool output, and the ledger has what the API billed (plan: %s)', async (onPlan) => {
-    const { api, service, thread, cuts, last } = await startThreads(CUTS_OFTEN);
-    const main = thread({ onPlan });
-    const notice = said('developer', `<permissions instructions>${'Ask before you push. '.repeat(30)}`);
-    const unknown = { type: 'configuration_update', reasoning: { effort: 'high' } };
-    await main.work('First', 4);
-    main.input.push(notice, unknown);
-    await main.work('Second', 1);
-    main.input.push(notice);
-    await main.work('Third', 6);
+  test.each([false, true])(
+    'keeps all but tool output, and the ledger has what the API billed (plan: %s)',
+    async (onPlan) => {
+      const { api, service, thread, cuts, last } = await startThreads(CUTS_OFTEN);
+      const main = thread({ onPlan });
+      const notice = said('developer', `<permissions instructions>${'Ask before you push. '.repeat(30)}`);
+      const unknown = { type: 'configuration_update', reasoning: { effort: 'high' } };
+      await main.work('First', 4);
+      main.input.push(notice, unknown);
+      await main.work('Second', 1);
+      main.input.push(notice);
+      await main.work('Third', 6);
 
-    const { input } = last().body;
-    expect(cuts().length).toBeGreaterThan(1);
-    expect([api.refusals(), api.droppedReasoning(), service.incidents]).toEqual([[], [], []]);
-    const isTheUsers = (item) => item.type === unknown.type || (item.role && item.role !== 'assistant');
-    const kept = input.filter((item) => isTheUsers(item) && !JSON.stringify(item).includes('<plateau_note>'));
-    expect(kept).toMatchObject(main.input.filter(isTheUsers));
-    expect(JSON.stringify(input)).not.toContain('First gave');
-    expect(last().headers['content-encoding']).toBe(onPlan ? 'zstd' : undefined);
-    const { input_tokens, input_tokens_details } = last().usage;
-    expect(service.calls.at(-1)).toMatchObject({
-      sessionId: main.id,
-      project: '/work/app',
-      firstPrompt: 'First',
-      currency: onPlan ? 'plan' : 'list',
-      contextTokens: input_tokens,
-      usage: { cacheRead: input_tokens_details.cached_tokens },
-    });
-  });
+      const { input } = last().body;
+      expect(cuts().length).toBeGreaterThan(1);
+      expect([api.refusals(), api.droppedReasoning(), service.incidents]).toEqual([[], [], []]);
+      const isTheUsers = (item) => item.type === unknown.type || (item.role && item.role !== 'assistant');
+      const kept = input.filter((item) => isTheUsers(item) && !JSON.stringify(item).includes('<plateau_note>'));
+      expect(kept).toMatchObject(main.input.filter(isTheUsers));
+      expect(JSON.stringify(input)).not.toContain('First gave');
+      expect(last().headers['content-encoding']).toBe(onPlan ? 'zstd' : undefined);
+      const { input_tokens, input_tokens_details } = last().usage;
+      expect(service.calls.at(-1)).toMatchObject({
+        sessionId: main.id,
+        project: '/work/app',
+        firstPrompt: 'First',
+        currency: onPlan ? 'plan' : 'list',
+        contextTokens: input_tokens,
+        usage: { cacheRead: input_tokens_details.cached_tokens },
+      });
+    },
+  );
 
   test('saves an output as it was printed, and names its file', async () => {
     const { thread, last } = await startThreads(CUTS_OFTEN);
@@ -86,7 +89,12 @@ describe('a checkpoint', () => {
     api.inject({ kind: 'status', status: 400 });
     await main.work('Second', 0);
     expect(last().body.input).toMatchObject(main.input.slice(0, last().body.input.length));
-    expect(api.calls().slice(-2).map(({ status }) => status)).toEqual([400, 200]);
+    expect(
+      api
+        .calls()
+        .slice(-2)
+        .map(({ status }) => status),
+    ).toEqual([400, 200]);
     expect(service.incidents.map(({ kind }) => kind)).toEqual(['checkpoint-refused']);
   });
 
@@ -115,6 +123,16 @@ test("compressed output stays inside Codex's own wrapping", async () => {
   expect(JSON.parse(result.text)).toMatchObject({ exit_code: 0, output: expect.stringContaining('78 more lines') });
 });
 
+test('reasoning that the API drops after a checkpoint is an incident', async () => {
+  const { api, service, thread } = await startThreads({ strategy: 'project' });
+  const main = thread();
+  await main.work('First', 4);
+  main.input[1] = said('developer', 'You are another agent now.');
+  await main.work('Second', 0);
+  expect(api.droppedReasoning()).not.toEqual([]);
+  expect(service.incidents).toMatchObject([{ kind: 'thinking-refused', sessionId: main.id }]);
+});
+
 test.each(['guardian_review', 'thread_title'])('a %s thread goes byte for byte', async (source) => {
   const { service, thread, last } = await startThreads({ strategy: 'constant' });
   const side = thread({ onPlan: true, metadata: { thread_source: source } });
@@ -123,12 +141,25 @@ test.each(['guardian_review', 'thread_title'])('a %s thread goes byte for byte',
   expect(new Set(service.calls.map(({ kind }) => kind))).toEqual(new Set(['side']));
 });
 
+test('a title counts to the session that was just given a prompt in its folder', async () => {
+  const { service, thread } = await startThreads();
+  const main = thread();
+  await main.work('Fix the build', 0);
+  await thread({ metadata: { thread_source: 'thread_title' } }).work('Name this task', 0);
+  expect(service.calls.map(({ sessionId }) => sessionId)).toEqual([main.id, main.id]);
+});
+
 describe("Codex's port", () => {
   test('declines a WebSocket by itself, and relays any other route below the base URL', async () => {
     const { api, url } = await startThreads();
     const headers = { originator: 'codex_exec', connection: 'Upgrade', upgrade: 'websocket' };
     expect((await send(url, { method: 'GET', path: '/v1/responses', headers, body: '' })).status).toBe(426);
-    await send(url, { method: 'GET', path: '/v1/models?client_version=1', headers: { originator: 'codex_exec' }, body: '' });
+    await send(url, {
+      method: 'GET',
+      path: '/v1/models?client_version=1',
+      headers: { originator: 'codex_exec' },
+      body: '',
+    });
     expect(api.received.map((each) => each.url)).toEqual(['/base/models?client_version=1']);
   });
 
@@ -136,7 +167,10 @@ describe("Codex's port", () => {
     const { api, service, url } = await startThreads();
     const replies = [
       await send(url, { headers: { 'anthropic-version': '2023-06-01', 'x-api-key': 'dummy' } }),
-      await send(service.proxyUrl, { path: '/v1/responses', headers: { originator: 'codex_exec', authorization: 'Bearer dummy' } }),
+      await send(service.proxyUrl, {
+        path: '/v1/responses',
+        headers: { originator: 'codex_exec', authorization: 'Bearer dummy' },
+      }),
     ];
     expect(replies.map(({ status }) => status)).toEqual([400, 400]);
     expect(api.received).toEqual([]);

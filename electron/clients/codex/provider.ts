@@ -2,7 +2,8 @@
 import { CODEX_CACHE } from './wire/terms.ts';
 import { headerOf } from '../http/headers.ts';
 import type { Provider } from '../interfaces/provider.ts';
-import { codexClient } from './wire/client.ts';
+import { compactionChosen } from './settings/compaction-limit.ts';
+import { clientWithTitles } from './wire/titles.ts';
 import { accountIn, sessionIn } from './wire/identity.ts';
 import { metersIn } from './wire/meters.ts';
 import { ResponsesReply } from './wire/reply.ts';
@@ -18,7 +19,8 @@ export const codexProvider: Provider = {
   cacheLifetimeMs: CODEX_CACHE.paidWrites.lifetime.ms,
   routeOf: (path) => (/^\/+responses(?:\?|$)/.test(path) ? 'reply' : undefined),
   sessionIn,
-  createClient: () => codexClient,
+  createClient: clientWithTitles,
+  compactionChosen,
   createReplyParser: (_status, requestHeaders) => new ResponsesReply(requestHeaders),
   metersIn,
 };

@@ -56,6 +56,7 @@ export function weigh(draft: Draft, conversation: Conversation, sketch: Sketch |
     stake: stakeOf(
       { ...state, spent: state.spent + request.rates.costOf(prospect.asItIs.usage) },
       LEVEL_TUNING[policy.level],
+      request.cache,
     ),
     describe: request.rates.describe,
   });

@@ -149,7 +149,8 @@ export class DraftExchange<Input, Source, Body> implements Exchange<Body> {
     };
     const metered = { ...reply.plan, account: request.account };
     guard.run(() => this.#context.record(rowOf(request, circumstances, reply, figures), metered));
-    guard.run(() => (answered ? this.#blame() : this.#explain(reply)));
+    if (answered) guard.run(() => this.#blame());
+    guard.run(() => this.#explain(reply));
     if (!figures || !usage || kind !== 'turn') return;
     guard.run(() => this.#tellForecaster(figures, isFinished));
     guard.run(() => this.#tellTrial(usage, isFinished));
@@ -211,17 +212,17 @@ export class DraftExchange<Input, Source, Body> implements Exchange<Body> {
   }
 
   /** The client meets this error by itself after it compacts, which is no news to report. */
-  #explain({ errorMessage }: ReplySummary): void {
+  #explain({ errorMessage, droppedThinking }: ReplySummary): void {
     const { client } = this.#context;
     this.#learnWindow(errorMessage ?? '');
-    if (client.complaintIn(errorMessage ?? '') !== 'thinking') return;
+    if (!droppedThinking && client.complaintIn(errorMessage ?? '') !== 'thinking') return;
     const { checkpoint, tail } = this.#draft.layout;
     const entries = tail.flatMap(({ blocks }) => blocks.map(({ entry }) => entry));
     const isUnknown = entries.some((each) => isThinking(each.block) && !this.#conversation.journal.knowsThinking(each));
     if (!checkpoint && !isUnknown) return;
     this.#report(
       'thinking-refused',
-      `The API refused this session's earlier thinking, as happens when Plateau's record of a session is gone. ${this.#draft.request.history.dialect.name} drops that thinking and carries on.`,
+      `The API refused this session's earlier thinking, as happens when Plateau's record of a session is gone. ${this.#draft.request.history.dialect.name} carries on without that thinking.`,
     );
   }
 

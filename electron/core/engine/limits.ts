@@ -26,6 +26,7 @@ export class Limits {
 
   #set(key: string, tokens: number): void {
     if (this.#all()[key] === tokens) return;
+    this.#sizes = undefined;
     this.#all()[key] = tokens;
     this.#memory.writeNote(null, NOTE, JSON.stringify(this.#all()));
   }

@@ -23,6 +23,8 @@ export interface ReplySummary {
   plan?: MeterReport;
   /** Each thinking block's `signature`, and each redacted one's `data`. */
   signatures: string[];
+  /** The API discarded earlier thinking that did not match what came before it, and answered all the same. */
+  droppedThinking?: boolean;
   stopReason: string | null;
   errorMessage: string | null;
   ending?: CallRecord['ending'];

@@ -24,6 +24,8 @@ export class Refusals {
   }
 
   add(model: string, change: Change, at: number): void {
+    // Another client's engine may have written the note since it was read.
+    this.#times = undefined;
     this.#all()[`${change} ${model}`] = at;
     this.#memory.writeNote(null, NOTE, JSON.stringify(this.#all()));
   }

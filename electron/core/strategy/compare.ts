@@ -6,7 +6,7 @@
 // Both ways cost the same from the moment they meet again, so `ahead` counts only the calls until then. They meet when
 // the conversation ends, when the cache expires and makes a cut free, or when a later checkpoint catches up with this one.
 import { promptTokens, type Usage } from '../../../shared/usage.ts';
-import { billedUsage, cachedPreamble, type Footprint } from '../cost/cache.ts';
+import { billedUsage, cachedPreamble, type CacheTerms, type Footprint } from '../cost/cache.ts';
 import { sizeAfterCompaction, summaryUsage } from '../cost/compaction.ts';
 import type { Rates } from '../cost/cost-model.ts';
 import { type LevelTuning, TUNING } from './tuning.ts';
@@ -107,6 +107,10 @@ export function compare(prospect: Prospect): Comparison {
 }
 
 /** The most that a bet on the calls to come may lose. A loss so far is no reason to go on losing by never cutting. */
-export function stakeOf({ saved, spent }: Pick<Prospect['past'], 'saved' | 'spent'>, level: LevelTuning): number {
-  return Math.max(0, saved) + level.stake * spent;
+export function stakeOf(
+  { saved, spent }: Pick<Prospect['past'], 'saved' | 'spent'>,
+  level: LevelTuning,
+  cache?: CacheTerms,
+): number {
+  return Math.max(0, saved) + level.stake * spent * (cache && !cache.markers ? TUNING.stakeWithoutMarkers : 1);
 }

@@ -33,6 +33,8 @@ export const TUNING = {
   recentRounds: 20,
   /** The longer cache lifetime covers the whole request once the user pauses as often as once in this many calls. */
   callsPerPause: 50,
+  /** Where a cache has no markers, a cut can count on nothing staying cached. No cut is cheap, so the stake is this many times larger. */
+  stakeWithoutMarkers: 10,
 };
 
 /** `project` and `constant` cut whether or not it pays, so they keep more in view than `auto` does. */

@@ -49,7 +49,10 @@ test("a command's file is found from its working directory, in a script or not",
     script(`text(await tools.exec_command(${JSON.stringify(input)}))`),
     { type: 'tool_use', name: 'exec_command', input },
   ]) {
-    expect(actionOf(call)).toMatchObject({ kind: 'command', prints: { path: '/work/lib/src/a.ts', first: 5, last: 9 } });
+    expect(actionOf(call)).toMatchObject({
+      kind: 'command',
+      prints: { path: '/work/lib/src/a.ts', first: 5, last: 9 },
+    });
     expect(labelOf(call)).toBe("exec_command sed -n '5,9p' src/a.ts");
   }
 });

@@ -58,7 +58,7 @@ function* read(call: ApiCall, lastOf: (ref: ConversationRef) => Source | undefin
       envelope: envelopeOf(parsed, headers),
       project: () => workingDirectoryOf(openingOf(history), codexDialect) ?? null,
       cache: cacheFor(caller.login, caller.model),
-      compactsAt: () => compactionSize(caller.model),
+      compactsAt: (apiWindow, chosen) => Math.min(apiWindow, chosen ?? compactionSize(caller.model)),
       bytes: body.length,
     },
   };

@@ -13,13 +13,27 @@ const done = (item: object) => ({ type: 'response.output_item.done', item });
 
 describe('a reply', () => {
   test('counts cached and written tokens once, though its input includes them', () => {
-    const usage = { input_tokens: 1000, input_tokens_details: { cached_tokens: 700, cache_write_tokens: 250 }, output_tokens: 9 };
-    expect(read([completed({ usage })]).usage).toEqual({ input: 50, cacheRead: 700, cacheWrite5m: 250, cacheWrite1h: 0, output: 9 });
+    const usage = {
+      input_tokens: 1000,
+      input_tokens_details: { cached_tokens: 700, cache_write_tokens: 250 },
+      output_tokens: 9,
+    };
+    expect(read([completed({ usage })]).usage).toEqual({
+      input: 50,
+      cacheRead: 700,
+      cacheWrite5m: 250,
+      cacheWrite1h: 0,
+      output: 9,
+    });
   });
 
   test('ends the turn unless it calls a tool', () => {
     const stopOf = (type: string) => read([done({ type }), completed()]).stopReason;
-    expect(['message', 'web_search_call', 'custom_tool_call'].map(stopOf)).toEqual(['end_turn', 'end_turn', 'tool_use']);
+    expect(['message', 'web_search_call', 'custom_tool_call'].map(stopOf)).toEqual([
+      'end_turn',
+      'end_turn',
+      'tool_use',
+    ]);
   });
 
   test('costs double in fast mode: by the tier that a key was served in, and the one that a plan asked for', () => {
@@ -49,7 +63,9 @@ describe('meters', () => {
     [10_080, 'weekly'],
     [43_200, 'monthly'],
   ])('are known by their length: a primary one of %i minutes is %s', (minutes, id) => {
-    expect(metersIn(meter('primary', 12.5, minutes)).meters).toMatchObject([{ id, utilization: 0.125, resetsAt: 1.8e12, family: null }]);
+    expect(metersIn(meter('primary', 12.5, minutes)).meters).toMatchObject([
+      { id, utilization: 0.125, resetsAt: 1.8e12, family: null },
+    ]);
   });
 
   test('with no length or no figure are left out', () => {

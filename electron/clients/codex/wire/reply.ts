@@ -65,7 +65,7 @@ export class ResponsesReply implements ReplyParser {
   }
 
   content(): ReplyContent {
-    const { usage, service_tier: tier, tool_usage: tools } = this.#response;
+    const { usage, service_tier: tier, tool_usage: tools, input_transformations: changes = [] } = this.#response;
     const { message, code } = this.#error;
     const stopReason = this.#stopReason();
     return {
@@ -74,6 +74,8 @@ export class ResponsesReply implements ReplyParser {
       priceFactor: priceFactorOf(this.#askedTier ?? tier),
       webSearches: countIn(objectIn(objectIn(tools).web_search).num_requests) || undefined,
       signatures: [...this.#signatures],
+      droppedThinking:
+        Array.isArray(changes) && changes.some((change) => objectIn(change).reason === 'prefix_mismatch'),
       stopReason,
       errorMessage: typeof message === 'string' ? message : null,
       isWhole: stopReason !== null,

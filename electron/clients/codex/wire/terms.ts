@@ -23,6 +23,10 @@ const USUAL_WINDOW = 272_000;
 const WIDE = { models: ['gpt-6.2-sol', 'gpt-6.1-sol', 'gpt-6.1-terra'], window: 500_000 };
 const COMPACTS_AT_SHARE = 0.9;
 
-export function compactionSize(model: string): number {
-  return COMPACTS_AT_SHARE * (WIDE.models.includes(model) ? WIDE.window : USUAL_WINDOW);
+/** `window` is the user's own, where that is set. */
+export function compactionSize(
+  model: string,
+  window = WIDE.models.includes(model) ? WIDE.window : USUAL_WINDOW,
+): number {
+  return COMPACTS_AT_SHARE * window;
 }
