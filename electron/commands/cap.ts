@@ -76,7 +76,7 @@ async function showOrSet(options: Options): Promise<void> {
   const place = { env: process.env, cwd: project ?? process.cwd(), dataDir };
   const version = hasCap(change) ? await CAP_SUPPORT.installedVersion(process.env) : undefined;
   const before = CAP_SUPPORT.carrier(place, NO_CAPS, version);
-  const loadsMod = before.state === 'needs-mod' && hasCap(change);
+  const loadsMod = before.state === 'needs-mod' && (hasCap(change) || (options.yes && !options.off));
   if (loadsMod) {
     console.error(before.explanation);
     if (!options.yes) await confirm('Load the mod?');
@@ -98,7 +98,7 @@ function describe({ user, projects, notes, savings }: CapsView, carrier: Carrier
   ].filter((line) => line !== false);
   const isAnySet = hasCap(user) || projects.some(({ caps }) => hasCap(caps));
   const unheld = isAnySet ? [carrier.explanation, carrier.ownSettings].filter((line) => line !== null) : [];
-  if (isAnySet && carrier.state === 'needs-mod') unheld.push('Set a cap again to load it.');
+  if (isAnySet && carrier.state === 'needs-mod') unheld.push('`plateau cap --yes` loads it.');
   const saved = savings.map(
     ({ prompts, subagents, text }) =>
       `In the last week caps lowered ${formatCount(prompts, 'prompt')} and ${formatCount(subagents, 'subagent')}: ${text}.`,

@@ -1,7 +1,7 @@
 // The real client under caps: with the mod alone, and with the mod beside the proxy.
 import { readOnce } from '../../electron/store/reader.ts';
 import { readTurnsOnTrial } from '../../electron/store/turns.ts';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { ownSettingsFor } from '../../electron/clients/claude/caps/carrier.ts';
@@ -43,7 +43,7 @@ const launch = (subagent_type, more = {}) =>
   });
 const effortOf = (body) => (body.messages.findLast(({ output_config }) => output_config) ?? body).output_config?.effort;
 
-async function staged(options = {}, ownDataDir?: string) {
+async function staged(options = {}) {
   const [stage, sandbox] = [await startStage(options), createSandbox(AGENTS)];
   const [program, ...rest] = cliCommand();
   const turns = () => stage.api.calls().filter(({ body }) => body.tools?.length);
@@ -51,8 +51,7 @@ async function staged(options = {}, ownDataDir?: string) {
     ...stage,
     sandbox,
     turns,
-    plateau: (command, ...args) =>
-      runIn(sandbox, program, [...rest, command, '--data-dir', ownDataDir ?? stage.dataDir, ...args]),
+    plateau: (command, ...args) => runIn(sandbox, program, [...rest, command, '--data-dir', stage.dataDir, ...args]),
     main: () => turns().findLast(({ headers }) => !headers['x-claude-code-agent-id']).body,
     sentFor(task) {
       const own = turns().filter(({ body }) => JSON.stringify(body.messages[0]).includes(`Task of ${task}.`));
@@ -122,22 +121,26 @@ test('under `run` a cap brings the mod along, and the trial counts a failed edit
   expect(turn).toMatchObject({ calls: 2, failedEdits: 1, isInterrupted: false });
 });
 
-test('a stopped service is started for the first prompt, and one that cannot start costs no turn', async () => {
-  const dataDir = throwawayFolder();
-  onTestFinished(async () => void (await stopService(dataDir)));
-  const stage = await staged({}, dataDir);
+test('a stopped service is waited for while it starts, and one that cannot start costs no turn', async () => {
+  const stage = await staged();
   await stage.plateau('connect', '--via', 'mod', '--yes');
   await stage.plateau('cap', '--effort', 'low');
-  const claude = () => runClaude(stage.sandbox, { prompt: 'Go.', baseUrl: stage.api.url });
-  await claude();
+  const [file, asked, up] = ['plateau-mod/plateau.json', 'asked', 'up'].map((name) => join(stage.dataDir, name));
+  function claudeStartingBy(...startCommand) {
+    writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), startCommand }));
+    stage.book.cue([launch('Explore'), answer('Still here.')]);
+    return runClaude(stage.sandbox, { prompt: 'Go.', baseUrl: stage.api.url });
+  }
+  let waiting;
+  await stage.restart(async () => {
+    expect((await claudeStartingBy('/bin/false')).result).toBe('Still here.');
+    expect(effortOf(stage.main())).toBe('medium');
+    waiting = claudeStartingBy('/bin/sh', '-c', 'touch "$0"; until [ -e "$1" ]; do sleep 0.1; done', asked, up);
+    await expect.poll(() => existsSync(asked), { timeout: 60_000 }).toBe(true);
+  });
+  writeFileSync(up, '');
+  await waiting;
   expect(effortOf(stage.main())).toBe('low');
-
-  await stopService(dataDir);
-  const file = join(dataDir, 'plateau-mod/plateau.json');
-  writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), startCommand: ['/bin/false'] }));
-  stage.book.cue([launch('Explore'), answer('Still here.')]);
-  expect((await claude()).result).toBe('Still here.');
-  expect(effortOf(stage.main())).toBe('medium');
 });
 
 test("the client's own settings, which stand in where mods cannot run, do what the caps would", async () => {

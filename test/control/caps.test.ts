@@ -70,6 +70,15 @@ test('beside the proxy the mod is loaded only after a yes, and leaves with the c
   expect(existsSync(file)).toBe(false);
 });
 
+test('the doctor warns of caps that nothing carries out', async () => {
+  const caps = await withCaps();
+  await caps.plateau(['connect', '--via', 'proxy', '--yes']);
+  await caps.set({ effort: 'low' });
+  expect((await caps.plateau(['doctor'])).stdout).toContain('plateau cap --yes');
+  await caps.plateau(['cap', '--yes']);
+  expect((await caps.plateau(['cap'])).stdout).not.toContain('mod');
+});
+
 test("where mods cannot run it says so, and offers the client's own settings", async () => {
   const caps = await withCaps();
   writeFileSync(join(caps.sandbox.configDir, 'settings.json'), '{"disableAllHooks":true}');

@@ -1,3 +1,7 @@
+import { existsSync } from 'node:fs';
+import { NO_CAPS } from '../../../../shared/caps.ts';
+import { dataPaths } from '../../../install/data-folder.ts';
+import { carrierOf } from '../caps/carrier.ts';
 import type { Check, ConnectionStatus, Diagnosis } from '../../../../shared/api/connection.ts';
 import { readOnce } from '../../../store/reader.ts';
 import { findService, type ServiceInfo } from '../../../instance/discovery.ts';
@@ -14,7 +18,7 @@ import { USE_THE_PROXY } from '../../../../shared/ways-in.ts';
 import { listIncidents } from '../../../store/incidents.ts';
 import { checkClient, clientVersion } from '../doctor/version-check.ts';
 import { checkHook, checkOverrides } from '../doctor/settings-checks.ts';
-import { failed, named, ok, warning } from '../../common/verdict.ts';
+import { failed, named, ok, type Verdict, warning } from '../../common/verdict.ts';
 
 type Checks = Omit<Check, 'client'>[];
 
@@ -40,10 +44,19 @@ export async function diagnose(context: ClientContext, checks: ServiceChecks): P
     ...named('settings', [checkSettings(status)]),
     ...named('overrides', checkOverrides(context, status)),
     ...named('hook', checkHook(context, status)),
+    ...named('mod', checkCaps(context, await version)),
     ...named('upstream', [reach]),
     ...named('database', [database]),
     ...named('client', [client]),
   ];
+}
+
+/** Beside the proxy, the mod matters only once a cap is set. */
+function checkCaps(context: ClientContext, version: string | undefined): Verdict[] {
+  if (!existsSync(dataPaths(context.dataDir).capsMarker)) return [];
+  const { state, explanation } = carrierOf(context, NO_CAPS, version);
+  if (explanation === null) return [ok('It is loaded beside the proxy, and carries out your caps.')];
+  return [warning(explanation, `Run \`plateau cap${state === 'needs-mod' ? ' --yes' : ''}\`.`)];
 }
 
 /** The mod has no port to hold, no hook and no upstream. */
