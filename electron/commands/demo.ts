@@ -56,12 +56,15 @@ async function show(demo: Demo, { pace, open, exit, json }: Options): Promise<vo
   const address = controlAddress(demo.service);
   const url = pageUrl(address);
   const greeting = `This is a demo. Scripted sessions go through the real proxy to a mock API, so it needs no account, costs
-nothing, and leaves your own data and settings alone. Its own data is in ${dataDir}.\n\n  ${url}\n`;
-  console.log(json ? JSON.stringify({ url, dataDir }) : greeting);
+nothing, and leaves your own data and settings alone. Its own data is in ${dataDir}.\nPreparing the sample sessions…`;
+  if (!json) console.log(greeting);
 
   await demo.playEarlierDays();
-  if (open) void openInBrowser(url, dataDir);
-  await demo.play(pace);
+  // Until then the page would show an earlier day's sessions.
+  await demo.play(pace, () => {
+    console.log(json ? JSON.stringify({ url, dataDir }) : `\n  ${url}\n`);
+    if (open) void openInBrowser(url, dataDir);
+  });
   if (json) return;
 
   const { sessions } = await createClient(address).call(sessionsApi.list, {});

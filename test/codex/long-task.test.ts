@@ -81,7 +81,12 @@ describe.each(['key', 'plan'] as const)('Codex on a %s', (login) => {
     task.expectAllRight(12);
     expect(task.cuts().length).toBeGreaterThan(cutsBefore);
     expect(task.cuts().at(-1).login).toBe(login === 'plan' ? 'subscription' : 'api-key');
-    expect(api.calls().at(-1).body.input.map(({ type }) => type)).toContain('compaction');
+    expect(
+      api
+        .calls()
+        .at(-1)
+        .body.input.map(({ type }) => type),
+    ).toContain('compaction');
     expect(userTextsIn(api.calls().at(-1))).toContain(PROMPT);
   });
 });

@@ -1,3 +1,4 @@
+import { adviceApi } from '../../../shared/api/advice.ts';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, onTestFinished, test } from 'vitest';
@@ -11,33 +12,42 @@ import { claimDemoFolder } from './folder.ts';
 
 afterEach(cleanUp);
 
-test('the long sample is cut within its first minute and saves, and the short one is left alone', async () => {
+test('it opens on live sessions of both clients, whose long ones are cut and save, on plans of known size', async () => {
   const calls = [];
   const demo = await startDemo({ dataDir: throwawayFolder(), onCall: (call) => calls.push(call) });
   onTestFinished(() => demo.close());
+  const control = createClient({ url: demo.service.controlUrl, token: demo.service.token });
+  const overview = () => control.call(overviewApi.get);
+  let opening: ReturnType<typeof overview>;
 
-  await demo.play(0);
+  await demo.playEarlierDays();
+  await demo.play(1, () => (opening = overview()));
 
-  const overview = await createClient({ url: demo.service.controlUrl, token: demo.service.token }).call(
-    overviewApi.get,
-  );
-  const [shop, weather] = overview.live.toSorted((a, b) => b.calls - a.calls);
-  expect([shop, weather].map(({ project }) => formatProject(project))).toEqual(['shop-api', 'weather-station']);
-  expect(overview).toMatchObject({ status: { demo: true }, meters: { fiveHour: { utilization: expect.any(Number) } } });
-  expect(calls.filter(({ status }) => status !== 200)).toEqual([]);
-  expect(new Set(calls.map(({ conversationId }) => conversationId)).size).toBe(2);
-  const shopCalls = calls.filter(({ sessionId }) => sessionId === shop.id);
-  expect(shopCalls.slice(0, 60_000 / PACE_MS).some(({ decision }) => decision.action === 'cut')).toBe(true);
-  expect(savedShare(shop)).toBeGreaterThan(0.1);
-  expect(shop.contextTokens).toBeLessThan(shop.baselineContextTokens * 0.8);
+  const { live, accounts, status, incidents } = await overview();
+  const [shop, office, weather] = live.toSorted((a, b) => b.calls - a.calls);
+  expect((await opening).live.map(({ project, client }) => `${formatProject(project)} ${client}`).sort()).toEqual([
+    'back-office codex',
+    'handbook codex',
+    'shop-api claude',
+    'weather-station claude',
+  ]);
+  expect([status.demo, incidents, calls.filter((call) => call.status !== 200)]).toEqual([true, [], []]);
+  expect(calls.some(({ conversationId }) => conversationId !== 'main')).toBe(true);
+  for (const session of [shop, office]) {
+    expect(savedShare(session)).toBeGreaterThan(0.1);
+    expect(session.contextTokens).toBeLessThan(session.baselineContextTokens * 0.8);
+  }
+  expect(live.map(({ plan }) => plan.limits.length)).toEqual([2, 2, 2, 2]);
+  expect(accounts.map(({ client }) => client).sort()).toEqual(['claude', 'codex']);
   expect(weather.checkpoints).toBe(0);
+  expect((await control.call(adviceApi.report, { project: null, client: 'claude' })).advice).not.toEqual([]);
 });
 
 test('the command prints its address, and leaves nothing behind when it is interrupted', async () => {
   const [home, temporary] = [throwawayFolder(), throwawayFolder()];
   const env = { HOME: home, TMPDIR: temporary, PLATEAU_DATA_DIR: join(home, 'real') };
   const { output, kill } = spawnCli(['demo', '--json'], { env });
-  await expect.poll(() => output.stdout).toContain('\n');
+  await expect.poll(() => output.stdout, { timeout: 100_000 }).toContain('\n');
   const { url, dataDir } = JSON.parse(output.stdout);
   expect([url.startsWith('http://127.0.0.1:'), dataDir.startsWith(temporary)]).toEqual([true, true]);
 

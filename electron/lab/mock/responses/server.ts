@@ -1,3 +1,6 @@
+import { usageIn } from '../../../clients/codex/wire/reply.ts';
+import { dollarsFor } from '../../../core/cost/prices.ts';
+import { LISTED } from '../../../models/catalog.ts';
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import zlib from 'node:zlib';
@@ -49,6 +52,8 @@ export interface ResponsesMock {
   refusals(): string[];
   /** The id of each reasoning item that came after a changed prefix, and so never reached the model. */
   droppedReasoning(): string[];
+  /** At list prices. */
+  costUsd(): number;
   /** Each fault spoils one coming call, in order. */
   inject(...faults: Fault[]): void;
   close(): Promise<void>;
@@ -59,6 +64,7 @@ export async function startResponsesMock(options: ResponsesMockOptions = {}): Pr
   const api = createResponsesApi(options);
   const received: ResponsesReceived[] = [];
   const faults: Fault[] = [];
+  let costUsd = 0;
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const entry = await receive(request);
@@ -79,6 +85,7 @@ export async function startResponsesMock(options: ResponsesMockOptions = {}): Pr
       return fail(answer.status, answer.error.code, answer.error.message);
     }
     Object.assign(entry, { status: 200, output: answer.output, usage: answer.usage, dropped: answer.dropped });
+    costUsd += dollarsFor(answer.body.model, usageIn({ ...answer.usage }), LISTED) ?? 0;
     response.setHeader('content-type', 'text/event-stream; charset=utf-8');
     const frames = responseFrames(answer).map((text) => ({ text }));
     await writeFrames(response, frames, { fault: answer.fault, errorFrame: FAILURE_FRAME });
@@ -95,6 +102,7 @@ export async function startResponsesMock(options: ResponsesMockOptions = {}): Pr
     calls: () => received.filter(({ route }) => route === 'responses'),
     refusals: () => received.flatMap(({ status, error = '' }) => (status === 400 ? [error] : [])),
     droppedReasoning: () => [...new Set(received.flatMap(({ dropped = [] }) => dropped))],
+    costUsd: () => costUsd,
     inject: (...more) => void faults.push(...more),
     close,
   };
