@@ -1,4 +1,4 @@
-import { type ClientId, DEFAULT_CLIENT } from '../../shared/clients.ts';
+import { CLIENT_IDS, type ClientId, DEFAULT_CLIENT } from '../../shared/clients.ts';
 import { LISTED, MODELS_OF, PRICES_AS_OF } from '../models/catalog.ts';
 import type { PriceList } from '../../shared/api/settings.ts';
 import type { Price } from '../../shared/usage.ts';
@@ -38,15 +38,16 @@ export function unpricedModels(db: Db): string[] {
 }
 
 /** Someone who has only one of the clients is not shown the other's models. */
-function clientsInUse(db: Db): ClientId[] {
-  const clients = db.prepare<{ client: ClientId }>('SELECT DISTINCT client FROM accounts ORDER BY client').all();
-  return clients.length > 0 ? clients.map(({ client }) => client) : [DEFAULT_CLIENT];
+function clientsShown(db: Db, named: readonly ClientId[]): ClientId[] {
+  const inUse = db.prepare<{ client: ClientId }>('SELECT DISTINCT client FROM accounts').all();
+  const shown = CLIENT_IDS.filter((id) => named.includes(id) || inUse.some(({ client }) => client === id));
+  return shown.length > 0 ? shown : [DEFAULT_CLIENT];
 }
 
-export function listPrices(db: Db, clients: readonly ClientId[] = clientsInUse(db)): PriceList {
+export function listPrices(db: Db, clients: readonly ClientId[] = []): PriceList {
   const catalog = readCatalog(db);
   const isOwn = (model: string): boolean => Object.hasOwn(catalog.own, model);
-  const listed = clients.flatMap((client) => Object.keys(MODELS_OF[client]));
+  const listed = clientsShown(db, clients).flatMap((client) => Object.keys(MODELS_OF[client]));
   const calls = new Map([...Object.keys(catalog.own), ...listed].map((model) => [model, 0]));
   for (const [billed, count] of billedModels(db)) {
     const model = isOwn(billed) || !priceOf(billed, catalog) ? billed : baseModelId(billed);

@@ -12,7 +12,9 @@ import {
   TriangleAlert,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { ClientId } from '../../shared/clients.ts';
 import { hrefTo } from '../app/navigation.ts';
+import { useHasClient } from '../connection/use-has-client.ts';
 import { useNeedsConnecting } from '../connection/use-needs-connecting.ts';
 import { LinkButton } from '../kit/controls.tsx';
 import { Badge } from '../kit/feedback.tsx';
@@ -20,7 +22,7 @@ import { Logo } from '../kit/logo.tsx';
 import { useOverview } from '../overview/context.tsx';
 import { PauseSwitch } from '../overview/pause-switch.tsx';
 
-const GROUPS: { section: string; label: string; icon: LucideIcon }[][] = [
+const GROUPS: { section: string; label: string; icon: LucideIcon; onlyFor?: ClientId }[][] = [
   [
     { section: 'live', label: 'Live', icon: Activity },
     { section: 'sessions', label: 'Sessions', icon: MessagesSquare },
@@ -29,8 +31,8 @@ const GROUPS: { section: string; label: string; icon: LucideIcon }[][] = [
   [
     { section: 'advice', label: 'Advice', icon: Lightbulb },
     { section: 'analysis', label: 'Past work', icon: FileSearch },
-    { section: 'calibration', label: 'Forecasts', icon: Target },
-    { section: 'experiment', label: 'Experiment', icon: FlaskConical },
+    { section: 'calibration', label: 'Forecasts', icon: Target, onlyFor: 'claude' },
+    { section: 'experiment', label: 'Experiment', icon: FlaskConical, onlyFor: 'claude' },
   ],
   [
     { section: 'incidents', label: 'Incidents', icon: TriangleAlert },
@@ -41,6 +43,8 @@ const GROUPS: { section: string; label: string; icon: LucideIcon }[][] = [
 export function Sidebar({ section: current }: { section: string }): ReactNode {
   const { live, incidents, status } = useOverview();
   const needsConnecting = useNeedsConnecting();
+  const hasClient = useHasClient();
+  const groups = GROUPS.map((group) => group.filter(({ onlyFor }) => hasClient(onlyFor)));
   return (
     <aside className="sidebar">
       <div className="row sidebar-name">
@@ -49,7 +53,7 @@ export function Sidebar({ section: current }: { section: string }): ReactNode {
         {status.demo && <Badge tone="info">Demo</Badge>}
       </div>
       <nav aria-label="Main">
-        {GROUPS.map((group) => (
+        {groups.map((group) => (
           <ul key={group[0]?.section}>
             {group.map(({ section, label, icon: Icon }) => (
               <li key={section}>

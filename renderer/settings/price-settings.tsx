@@ -1,9 +1,11 @@
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { type PriceList, pricesApi } from '../../shared/api/settings.ts';
+import { CLIENT_IDS } from '../../shared/clients.ts';
 import { formatTokens } from '../../shared/format.ts';
 import { useQuery } from '../api/use-query.ts';
 import { formatDay } from '../app/time.ts';
+import { useHasClient } from '../connection/use-has-client.ts';
 import { Button } from '../kit/controls.tsx';
 import { Badge } from '../kit/feedback.tsx';
 import { Card } from '../kit/layout.tsx';
@@ -17,7 +19,8 @@ const NEW_ENTRY: Entry = { model: '', price: null, source: 'unpriced', calls: 0 
 const dollars = new Intl.NumberFormat('en-US', { style: 'currency', currency: 'USD', maximumFractionDigits: 4 });
 
 export function PriceSettings(): ReactNode {
-  const query = useQuery(pricesApi.list, undefined, ['settings', 'calls']);
+  const clients = CLIENT_IDS.filter(useHasClient());
+  const query = useQuery(pricesApi.list, { clients }, ['settings', 'calls']);
   const [editing, setEditing] = useState<Entry>();
   const columns: Column<Entry>[] = [
     {

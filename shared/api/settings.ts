@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { choiceSchema, inForceSchema, settingsSchema } from '../settings.ts';
 import { priceSchema } from '../usage.ts';
+import { clientIdSchema } from '../clients.ts';
 import { route } from './route.ts';
 import { pathSchema, sessionIdSchema } from './sessions.ts';
 
@@ -46,7 +47,8 @@ export const projectsApi = {
 };
 
 export const pricesApi = {
-  list: route('prices.list', z.void(), priceListSchema),
+  /** It lists the models of these clients, and of those that have made calls. */
+  list: route('prices.list', z.object({ clients: z.array(clientIdSchema) }).optional(), priceListSchema),
   /** Reprices the model's stored calls. Null removes the user's own price. */
   set: route(
     'prices.set',

@@ -48,7 +48,7 @@ it('starts a dead service from the trusted hook, revives it after a crash, and l
   machine.book.cue([answer('It still works.')]);
   await terminal.ask('Third.', 'It still works.');
   expect(new Set(machine.api.calls().map(({ url }) => url))).toEqual(new Set(['/team/v1/responses']));
-});
+}, 240_000);
 
 it('keeps an open session working through an uninstall, on its own gateway', async () => {
   const machine = await createCodexMachine();

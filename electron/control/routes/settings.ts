@@ -32,7 +32,7 @@ export function settingsRoutes(context: SteeringContext): Handler[] {
     }),
     handle(projectsApi.list, () => store.read((db) => listProjects(db, serve.strategy))),
     handle(projectsApi.choose, ({ project, ...choice }) => change((db) => chooseForProject(db, project, choice))),
-    handle(pricesApi.list, () => store.read(listPrices)),
+    handle(pricesApi.list, (wanted) => store.read((db) => listPrices(db, wanted?.clients))),
     handle(pricesApi.set, async ({ model, price }) => {
       change((db) => setOwnPrice(db, model, price));
       await repriceMarked(context);

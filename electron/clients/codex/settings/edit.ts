@@ -29,10 +29,11 @@ export function editSettings<T>(home: string, work: (write: Write) => T | Promis
 }
 
 function updateOwnFiles(home: string): void {
-  const { config, folder, script, backup } = codexFiles(home);
+  const { config, folder, script, backup, watchers } = codexFiles(home);
   if (!connectionIn(readLayers(configurationOf(home)))) {
     if (!fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return;
     for (const file of [script, backup]) setContent(file, undefined);
+    fs.rmSync(watchers, { recursive: true, force: true, maxRetries: 3 });
     return removeIfEmpty(folder);
   }
   try {

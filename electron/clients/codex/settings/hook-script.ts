@@ -28,7 +28,7 @@ export function stopJson(reason: string): string {
 }
 
 export function hookScript({ home, dataDir, baseUrl, ownUrl, command }: HookOptions): string {
-  const { config, hooks, folder, script } = codexFiles(home);
+  const { config, hooks, folder, script, watchers } = codexFiles(home);
   const ours = `"${baseUrl.replaceAll('.', '\\.')}"`;
   const toDirect = ownUrl
     ? `s|${ours}|${JSON.stringify(ownUrl).replace(/[\\&|]/g, '\\$&')}|`
@@ -48,6 +48,7 @@ home=${quote(home)}
 data=${quote(dataDir)}
 config=${quote(config)}
 script=${quote(script)}
+watchers=${quote(watchers)}
 ${runsPlateau(command)}
 
 routed() { LC_ALL=C grep -qF ${quote(`"${baseUrl}"`)} "$config"; }
@@ -73,6 +74,7 @@ watch_client() {
   while sleep 2 && kill -0 "$client" && [ -f "$script" ]; do
     kill -0 "$service" || service=$(revive) || sleep 10
   done
+  rm -f "$watchers/$client"
 }
 
 routed || exit 0
@@ -88,7 +90,12 @@ if ! service=$(revive); then
 fi
 # Codex runs a hook in the user's own shell, and fish has no PPID.
 client=\${1:-$(ps -o ppid= -p "$PPID" | tr -d ' ')}
-[ "$client" -gt 1 ] && { (watch_client) & }
+[ "$client" -gt 1 ] || exit 0
+# One process serves many sessions, as Codex's background server does, and needs one watcher.
+ps -ww -o command= -p "$(cat "$watchers/$client")" | grep -qF hook.sh && exit 0
+mkdir -p "$watchers"
+(watch_client) &
+echo $! >"$watchers/$client"
 exit 0
 `;
 }

@@ -16,6 +16,8 @@ export interface CodexFiles {
   /** Plateau's. It is not in the data folder, since leaving must work after that is deleted. */
   folder: string;
   script: string;
+  /** One file for each Codex that is being watched, named by its process id. */
+  watchers: string;
   /** `config` without the connection. Missing if there would be none. */
   backup: string;
 }
@@ -29,6 +31,7 @@ export function codexFiles(home: string): CodexFiles {
     login: path.join(home, 'auth.json'),
     folder,
     script: path.join(folder, 'hook.sh'),
+    watchers: path.join(folder, 'watchers'),
     backup: path.join(folder, 'config.backup.toml'),
   };
 }
