@@ -16,6 +16,7 @@ import { type Column, Table } from '../kit/table.tsx';
 import { nameAmong } from '../sessions/wording.ts';
 import { AdviceCard } from './advice-card.tsx';
 import { CacheBreaks } from './cache-breaks.tsx';
+import { CapsCard } from './caps-card.tsx';
 import { TrialCard } from './trial-card.tsx';
 import { Costliest, Preamble, WhereItGoes } from './where-it-goes.tsx';
 import './advice.css';
@@ -75,6 +76,7 @@ function Report({ report, project }: { report: AdviceReport; project: string | n
       {advice.map((piece) => (
         <AdviceCard key={piece.id} advice={piece} project={project} />
       ))}
+      {report.caps.length > 0 && <CapsCard report={report} project={project} />}
       {applied.length > 0 && (
         <Card title="Applied" note="What each change has really done" flush>
           {applied.map(({ id, title, at, settingsPath, effect, project: folder }) => (

@@ -18,10 +18,12 @@ export function CacheBreaks({ report }: { report: AdviceReport }): ReactNode {
   const { cacheBreaks, calls } = report;
   if (calls === 0) return null;
   return (
-    <Card title="What broke the cache" note={describeBreaks(cacheBreaks)} flush>
-      {cacheBreaks.map((group, index) => (
-        <Cause key={group.cause} group={group} unit={report} isOpen={index === 0} />
-      ))}
+    <Card title="What broke the cache" note={describeBreaks(cacheBreaks)}>
+      <div>
+        {cacheBreaks.map((group, index) => (
+          <Cause key={group.cause} group={group} unit={report} isOpen={index === 0} />
+        ))}
+      </div>
     </Card>
   );
 }
@@ -32,9 +34,8 @@ function Cause({ group, unit, isOpen }: { group: BreakGroup; unit: Unit; isOpen:
   const [rows, more] = useFirstRows(breaks);
   const columns: Column<CacheBreak>[] = [
     { header: 'When', cell: ({ at }) => formatMoment(at, now) },
-    { header: 'Session', cell: (row) => <SessionOf {...row} /> },
-    { header: 'What', wide: true, cell: ({ detail }) => <span className="wrap">{detail}</span> },
-    { header: 'Tokens', unit: 'paid for again', numeric: true, cell: ({ tokens }) => formatTokens(tokens) },
+    { header: 'Session', wide: true, cell: (row) => <SessionOf {...row} /> },
+    { header: 'Tokens', numeric: true, cell: ({ tokens }) => formatTokens(tokens) },
     ...portionColumns(unit),
   ];
   return (
@@ -48,7 +49,12 @@ function Cause({ group, unit, isOpen }: { group: BreakGroup; unit: Unit; isOpen:
   );
 }
 
-function SessionOf({ sessionId, project, inLedger, inSubagent }: CacheBreak): ReactNode {
+function SessionOf({ sessionId, project, inLedger, inSubagent, detail }: CacheBreak): ReactNode {
   const name = `${formatProject(project)}, ${sessionId.slice(0, 8)}${inSubagent ? ', subagent' : ''}`;
-  return inLedger ? <a href={hrefTo(sessionView(sessionId))}>{name}</a> : <span title={sessionId}>{name}</span>;
+  return (
+    <span className="wrap">
+      {inLedger ? <a href={hrefTo(sessionView(sessionId))}>{name}</a> : <span title={sessionId}>{name}</span>}
+      {detail && <span className="muted">: {detail}</span>}
+    </span>
+  );
 }

@@ -14,7 +14,7 @@ export function portionColumns(unit: Unit): Column<{ share: number; cost: number
   const amounts = amountColumn(unit);
   const share = {
     header: 'Share',
-    unit: 'of your use',
+
     numeric: true,
     cell: (row: { share: number }) => formatShare(row.share),
   };

@@ -101,9 +101,10 @@ function Comparison({ task, prediction }: { task: string; prediction: Prediction
           label="Copy command"
         />
       </div>
+      <p>{recommendation.reason}</p>
       <p className="muted">{caveat}</p>
-      <Method label="Why, and what these estimates rest on">
-        {[recommendation.reason, ...notes, ...models.map(({ basis }) => basis)].map((line) => (
+      <Method label="What these estimates rest on">
+        {[...notes, ...models.map(({ basis }) => basis)].map((line) => (
           <p key={line}>{line}</p>
         ))}
       </Method>

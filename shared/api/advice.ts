@@ -1,6 +1,7 @@
 // Where a user's use goes, what would cut it, and the changes to a client's settings that do so.
 import { z } from 'zod';
 import { BREAK_CAUSE_IDS } from '../cache-breaks.ts';
+import { CAP_NAMES } from '../caps.ts';
 import { clientIdSchema } from '../clients.ts';
 import { formatCount } from '../format.ts';
 import { currencySchema, limitSchema } from '../plan.ts';
@@ -46,6 +47,16 @@ const adviceSchema = z.object({
   byHand: z.string().nullable(),
 });
 export type Advice = z.infer<typeof adviceSchema>;
+
+/** A cap that is not set, and that would have saved even by the lowest estimate. */
+const capAdviceSchema = z.object({
+  name: z.enum(CAP_NAMES),
+  value: z.string(),
+  title: z.string(),
+  savedRange: rangeSchema,
+  evidence: z.string(),
+});
+export type CapAdvice = z.infer<typeof capAdviceSchema>;
 
 const appliedSchema = z.object({
   id: z.enum(ADVICE_IDS),
@@ -124,6 +135,10 @@ const reportSchema = z.object({
   advice: z.array(adviceSchema),
   togetherShare: z.number(),
   togetherRange: rangeSchema.nullable(),
+  /** They are no part of `togetherShare`, and may overlap with it. */
+  caps: z.array(capAdviceSchema),
+  /** What has to be true for their savings to come. */
+  capsAssume: z.string(),
   /** One sentence on the advice as a whole, also where there is none. */
   verdict: z.string(),
   /** What was looked at, and how it was priced. */
@@ -168,6 +183,7 @@ export const adviceApi = {
 
 /** `0.6%` and `31%`: advice is given from half a percent. */
 export function formatShare(share: number): string {
+  if (share > 0 && share < 0.0005) return '<0.1%';
   return `${(share * 100).toFixed(Math.abs(share) < 0.0995 ? 1 : 0)}%`;
 }
 

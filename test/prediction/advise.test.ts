@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { afterEach, expect, test } from 'vitest';
 import { priceOf } from '../../electron/core/cost/prices.ts';
 import { initialScale } from '../../electron/models/catalog.ts';
+import { effortCostRatio } from '../../electron/core/predictor/effort-steps.ts';
 import { throwawayFolder, writeFiles } from '../support/folders.ts';
 import { bareEnv, cleanUp, plateau } from '../support/service.ts';
 import { pastWork } from '../support/transcripts.ts';
@@ -102,4 +103,22 @@ test('settings that cannot be written, or read, are named and left alone', async
   writeFileSync(settings, '{ "model": ');
   expect((await run('advise', '--apply', 'model', '--yes')).stderr).toContain(settings);
   expect(stored()).toBe('{ "model": ');
+});
+
+test('raised effort leads to a cap, priced by the published steps, until that cap is set', async () => {
+  const { run, report } = userWith({ 'settings.json': '{}', ...pastWork({ fields: { effort: 'xhigh' } }) });
+  const { low, high } = effortCostRatio('claude-opus-5-6', 'xhigh', 'medium');
+  const savedRange = { low: expect.closeTo(1 - high, 6), high: expect.closeTo(1 - low, 6) };
+  expect(await report()).toMatchObject({
+    advice: [{ id: 'effort', savedRange }],
+    caps: [{ name: 'effort', value: 'medium', savedRange }],
+  });
+  const [, command] = /`plateau (cap .*?)`/.exec((await run('advise')).stdout);
+  expect((await run(...command.split(' '))).code).toBe(0);
+  expect((await report()).caps).toEqual([]);
+});
+
+test('no cap is advised where it would cost the cache, or could cost more', async () => {
+  for (const model of ['claude-opus-4-8', 'claude-sonnet-5-6'])
+    expect((await userWith(pastWork({ model, fields: { effort: 'high' } })).report()).caps).toEqual([]);
 });

@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { capsApi } from '../../shared/api/caps.ts';
+import { connectionApi } from '../../shared/api/connection.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
 import { writeFiles } from '../support/folders.ts';
 import { plateau } from '../support/service.ts';
@@ -77,5 +79,17 @@ test('a subscriber reads no dollars before the size of a limit is known', async 
   });
   const page = await app.open('/advice');
   await page.getByRole('table', { name: 'Where it goes' }).waitFor();
-  expect(await page.getByRole('main').textContent()).not.toMatch(/\$|points/);
+  expect(await page.getByRole('main').textContent()).not.toMatch(/\$|\bpoints/);
+});
+
+test('advice leads to the caps, and sets one in a click once the mod is loaded', async () => {
+  const app = await startApp();
+  writeFiles(app.env.CLAUDE_CONFIG_DIR, pastWork({ fields: { effort: 'xhigh' } }));
+  const page = await app.open('/advice');
+  const card = page.getByRole('region', { name: 'Caps' });
+  await expectText(card).toMatch(/Set up caps.*Keep prompts at medium.*Saves \d+% to \d+%/);
+  await app.api.call(connectionApi.connect, { via: 'mod' });
+  await card.getByRole('button', { name: 'Set: Keep prompts at medium' }).click();
+  await card.waitFor({ state: 'detached' });
+  expect((await app.api.call(capsApi.get)).user.effort).toBe('medium');
 });

@@ -1,7 +1,13 @@
 // From a user's work to their report, and from a piece of it to their settings.
 import { ownFolders } from '../transcripts/find.ts';
 import { existsSync } from 'node:fs';
-import { type AdviceId, type AdviceReport, formatSaving } from '../../../shared/api/advice.ts';
+import {
+  type AdviceId,
+  type AdviceReport,
+  type CapAdvice,
+  formatSaving,
+  formatShareRange,
+} from '../../../shared/api/advice.ts';
 import { type ClientId, DEFAULT_CLIENT, nameClients } from '../../../shared/clients.ts';
 import { formatCount, listed, localDay } from '../../../shared/format.ts';
 import type { Currency } from '../../../shared/plan.ts';
@@ -10,16 +16,19 @@ import { readCostModel, readCurrency, readLatestPlan } from '../../accounting/pa
 import { isWithin } from '../../base/files.ts';
 import { UserError } from '../../base/user-error.ts';
 import type { Adviser, PreviewedAdvice, Scope } from '../../clients/interfaces/adviser.ts';
+import { ASSUMPTION } from '../../core/caps/estimate.ts';
 import type { CostModel } from '../../core/cost/cost-model.ts';
 import { ENOUGH, isEnough } from '../../core/use/enough.ts';
 import { costOfAll, unpricedModelsOf } from '../../core/use/pricing.ts';
 import { callsIn, endOf, isMain, sessionsIn, startOf, type UsedConversation } from '../../core/use/use.ts';
+import { readCaps } from '../../store/caps.ts';
 import type { Reader } from '../../store/reader.ts';
 import { type FileNotes, type KnownFiles, survey } from '../survey.ts';
 import { mergeUse, readLedgerUse, recentUse } from '../use/ledger-use.ts';
 import { ADVISERS, adviserOf } from './advisers.ts';
 import { breakDown } from './breakdown.ts';
 import { findBreaks } from './breaks.ts';
+import { adviseCaps } from './caps.ts';
 import { findCostliest } from './costliest.ts';
 import { portionsOf } from './portions.ts';
 import { type Ranking, rank } from './rank.ts';
@@ -63,6 +72,7 @@ export async function consult(inquiry: Inquiry): Promise<Consultation> {
   const work = { recent, toolsCalled, costs };
   const review = adviser.review(scope, work);
   const { pieces, ...together } = await rank(review, work);
+  const caps = adviseCaps(work, ledger.read(readCaps), scope.project);
   const limits = costs.currency === 'plan' ? ledger.read((db) => readLatestPlan(db, client)).limits : [];
   const portion = portionsOf(costOfAll(recent, costs), costs);
 
@@ -71,7 +81,9 @@ export async function consult(inquiry: Inquiry): Promise<Consultation> {
     clients,
     advice: pieces.map(({ advice }) => advice),
     ...together,
-    verdict: verdictOn(recent, { pieces, ...together }),
+    caps,
+    capsAssume: ASSUMPTION,
+    verdict: verdictOn(recent, { pieces, ...together }, caps),
     basis: basisOf(client, recent, costs, amountColumn({ currency: costs.currency, limits }) !== undefined),
     currency: costs.currency,
     limits,
@@ -127,10 +139,15 @@ function inProject(all: readonly UsedConversation[], folder: string | null): rea
   return all.filter(({ sessionId }) => sessions.has(sessionId));
 }
 
-function verdictOn(recent: readonly UsedConversation[], { pieces, togetherShare, togetherRange }: Ranking): string {
+function verdictOn(
+  recent: readonly UsedConversation[],
+  { pieces, togetherShare, togetherRange }: Ranking,
+  [cap]: readonly CapAdvice[],
+): string {
   const saved = `would have saved ${formatSaving({ savedShare: togetherShare, savedRange: togetherRange })} of your use`;
   if (pieces.length > 1) return `Together, these ${pieces.length} changes ${saved}.`;
   if (pieces.length === 1) return `One change ${saved}.`;
+  if (cap) return `A cap would have saved ${formatShareRange(cap.savedRange)} of your use.`;
   if (isEnough(recent)) return 'Nothing to change: Plateau sees no step that would save you half a percent.';
   return `There is too little work to go on. Advice needs at least ${ENOUGH.sessions} sessions and ${ENOUGH.calls} calls.`;
 }

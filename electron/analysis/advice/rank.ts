@@ -2,10 +2,10 @@
 import { setImmediate as pause } from 'node:timers/promises';
 import type { Advice, ShareRange } from '../../../shared/api/advice.ts';
 import type { Finding, Review, Work } from '../../clients/interfaces/adviser.ts';
+import { LEAST_SHARE } from '../../core/use/enough.ts';
 import { type Bound, estimatedCost } from '../../core/use/estimates.ts';
 import { costOfAll, costOfCalls } from '../../core/use/pricing.ts';
 
-const LEAST_SHARE = 0.005;
 /** The service's streams share the thread, and get their turn after so many calls have been priced. */
 const CALLS_BETWEEN_PAUSES = 2000;
 

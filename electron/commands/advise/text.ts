@@ -9,6 +9,7 @@ import {
   describeBreaks,
   formatSaving,
   formatShare,
+  formatShareRange,
   OUTPUT_KINDS,
 } from '../../../shared/api/advice.ts';
 import { nameClients } from '../../../shared/clients.ts';
@@ -50,6 +51,7 @@ export function describeReport(report: AdviceReport, project: string | undefined
     report.calls > 0 && `WHAT BROKE THE CACHE\n${describeBreaks(cacheBreaks)}`,
     ...cacheBreaks.map((group) => describeCause(group, [tokens, ...portion])),
     ...report.advice.map((advice) => describeAdvice(advice, amounts !== undefined)),
+    describeCapAdvice(report, scope),
     report.verdict,
     report.advice.some(({ canApply }) => canApply) &&
       `\`plateau advise --apply ID\`${scope} shows a change and asks before making it.`,
@@ -87,6 +89,21 @@ function describeCause({ label, fix, share, breaks }: BreakGroup, sizes: Column<
   const table = firstRows(costliestFirst, [...columns, ...sizes], MOST_BREAKS_OF_A_CAUSE);
   const heading = `${label}: ${formatCount(breaks.length, 'break')}, ${formatShare(share)} of your use`;
   return `${heading}\n${`${fix}\n${table}`.replace(/^/gm, '  ')}`;
+}
+
+/** Empty where no cap is advised. */
+function describeCapAdvice({ caps, capsAssume }: AdviceReport, scope: string): string {
+  if (caps.length === 0) return '';
+  const flags = caps.map(
+    ({ name, value }) => `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)} ${value}`,
+  );
+  return indented('Caps, which can hold always or only while a limit is running out', [
+    ...caps.map(
+      ({ title, savedRange, evidence }) => `${title}: saves ${formatShareRange(savedRange)} of your use. ${evidence}`,
+    ),
+    capsAssume,
+    `\`plateau cap ${flags.join(' ')}\`${scope} sets ${caps.length === 1 ? 'it' : 'them'}.`,
+  ]);
 }
 
 function describeAdvice(advice: Advice, withAmount = false): string {
