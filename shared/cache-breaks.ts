@@ -56,7 +56,7 @@ export const BREAK_CAUSES = {
   },
   unknown: {
     label: 'The cause is unknown',
-    fix: 'Plateau saw no change that explains it. If it is frequent, update the client, and check that a gateway keeps a session on one account.',
+    fix: 'Plateau saw no change that explains it, and a provider sometimes misses by chance. If it is frequent, update the client, and check that a gateway keeps a session on one account.',
   },
 } as const;
 export type BreakCause = keyof typeof BREAK_CAUSES;

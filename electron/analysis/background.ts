@@ -16,19 +16,15 @@ export class BackgroundAnalysis {
   run: AnalysisRun = { state: 'idle' };
   readonly #host: AnalysisHost;
   #stop = new AbortController();
-  /** The last finished one, with its prompts, which are kept in memory only. */
-  #finished: { report: Report; prompts: PastPrompt[] } | undefined;
+  /** Those of the last finished one. Until the user teaches them, they are kept in memory only. */
+  prompts: readonly PastPrompt[] | undefined;
 
   constructor(host: AnalysisHost) {
     this.#host = host;
   }
 
-  get report(): Report | undefined {
-    return this.#finished?.report;
-  }
-
-  /** It takes the place of one that is under way. */
-  start(folders: readonly string[], methods: Methods): void {
+  /** It takes the place of one that is under way. `use` is given its prompts once its report is kept. */
+  start(folders: readonly string[], methods: Methods, use?: (prompts: readonly PastPrompt[]) => void): void {
     this.cancel();
     const { signal } = this.#stop;
     const update = (run: AnalysisRun): void => {
@@ -44,8 +40,9 @@ export class BackgroundAnalysis {
         signal.throwIfAborted();
         const folder = folders.join(', ');
         const report = { analysis, prompts: prompts.length, seeded: null, folder, madeAt: this.#host.now() };
-        this.#finished = { report, prompts };
+        this.prompts = prompts;
         this.#host.onReport(report, methods);
+        use?.(prompts);
         update({ state: 'done', ...report });
       })
       .catch((error: unknown) => update({ state: 'failed', message: messageOf(error) }));
@@ -58,17 +55,8 @@ export class BackgroundAnalysis {
   }
 
   forget(): void {
-    this.#finished = undefined;
+    this.prompts = undefined;
     this.cancel();
-  }
-
-  /** False where there is no result to seed from. `store` answers with how many prompts it took. */
-  seed(store: (prompts: readonly PastPrompt[]) => number): boolean {
-    if (!this.#finished) return false;
-    const report = { ...this.#finished.report, seeded: store(this.#finished.prompts) };
-    this.#finished.report = report;
-    this.#set(this.run.state === 'done' ? { state: 'done', ...report } : this.run);
-    return true;
   }
 
   #set(run: AnalysisRun): void {

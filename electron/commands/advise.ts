@@ -2,7 +2,8 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { ADVICE_IDS, type AdviceId } from '../../shared/api/advice.ts';
 import { CLIENT_IDS, type ClientId, nameClients } from '../../shared/clients.ts';
 import { type Consultation, consult } from '../analysis/advice/advise.ts';
-import { ADVISERS, adviserOf, clientOf } from '../analysis/advice/advisers.ts';
+import { clientOf } from '../analysis/advice/client-of.ts';
+import { CLIENTS } from '../clients/registry.ts';
 import { misuse, UserError } from '../base/user-error.ts';
 import type { Currency } from '../../shared/plan.ts';
 import { withReader } from '../store/reader.ts';
@@ -82,7 +83,7 @@ async function consultOn(paths: string[], { dataDir, project, client, currency }
   if (notes.length > MOST_FILE_NOTES) console.error(`--json lists ${notes.length - MOST_FILE_NOTES} more such notes.`);
   if (paths.length > 0 && calls === 0) {
     const where = paths.length === 1 ? paths[0] : 'those paths';
-    const whose = nameClients(client ? [client] : [...ADVISERS.keys()], 'or');
+    const whose = nameClients(client ? [client] : CLIENT_IDS, 'or');
     throw new UserError(plainText(`No ${whose} session${project ? ` of ${project}` : ''} was found in ${where}.`));
   }
   return consultation;
@@ -101,7 +102,11 @@ async function apply(id: AdviceId, consultation: Consultation, options: Options)
 }
 
 async function undo(id: AdviceId, { project, json }: Options): Promise<void> {
-  const { wasApplied, settingsPath, elsewhere } = await adviserOf(clientOf(id)).undo(process.env, id, project ?? null);
+  const { wasApplied, settingsPath, elsewhere } = await CLIENTS[clientOf(id)].adviser.undo(
+    process.env,
+    id,
+    project ?? null,
+  );
   if (!wasApplied) {
     const places = elsewhere.map((folder) => folder ?? 'your own settings').join(', ');
     const hint = places && ` It is applied in: ${places}.`;

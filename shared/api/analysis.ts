@@ -157,6 +157,6 @@ export const analysisApi = {
     z.void(),
   ),
   cancel: route('analysis.cancel', z.void(), z.void()),
-  /** Teaches the predictor the prompts of the finished analysis. */
+  /** Teaches the predictor the prompts of the finished analysis. After a restart, that runs again first. */
   seed: route('analysis.seed', z.void(), z.void()),
 };

@@ -5,6 +5,7 @@ import { capsApi } from '../../shared/api/caps.ts';
 import { connectionApi } from '../../shared/api/connection.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
 import { writeFiles } from '../support/folders.ts';
+import { RolloutWriter } from '../support/rollouts.ts';
 import { plateau } from '../support/service.ts';
 import { pastWork, TranscriptWriter } from '../support/transcripts.ts';
 import { accessibilityFaults, expectText, startApp } from './harness.ts';
@@ -92,4 +93,20 @@ test('advice leads to the caps, and sets one in a click once the mod is loaded',
   await card.getByRole('button', { name: 'Set: Keep prompts at medium' }).click();
   await card.waitFor({ state: 'detached' });
   expect((await app.api.call(capsApi.get)).user.effort).toBe('medium');
+});
+
+test('with both clients the page is on the one that worked last, and switches to the other', async () => {
+  const app = await startApp();
+  writeFiles(app.env.CLAUDE_CONFIG_DIR, pastWork());
+  const rollout = new RolloutWriter()
+    .prompt('Survey', 5, 2000)
+    .pause(0)
+    .prompt('Go on', 2, 100, { model: 'gpt-6.2-sol' });
+  writeFiles(app.env.HOME, { '.codex/sessions/a.jsonl': rollout.text() });
+  const page = await app.open('/advice');
+  const costliest = page.getByRole('table', { name: 'Costliest commands and reads' });
+  await expectText(costliest).toContain('Command: report');
+  await expectText(page.getByRole('region', { name: 'What broke the cache' })).toContain('The model changed');
+  await page.getByRole('combobox', { name: 'Client' }).selectOption('claude');
+  await expectText(costliest).toContain('File: part');
 });

@@ -49,6 +49,26 @@ test('the report outlasts a mistyped run and a restart, and is marked once a set
   await expectText(page.getByRole('table', { name: 'By session' })).toContain(PROMPT);
 });
 
+test('the predictor can still be taught after a restart, and after another it is known to have been', async () => {
+  const app = await appWithTranscripts();
+  const page = await app.open('/analysis');
+  await page.getByRole('button', { name: 'Analyze' }).click();
+  await page.getByRole('button', { name: 'Teach the predictor' }).waitFor();
+  async function restart(service) {
+    await service.close(0);
+    const next = await app.startAgain();
+    await page.reload();
+    return next;
+  }
+
+  const second = await restart(app.service);
+  await page.getByRole('button', { name: 'Teach the predictor' }).click();
+  await page.getByText('The predictor has learnt from 2 prompts').waitFor();
+  await restart(second);
+  await page.getByRole('link', { name: 'See its accuracy' }).click();
+  await expectText(page.getByRole('main')).toContain('2 from transcripts');
+});
+
 test('a folder with no transcripts says so', async () => {
   const page = await (await startApp()).open('/analysis');
   await page.getByRole('textbox', { name: 'Folder of transcripts' }).fill('~/nowhere');

@@ -16,6 +16,7 @@ import { readCostModel, readCurrency, readLatestPlan } from '../../accounting/pa
 import { isWithin } from '../../base/files.ts';
 import { UserError } from '../../base/user-error.ts';
 import type { Adviser, PreviewedAdvice, Scope } from '../../clients/interfaces/adviser.ts';
+import { CLIENTS } from '../../clients/registry.ts';
 import { ASSUMPTION } from '../../core/caps/estimate.ts';
 import type { CostModel } from '../../core/cost/cost-model.ts';
 import { ENOUGH, isEnough } from '../../core/use/enough.ts';
@@ -25,7 +26,6 @@ import { readCaps } from '../../store/caps.ts';
 import type { Reader } from '../../store/reader.ts';
 import { type FileNotes, type KnownFiles, survey } from '../survey.ts';
 import { mergeUse, readLedgerUse, recentUse } from '../use/ledger-use.ts';
-import { ADVISERS, adviserOf } from './advisers.ts';
 import { breakDown } from './breakdown.ts';
 import { findBreaks } from './breaks.ts';
 import { adviseCaps } from './caps.ts';
@@ -60,7 +60,7 @@ export async function consult(inquiry: Inquiry): Promise<Consultation> {
   const { conversations, skipped, warnings } = await gather(inquiry);
   const clients = clientsIn(conversations);
   const client = inquiry.client ?? clientsIn(inProject(conversations, scope.project))[0] ?? DEFAULT_CLIENT;
-  const adviser = adviserOf(client);
+  const { adviser } = CLIENTS[client];
   const all = conversations.filter((conversation) => conversation.client === client);
   const costs = ledger.read((db) => readCostModel(db, inquiry.currency ?? readCurrency(db, scope.env, client), client));
   const recentIn = (project: string | null): UsedConversation[] =>
@@ -125,10 +125,10 @@ async function gather(inquiry: Inquiry): Promise<FileNotes & { conversations: Us
   return { ...notes, conversations: paths ? written : mergeUse(written, await readLedgerUse(ledger, now)) };
 }
 
-/** Those that give advice, the one that worked last first. */
+/** The one that worked last comes first. */
 function clientsIn(conversations: readonly UsedConversation[]): ClientId[] {
   const clients = conversations.toSorted((a, b) => endOf(b) - endOf(a)).map(({ client }) => client);
-  return [...new Set(clients)].filter((client) => ADVISERS.has(client));
+  return [...new Set(clients)];
 }
 
 /** A subagent may work in another folder, and belongs to its session's project. */

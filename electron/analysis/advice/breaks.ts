@@ -37,12 +37,12 @@ export function findBreaks(
       return [{ cause, broken: { at: call.at, ...place, detail, ...size } }];
     });
   });
-  return largestFirst(
-    [...Map.groupBy(found, ({ cause }) => cause)].map(([cause, own]) => {
-      const breaks = own.map(({ broken }) => broken).sort((a, b) => b.at - a.at);
-      return { cause, ...BREAK_CAUSES[cause], ...portion(sum(breaks.map(({ cost }) => cost))), breaks };
-    }),
-  );
+  const groups = [...Map.groupBy(found, ({ cause }) => cause)].map(([cause, own]) => {
+    const breaks = own.map(({ broken }) => broken).sort((a, b) => b.at - a.at);
+    return { cause, ...BREAK_CAUSES[cause], ...portion(sum(breaks.map(({ cost }) => cost))), breaks };
+  });
+  // One on a model with no price costs nothing here, and is named all the same.
+  return groups.sort((a, b) => b.cost - a.cost);
 }
 
 /** `previous` is missing for a fork's first call, whose earlier ones count in the session that made them. */

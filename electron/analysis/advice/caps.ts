@@ -24,7 +24,7 @@ export function adviseCaps({ recent, costs }: Work, set: AllCaps, project: strin
   const enclosing = set.projects.filter((each) => project !== null && isWithin(each.project, project));
   const scopes = [set.user, ...enclosing.map(({ caps }) => caps)];
   // The first offer is the one that public results support.
-  const [mildest = {}] = CAP_SUPPORT.offers;
+  const mildest = CAP_SUPPORT.offers[0]?.caps ?? {};
   const advice = CAP_NAMES.flatMap((name): CapAdvice[] => {
     const value = mildest[name];
     if (!value || scopes.some((caps) => caps[name] !== null)) return [];

@@ -1,7 +1,8 @@
 // The ledger's recent calls as rows, and how they join those from transcripts with no call counted twice.
 import { setImmediate as pause } from 'node:timers/promises';
-import { isDeepStrictEqual } from 'node:util';
+import { promptTokens } from '../../../shared/usage.ts';
 import { storedTraits } from '../../accounting/traits.ts';
+import { CLIENTS } from '../../clients/registry.ts';
 import { wasBilled } from '../../core/cost/costs.ts';
 import { type CallRow, toCall } from '../../store/call-rows.ts';
 import type { Reader } from '../../store/reader.ts';
@@ -28,11 +29,11 @@ export async function readLedgerUse(reader: Reader, now: number): Promise<UsedCo
 function conversationsOf(db: Db, { id: sessionId, project }: SessionStamp): UsedConversation[] {
   const rows = Map.groupBy(readCallRows(db, sessionId), (row) => row.conversation_id);
   return [...rows].flatMap(([conversationId, own]) => {
-    const calls = usedCalls(own);
+    const client = own[0]?.client;
+    const calls = client ? usedCalls(own, CLIENTS[client].provider.cacheLifetimeMs) : [];
     const ref = { sessionId, conversationId };
     const traits = storedTraits(db, ref);
     const first = calls.find(({ kind }) => kind === 'turn');
-    const client = own[0]?.client;
     if (!client || calls.length === 0) return [];
     const changes = [...traits.changes, ...accountChanges(own)];
     return [
@@ -46,16 +47,18 @@ function accountChanges(rows: readonly CallRow[]): Change[] {
   return changed.map(({ at }) => ({ at, cause: 'account', name: '' }));
 }
 
-function usedCalls(rows: readonly CallRow[]): UsedCall[] {
-  const calls = withRewrites(rows.map(toCall).filter(wasBilled), ({ decision: { action } }) =>
-    action === 'cut' || action === 'restore' ? 'checkpoint' : undefined,
+function usedCalls(rows: readonly CallRow[], cacheLifetimeMs: number | undefined): UsedCall[] {
+  const calls = withRewrites(
+    rows.map(toCall).filter(wasBilled),
+    ({ decision: { action } }) => (action === 'cut' || action === 'restore' ? 'checkpoint' : undefined),
+    cacheLifetimeMs,
   );
   return calls.map(({ at, kind, model, currency, usage, extraUsage, priceFactor, webSearches, rewrite }) => {
     return { at, kind, model, currency, usage, extraUsage, priceFactor, webSearches, rewrite };
   });
 }
 
-/** Only the ledger has side calls and checkpoints. Only a transcript has thinking, launches, and calls from before connecting. */
+/** Only the ledger has checkpoints and every side call. Only a transcript has thinking, launches, and calls from before connecting. */
 export function mergeUse(
   transcripts: readonly UsedConversation[],
   ledger: readonly UsedConversation[],
@@ -63,33 +66,51 @@ export function mergeUse(
   const keyOf = ({ sessionId, conversationId }: UsedConversation): string => `${sessionId} ${conversationId}`;
   const written = Map.groupBy(transcripts, keyOf);
   const merged = ledger.map((seen) => {
-    const [first, ...more] = written.get(keyOf(seen)) ?? [];
+    const parts = written.get(keyOf(seen)) ?? [];
     written.delete(keyOf(seen));
-    if (!first) return seen;
-    const writtenCalls = [first, ...more].flatMap(({ calls }) => calls);
-    const besideTurns = seen.calls.filter(({ kind }) => kind !== 'turn');
-    const isLedgerWhole = writtenCalls.length <= turnsOf(seen).length;
-    const calls = isLedgerWhole
-      ? seen.calls
-      : [...withCheckpointsOf(seen, writtenCalls), ...besideTurns].sort((a, b) => a.at - b.at);
-    // The proxy sees a request a moment after a transcript dates it, so its changes would fall on that one's next call.
-    const changes = [...(isLedgerWhole ? [seen] : []), first, ...more].flatMap((each) => each.changes);
-    const outputs = [first, ...more].flatMap((each) => each.outputs.filter(({ at }) => at >= startOf(each)));
-    const toolsCalled = [seen, first, ...more].flatMap((each) => each.toolsCalled);
-    const { thinkingShare, launches } = first;
-    const { effort, effortChanges } = first.effort === null ? seen : first;
-    const agentType = first.agentType ?? seen.agentType;
-    const traits = { effort, effortChanges, agentType, launches, toolsCalled, changes, outputs, chores: seen.chores };
-    return { ...(listsTools(seen) ? seen : first), ...traits, thinkingShare, calls };
+    const first = parts.find((part) => turnsOf(part).length > 0) ?? parts[0];
+    return first ? joined(seen, first, parts) : seen;
   });
   return [...[...written.values()].flat(), ...merged];
 }
 
-/** To a transcript, one of Plateau's checkpoints looks like a break of the cache. The same call has the same usage. */
+/** `parts` are all that transcripts hold of the conversation, and `first` the one with its opening. */
+function joined(seen: UsedConversation, first: UsedConversation, parts: readonly UsedConversation[]): UsedConversation {
+  const besideTurns = ({ calls }: UsedConversation): UsedCall[] => calls.filter(({ kind }) => kind !== 'turn');
+  const writtenTurns = parts.flatMap(turnsOf);
+  const isLedgerWhole = writtenTurns.length <= turnsOf(seen).length;
+  const seenBeside = besideTurns(seen);
+  const calls = [
+    ...(isLedgerWhole ? seen.calls : [...withCheckpointsOf(seen, writtenTurns), ...seenBeside]),
+    ...parts.flatMap(besideTurns).filter((call) => !seenBeside.some((other) => isSameCall(call, other))),
+  ].sort((a, b) => a.at - b.at);
+  return {
+    ...(listsTools(seen) ? seen : first),
+    ...(first.effort === null
+      ? { effort: seen.effort, effortChanges: seen.effortChanges }
+      : { effort: first.effort, effortChanges: first.effortChanges }),
+    agentType: first.agentType ?? seen.agentType,
+    launches: first.launches,
+    thinkingShare: first.thinkingShare,
+    chores: seen.chores,
+    toolsCalled: [seen, ...parts].flatMap((each) => each.toolsCalled),
+    // The proxy sees a request a moment after a transcript dates it, so its changes would fall on that one's next call.
+    changes: [...(isLedgerWhole ? [seen] : []), ...parts].flatMap((each) => each.changes),
+    outputs: parts.flatMap((each) => each.outputs.filter(({ at }) => at >= startOf(each))),
+    calls,
+  };
+}
+
+/** The ledger and a transcript share no id of a call, and date it a little differently. */
+function isSameCall({ usage }: UsedCall, other: UsedCall): boolean {
+  return promptTokens(usage) === promptTokens(other.usage) && usage.output === other.usage.output;
+}
+
+/** To a transcript, one of Plateau's checkpoints looks like a break of the cache. */
 function withCheckpointsOf(ledger: UsedConversation, written: readonly UsedCall[]): UsedCall[] {
   const checkpoints = ledger.calls.filter(({ rewrite }) => rewrite?.cause === 'checkpoint');
   return written.map((call) => {
-    const same = checkpoints.find(({ usage }) => isDeepStrictEqual(usage, call.usage));
+    const same = checkpoints.find((other) => isSameCall(call, other));
     return same ? { ...call, rewrite: same.rewrite } : call;
   });
 }

@@ -4,7 +4,8 @@ import { ApiError } from '../../../shared/api/route.ts';
 import { trialApi } from '../../../shared/api/trial.ts';
 import type { ClientId } from '../../../shared/clients.ts';
 import { type Consultation, consult } from '../../analysis/advice/advise.ts';
-import { adviserOf, clientOf } from '../../analysis/advice/advisers.ts';
+import { clientOf } from '../../analysis/advice/client-of.ts';
+import { CLIENTS } from '../../clients/registry.ts';
 import type { KnownFiles } from '../../analysis/survey.ts';
 import { readTrial } from '../../analysis/trial/summary.ts';
 import { guardedFolders } from '../../base/guarded-folders.ts';
@@ -73,7 +74,7 @@ export function adviceRoutes(context: ControlContext): Handler[] {
       await previewed.apply(store.dataDir, now()).finally(outdate);
     }),
     handle(adviceApi.undo, async ({ id, project }) => {
-      await adviserOf(clientOf(id)).undo(env, id, project);
+      await CLIENTS[clientOf(id)].adviser.undo(env, id, project);
       previews.delete(`${id} ${project}`);
       outdate();
     }),

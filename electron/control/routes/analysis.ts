@@ -12,7 +12,7 @@ import {
 import { ApiError } from '../../../shared/api/route.ts';
 import { BackgroundAnalysis } from '../../analysis/background.ts';
 import { CLIENTS } from '../../clients/registry.ts';
-import { seedPrompts } from '../../accounting/forecasts/learning.ts';
+import { type PastPrompt, seedPrompts } from '../../accounting/forecasts/learning.ts';
 import { readCurrency } from '../../accounting/payment.ts';
 import { type Methods, readMethods } from '../../analysis/use/method.ts';
 import { readReport, storeReport } from '../../store/reports.ts';
@@ -26,15 +26,18 @@ function basisOf(analysis: Analysis, methods: Methods): string {
   return own.map(({ policy, plan }) => JSON.stringify([policy, policy.currency === 'plan' && plan.weights])).join();
 }
 
+/** Today's settings and prices, with the strategies and currencies of that analysis. */
+function methodsLike(db: Db, analysis: Analysis): Methods {
+  const parts = byClient(analysis);
+  return readMethods(db, analysis.strategies, (id) => parts.find(({ client }) => client === id)?.currency ?? 'list');
+}
+
 export function analysisRoutes({ store, events, env, now, stopping, onErase }: ControlContext): Handler[] {
   const analysis = new BackgroundAnalysis({
     now,
     onChange: () => events.publish('analysis'),
-    // Its prompts are not stored, so after a restart there is nothing to teach the predictor.
     onReport: (report, methods) =>
-      store.writeOrDefer((db) =>
-        storeReport(db, { report: { ...report, prompts: 0 }, basis: basisOf(report.analysis, methods) }),
-      ),
+      store.writeOrDefer((db) => storeReport(db, { report, basis: basisOf(report.analysis, methods) })),
   });
   let folders: string[] | undefined;
 
@@ -46,12 +49,23 @@ export function analysisRoutes({ store, events, env, now, stopping, onErase }: C
   function lastReport(db: Db): AnalysisStatus['report'] {
     const stored = readReport(db);
     if (!stored) return null;
-    const parts = byClient(stored.report.analysis);
-    const methods = readMethods(db, [], (id) => parts.find(({ client }) => client === id)?.currency ?? 'list');
-    const isStale = stored.basis !== basisOf(stored.report.analysis, methods);
-    // Only the stored one is ever shown, since deleting reaches that. The one in memory knows what is left to teach.
-    const { prompts, seeded } = analysis.report ?? stored.report;
-    return { ...stored.report, prompts, seeded, isStale };
+    const isStale = stored.basis !== basisOf(stored.report.analysis, methodsLike(db, stored.report.analysis));
+    // Only the stored one is ever shown, since deleting reaches that.
+    return { ...stored.report, isStale };
+  }
+
+  function teach(prompts: readonly PastPrompt[]): void {
+    store.write((db) => {
+      const [seeded, stored] = [seedPrompts(db, prompts, now()), readReport(db)];
+      if (stored) storeReport(db, { ...stored, report: { ...stored.report, seeded } });
+    });
+    events.publish('forecasts');
+    events.publish('analysis');
+  }
+
+  /** A report names its folders in one line, which the user may also type. */
+  function foldersIn(line: string): string[] {
+    return line.split(/,\s+(?=[/~])/).map(fullPath);
   }
 
   function fullPath(typed: string): string {
@@ -68,7 +82,7 @@ export function analysisRoutes({ store, events, env, now, stopping, onErase }: C
       return { folder: folders?.join(', ') ?? report?.folder ?? foldersToAnalyze(env).join(', '), run, report };
     }),
     handle(analysisApi.start, (input) => {
-      folders = input.folder?.split(/,\s+(?=[/~])/).map(fullPath) ?? foldersToAnalyze(env);
+      folders = input.folder === undefined ? foldersToAnalyze(env) : foldersIn(input.folder);
       const strategies = input.withConstant ? ANALYZED_STRATEGIES : USUAL_STRATEGIES;
       analysis.start(
         folders,
@@ -77,10 +91,15 @@ export function analysisRoutes({ store, events, env, now, stopping, onErase }: C
     }),
     handle(analysisApi.cancel, () => analysis.cancel()),
     handle(analysisApi.seed, () => {
-      if (!analysis.seed((prompts) => store.write((db) => seedPrompts(db, prompts, now())))) {
-        throw new ApiError(409, 'There is no finished analysis to learn from. Run one first.');
-      }
-      events.publish('forecasts');
+      if (analysis.prompts) return teach(analysis.prompts);
+      // After a restart only the report is left, so its transcripts are read again.
+      const report = store.read(readReport)?.report;
+      if (!report) throw new ApiError(409, 'There is no finished analysis to learn from. Run one first.');
+      analysis.start(
+        foldersIn(report.folder),
+        store.read((db) => methodsLike(db, report.analysis)),
+        teach,
+      );
     }),
   ];
 }

@@ -1,6 +1,6 @@
 // Tells once that a report on advice is out of date. An open page then asks for a new one, which starts the watch again.
 // With the page closed nothing asks, and nothing is watched.
-import { ADVISERS } from '../../analysis/advice/advisers.ts';
+import { ALL_CLIENTS } from '../../clients/registry.ts';
 import type { ControlContext } from './context.ts';
 
 /** While sessions run, a report is out of date at once. Waiting keeps renewals to a twentieth of the time. */
@@ -39,9 +39,7 @@ export function createAdviceWatch(
     async from(makeReport) {
       stop();
       stops = [
-        ...[...ADVISERS.values()].map((adviser) =>
-          adviser.watch(env, (what) => (what === 'settings' ? tell() : tellLater())),
-        ),
+        ...ALL_CLIENTS.map(({ adviser }) => adviser.watch(env, (what) => (what === 'settings' ? tell() : tellLater()))),
         events.subscribe(({ topics }) => (topics.includes('calls') ? tellLater() : undefined)),
       ];
       // The first report reads every transcript, and says little of how long the next will take.

@@ -1,7 +1,9 @@
 // What a rollout shows of its thread's preamble and tools.
 import { blockTokens, tokensIn } from '../../../core/history/tokens.ts';
 import { blocksOf } from '../../../core/history/wire.ts';
+import { outputsIn } from '../../../core/use/outputs.ts';
 import { NO_TRAITS, type PreambleItem, type Traits } from '../../../core/use/traits.ts';
+import { codexDialect } from '../dialect/index.ts';
 import { charactersIn } from '../../../core/use/use.ts';
 import type { TranscriptCall } from '../../interfaces/transcripts.ts';
 import { piecesOf } from '../wire/envelope.ts';
@@ -24,6 +26,10 @@ export function traitsOf(calls: readonly TranscriptCall[], opening: readonly Ite
   const uses = calls.flatMap(({ reply }) => reply.filter(({ type }) => type === 'tool_use'));
   return {
     ...NO_TRAITS,
+    outputs: outputsIn(
+      calls.filter(({ kind }) => kind === 'turn'),
+      codexDialect,
+    ),
     preamble: [...preamble, ...standing],
     openingTokens: first.reduce((total, block) => total + blockTokens(block), tokensIn(charactersIn(preamble))),
     toolsCalled: [...new Set(uses.map(({ name }) => String(name)))],
