@@ -26,7 +26,7 @@ export type Effect = z.infer<typeof effectSchema>;
 const periodSchema = z.object({
   /** Null for the last, in which the cache holds nothing. */
   until: z.number().nullable(),
-  /** With no choice changed. Null where the trial is yet to draw whether a checkpoint is made. */
+  /** With no choice changed. Null where that cannot be known, as when the trial is yet to draw whether a checkpoint is made. */
   asItIs: usageSchema.nullable(),
   compress: usageSchema,
   off: usageSchema,

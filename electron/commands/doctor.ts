@@ -1,10 +1,18 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { Check } from '../../shared/api/connection.ts';
 import { CLIENT_NAMES, type ClientId } from '../../shared/clients.ts';
 import { diagnose } from '../service/connection/diagnose.ts';
 import { EXIT_CODES } from '../base/user-error.ts';
 import { clientOption, dataDirOption, jsonOption, printJson } from './support/options.ts';
 import { clientContext } from './support/process.ts';
+
+interface DoctorOptions {
+  client?: ClientId;
+  dataDir: string;
+  json?: boolean;
+  /** Given by the doctor itself, to a process of its own. */
+  rehearseMod?: boolean;
+}
 
 const MARKS = { ok: 'ok  ', warning: 'note', failed: 'FAIL' };
 
@@ -15,7 +23,9 @@ export function register(program: Command): void {
     .addOption(clientOption('the client to check (default: all that are connected)'))
     .addOption(dataDirOption())
     .addOption(jsonOption())
-    .action(async ({ client, dataDir, json }: { client?: ClientId; dataDir: string; json?: boolean }) => {
+    .addOption(new Option('--rehearse-mod').hideHelp())
+    .action(async ({ client, dataDir, json, rehearseMod }: DoctorOptions) => {
+      if (rehearseMod) return printJson(await (await import('../lab/rehearsal.ts')).rehearseMod(process.env.PATH));
       const diagnosis = await diagnose(clientContext(dataDir), client);
       if (!diagnosis.healthy) process.exitCode = EXIT_CODES.failure;
       if (json) return printJson(diagnosis);

@@ -3,7 +3,7 @@ import type { Incident } from '../../shared/calls.ts';
 import { SILENT_UPSTREAM } from '../../shared/failures.ts';
 import type { Db } from './store.ts';
 
-/** The values of the column `dismissed`. Only an outage ends by itself. */
+/** The values of the column `dismissed`. Only an outage and a trouble of the mod's end by themselves. */
 const [OPEN, DISMISSED, OVER, DISMISSED_AND_OVER] = [0, 1, 2, 3];
 const SAME_OUTAGE_MS = 10 * 60_000;
 const MOST_KEPT = 200;
@@ -49,6 +49,10 @@ export function clearOutage(db: Db, at: number): boolean {
   const sql = `UPDATE incidents SET dismissed = iif(dismissed = ${OPEN}, ${OVER}, ${DISMISSED_AND_OVER})
     WHERE kind = 'upstream' AND dismissed IN (${OPEN}, ${DISMISSED}) AND (at <= ? OR message = ?)`;
   return db.prepare(sql).run(Math.ceil(at), SILENT_UPSTREAM).changes > 0;
+}
+
+export function endIncidents(db: Db, kind: Incident['kind']): void {
+  db.prepare(`UPDATE incidents SET dismissed = ${OVER} WHERE kind = ? AND dismissed = ${OPEN}`).run(kind);
 }
 
 /** Latest first. */

@@ -1,8 +1,9 @@
 // What a session's next call will cost, from the quotes that are stored with its conversations.
+import type { Usage } from '../../shared/usage.ts';
 import type { Session } from '../../shared/api/sessions.ts';
 import { MAIN_CONVERSATION } from '../../shared/calls.ts';
 import type { Currency } from '../../shared/plan.ts';
-import type { Leaving, NextCall, Quote } from '../../shared/quote.ts';
+import type { Leaving, NextCall, Period, Quote } from '../../shared/quote.ts';
 import type { InForce, Settings } from '../../shared/settings.ts';
 import type { CostModel } from '../core/cost/cost-model.ts';
 import { costOfLeaving, nextCallOf, payerOf, type Quotes } from '../core/cost/next-call.ts';
@@ -53,18 +54,29 @@ function withoutQuote({ restoreUsd, currency }: Quoted): Pick<Session, 'nextCall
   return { nextCall: restoreUsd ? nextCall : null, restoreUsd };
 }
 
+function requote(db: Db, sessionId: string, asItIs: (period: Period, quote: Quote) => Period['asItIs']): void {
+  const quote = readQuotes(db, sessionId)?.main;
+  if (!quote) return;
+  const periods = quote.periods.map((period) => ({ ...period, asItIs: asItIs(period, quote) }));
+  db.prepare('UPDATE conversations SET quote = ? WHERE session_id = ? AND id = ?').run(
+    JSON.stringify({ ...quote, periods }),
+    sessionId,
+    MAIN_CONVERSATION,
+  );
+}
+
 /** After a checkpoint of the mod's has failed: each of its sessions is quoted as if none were to be made. */
 export function withdrawQuotedCuts(db: Db): void {
-  const rows = db
-    .prepare<{ sessionId: string; quote: string }>(
-      `SELECT session_id AS sessionId, quote FROM conversations AS quoted WHERE id = ? AND quote NOTNULL
-       AND (SELECT via FROM calls WHERE session_id = quoted.session_id ORDER BY at DESC LIMIT 1) = 'mod'`,
-    )
-    .all(MAIN_CONVERSATION);
-  const update = db.prepare('UPDATE conversations SET quote = ? WHERE session_id = ? AND id = ?');
-  for (const row of rows) {
-    const quote = JSON.parse(row.quote) as Quote;
-    const periods = quote.periods.map((period) => ({ ...period, asItIs: period.compress }));
-    update.run(JSON.stringify({ ...quote, periods }), row.sessionId, MAIN_CONVERSATION);
-  }
+  const sql = `SELECT session_id AS sessionId FROM conversations AS quoted WHERE id = ? AND quote NOTNULL
+    AND (SELECT via FROM calls WHERE session_id = quoted.session_id ORDER BY at DESC LIMIT 1) = 'mod'`;
+  for (const { sessionId } of db.prepare<{ sessionId: string }>(sql).all(MAIN_CONVERSATION))
+    requote(db, sessionId, ({ compress }) => compress);
+}
+
+/** After the client has taken a checkpoint between calls. Its price holds for that model, and while the cache stays as it was. */
+export function quoteCheckpoint(db: Db, sessionId: string, priced: { at: number; model: string; usage: Usage }): void {
+  requote(db, sessionId, (period, { model, periods }) => {
+    const current = periods.find(({ until }) => until === null || until >= priced.at);
+    return period === current && model === priced.model ? priced.usage : null;
+  });
 }

@@ -51,6 +51,7 @@ export function IncidentsPage(): ReactNode {
 
 function IncidentRow({ incident, now }: { incident: StoredIncident; now: number }): ReactNode {
   const { id, kind, message, at, count, dismissed, cleared, sessionId } = incident;
+  const since = kind === 'mod' ? 'a checkpoint has worked since' : 'calls are getting through again';
   const label = (
     <>
       <p className="row">
@@ -58,7 +59,7 @@ function IncidentRow({ incident, now }: { incident: StoredIncident; now: number 
         <span className="muted small">
           {formatMoment(at, now)}
           {count > 1 && ` · ${formatCount(count, 'time')}`}
-          {dismissed && (cleared ? ' · over: calls are getting through again' : ' · dismissed')}
+          {dismissed && (cleared ? ` · over: ${since}` : ' · dismissed')}
         </span>
       </p>
       <p>

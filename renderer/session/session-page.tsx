@@ -28,6 +28,9 @@ import { useCalls } from './use-calls.ts';
 
 const TAB_NAMES: Record<SessionTab, string> = { session: 'Overview', inspector: 'Inspector', decisions: 'Decisions' };
 
+const UNSEEN_BY_MOD =
+  'Not counted, since Claude Code tells a mod nothing of their use: titles, prompt suggestions, /btw, failed calls and auto mode’s separate checks.';
+
 export function SessionPage({ sessionId, tab }: { sessionId: string; tab: SessionTab }): ReactNode {
   const query = useQuery(sessionsApi.get, { sessionId }, ['calls', 'settings']);
   if (query.error instanceof ApiError && query.error.status === 404) return <Missing />;
@@ -84,6 +87,7 @@ function SessionTabs({ detail, tab }: { detail: SessionDetail; tab: SessionTab }
         <>
           <SessionNotices session={session} />
           <TotalsStats totals={session} />
+          {session.via === 'mod' && <p className="muted">{UNSEEN_BY_MOD}</p>}
           <Card
             title="Context, call by call"
             note={`Tokens in each request · ${conversation ? nameOf(conversation) : ''}`}

@@ -1,4 +1,5 @@
 // The real client with the mod, talking straight to the mock. The service only hears from the mod.
+import { COMMAND, connected, PROMPT, sizeOf } from '../support/mod.ts';
 import { once } from 'node:events';
 import { createServer, request as forward } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -15,35 +16,6 @@ import { throwawayFolder } from '../support/folders.ts';
 import { lastOutput, pathsNamed, roundsIn, textIn, thinkingIn } from '../support/shown.ts';
 import { startStage } from '../support/stage.ts';
 import { openTerminal } from '../support/terminal.ts';
-
-const PROMPT = 'Read the modules, and never touch the licence.';
-const COMMAND = 'node -e "console.log(1)" > first.txt';
-
-async function connected(options = {}) {
-  const files = sources('module', 8, 15_000);
-  const sandbox = createSandbox(files);
-  const stage = await startStage(options);
-  const [program, ...rest] = cliCommand();
-  const plateau = (command, ...args) =>
-    runIn(sandbox, program, [...rest, command, '--data-dir', stage.dataDir, ...args]);
-  expect(await plateau('connect', '--via', 'mod', '--yes')).toMatchObject({ code: 0, stderr: '' });
-  const work = [bash(COMMAND), ...readAll(sandbox.project, files), bash('pwd'), answer('All are read.')];
-  const turns = () => stage.api.calls().filter(({ body }) => body.tools?.length);
-  return {
-    ...stage,
-    sandbox,
-    files,
-    plateau,
-    work,
-    turns,
-    last: () => turns().at(-1).body,
-    summaries: () => stage.api.calls().filter(({ raw }) => raw.includes('Respond with TEXT ONLY')),
-    open: (terminal = {}) => openTerminal(sandbox, { baseUrl: stage.api.url, ...terminal }),
-    claude: (prompt, args = []) => runClaude(sandbox, { prompt, baseUrl: stage.api.url, args }),
-  };
-}
-
-const sizeOf = (body) => JSON.stringify(body.messages).length;
 
 test.each(['key', 'plan'])(
   'on a %s in auto mode, the cache expiring brings a checkpoint and no summary',
@@ -81,29 +53,23 @@ test.each(['key', 'plan'])(
       currency: login === 'plan' ? 'plan' : 'list',
     });
     expect(session.savedShare).toBeGreaterThan(0.15);
-    await terminal.shows(/saved/);
+    await terminal.shows(/^ *Plateau: .*context/m);
+    await terminal.type('/clear');
+    await expect.poll(async () => (await terminal.screen()).slice(-400)).not.toContain('Plateau:');
   },
 );
 
-test('a cold resume is cut before its first prompt, and the checkpoint outlasts the mod', async () => {
+test('a cold resume is cut ahead of a prompt on its command line, and the checkpoint outlasts the mod', async () => {
   const mod = await connected();
   mod.book.cue(mod.work);
   const { sessionId } = await mod.claude(PROMPT);
   const before = mod.last();
-  const transcript = join(
-    mod.sandbox.configDir,
-    'projects',
-    mod.sandbox.project.replace(/\W/g, '-'),
-    `${sessionId}.jsonl`,
-  );
-  const dayEarlier = (_, at) => `"timestamp":"${new Date(Date.parse(at) - 86_400_000).toISOString()}"`;
-  writeFileSync(transcript, readFileSync(transcript, 'utf8').replace(/"timestamp":"([^"]+)"/g, dayEarlier));
-  mod.takeBreak();
+  mod.leaveOvernight(sessionId);
 
-  const terminal = await mod.open({ args: ['--resume', sessionId, '--permission-mode', 'auto'] });
-  await terminal.shows('/compact (a Plateau checkpoint)');
   mod.book.cue([answer('Nothing is left.')]);
-  await terminal.ask('What is left?', 'Nothing is left.');
+  const terminal = await mod.open({ args: ['--resume', sessionId, '--permission-mode', 'auto', 'What is left?'] });
+  await terminal.shows(/\/compact \(a Plateau checkpoint\)[^]*Nothing is left/);
+  expect(sizeOf(mod.last())).toBeLessThan(sizeOf(before) / 2);
   await terminal.close();
   await mod.plateau('disconnect');
   await mod.claude('And now?', ['--resume', sessionId]);
@@ -128,8 +94,18 @@ test('the slash command makes a checkpoint now, and a typed /compact stays a sum
   expect(sizeOf(mod.last())).toBeLessThan(sizeOf(before) / 2);
   expect(mod.summaries()).toEqual([]);
 
+  await terminal.type('/rewind');
+  await terminal.shows('Restore');
+  const listed = (await terminal.screen()).split('Restore').at(-1);
+  expect([listed.includes('What is left?'), /reminder|left out|Note from/.test(listed)]).toEqual([true, false]);
+  await terminal.press('Escape');
+  await expect.poll(terminal.screen).not.toContain('Restore');
+
   await terminal.type('/compact');
   await expect.poll(() => mod.summaries().length).toBe(1);
+  await expect
+    .poll(() => mod.ledger.at(-1))
+    .toMatchObject({ kind: 'compaction', usage: { output: mod.summaries()[0].usage.output } });
 });
 
 test("a subagent's calls are counted, results are compressed, and no setting or file holds a credential", async () => {

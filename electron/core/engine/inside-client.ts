@@ -51,11 +51,9 @@ export function* runSent<Input, Source, Body>(
 /** A cut that was due on a request which has already been sent was not made. */
 function leftUndone({ decision, request }: Draft): Decision {
   if (decision.action !== 'cut') return decision;
-  const wasMissed = decision.reason === 'cold-cache' && !isMidLoop(request.history);
-  const why = wasMissed
-    ? 'The cache was cold, but the prompt came before a checkpoint was made.'
-    : 'From inside the client, a checkpoint is made only between turns, as the cache expires.';
-  return hold('between-turns', why);
+  return decision.reason === 'cold-cache' && !isMidLoop(request.history)
+    ? hold('missed', 'The cache was cold, but the prompt came before a checkpoint was made.')
+    : hold('between-turns', 'From inside the client, a checkpoint is made only between turns, as the cache expires.');
 }
 
 /** `input` stands for the next request. The checkpoint's files are saved, and nothing else of it is stored. */

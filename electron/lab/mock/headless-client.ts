@@ -28,7 +28,9 @@ export interface HeadlessClient {
   /** All that it has printed, oldest first. */
   events: ClientEvent[];
   /** Types a prompt or a slash command. Resolves when the client is idle, and every subagent has reported. */
-  ask(prompt: string): Promise<void>;
+  ask(prompt: string | Block[]): Promise<void>;
+  /** Adds a message of the user's that starts no turn. */
+  mention(text: string): void;
   /** Resolves once this holds. It is tried after each event, and rejects if the client ends first. */
   until(holds: (events: ClientEvent[]) => boolean): Promise<void>;
   /** Ends its input, and waits for it to finish its work and leave. */
@@ -67,6 +69,10 @@ export function openHeadlessClient({ program, project, env, args = [] }: Headles
       news.emit('change');
     });
 
+  function send(content: string | Block[], more = {}): void {
+    child.stdin.write(`${JSON.stringify({ type: 'user', message: { role: 'user', content }, ...more })}\n`);
+  }
+
   async function until(holds: (events: ClientEvent[]) => boolean): Promise<void> {
     while (!holds(events)) {
       if (hasEnded) throw new Error(`Claude Code ended early. ${complaints}`.trim());
@@ -80,9 +86,10 @@ export function openHeadlessClient({ program, project, env, args = [] }: Headles
     until,
     ask(content) {
       const from = events.length;
-      child.stdin.write(`${JSON.stringify({ type: 'user', message: { role: 'user', content } })}\n`);
+      send(content);
       return until(() => isDone(events.slice(from)));
     },
+    mention: (text) => send(text, { shouldQuery: false }),
     close() {
       child.stdin.end();
       return ended;

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { NO_CAPS } from '../../../../shared/caps.ts';
 import { dataPaths } from '../../../install/data-folder.ts';
 import { carrierOf } from '../caps/carrier.ts';
+import { checkMod } from '../doctor/mod-checks.ts';
 import type { Check, ConnectionStatus, Diagnosis } from '../../../../shared/api/connection.ts';
 import { readOnce } from '../../../store/reader.ts';
 import { findService, type ServiceInfo } from '../../../instance/discovery.ts';
@@ -66,25 +67,14 @@ async function diagnoseMod(
   version: string | undefined,
   checks: ServiceChecks,
 ): Promise<Checks> {
-  const obstacle = modObstacle(context, version) ?? (await troubleOfMod(context.dataDir));
   return [
     ...named('settings', [
       problem ? failed(problem, 'Run `plateau connect --via mod`.') : ok("Claude Code loads Plateau's mod."),
     ]),
-    ...named('mod', [
-      obstacle
-        ? failed(obstacle.replace(` ${USE_THE_PROXY}`, ''), USE_THE_PROXY)
-        : ok('Nothing is known to keep it idle.'),
-    ]),
+    ...named('mod', await checkMod(context, version)),
     ...named('database', [await checks.database()]),
     ...named('client', [checkClient(version)]),
   ];
-}
-
-/** What only a running session shows. */
-async function troubleOfMod(dataDir: string): Promise<string | undefined> {
-  const incidents = await readOnce(dataDir, listIncidents).catch(() => []);
-  return incidents.find(({ kind, dismissed }) => kind === 'mod' && !dismissed)?.message;
 }
 
 async function chosenUpstream(dataDir: string, service: ServiceInfo | undefined): Promise<string | null | undefined> {

@@ -1,4 +1,5 @@
 // What the service holds of the mod's conversations between events. Any of it can be dropped: the mod then sends it again.
+import type { Usage } from '../../../../../shared/usage.ts';
 import { LRUCache } from 'lru-cache';
 import type { Rewrite } from '../../../../core/compression/compress.ts';
 import type { History } from '../../../../core/history/history.ts';
@@ -22,6 +23,10 @@ interface Facts {
   model?: string;
   lifetime?: CacheLifetime;
   lastCallAt?: number;
+  /** Since that call the mod has asked about a checkpoint that was due, or the history has been summarised. */
+  isBreakSeenTo?: boolean;
+  /** The next call as it would be with the checkpoint that the mod was last given. */
+  offered?: { at: number; model: string; usage: Usage };
   /** What compression took out of each result that no call has carried yet. */
   compressed: Map<string, Rewrite['rules']>;
 }

@@ -1,4 +1,5 @@
 // Whether the mod is to make a checkpoint now, and which.
+import { expectedUsageOf } from '../../../../core/engine/draft.ts';
 import { NOTHING_TO_FOLD } from '../../../../core/strategy/decide.ts';
 import type { Work } from '../../../../core/work.ts';
 import { markNeeded } from '../../../../store/saved-files.ts';
@@ -23,6 +24,7 @@ export function* propose(event: CheckedEvent<'prepare'>, held: HeldHistory, cont
   const warmForMs = expiryOf(event, context) - context.now();
   if (occasion === 'cold' && warmForMs >= 0) return { waitMs: warmForMs + EXPIRY_MARGIN_MS };
 
+  context.conversations.factsOf(who).isBreakSeenTo = true;
   const call = callOf(event, held, { model, at: context.now() }, context);
   const draft = yield* context.engine.propose(call, { isAsked: occasion === 'asked' || occasion === 'full' });
   if (!draft) return noteFailure(who, 'fault', context);
@@ -34,10 +36,12 @@ export function* propose(event: CheckedEvent<'prepare'>, held: HeldHistory, cont
   if (!callId) return { reason: NOTHING_TO_FOLD.detail };
   // The client's own compaction has reached the mod already, so nothing stands in its way.
   const obstacle = occasion === 'full' ? undefined : obstacleTo(event, context);
-  if (obstacle) return noteFailure(who, obstacle.cause, context, obstacle.folder);
+  const isRetry = occasion === 'asked' && obstacle?.cause === 'summarised';
+  if (obstacle && !isRetry) return noteFailure(who, obstacle.cause, context, obstacle.folder);
 
   markNeeded(context.store.dataDir, who.sessionId, draft.request.savedFolder, who.transcriptPath);
   noteOffer(who, { callId, decision: draft.decision }, context.memory);
+  context.conversations.factsOf(who).offered = { ...call.caller, usage: expectedUsageOf(draft, 0) };
   return { stubs };
 }
 

@@ -14,21 +14,15 @@ interface Watch {
   paths: string[];
 }
 
-/** Files that the agent has used since the last look. The client watches those again. */
-const usedAgain = new Set<string>();
-
 export function reportChangedFiles(on: On): void {
-  on('turn.start', {}, async ($, e, next) => {
-    if (!e.agentId) await reportChanges($).catch(() => {});
+  // By the turn's start, its first request has been put together.
+  on('prompt.submit', {}, async ($, e, next) => {
+    await reportChanges($).catch(() => {});
     return next(e);
   });
   on('classic.PostToolBatch', async ($, e, next) => {
-    if (!e.agent_id) await reportChanges($).catch(() => {});
-    return next(e);
-  });
-  on('session.append', { door: 'response' }, (_$, e, next) => {
-    const calls = e.agentId ? [] : e.message.content;
-    for (const path of calls.flatMap(({ name, input }) => pathOf(name, input) ?? [])) usedAgain.add(path);
+    const used = e.tool_calls.flatMap(({ tool_name, tool_input }) => pathOf(tool_name, tool_input) ?? []);
+    if (!e.agent_id) await reportChanges($, used).catch(() => {});
     return next(e);
   });
 }
@@ -36,20 +30,20 @@ export function reportChangedFiles(on: On): void {
 export async function watchFilesIn($: Host, rows: readonly Row[]): Promise<void> {
   const used = rows.flatMap(({ toolUses }) => toolUses.flatMap(({ tool, input }) => pathOf(tool, input) ?? []));
   const paths = [...new Set(used.reverse())].slice(0, MOST_WATCHED);
-  usedAgain.clear();
   await $.state.set(WATCHED, { sessionId: await $.session.id(), since: lastStep.startedAt, paths } satisfies Watch);
 }
 
 function pathOf(tool = '', input: unknown): string | undefined {
   const { file_path, notebook_path } = (input ?? {}) as Record<string, unknown>;
   const path = file_path ?? notebook_path;
-  return FILE_TOOLS.includes(tool) && typeof path === 'string' ? path : undefined;
+  return FILE_TOOLS.includes(tool) && typeof path === 'string' && !path.includes('\n') ? path : undefined;
 }
 
-async function reportChanges($: Host): Promise<void> {
+/** The client itself watches the files that the agent has just used again. */
+async function reportChanges($: Host, usedAgain: readonly string[] = []): Promise<void> {
   const { value: watch } = await $.state.get<Watch>(WATCHED);
   if (!watch?.paths.length || watch.sessionId !== (await $.session.id())) return;
-  const paths = watch.paths.filter((path) => !usedAgain.has(path));
+  const paths = watch.paths.filter((path) => !usedAgain.includes(path));
   const times = await Promise.all(
     paths.map((path) =>
       $.fs.stat(path).then(
@@ -59,7 +53,7 @@ async function reportChanges($: Host): Promise<void> {
     ),
   );
   const changed = paths.filter((_, index) => (times[index] ?? 0) > watch.since);
-  const notes = changed.map((path) => `${JSON.stringify(path)} has changed on disk since you last saw it.`);
+  const notes = changed.map((path) => `${path} has changed on disk since you last saw it.`);
   if (notes.length > 0) await tellAgent($, `${notes.join('\n')}\nRead a file again before you rely on it or edit it.`);
   await $.state.set(WATCHED, { ...watch, paths: paths.filter((path) => !changed.includes(path)) } satisfies Watch);
 }

@@ -24,6 +24,7 @@ let moment = 0;
 
 export function makeCheckpoints(on: On): void {
   on('classic.SessionStart', ($, e, next) => {
+    if (e.agent_id) return next(e);
     // The user has just paid for a summary, or has just had a checkpoint. Either is left alone until the next turn.
     callOff();
     if (e.source === 'compact') return next(e);

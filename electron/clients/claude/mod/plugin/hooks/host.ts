@@ -67,8 +67,6 @@ export interface ContentBlock {
   type: string;
   id?: string;
   text?: string;
-  name?: string;
-  input?: unknown;
   tool_use_id?: string;
   content?: unknown;
 }
@@ -77,12 +75,13 @@ export interface Events {
   'session.start': { surface: string | null };
   'classic.SessionStart': {
     source: string;
+    agent_id?: string;
     seconds_since_last_response?: number;
     prompt_cache_likely_expired?: boolean;
   };
   'classic.UserPromptSubmit': object;
   'classic.Stop': object;
-  'classic.PostToolBatch': { agent_id?: string };
+  'classic.PostToolBatch': { agent_id?: string; tool_calls: { tool_name: string; tool_input: unknown }[] };
   'classic.PostModelSwitch': { to_model: string; requested_model: string | null; source: string };
   'turn.start': { agentId?: string };
   'turn.complete': { agentId?: string; reason: string; isAborted: boolean };

@@ -15,10 +15,10 @@ import { keepStatus } from './status.ts';
 export function register(on: On): void {
   learnStanding(on);
   keepStatus(on);
-  applyCaps(on);
+  compressResults(on);
   makeCheckpoints(on);
   reportChangedFiles(on);
   inheritFiles(on);
+  applyCaps(on);
   countCalls(on);
-  compressResults(on);
 }

@@ -10,9 +10,9 @@ const STUB_OPENING = '[Plateau left out ';
 let seenSession: string | undefined;
 
 export function inheritFiles(on: On): void {
-  on('turn.start', {}, async ($, e, next) => {
+  on('prompt.submit', {}, async ($, e, next) => {
     const sessionId = await $.session.id();
-    if (e.agentId || !standing.isHeard || sessionId === seenSession) return next(e);
+    if (!standing.isHeard || sessionId === seenSession) return next(e);
     seenSession = sessionId;
     const messages = await messagesOf($);
     if (!(await inherit($, messages, soon()))) $.session.waitUntil(inBackground(() => inherit($, messages)));

@@ -54,7 +54,12 @@ export function reviveService($: Host): Promise<void> {
   return lastStart.ended;
 }
 
-async function tryToPost($: Host, event: ModEvent, deadline = Date.now() + PATIENCE_MS.background): Promise<Answer> {
+/** Asks once, whatever has been seen of the service before, and never starts it. */
+export async function tryToPost(
+  $: Host,
+  event: ModEvent,
+  deadline = Date.now() + PATIENCE_MS.background,
+): Promise<Answer> {
   try {
     const answer = await post($, event, deadline);
     isServiceUp = true;

@@ -1,12 +1,13 @@
 // Plateau's entry under the prompt.
 import type { Host, On } from './host.ts';
 import type { Answer } from './protocol.ts';
-import { ask, inBackground, soon } from './service.ts';
+import { ask, inBackground, soon, tryToPost } from './service.ts';
 import { whoIs } from './session.ts';
 import { standing } from './standing.ts';
 
 /** Prices change as the cache expires, and meters as other sessions work. */
 const REFRESH_MS = 15_000;
+const NOT_ANSWERING = 'not answering, so this session is not counted. Run `plateau doctor`';
 
 const parts: { savings?: string; caps?: string } = {};
 /** There the client puts a warning sign before a mod's own entry, so the words join its status line. */
@@ -39,19 +40,15 @@ export function showStatus($: Host, part: keyof typeof parts, text: string | und
 }
 
 export function showSavings($: Host, { isUnreachable, status }: Answer): void {
-  showStatus(
-    $,
-    'savings',
-    isUnreachable ? 'not answering, so this session is not counted. Run `plateau doctor`' : status,
-  );
+  showStatus($, 'savings', isUnreachable ? NOT_ANSWERING : status);
 }
 
 /** It starts no stopped service, and shows no figure that it could not confirm. */
 function refreshStatus($: Host): void {
   if (!standing.isHeard) return;
   void inBackground(async () => {
-    const { status } = await ask($, { type: 'status', who: await whoIs($) }, soon());
-    showStatus($, 'savings', status);
+    const { status, isUnreachable } = await tryToPost($, { type: 'status', who: await whoIs($) }, soon());
+    if (!isUnreachable || parts.savings !== NOT_ANSWERING) showStatus($, 'savings', status);
   });
 }
 
