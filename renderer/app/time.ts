@@ -3,24 +3,25 @@ import { formatDuration, localDay } from '../../shared/format.ts';
 
 export const MINUTE = 60_000;
 
-/** The time, for countdowns. It ticks once a minute, and not at all while the page is hidden. */
-export function useNow(): number {
+/** The time, for countdowns. It ticks once a minute and at the deadline, and not at all while the page is hidden. */
+export function useNow(deadline = 0): number {
   const [now, setNow] = useState(Date.now);
   useEffect(() => {
     let timer: ReturnType<typeof setTimeout> | undefined;
+    const wait = (): number => (deadline > Date.now() ? Math.min(MINUTE, deadline - Date.now()) : MINUTE);
     const tick = (): void => {
       clearTimeout(timer);
       if (document.hidden) return;
       setNow(Date.now());
-      timer = setTimeout(tick, MINUTE);
+      timer = setTimeout(tick, wait());
     };
-    timer = setTimeout(tick, MINUTE);
+    timer = setTimeout(tick, wait());
     document.addEventListener('visibilitychange', tick);
     return () => {
       clearTimeout(timer);
       document.removeEventListener('visibilitychange', tick);
     };
-  }, []);
+  }, [deadline]);
   return now;
 }
 

@@ -73,7 +73,7 @@ function SessionRow({ session, bill, scale, isOpen, onToggle }: RowProps): React
           <strong className={`session-row-saved numeric ${tone ?? 'muted'}`}>
             {word === 'Lost' ? `−${lead}` : lead}
           </strong>
-          <RowState session={session} scale={scale} />
+          <RowState session={session} bill={bill} scale={scale} />
           <span className="session-row-saved muted small numeric">{formatTokens(session.savedTokens)} tokens</span>
         </button>
         <ProjectionSwitch session={session} small />
@@ -85,7 +85,7 @@ function SessionRow({ session, bill, scale, isOpen, onToggle }: RowProps): React
   );
 }
 
-function RowState({ session, scale }: { session: Session; scale: number }): ReactNode {
+function RowState({ session, bill, scale }: Pick<RowProps, 'session' | 'bill' | 'scale'>): ReactNode {
   const { inForce, client } = session;
   const namesClient = useHasSeveralClients();
   return (
@@ -94,21 +94,21 @@ function RowState({ session, scale }: { session: Session; scale: number }): Reac
       <span className="facts truncate">
         {namesClient && <span>{CLIENT_NAMES[client].shortName}</span>}
         <span>{inForce.source === 'paused' ? 'Paused' : STRATEGY_NAMES[inForce.strategy]}</span>
-        <NextStep session={session} />
+        <NextStep session={session} bill={bill} />
       </span>
     </span>
   );
 }
 
 /** A warning where there is something to do, which the opened row explains. Otherwise the cache's time. */
-function NextStep({ session }: { session: Session }): ReactNode {
+function NextStep({ session, bill }: Pick<RowProps, 'session' | 'bill'>): ReactNode {
   if (session.failure) return <span className="bad">call failed</span>;
   if (pendingResend(session)) return <span className="warned">will resend all</span>;
   if (heldSize(session) !== 'fits') return <span className="warned">needs /compact</span>;
-  return <CacheLeft session={session} />;
+  return <CacheLeft session={session} pricedIn={bill.limits} />;
 }
 
-function RowDetails({ session, scale }: { session: Session; scale: number }): ReactNode {
+function RowDetails({ session, scale }: Pick<RowProps, 'session' | 'scale'>): ReactNode {
   const [task, cost] = [titleOf(session), describeCosts(billsOf(session))];
   return (
     <div className="session-row-details">

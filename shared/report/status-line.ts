@@ -29,8 +29,11 @@ function saving(session: Session): string {
   return onlyObserved ? `auto ${describeWouldSave(bill)}` : describeSaving(bill, 'short');
 }
 
+/** The saving, which opens the line, has named the unit, unless the next call will be paid in another. */
 function price(amount: number, session: Session): string {
-  return describeAmount(amount, unitOfQuote(session));
+  const unit = unitOfQuote(session);
+  const isNamed = unit.currency === session.currency && unit.limits.length > 0;
+  return (isNamed ? describeAgain : describeAmount)(amount, unit);
 }
 
 function context(session: Session, now: number): string {

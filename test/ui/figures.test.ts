@@ -70,6 +70,23 @@ test('with ten sessions the question of pausing is in view with its buttons, and
   expect(total / (app.mock.costUsd() - before)).toBeCloseTo(1, 1);
 });
 
+test('a row counts its cache down, and once that is cold gives the price of the next call', async () => {
+  let behindMs = 6 * 60_000;
+  const clock = () => Date.now() - behindMs;
+  const app = await startApp({ clock }, { now: clock });
+  await app.api.call(settingsApi.update, { strategy: 'compress', extendCache: false });
+  const files = sources('module', 4, 20_000);
+  const client = await app.session('Read', readAll('/work/app', files), { files });
+  behindMs = 0;
+  const row = (await app.open('/popover')).getByRole('article').getByRole('button');
+  await expectText(row).toContain('cold, next call $');
+  const price = Number(/next call \$(\d+\.\d\d)/.exec(await row.textContent())[1]);
+
+  await client.prompt('Go on');
+  expect(price / app.mock.calls().at(-1).costUsd).toBeCloseTo(1, 1);
+  await expectText(row).toMatch(/cache [45]m/);
+});
+
 test('a bar grows as its context does', async () => {
   const app = await startApp({ strategy: 'off' });
   const files = sources('module', 7, 20_000);
