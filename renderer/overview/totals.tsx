@@ -136,7 +136,10 @@ function Breakdowns({ totals, bill }: { totals: Totals; bill: Bill }): ReactNode
       >
         <Breakdown shares={cost} format={format} />
       </Card>
-      <Card title="Where the saving came from" note={onPlan ? 'Of the plan use without Plateau' : billedNote}>
+      <Card
+        title={onPlan ? 'What saved plan use' : 'What saved money'}
+        note={onPlan ? 'Of the plan use without Plateau' : billedNote}
+      >
         <Breakdown shares={layers} format={format} />
         {bill.wouldSave !== 0 && (
           <p className="muted small">On the calls that were only observed, Auto {describeWouldSave(bill)}.</p>

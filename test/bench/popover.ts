@@ -39,7 +39,7 @@ function installWatcher() {
       observer.observe(document, { subtree: true, childList: true, characterData: true });
       look();
     });
-  Object.assign(window, { shownAt, firstShown: shownAt('tokens saved') });
+  Object.assign(window, { shownAt, firstShown: shownAt('Saved today') });
 }
 
 async function storeSessions(dataDir: string, upstream: string) {
@@ -91,7 +91,7 @@ try {
   const service = await spawnService({ dataDir, upstream: mock.url });
   const client = new ScriptedClient({ url: service.proxyUrl, project: '/work/measured' });
   await client.prompt('The measured session');
-  const nextText = () => `· ${formatCount(client.sent.length + 1, 'call')} ·`;
+  const nextText = () => formatCount(client.sent.length + 1, 'call');
 
   const browser = await launchBrowser();
   onCleanUp(() => browser.close());
@@ -105,6 +105,8 @@ try {
     await page.goto(urlOf(service, '/popover'));
     return page.evaluate<number>('firstShown.then((at) => at - performance.timeOrigin)');
   });
+  // An open row shows its count of calls.
+  await page.getByRole('button', { name: 'The measured session' }).click();
   await report('From a reply’s last byte to its call on screen', async () => {
     await watchFor(nextText());
     await client.prompt('Go on');

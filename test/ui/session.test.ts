@@ -31,7 +31,7 @@ test('the chart marks checkpoints, refetches and cache misses as they happen, an
   await expectText(page.getByRole('region', { name: 'Where the money went' })).toMatch(
     inOrder(split.reads, split.writes, split.output),
   );
-  await expectText(page.getByRole('region', { name: 'Saving by layer' })).toMatch(
+  await expectText(page.getByRole('region', { name: 'What saved money' })).toMatch(
     inOrder(savedByLayer.projection, savedByLayer.compression, savedByLayer.lifetime),
   );
 
