@@ -1,7 +1,14 @@
 // What a set of transcripts cost, and what each strategy would have saved on them.
 import { CLIENTS } from '../clients/registry.ts';
 import { type ClientId, DEFAULT_CLIENT } from '../../shared/clients.ts';
-import { type Analysis, ESTIMATE_NOTE, type Figures, type FileNote } from '../../shared/api/analysis.ts';
+import {
+  type Analysis,
+  ESTIMATE_NOTE,
+  type AnalysisProgress,
+  type Figures,
+  type FiguresSoFar,
+  type FileNote,
+} from '../../shared/api/analysis.ts';
 import { namedLimits } from '../../shared/api/named-limits.ts';
 import { type PastPrompt, REMEMBERED_PROMPTS } from '../accounting/forecasts/learning.ts';
 import { UserError } from '../base/user-error.ts';
@@ -21,6 +28,8 @@ export interface AnalysisResult {
 type Session = Omit<Analysis['sessions'][number], keyof Figures> & { spent: Spent[] };
 
 const MOST_REASONS_IN_A_MESSAGE = 10;
+/** Adding up every session after each file would take the square of their number. */
+const GROWTH_BETWEEN_SUMS = 1.05;
 
 /** Rejects with a `UserError` where no file holds a call. */
 export async function analyze(
@@ -38,7 +47,15 @@ export async function analyze(
     if (prompts.length > 1.25 * REMEMBERED_PROMPTS) prompts = newestOf(prompts);
   }
 
-  const { filesRead, skipped, warnings } = await survey(paths, take, { ...options, methods });
+  let soFar = { sessions: 0, figures: [] as FiguresSoFar[] };
+  function onProgress(progress: AnalysisProgress): void {
+    if (sessions.size > soFar.sessions * GROWTH_BETWEEN_SUMS) {
+      soFar = { sessions: sessions.size, figures: figuresSoFar([...sessions.values()], methods) };
+    }
+    options.onProgress?.({ ...progress, soFar: soFar.figures });
+  }
+
+  const { filesRead, skipped, warnings } = await survey(paths, take, { ...options, methods, onProgress });
   if (sessions.size === 0) throw nothingFound(paths, skipped);
   const analysis = { note: ESTIMATE_NOTE, filesRead, ...tablesOf([...sessions.values()], methods), skipped, warnings };
   return { analysis, prompts: newestOf(prompts) };
@@ -101,6 +118,13 @@ function partOf(
       .sort(dearestFirst),
     sessions: own.map(({ spent, ...session }) => ({ ...session, ...figuresOf(spent, method) })).sort(dearestFirst),
   };
+}
+
+function figuresSoFar(all: readonly Session[], methods: Methods): FiguresSoFar[] {
+  return [...Map.groupBy(all, ({ client }) => client)].map(([client, own]) => {
+    const { projects: _projects, sessions, ...figures } = partOf(client, own, methods[client]);
+    return { ...figures, sessions: sessions.length };
+  });
 }
 
 function spentBy(sessions: readonly Session[]): Spent[] {

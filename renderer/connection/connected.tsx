@@ -1,5 +1,7 @@
 import { CircleAlert, CircleCheck, Radio } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { ConnectionStatus } from '../../shared/api/connection.ts';
+import { CLIENT_NAMES } from '../../shared/clients.ts';
 import { hrefTo } from '../app/navigation.ts';
 import { LinkButton } from '../kit/controls.tsx';
 import { Empty } from '../kit/feedback.tsx';
@@ -7,9 +9,11 @@ import { Card } from '../kit/layout.tsx';
 import { Prose } from '../kit/prose.tsx';
 import { useOverview } from '../overview/context.tsx';
 
-export function Connected({ since }: { since: number | null }): ReactNode {
+export function Connected({ statuses }: { statuses: readonly ConnectionStatus[] }): ReactNode {
+  const since = Math.max(0, ...statuses.map(({ connectedAt }) => connectedAt ?? 0));
+  const commands = statuses.map(({ client }) => `\`${CLIENT_NAMES[client].command}\``).join(' or ');
   const { lastCallAt, lastFailure, lastAnsweredAt, incidents } = useOverview();
-  const isSince = (at: number | null): boolean => at !== null && at >= (since ?? 0);
+  const isSince = (at: number | null): boolean => at !== null && at >= since;
   // A call that hangs is an incident long before it is a row in the ledger.
   const outage = incidents.find(({ kind, at }) => kind === 'upstream' && isSince(at));
   const failure = (isSince(lastCallAt) && lastFailure) || outage?.message;
@@ -39,7 +43,7 @@ export function Connected({ since }: { since: number | null }): ReactNode {
           </Empty>
         ) : (
           <Empty icon={Radio} title="Connected. Waiting for the first call…" action={onward}>
-            Start <code>claude</code> in a terminal and send any prompt.
+            <Prose text={`Start ${commands} in a terminal and send any prompt.`} />
           </Empty>
         )}
       </div>

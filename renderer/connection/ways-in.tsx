@@ -5,7 +5,7 @@ import { Segmented } from '../kit/controls.tsx';
 import { Card } from '../kit/layout.tsx';
 import { type Column, Table } from '../kit/table.tsx';
 
-export const WAY_NAMES: Record<WayIn, string> = { proxy: 'Proxy', mod: 'Mod' };
+const WAY_NAMES: Record<WayIn, string> = { proxy: 'Proxy', mod: 'Mod' };
 
 type Compared = Column<(typeof WAYS_COMPARED)[number]>;
 
@@ -15,7 +15,12 @@ function columnOf(way: WayIn): Compared {
   return { header: WAY_NAMES[way], cell: (row) => <span className="wrap">{row[way]}</span> };
 }
 
-export function WaysIn({
+/** The one that suits the user's login comes first. */
+function waysOf({ ways, recommended }: ConnectionStatus): WayIn[] {
+  return ways.toSorted((a, b) => Number(b === recommended) - Number(a === recommended));
+}
+
+export function WayChoice({
   status,
   via,
   onChange,
@@ -24,17 +29,11 @@ export function WaysIn({
   via: WayIn;
   onChange: (via: WayIn) => void;
 }): ReactNode {
-  const ways = WAYS_IN.toSorted((a, b) => Number(b === status.recommended) - Number(a === status.recommended));
-  const options = ways.map((value) => ({ value, label: WAY_NAMES[value] }));
-  const columns = [TOPIC, ...ways.map(columnOf)];
-  return (
-    <Card
-      title="Two ways in"
-      note={describeRecommendation(status.recommended, status.modObstacle)}
-      actions={<Segmented label="Way in" value={via} options={options} onChange={onChange} />}
-      flush
-    >
-      <Table label="The two ways in" columns={columns} rows={WAYS_COMPARED} rowKey={({ topic }) => topic} />
-    </Card>
-  );
+  const options = waysOf(status).map((value) => ({ value, label: WAY_NAMES[value] }));
+  return <Segmented label="Way in" value={via} options={options} onChange={onChange} />;
+}
+
+export function WaysCompared({ status }: { status: ConnectionStatus }): ReactNode {
+  const columns = [TOPIC, ...waysOf(status).map(columnOf)];
+  return <Table label="The two ways in" columns={columns} rows={WAYS_COMPARED} rowKey={({ topic }) => topic} />;
 }

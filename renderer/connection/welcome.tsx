@@ -1,33 +1,40 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useState } from 'react';
-import { type ConnectionStatus, connectionApi, describeOpenSessions } from '../../shared/api/connection.ts';
+import { connectionApi, type FoundClient } from '../../shared/api/connection.ts';
 import { settingsApi } from '../../shared/api/settings.ts';
-import { act } from '../api/act.ts';
-import { client } from '../api/link.ts';
-import { useQuery } from '../api/use-query.ts';
-import { CHEAP_WAY_OUT, describeLeaving } from '../../shared/report/leaving.ts';
+import { CLIENT_IDS, CLIENT_NAMES, type ClientId, DEFAULT_CLIENT, nameClients } from '../../shared/clients.ts';
 import { WAYS_IN, type WayIn } from '../../shared/ways-in.ts';
-import { hrefTo, setParameters, useParameter } from '../app/navigation.ts';
-import { useOpenSessions } from '../overview/leaving.tsx';
-import { WaysIn } from './ways-in.tsx';
+import { act } from '../api/act.ts';
+import { client as service } from '../api/link.ts';
+import { useQuery } from '../api/use-query.ts';
+import { hrefTo, useParameter } from '../app/navigation.ts';
 import { Button, LinkButton } from '../kit/controls.tsx';
 import { Notice } from '../kit/feedback.tsx';
-import { Card } from '../kit/layout.tsx';
 import { Loaded } from '../kit/loaded.tsx';
 import { Logo } from '../kit/logo.tsx';
-import { Prose } from '../kit/prose.tsx';
 import { DemoNotice, ServiceAlerts } from '../overview/alerts.tsx';
 import { useOverview } from '../overview/context.tsx';
+import { ClientOffer, type Wish } from './client-offer.tsx';
 import { Connected } from './connected.tsx';
+import { OwnFigure } from './own-figure.tsx';
 import './welcome.css';
 
-const STATUS_LINE = 'statusLine';
+/** What a link from Settings asks for: one client, and perhaps its other way in. */
+interface Asked {
+  client: ClientId | undefined;
+  via: WayIn | undefined;
+}
 
-/** The first run: what connecting changes and costs, one click to connect, and word of the first call. */
+function useAsked(): Asked {
+  const [client, way] = [useParameter('client'), useParameter('via')];
+  const via = WAYS_IN.find((each) => each === way);
+  return { client: CLIENT_IDS.find((id) => id === client) ?? (via && DEFAULT_CLIENT), via };
+}
+
+/** The first run: the user's own figure, the clients that were found, one click to connect, and word of the first call. */
 export function Welcome(): ReactNode {
-  const wanted = useParameter('via');
-  const chosen = WAYS_IN.find((way) => way === wanted);
-  const query = useQuery(connectionApi.status, undefined, ['connection']);
+  const asked = useAsked();
+  const query = useQuery(connectionApi.clients, undefined, ['connection']);
   useEffect(() => {
     document.title = 'Welcome to Plateau';
   }, []);
@@ -40,73 +47,77 @@ export function Welcome(): ReactNode {
         <div>
           <h1>Welcome to Plateau</h1>
           <p className="muted">
-            Claude Code resends its whole history on every call. Plateau runs on this computer and keeps that history
+            A coding agent resends its whole history on every call. Plateau runs on this computer and keeps that history
             from growing.
           </p>
         </div>
       </header>
       <Loaded query={query}>
-        {(status) =>
-          status.state === 'connected' && status.via === (chosen ?? status.via) ? (
-            <Connected since={status.connectedAt} />
-          ) : (
-            <WayOffered via={chosen ?? status.via ?? status.recommended} />
-          )
-        }
+        {(clients) => <Steps key={`${asked.client} ${asked.via}`} clients={clients} asked={asked} />}
       </Loaded>
     </main>
   );
 }
 
-function WayOffered({ via }: { via: WayIn }): ReactNode {
-  // With the status line, so that a user who once declined it is still offered it.
-  const query = useQuery(connectionApi.status, { via, statusLine: true }, ['connection']);
-  return <Loaded query={query}>{(status) => <Offer status={status} via={via} />}</Loaded>;
+function firstWish({ status }: FoundClient, asked: Asked): Wish {
+  const via = status.ways.find((way) => way === asked.via) ?? status.via ?? status.recommended;
+  return { via, statusLine: status.statusLine, isWanted: status.refusal === null };
 }
 
-function Offer({ status, via }: { status: ConnectionStatus; via: WayIn }): ReactNode {
-  const leaving = describeLeaving(useOpenSessions());
-  const price = via === 'mod' && status.via === 'proxy' && leaving.length > 0 ? [...leaving, CHEAP_WAY_OUT] : [];
-  const warning = [describeOpenSessions(status, via) ?? [], price].flat().join(' ');
+/** Every client is tried, whatever became of the one before. */
+async function connectEach(wishes: readonly (Wish & { client: ClientId })[]): Promise<void> {
+  const faults: string[] = [];
+  for (const { client, via, statusLine } of wishes) {
+    await service.call(connectionApi.connect, { client, via, statusLine }).catch(({ message }: Error) => {
+      faults.push(`${CLIENT_NAMES[client].name} was not connected. ${message}`);
+    });
+  }
+  if (faults.length < wishes.length) await service.call(settingsApi.update, { onboarded: true });
+  if (faults.length > 0) throw new Error(faults.join(' '));
+}
+
+function Steps({ clients, asked }: { clients: FoundClient[]; asked: Asked }): ReactNode {
   const { demo } = useOverview().status;
-  const [statusLine, setStatusLine] = useState(status.statusLine);
-  const offersStatusLine = status.changes.some(({ key }) => key === STATUS_LINE);
-  const changes = status.changes.filter(({ key }) => statusLine || key !== STATUS_LINE);
-  const connect = useMutation({
-    mutationFn: async () => {
-      await client.call(connectionApi.connect, { statusLine, via });
-      await client.call(settingsApi.update, { onboarded: true });
-    },
-  });
-  const problem = connect.error?.message ?? status.problem;
+  const [changes, setChanges] = useState<Partial<Record<ClientId, Partial<Wish>>>>({});
+  const connect = useMutation({ mutationFn: connectEach });
+  const all = clients.map((found) => ({ ...found, ...firstWish(found, asked), ...changes[found.client] }));
+  const connected = all.filter(({ status, via }) => status.state === 'connected' && status.via === via);
+  const named = all.filter(({ client }) => client === asked.client);
+  // One that is connected stays on offer while the user tries its two ways.
+  const offered = (named.length > 0 ? named : all).filter(
+    (each) => !connected.includes(each) || (changes[each.client] && !connect.isSuccess),
+  );
+  const wanted = offered.filter(({ isWanted }) => isWanted);
+  const figure = <OwnFigure ways={Object.fromEntries(all.map(({ client, via }) => [client, via]))} />;
+
+  const isDone = offered.length === 0 || (connect.isSuccess && wanted.length === 0);
+  if (isDone) {
+    return (
+      <>
+        {figure}
+        <Connected statuses={(named.length > 0 ? named : connected).map(({ status }) => status)} />
+      </>
+    );
+  }
+  const others = connected.filter((each) => !offered.includes(each)).map(({ client }) => client);
   return (
     <>
-      <WaysIn status={status} via={via} onChange={(way) => setParameters({ via: way })} />
-      {warning && <Notice tone="warning">{warning}</Notice>}
-      <div className="columns">
-        <Changes status={{ ...status, changes }} />
-        <Card title={via === 'mod' ? 'Good to know' : 'What a custom base URL costs'}>
-          {status.caveats.map(({ title, text }) => (
-            <p key={title}>
-              <strong>{title}</strong>
-              <span className="muted small">
-                <Prose text={text} />
-              </span>
-            </p>
-          ))}
-        </Card>
+      {figure}
+      {others.length > 0 && <Notice tone="good">{nameClients(others)} is connected.</Notice>}
+      <div className={offered.length > 1 ? 'columns welcome-clients' : undefined}>
+        {offered.map((each) => (
+          <ClientOffer
+            key={each.client}
+            offer={each}
+            isOneOfSeveral={offered.length > 1}
+            onChange={(change) => setChanges({ ...changes, [each.client]: { ...changes[each.client], ...change } })}
+          />
+        ))}
       </div>
       <footer className="stack">
-        {problem && <Notice tone="danger">{problem}</Notice>}
+        {connect.error && <Notice tone="danger">{connect.error.message}</Notice>}
         <div className="row">
-          <div className="grow">
-            {offersStatusLine && (
-              <label className="row">
-                <input type="checkbox" checked={statusLine} onChange={(event) => setStatusLine(event.target.checked)} />
-                Show the saving in Claude Code’s status line
-              </label>
-            )}
-          </div>
+          <p className="grow muted small">Your settings are backed up, and Disconnect puts them back.</p>
           <LinkButton
             variant="plain"
             large
@@ -115,36 +126,16 @@ function Offer({ status, via }: { status: ConnectionStatus; via: WayIn }): React
           >
             Not now
           </LinkButton>
-          <LinkButton large href={hrefTo('/analysis')}>
-            See what I would have saved
-          </LinkButton>
-          <Button variant="primary" large disabled={demo || connect.isPending} onClick={() => connect.mutate()}>
-            Connect Claude Code
+          <Button
+            variant="primary"
+            large
+            disabled={demo || connect.isPending || wanted.length === 0}
+            onClick={() => connect.mutate(wanted)}
+          >
+            Connect {nameClients(wanted.map(({ client }) => client))}
           </Button>
         </div>
       </footer>
     </>
-  );
-}
-
-function Changes({ status: { changes, settingsPath, gateway } }: { status: ConnectionStatus }): ReactNode {
-  return (
-    <Card title="What connecting changes">
-      <p className="muted small">
-        These entries go into <code>{settingsPath}</code>. A backup is kept, and disconnecting puts the file back.
-      </p>
-      {changes.map(({ key, value, replaces, reason }) => (
-        <p key={key}>
-          <span className="welcome-entry truncate" title={`${key} = ${value}`}>
-            <strong>{key}</strong> <span className="muted">{value}</span>
-          </span>
-          <span className="muted small">
-            {reason}
-            {replaces !== null && ` (in place of ${replaces})`}
-          </span>
-        </p>
-      ))}
-      {gateway && <Notice>Your gateway stays in use: Plateau forwards to {gateway}.</Notice>}
-    </Card>
   );
 }

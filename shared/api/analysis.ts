@@ -69,6 +69,15 @@ export type FileNote = z.infer<typeof fileNoteSchema>;
 const project = z.string().nullable();
 const client = clientIdSchema.default(DEFAULT_CLIENT);
 
+const clientFiguresSchema = z.object({
+  client,
+  takesMod: z.boolean(),
+  currency: currencySchema,
+  limits: z.array(limitSchema),
+  total: figuresSchema,
+  unpricedModels: z.array(z.string()),
+});
+
 export const analysisSchema = z.object({
   note: z.string(),
   /** What the replay decided by, and the size of a plan's limits where that has been learnt. Two clients' sum is at list prices. */
@@ -79,18 +88,7 @@ export const analysisSchema = z.object({
   filesRead: z.number(),
   total: figuresSchema,
   /** Each client's own figures, in its own currency. Dearest first, as are each client's projects and sessions. */
-  clients: z
-    .array(
-      z.object({
-        client,
-        takesMod: z.boolean(),
-        currency: currencySchema,
-        limits: z.array(limitSchema),
-        total: figuresSchema,
-        unpricedModels: z.array(z.string()),
-      }),
-    )
-    .default([]),
+  clients: z.array(clientFiguresSchema).default([]),
   projects: z.array(figuresSchema.extend({ client, project, sessions: z.number() })),
   sessions: z.array(
     figuresSchema.extend({
@@ -109,11 +107,16 @@ export const analysisSchema = z.object({
 });
 export type Analysis = z.infer<typeof analysisSchema>;
 
+const figuresSoFarSchema = clientFiguresSchema.extend({ sessions: z.number() });
+export type FiguresSoFar = z.infer<typeof figuresSoFarSchema>;
+
 const analysisProgressSchema = z.object({
   files: z.number(),
   totalFiles: z.number(),
   /** Of the bytes on disk, from 0 to 1. */
   share: z.number(),
+  /** Each client's figures for the sessions that have been replayed. */
+  soFar: z.array(figuresSoFarSchema).optional(),
 });
 export type AnalysisProgress = z.infer<typeof analysisProgressSchema>;
 

@@ -22,10 +22,8 @@ test('first run explains, connects on one click, and confirms the first call; di
   const app = await startWithSettings(OWN_SETTINGS);
   const page = await app.open();
 
-  await expectText(page.getByRole('region', { name: 'What connecting changes' })).toContain(app.service.proxyUrl);
-  await expectText(page.getByRole('region', { name: 'What a custom base URL costs' })).toMatch(
-    /Remote Control.*plan credentials/,
-  );
+  await expectText(page.locator('details', { hasText: 'What connecting changes' })).toContain(app.service.proxyUrl);
+  await expectText(page.getByRole('list', { name: 'Good to know' })).toMatch(/Remote Control.*plan credentials/);
   expect(app.stored()).toBe(OWN_SETTINGS);
 
   await page.getByRole('checkbox', { name: 'status line' }).uncheck();
@@ -46,19 +44,12 @@ test('first run explains, connects on one click, and confirms the first call; di
   expect(app.stored()).toBe(OWN_SETTINGS);
 });
 
-test('first run offers the user’s own figures before connecting, and a way back', async () => {
-  const page = await (await startApp()).open('/welcome');
-  await page.getByRole('link', { name: 'See what I would have saved' }).click();
-  await expectText(page.locator('[aria-current=page]')).toBe('Past work');
-  await page.getByRole('link', { name: 'Connect…' }).click();
-  await page.getByRole('heading', { name: 'Welcome to Plateau' }).waitFor();
-});
-
 test('the welcome compares the two ways in, and changing from one to the other is one step', async () => {
   const app = await startWithSettings(OWN_SETTINGS);
   await app.api.call(connectionApi.connect);
   const page = await app.open('/welcome');
   await page.goto(`${page.url()}&via=mod`);
+  await page.getByText('The two ways compared').click();
   await expectText(page.getByRole('table')).toMatch(/Proxy.*Mod.*Remote Control/s);
   await page.getByRole('button', { name: 'Connect Claude Code' }).click();
   await page.getByText('Waiting for the first call').waitFor();
@@ -72,10 +63,10 @@ test('a plan is offered the mod first, and Settings then says what only the prox
   const app = await startWithSettings(OWN_SETTINGS);
   writeFileSync(join(app.env.CLAUDE_CONFIG_DIR!, '.claude.json'), '{"oauthAccount": {}}');
   const page = await app.open('/welcome');
-  await expectText(page.getByRole('region', { name: 'What connecting changes' })).toContain('plateau-mod');
+  await expectText(page.locator('details', { hasText: 'What connecting changes' })).toContain('plateau-mod');
   await page.getByRole('button', { name: 'Connect Claude Code' }).click();
   await page.getByText('Waiting for the first call').waitFor();
-  await expectText((await app.open('/settings')).getByRole('main')).toMatch(/one that loses. Only the proxy/);
+  await expectText((await app.open('/settings')).getByRole('main')).toMatch(/Only the proxy can do this/);
 
   const settings = await app.open('/settings/connection');
   await expectText(settings.getByRole('main')).toContain('The mod forwards nothing');
