@@ -12,8 +12,8 @@ interface TwoBarsProps {
   projectedLabel?: string;
 }
 
-/** The interactive client's window. A scale that stepped up would make a growing bar shrink. */
-const FULL_BAR_TOKENS = 400_000;
+/** Past this the scale follows the largest request. One that stepped up would make a growing bar shrink. */
+const FULL_BAR_TOKENS = 200_000;
 
 function scaleFor(tokens: number): number {
   return Math.max(FULL_BAR_TOKENS, tokens);

@@ -93,7 +93,7 @@ function TotalsMethod({ totals }: { totals: Totals }): ReactNode {
       {calls > 0 && (
         <p>
           {limits.length > 0
-            ? 'The size of each limit is learnt from how far its meter moves.'
+            ? 'The size of each limit is learnt from how far its meter moves. Each call counts against its own account’s limit, and the shares are added.'
             : 'Shares of a limit appear once its meter has moved enough to show its size, usually after two windows.'}{' '}
           A plan does not bill by the token. {describeDollars(totals)}
         </p>

@@ -7,7 +7,7 @@ test.each([
   ['  One\r\n\r\ntwo ', 'One two'],
   ['直'.repeat(300), `${'直'.repeat(60)}…`],
 ])('a task is cut to its opening words: %#', (task, short) => {
-  expect(shortTask(task)).toBe(short);
+  expect(shortTask(task, 6)).toBe(short);
 });
 
 const onPlan = (...names) => ({

@@ -4,13 +4,15 @@ import { ofLimit } from '../../shared/plan.ts';
 import { type Bill, billOf } from '../../shared/report/bill.ts';
 import { inLimit } from '../../shared/report/columns.ts';
 
-const TASK_WORDS = 4;
+/** The rows share these words, so that the list can be taken in at a glance however long it is. */
+const TASK_WORDS = { inAll: 24, least: 4 };
 const TASK_CHARACTERS = 60;
 
-/** A task's opening words. */
-export function shortTask(task: string): string {
+/** A task's opening words, in a list of so many rows. */
+export function shortTask(task: string, rows: number): string {
+  const words = Math.max(TASK_WORDS.least, Math.floor(TASK_WORDS.inAll / rows));
   const whole = task.trim().replace(/\s+/g, ' ');
-  const start = whole.split(' ', TASK_WORDS).join(' ').slice(0, TASK_CHARACTERS).toWellFormed();
+  const start = whole.split(' ', words).join(' ').slice(0, TASK_CHARACTERS).toWellFormed();
   return start === whole ? whole : `${start.replace(/[.,;:]+$/, '')}…`;
 }
 

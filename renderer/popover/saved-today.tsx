@@ -20,6 +20,7 @@ export function SavedToday(): ReactNode {
 
 function Saved({ bill, isAlone }: { bill: Bill; isAlone: boolean }): ReactNode {
   const { word, lead, unit, aside, tone } = savingOf(bill);
+  const isSum = useOverview().accounts.length > 1 && bill.currency === 'plan';
   const remark =
     tone === undefined
       ? bill.wouldSave !== 0 && `Auto ${describeWouldSave(bill)}`
@@ -27,7 +28,9 @@ function Saved({ bill, isAlone }: { bill: Bill; isAlone: boolean }): ReactNode {
   return (
     <div className="row" title="Net of all that Plateau added, against an estimate of going direct">
       <div className="grow">
-        <p className="muted small">{word} today, estimated</p>
+        <p className="muted small">
+          {word} today{isSum && ' on all accounts'}, estimated
+        </p>
         <p className="truncate">
           <strong className={`figure ${tone ?? ''}`}>{lead}</strong> <span className="muted">{unit}</span>
         </p>

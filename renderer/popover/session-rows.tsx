@@ -35,6 +35,7 @@ export function SessionRows({ sessions }: { sessions: readonly Session[] }): Rea
         <SessionRow
           key={session.id}
           session={session}
+          shownTask={shortTask(titleOf(session), sessions.length)}
           bill={saving.billOf(session)}
           scale={scale}
           isOpen={isOpen(session)}
@@ -47,13 +48,14 @@ export function SessionRows({ sessions }: { sessions: readonly Session[] }): Rea
 
 interface RowProps {
   session: Session;
+  shownTask: string;
   bill: Bill;
   scale: number;
   isOpen: boolean;
   onToggle: () => void;
 }
 
-function SessionRow({ session, bill, scale, isOpen, onToggle }: RowProps): ReactNode {
+function SessionRow({ session, shownTask, bill, scale, isOpen, onToggle }: RowProps): ReactNode {
   const detailsId = useId();
   const [project, task] = [formatProject(session.project), titleOf(session)];
   const { word, lead, tone } = savingOf(bill);
@@ -68,7 +70,7 @@ function SessionRow({ session, bill, scale, isOpen, onToggle }: RowProps): React
       <div className="row">
         <button type="button" aria-expanded={isOpen} aria-controls={detailsId} onClick={onFirstClick(toggle)}>
           <span className="session-row-name truncate">
-            <strong className="truncate">{project}</strong> <span className="muted truncate">{shortTask(task)}</span>
+            <strong className="truncate">{project}</strong> <span className="muted truncate">{shownTask}</span>
           </span>
           <strong className={`session-row-saved numeric ${tone ?? 'muted'}`}>
             {word === 'Lost' ? `−${lead}` : lead}
@@ -112,7 +114,7 @@ function RowDetails({ session, scale }: Pick<RowProps, 'session' | 'scale'>): Re
   const [task, cost] = [titleOf(session), describeCosts(billsOf(session))];
   return (
     <div className="session-row-details">
-      {shortTask(task) !== task && <p className="session-row-task">{task}</p>}
+      <p className="session-row-task">{task}</p>
       <SessionDetails session={session} scale={scale}>
         {cost && <span>{session.currency === 'plan' ? `used ${cost}` : cost}</span>}
       </SessionDetails>

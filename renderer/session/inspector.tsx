@@ -29,7 +29,7 @@ const PART_WORDS: Record<Part, Omit<Group, 'items'>> = {
   goal: { label: 'Goal', note: 'all that you said, word for word', color: 'var(--series-1)' },
   record: {
     label: 'Earlier steps',
-    note: 'in their order, each result whole, or saved to a file',
+    note: 'results whole, or saved to files',
     color: 'var(--series-2)',
   },
   world: { label: 'World', note: 'files in use, as the disk confirmed them', color: 'var(--projected)' },

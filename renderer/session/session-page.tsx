@@ -1,3 +1,5 @@
+import { CLIENT_NAMES } from '../../shared/clients.ts';
+import { useHasSeveralClients } from '../overview/context.tsx';
 import { SessionCaps } from '../caps/session-caps.tsx';
 import { SearchX } from 'lucide-react';
 import { type ReactNode } from 'react';
@@ -60,10 +62,13 @@ function SessionTabs({ detail, tab }: { detail: SessionDetail; tab: SessionTab }
   const conversationId = conversation?.id ?? MAIN_CONVERSATION;
   const calls = useCalls(session.id);
   const now = useNow();
+  const namesClient = useHasSeveralClients();
   const subtitle = (
     <>
-      <span title={session.project ?? undefined}>{formatProject(session.project)}</span> · {formatModel(session.model)}{' '}
-      · started {formatMoment(session.startedAt, now)} {session.live && <Badge tone="good">Live</Badge>}
+      <span title={session.project ?? undefined}>{formatProject(session.project)}</span> ·{' '}
+      {namesClient && `${CLIENT_NAMES[session.client].name} · `}
+      {formatModel(session.model)} · started {formatMoment(session.startedAt, now)}{' '}
+      {session.live && <Badge tone="good">Live</Badge>}
     </>
   );
   const tabs = SESSION_TABS.map((name) => ({

@@ -16,7 +16,7 @@ export const USUAL_STRATEGIES: readonly AnalyzedStrategy[] = ['auto', 'compress'
 export const ESTIMATE_NOTE =
   'Savings are estimates. Each session is replayed through Plateau as it happened, with rounds added where the agent ' +
   'would have had to fetch something again. A replay cannot show whether the agent would have worked differently. ' +
-  'A session that does not say counts as one in auto mode. Dollars are at list prices, also for a subscription.';
+  'A session that does not say counts as one in auto mode. Dollars are at list prices.';
 
 /** Sums to `costUsd`. */
 const spendingSchema = z.object({

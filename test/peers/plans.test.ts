@@ -50,13 +50,13 @@ test('reports lead with the limit, keep list dollars, and never add the two logi
   const client = await work(stage, { login: 'subscription', fields });
   stage.takeBreak();
   const cli = async (...args) => (await plateau([...args, '--data-dir', stage.dataDir])).stdout;
-  const { resume } = await stage.session(client.sessionId);
+  const { nextCall } = await stage.session(client.sessionId);
   await stage.turn(client, 'Back again.');
 
   const [session] = JSON.parse(await cli('sessions', '--json'));
   expect(session).toMatchObject({ currency: 'plan', costUsd: expect.closeTo(stage.api.costUsd(), 6) });
   expect(session.savedShare).not.toBeCloseTo(session.savedUsd / session.baselineUsd, 3);
-  expect(resume.cost).toBeLessThan(resume.directCost / 2);
+  expect(nextCall.cost).toBeLessThan(nextCall.baselineCost / 2);
   expect(await cli('sessions')).toMatch(/AGAINST DIRECT.*\d+% less.*\d+% of plan use/s);
   const { models, currency } = JSON.parse(await cli('predict', '--json', '--context-tokens', '200000', 'Fix the cart'));
   expect([currency, models.every(({ planUse, baselineUsd }) => planUse.p50 < baselineUsd.p50)]).toEqual(['plan', true]);

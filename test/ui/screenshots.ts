@@ -1,5 +1,6 @@
 // Photographs every screen in both themes, on the demo's traffic through the real proxy.
 // Usage: npm run screenshots -- [FOLDER] [--only NAME,NAME]. With no folder it renews the pictures in docs/images/.
+// Off a Mac, install the Inter font first: it stands in for the system's.
 import { CODEX_PLAN, daysWork, KEY, PLAN, TIGHT_PLAN } from './days-work.ts';
 import { mkdirSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
