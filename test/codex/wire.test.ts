@@ -98,6 +98,37 @@ describe('a checkpoint', () => {
     expect(service.incidents.map(({ kind }) => kind)).toEqual(['checkpoint-refused']);
   });
 
+  test('does not stand in the way of a compaction that the API refuses with it', async () => {
+    const { api, thread, last } = await startThreads({ strategy: 'project' });
+    const main = thread();
+    await main.work('First', 5);
+    main.input.push({ type: 'compaction_trigger' });
+    api.inject({ kind: 'status', status: 400 });
+    expect(await main.call({})).toMatchObject([{ type: 'compaction' }]);
+    expect(idsOfCalls(last().body.input)).toEqual(idsOfCalls(main.input));
+  });
+
+  test('archives what lies past the horizon, but for instructions and parts that it does not know', async () => {
+    const { api, thread, last } = await startThreads({ strategy: 'project' });
+    const main = thread();
+    const file = { type: 'input_file', file_id: 'file-1' };
+    const skill = said('user', '<skill>Write tests first.</skill>');
+    const round = (index: number) => [
+      { ...shell(`./step ${index}`).items[0], call_id: `call_${index}` },
+      { type: 'custom_tool_call_output', call_id: `call_${index}`, output: printed(`${index} `.repeat(8000)) },
+    ];
+    main.input.push(said('user', 'Begin'), ...round(100));
+    main.input.push({ type: 'message', role: 'user', content: [{ type: 'input_text', text: 'An old wish' }, file] }, skill);
+    for (let index = 101; index < 200; index++) main.input.push(...round(index));
+    await main.work('Go on', 0);
+
+    const { input } = last().body;
+    expect(input).toEqual(expect.arrayContaining([skill, { type: 'message', role: 'user', content: [file] }]));
+    const [, path] = /latest part is in (\S+)/.exec(JSON.stringify(input));
+    expect(readFileSync(path, 'utf8')).toContain('The user said\nAn old wish');
+    expect(api.refusals()).toEqual([]);
+  });
+
   test('gives back every call once auto-review is on', async () => {
     const { api, thread, last } = await startThreads(CUTS_OFTEN);
     const main = thread();

@@ -22,7 +22,7 @@ const REFUSED = hold('refused', 'The API refused the new form, so the request we
 const FAILURES_BEFORE_RETRY = 2;
 
 export function mayBeRefusal(status: number, { request, footprint }: Draft, { failures }: Conversation): boolean {
-  if (request.kind !== 'turn') return false;
+  if (request.kind === 'side-question') return false;
   const isRepeated = failures?.anchor === footprint.anchor && failures.status === status;
   return status === 400 || (isRepeated && failures.count === FAILURES_BEFORE_RETRY);
 }
