@@ -59,7 +59,7 @@ describe('a checkpoint', () => {
     const [summary] = await main.call({});
     expect(last().usage.input_tokens_details.cached_tokens).toBeGreaterThan(last().usage.input_tokens * 0.9);
 
-    const start = [...before.filter(({ type }) => type !== 'reasoning'), summary];
+    const start = [...before.filter(({ type }) => type !== 'reasoning').map(({ id: _id, ...item }) => item), summary];
     const cutsBefore = cuts().length;
     main.input = start.slice();
     await main.work('Second', 8);
@@ -118,7 +118,10 @@ describe('a checkpoint', () => {
       { type: 'custom_tool_call_output', call_id: `call_${index}`, output: printed(`${index} `.repeat(8000)) },
     ];
     main.input.push(said('user', 'Begin'), ...round(100));
-    main.input.push({ type: 'message', role: 'user', content: [{ type: 'input_text', text: 'An old wish' }, file] }, skill);
+    main.input.push(
+      { type: 'message', role: 'user', content: [{ type: 'input_text', text: 'An old wish' }, file] },
+      skill,
+    );
     for (let index = 101; index < 200; index++) main.input.push(...round(index));
     await main.work('Go on', 0);
 

@@ -132,8 +132,7 @@ export function exactTextOf(block: Block): string {
   if (block.type === 'tool_use') return JSON.stringify(block.input, null, 2);
   if (isThinking(block))
     return typeof block.thinking === 'string' && block.thinking ? block.thinking : '(Encrypted thinking)';
-  return (
-    textOf(block) ||
-    (block.type === 'tool_result' && !Array.isArray(block.content) ? '' : '(No text: an image or a document)')
-  );
+  if (!['text', 'tool_result', 'image', 'document'].includes(block.type)) return JSON.stringify(block, null, 2);
+  const isEmpty = block.type === 'tool_result' && !Array.isArray(block.content);
+  return textOf(block) || (isEmpty ? '' : '(No text: an image or a document)');
 }
