@@ -145,6 +145,9 @@ test('tight caps step in when a limit runs out too fast, and lift at the reset',
   fiveHour = 0.7;
   await caps.turn(session, 'Go on.', [answer('Done.')]);
   expect(await caps.begin()).toEqual({ effort: 'medium', status: 'capped: effort xhigh → medium' });
+  await caps.turn(session, 'And on.', [answer('Done.')]);
+  const { savings } = await caps.control().call(capsApi.get);
+  expect(savings).toMatchObject([{ prompts: 1, text: '31% to 66% of their use saved' }]);
   caps.wait(3 * HOUR + 1000);
   expect(await caps.begin()).toEqual({});
 });

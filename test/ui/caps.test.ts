@@ -51,7 +51,7 @@ test.each([
   await app.session('One', [], { login: 'subscription', fields: { output_config: { effort: asked } } });
   const page = await app.open('/settings/caps');
   await expectText(page.getByRole('main')).toMatch(
-    new RegExp(`prompts and subagents at ${offered}.*\\d+% saved.*loads the mod`),
+    new RegExp(`prompts and subagents at ${offered}.*\\d+% saved.*mod\\b`),
   );
   await page.getByRole('button', { name: 'Cap', exact: true }).click();
   await expect

@@ -1,4 +1,5 @@
 // What the caps have saved, by an estimate that stays out of the net saving.
+import { formatPercent } from '../../../shared/format.ts';
 import type { CapSaving } from '../../../shared/api/caps.ts';
 import { MAIN_CONVERSATION } from '../../../shared/calls.ts';
 import type { Currency } from '../../../shared/plan.ts';
@@ -30,6 +31,12 @@ export function savingsOf(db: Db, turns: readonly StoredTurn[]): CapSaving[] {
     const pieces = own.map((turn) => ({ work: workOf(turn), other: turn.asked }));
     const { cost, otherwise } = compareCosts(pieces, costs);
     const saved = { low: otherwise.low - cost, high: otherwise.high - cost };
+    // Until a limit's size is known, plan use has no unit that would mean anything to the user.
+    const hasUnit = account === null || planFinder(db)(account).limits.length > 0;
+    const shares = { low: saved.low / otherwise.low, high: saved.high / otherwise.high };
+    const text = hasUnit
+      ? describeRange(saved, (amount) => costs.describe(amount))
+      : describeRange(shares, (share) => `${formatPercent(share)} of their use`);
     const main = own.filter(({ conversationId }) => conversationId === MAIN_CONVERSATION);
     const others = own.filter(({ conversationId }) => conversationId !== MAIN_CONVERSATION);
     return {
@@ -37,7 +44,7 @@ export function savingsOf(db: Db, turns: readonly StoredTurn[]): CapSaving[] {
       prompts: new Set(main.map(({ prompt }) => prompt)).size,
       subagents: new Set(others.map(({ conversationId }) => conversationId)).size,
       ...saved,
-      text: describeRange(saved, (amount) => costs.describe(amount)),
+      text: cost > 0 ? text : 'unknown, as the model has no price',
       assumption: ASSUMPTION,
     };
   });
