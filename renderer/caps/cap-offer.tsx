@@ -22,7 +22,7 @@ export function CapOffer({ brief = false }: { brief?: boolean }): ReactNode {
   );
   if (!brief) return <Notice action={accept}>{describeOffer(offer)}</Notice>;
   return (
-    <div className="row cap-offer" role="status">
+    <div className="row cap-offer" aria-live="polite">
       <div className="grow" title={describeOffer(offer)}>
         <p>Keep {describeCaps(offer.caps)}?</p>
         <p className="muted small">

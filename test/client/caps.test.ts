@@ -4,7 +4,7 @@ import { readTurnsOnTrial } from '../../electron/store/turns.ts';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { ownSettingsFor } from '../../electron/clients/claude/caps/carrier.ts';
+import { ownSettingsFor } from '../../electron/clients/claude/connection/cap-carrier.ts';
 import { cliCommand } from '../../electron/install/installation.ts';
 import { stopService } from '../../electron/instance/detached.ts';
 import { answer, bash, call, edit, handBack, together } from '../../electron/lab/mock/steps.ts';

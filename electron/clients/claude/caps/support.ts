@@ -5,7 +5,7 @@ import { type Caps, hasCap, NO_CAP } from '../../../../shared/caps.ts';
 import { EFFORTS } from '../../../core/predictor/effort-steps.ts';
 import type { CapSupport } from '../../interfaces/caps.ts';
 import { currentOf } from '../advice/models.ts';
-import { carrierOf, loadMod } from './carrier.ts';
+import { carrierOf, loadMod } from '../connection/cap-carrier.ts';
 import { modelCapOf } from './launch.ts';
 
 /** On these the client sends an effort as a message. On any other it is a parameter, and part of the cache's key. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { NO_CAPS } from '../../../../shared/caps.ts';
 import { dataPaths } from '../../../install/data-folder.ts';
-import { carrierOf } from '../caps/carrier.ts';
+import { carrierOf } from './cap-carrier.ts';
 import { checkMod } from '../doctor/mod-checks.ts';
 import type { Check, ConnectionStatus, Diagnosis } from '../../../../shared/api/connection.ts';
 import { readOnce } from '../../../store/reader.ts';

@@ -3,7 +3,7 @@ import { BASE_URL } from '../settings/routing.ts';
 import type { Carrier } from '../../../../shared/api/caps.ts';
 import type { Caps } from '../../../../shared/caps.ts';
 import type { CapsPlace } from '../../interfaces/caps.ts';
-import { connect } from '../connection/connect.ts';
+import { connect } from './connect.ts';
 import { claudeConfigDir, MOD_FOLDERS, userSettingsFile } from '../locations.ts';
 import { readConnection } from '../settings/configuration.ts';
 import { modObstacle } from '../settings/mod-obstacles.ts';
