@@ -10,7 +10,6 @@ import {
   TRIAL_DESCRIPTION,
   type TrialSummary,
 } from '../../shared/api/trial.ts';
-import { formatCount } from '../../shared/format.ts';
 import { readTrial } from '../analysis/trial/summary.ts';
 import { readOnce } from '../store/reader.ts';
 import { dataDirOption, jsonOption, printJson } from './support/options.ts';

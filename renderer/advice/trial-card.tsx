@@ -13,7 +13,7 @@ import {
   type TrialSummary,
   trialApi,
 } from '../../shared/api/trial.ts';
-import { formatCount, localDay } from '../../shared/format.ts';
+import { localDay } from '../../shared/format.ts';
 import { act } from '../api/act.ts';
 import { saveFile } from '../api/download.ts';
 import { useQuery } from '../api/use-query.ts';

@@ -70,6 +70,12 @@ test('beside the proxy the mod is loaded only after a yes, and leaves with the c
   expect(existsSync(file)).toBe(false);
 });
 
+test('an old offer does not replace caps that were set since', async () => {
+  const caps = await withCaps();
+  const { user } = await caps.set({ effort: 'high' });
+  await expect(caps.control().call(capsApi.accept, { caps: { ...user, effort: 'low' } })).rejects.toThrow('They stay');
+});
+
 test('the doctor warns of caps that nothing carries out', async () => {
   const caps = await withCaps();
   await caps.plateau(['connect', '--via', 'proxy', '--yes']);

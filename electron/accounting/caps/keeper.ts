@@ -2,7 +2,7 @@
 import type { Asker, TurnRequest } from '../../clients/interfaces/caps.ts';
 import { hash, randomUUID } from 'node:crypto';
 import { MAIN_CONVERSATION } from '../../../shared/calls.ts';
-import { type Demand, describeCaps } from '../../../shared/caps.ts';
+import { describeCaps } from '../../../shared/caps.ts';
 import { countsModel } from '../../../shared/meters.ts';
 import { CAP_SUPPORT } from '../../clients/registry.ts';
 import {

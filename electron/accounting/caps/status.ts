@@ -1,9 +1,9 @@
 // The caps in a few words, for the space under the prompt. The client itself shows nothing of them.
 import { readSettings } from '../../store/settings.ts';
 import { lotOf } from './keeper.ts';
-import { type CapOutcome, describeCaps } from '../../../shared/caps.ts';
+import { describeCaps } from '../../../shared/caps.ts';
 import { type CapsInForce, valuesOf } from '../../core/caps/decide.ts';
-import { ALL_CAPPED, NO_PRESSURE, SUBAGENTS_CAPPED } from '../../core/caps/pressure.ts';
+import { NO_PRESSURE, SUBAGENTS_CAPPED } from '../../core/caps/pressure.ts';
 import { readCapsInForce, readLift, readPressures } from '../../store/caps.ts';
 import type { Db } from '../../store/store.ts';
 import { readLastTurn } from '../../store/turns.ts';

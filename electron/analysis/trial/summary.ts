@@ -1,7 +1,7 @@
 import { readTurnsOnTrial } from '../../store/turns.ts';
 import { promptsOnTrial, summarizeCaps } from './caps.ts';
 import { differenceOf, harmsIn, promptsStillNeeded } from './outcomes.ts';
-import { type Difference, OUTCOMES, type OutcomeId, type TrialSummary } from '../../../shared/api/trial.ts';
+import { OUTCOMES, type OutcomeId, type TrialSummary } from '../../../shared/api/trial.ts';
 import { formatCount } from '../../../shared/format.ts';
 import type { CostModel } from '../../core/cost/cost-model.ts';
 import { sum } from '../../core/predictor/statistics.ts';
@@ -10,7 +10,7 @@ import { readKnownCurrency } from '../../store/plans.ts';
 import { readSettings } from '../../store/settings.ts';
 import type { Db } from '../../store/store.ts';
 import { readTrialPrompts, type TrialPrompt } from '../../store/trial.ts';
-import { type Comparison, compare } from './compare.ts';
+import { compare } from './compare.ts';
 
 /** Costs and calls have long tails, so they are compared as logarithms. */
 const VALUES: Record<OutcomeId, (prompt: TrialPrompt) => number> = {

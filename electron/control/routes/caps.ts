@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { type CapOffer, type CapsView, capsApi, type SessionCaps } from '../../../shared/api/caps.ts';
 import { ApiError } from '../../../shared/api/route.ts';
-import { CAP_NAMES, CAPS, type Caps, describeCaps, NO_CAP, WHEN_WORDS, WHENS } from '../../../shared/caps.ts';
+import { CAP_NAMES, CAPS, type Caps, describeCaps, hasCap, NO_CAP, WHEN_WORDS, WHENS } from '../../../shared/caps.ts';
 import { limitToOfferFor, readOffer } from '../../accounting/caps/offer.ts';
 import { savingsOf } from '../../accounting/caps/saving.ts';
 import { replaceFile } from '../../base/files.ts';
@@ -63,6 +63,9 @@ export function capCarrierRoutes(context: ControlContext & SteeringContext): Han
     }),
     handle(capsApi.accept, async ({ caps }) => {
       checkCaps(caps);
+      // A notification can be answered long after it was shown.
+      if (hasCap(store.read(readCaps).user))
+        throw new ApiError(409, 'You have set caps since this offer. They stay as they are.');
       await loadMod();
       setCaps(context, undefined, caps);
     }),

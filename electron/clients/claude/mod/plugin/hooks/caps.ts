@@ -2,7 +2,7 @@
 // Whatever goes wrong here, the call or the launch goes on as the client asked for it.
 import type { CapAnswer, CapEvent, Spawn } from './caps-protocol.ts';
 import type { Host, On, SpawnEvent, StepEvent } from './host.ts';
-import { callRoute, inBackground, reviveService, settingsOf, soon } from './service.ts';
+import { callRoute, reviveService, settingsOf, soon } from './service.ts';
 import { whoIs } from './session.ts';
 import { standing } from './standing.ts';
 import { showStatus } from './status.ts';
