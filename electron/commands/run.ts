@@ -27,7 +27,7 @@ export function register(program: Command): void {
     .usage('[options] [-- client arguments]')
     .argument('[client arguments...]', 'passed on to the client')
     .addOption(clientOption('the client to start').default(DEFAULT_CLIENT))
-    .option('--pick', 'forecast the task, and start on the recommended model')
+    .option('--pick', 'forecast the task, and start on the recommended model and effort')
     .option('--upstream <url>', "where this session's calls go (default: where they would without Plateau)")
     .addOption(viaOption())
     .addOption(portOption("the proxy's port, if a service has to be started"))

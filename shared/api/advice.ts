@@ -144,7 +144,7 @@ const reportSchema = z.object({
   /** What was looked at, and how it was priced. */
   basis: z.string(),
   currency: currencySchema,
-  /** A plan's, where their size has been learnt. */
+  /** The one of which a plan's amounts are shares, once its size has been learnt. */
   limits: z.array(limitSchema),
   sessions: z.number(),
   calls: z.number(),

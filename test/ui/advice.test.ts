@@ -8,6 +8,7 @@ import { writeFiles } from '../support/folders.ts';
 import { RolloutWriter } from '../support/rollouts.ts';
 import { plateau } from '../support/service.ts';
 import { pastWork, TranscriptWriter } from '../support/transcripts.ts';
+import { daysWork } from './days-work.ts';
 import { accessibilityFaults, expectText, startApp } from './harness.ts';
 
 test('advice shows its change first, applies it, and takes it back', async () => {
@@ -81,6 +82,13 @@ test('a subscriber reads no dollars before the size of a limit is known', async 
   const page = await app.open('/advice');
   await page.getByRole('table', { name: 'Where it goes' }).waitFor();
   expect(await page.getByRole('main').textContent()).not.toMatch(/\$|\bpoints/);
+});
+
+test('once it is known, a column names the longest limit once, and its cells are bare shares', async () => {
+  const page = await (await startApp({ dataDir: await daysWork(3) })).open('/advice');
+  const parts = page.getByRole('table', { name: 'Where it goes' });
+  await expectText(parts).toMatch(/^PartShareUse of the weekly limit[^$]*%$/);
+  expect((await parts.textContent()).match(/limit/g)).toHaveLength(1);
 });
 
 test('advice leads to the caps, and sets one in a click once the mod is loaded', async () => {

@@ -10,8 +10,9 @@ import {
 } from '../../../shared/api/advice.ts';
 import { type ClientId, DEFAULT_CLIENT, nameClients } from '../../../shared/clients.ts';
 import { formatCount, listed, localDay } from '../../../shared/format.ts';
-import type { Currency } from '../../../shared/plan.ts';
+import { type Currency, formatUse, type Limit } from '../../../shared/plan.ts';
 import { amountColumn } from '../../../shared/report/amount-column.ts';
+import { overSpan } from '../../../shared/report/columns.ts';
 import { readCostModel, readCurrency, readLatestPlan } from '../../accounting/payment.ts';
 import { isWithin } from '../../base/files.ts';
 import { UserError } from '../../base/user-error.ts';
@@ -24,6 +25,7 @@ import { costOfAll, unpricedModelsOf } from '../../core/use/pricing.ts';
 import { callsIn, endOf, isMain, sessionsIn, startOf, type UsedConversation } from '../../core/use/use.ts';
 import { readCaps } from '../../store/caps.ts';
 import type { Reader } from '../../store/reader.ts';
+import type { Db } from '../../store/store.ts';
 import { type FileNotes, type KnownFiles, survey } from '../survey.ts';
 import { mergeUse, readLedgerUse, recentUse } from '../use/ledger-use.ts';
 import { breakDown } from './breakdown.ts';
@@ -62,7 +64,9 @@ export async function consult(inquiry: Inquiry): Promise<Consultation> {
   const client = inquiry.client ?? clientsIn(inProject(conversations, scope.project))[0] ?? DEFAULT_CLIENT;
   const { adviser } = CLIENTS[client];
   const all = conversations.filter((conversation) => conversation.client === client);
-  const costs = ledger.read((db) => readCostModel(db, inquiry.currency ?? readCurrency(db, scope.env, client), client));
+  const { costs, limits } = ledger.read((db) =>
+    readUnit(db, inquiry.currency ?? readCurrency(db, scope.env, client), client),
+  );
   const recentIn = (project: string | null): UsedConversation[] =>
     (paths ? [...inProject(all, project)] : recentUse(inProject(all, project), now)).sort(
       (a, b) => endOf(b) - endOf(a),
@@ -73,7 +77,6 @@ export async function consult(inquiry: Inquiry): Promise<Consultation> {
   const review = adviser.review(scope, work);
   const { pieces, ...together } = await rank(review, work);
   const caps = adviseCaps(work, ledger.read(readCaps), scope.project);
-  const limits = costs.currency === 'plan' ? ledger.read((db) => readLatestPlan(db, client)).limits : [];
   const portion = portionsOf(costOfAll(recent, costs), costs);
 
   const report: AdviceReport = {
@@ -111,6 +114,14 @@ export async function consult(inquiry: Inquiry): Promise<Consultation> {
       throw new UserError(`Nothing was changed: ${id} is ${isApplied ? 'applied already.' : `not advised. ${why}`}`);
     },
   };
+}
+
+/** Weeks of work would fill a plan's shortest limit many times over, so amounts are shares of its longest. */
+function readUnit(db: Db, currency: Currency, client: ClientId): { costs: CostModel; limits: Limit[] } {
+  const costs = readCostModel(db, currency, client);
+  if (currency === 'list') return { costs, limits: [] };
+  const { limits } = overSpan({ currency, limits: readLatestPlan(db, client).limits }, 'days');
+  return { costs: { ...costs, describe: (use) => formatUse(use, limits) }, limits };
 }
 
 async function gather(inquiry: Inquiry): Promise<FileNotes & { conversations: UsedConversation[] }> {
