@@ -40,7 +40,7 @@ export async function rehearseMod(path: string | undefined): Promise<Rehearsal> 
     env,
     port: 0,
     upstream: api.url,
-    onCall: () => void calls++,
+    onCall: () => calls++,
     onIncident: (each) => void incidents.push(each),
   });
   const paths = writeParts(project);

@@ -30,7 +30,7 @@ test('all that rides on a row survives: a notice, a skill, an image, a report, a
     ...mod.work.slice(0, -1),
     // The report then has no row to ride on but one of thinking.
     silence,
-    () => (setTimeout(turnEnded.resolve, 500), silence),
+    () => (setTimeout(() => turnEnded.resolve(), 500), silence),
     answer('All are read.'),
   ]);
   const client = mod.headless();

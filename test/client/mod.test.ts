@@ -10,12 +10,9 @@ import { expect, onTestFinished, test } from 'vitest';
 import { cliCommand } from '../../electron/install/installation.ts';
 import { answer, bash, delegate, edit, read } from '../../electron/lab/mock/steps.ts';
 import { stopService } from '../../electron/instance/detached.ts';
-import { readAll, sources } from '../support/chores.ts';
-import { CLAUDE_BINARY, claudeArguments, createSandbox, readClaudeRun, runClaude, runIn } from '../support/claude.ts';
+import { CLAUDE_BINARY, claudeArguments, readClaudeRun, runClaude, runIn } from '../support/claude.ts';
 import { throwawayFolder } from '../support/folders.ts';
 import { lastOutput, pathsNamed, roundsIn, textIn, thinkingIn } from '../support/shown.ts';
-import { startStage } from '../support/stage.ts';
-import { openTerminal } from '../support/terminal.ts';
 
 test.each(['key', 'plan'])(
   'on a %s in auto mode, the cache expiring brings a checkpoint and no summary',

@@ -4,7 +4,7 @@ import { setAlarm } from '../../electron/clients/claude/mod/plugin/hooks/alarm.t
 test("the mod's alarm goes off soon after a sleep through which timers stood still", () => {
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
-  const after = (ms, work) => {
+  const after = (ms, work: () => void) => {
     const timer = setTimeout(work, ms);
     return { cancel: () => clearTimeout(timer) };
   };

@@ -83,7 +83,7 @@ export class Conversations {
 
   forget(sessionIds?: readonly string[]): void {
     for (const cache of [this.#histories, this.#facts]) {
-      for (const key of [...cache.keys()])
+      for (const key of Array.from(cache.keys()))
         if (sessionIds?.some((id) => key.startsWith(`${id}\n`)) ?? true) cache.delete(key);
     }
   }

@@ -1,7 +1,7 @@
 // Plateau's entry under the prompt.
 import type { Host, On } from './host.ts';
 import type { Answer } from './protocol.ts';
-import { ask, inBackground, soon, tryToPost } from './service.ts';
+import { inBackground, soon, tryToPost } from './service.ts';
 import { whoIs } from './session.ts';
 import { standing } from './standing.ts';
 
