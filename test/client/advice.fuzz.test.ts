@@ -76,7 +76,7 @@ function repeatSessions({ configDir }) {
   for (let copy = 1; copy < SESSIONS; copy++) {
     const renamed = (name) =>
       fs.readFileSync(join(folder, name), 'utf8').replaceAll(/"sessionId":"|"id":"msg_/g, `$&${copy}`);
-    writeFiles(folder, Object.fromEntries(files.map((name) => [`copy${copy}${name}`, renamed(name)])));
+    writeFiles(folder, Object.fromEntries(files.map((name) => [`copy${copy}${String(name)}`, renamed(name)])));
   }
 }
 
