@@ -1,7 +1,7 @@
-import { type ReactNode, useState } from 'react';
-import { type AdviceReport, adviceApi, formatShare, type UseBreakdown } from '../../shared/api/advice.ts';
+import { type ReactNode } from 'react';
+import { type AdviceReport, adviceApi } from '../../shared/api/advice.ts';
 import { CLIENT_NAMES, clientIdSchema } from '../../shared/clients.ts';
-import { formatCount, formatTokens, localDay } from '../../shared/format.ts';
+import { formatCount, localDay } from '../../shared/format.ts';
 import { act } from '../api/act.ts';
 import { useQuery } from '../api/use-query.ts';
 import { setParameters, useParameter } from '../app/navigation.ts';
@@ -12,7 +12,6 @@ import { Method } from '../kit/disclosure.tsx';
 import { Notice } from '../kit/feedback.tsx';
 import { Card, Page } from '../kit/layout.tsx';
 import { Loaded } from '../kit/loaded.tsx';
-import { type Column, Table } from '../kit/table.tsx';
 import { nameAmong } from '../sessions/wording.ts';
 import { AdviceCard } from './advice-card.tsx';
 import { CacheBreaks } from './cache-breaks.tsx';

@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { type ModelForecast, type Prediction, predictionApi, type Range } from '../../shared/api/prediction.ts';
 import { projectsApi } from '../../shared/api/settings.ts';
-import { formatCount, formatModel, formatPercent, formatUsd } from '../../shared/format.ts';
+import { formatCount, formatModel, formatUsd } from '../../shared/format.ts';
 import { forecastColumn } from '../../shared/report/amount-column.ts';
 import { useQuery } from '../api/use-query.ts';
 import { CopyButton, Select, TextArea } from '../kit/controls.tsx';

@@ -1,6 +1,5 @@
 // From a user's work to their report, and from a piece of it to their settings.
 import { ownFolders } from '../transcripts/find.ts';
-import { existsSync } from 'node:fs';
 import {
   type AdviceId,
   type AdviceReport,
@@ -16,7 +15,7 @@ import { overSpan } from '../../../shared/report/columns.ts';
 import { readCostModel, readCurrency, readLatestPlan } from '../../accounting/payment.ts';
 import { isWithin } from '../../base/files.ts';
 import { UserError } from '../../base/user-error.ts';
-import type { Adviser, PreviewedAdvice, Scope } from '../../clients/interfaces/adviser.ts';
+import type { PreviewedAdvice, Scope } from '../../clients/interfaces/adviser.ts';
 import { CLIENTS } from '../../clients/registry.ts';
 import { ASSUMPTION } from '../../core/caps/estimate.ts';
 import type { CostModel } from '../../core/cost/cost-model.ts';

@@ -2,7 +2,6 @@
 import { PREAMBLE_KINDS, type UseBreakdown } from '../../../shared/api/advice.ts';
 import { NO_USAGE, promptTokens, type Usage } from '../../../shared/usage.ts';
 import type { CostModel } from '../../core/cost/cost-model.ts';
-import { sum } from '../../core/predictor/statistics.ts';
 import { costOfCall, costOfPart, splitPrompt } from '../../core/use/pricing.ts';
 import { isMiss, missedBy } from '../../core/use/rewrites.ts';
 import { charactersIn, isMain, type UsedCall, type UsedConversation } from '../../core/use/use.ts';

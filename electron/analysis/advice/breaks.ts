@@ -10,7 +10,7 @@ import { costOfPart } from '../../core/use/pricing.ts';
 import { isBreak, missedBy } from '../../core/use/rewrites.ts';
 import { effortAt } from '../../core/use/traits.ts';
 import { isMain, turnsOf, type UsedCall, type UsedConversation } from '../../core/use/use.ts';
-import { largestFirst, type PortionOf } from './portions.ts';
+import { type PortionOf } from './portions.ts';
 
 const MOST_NAMES = 3;
 

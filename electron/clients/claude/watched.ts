@@ -1,10 +1,9 @@
 // Reads each conversation's traits off the requests that pass, and changes none of them.
 import { type History, openingOf, tokensOf } from '../../core/history/history.ts';
-import type { ConversationRef } from '../../core/engine/memory.ts';
 import type { Content } from '../../core/engine/request.ts';
 import { type Block, isRecord, textOf } from '../../core/history/wire.ts';
 import type { Shape } from '../../core/use/changes.ts';
-import type { Chore, PreambleItem, Sighting } from '../../core/use/traits.ts';
+import type { Chore, PreambleItem } from '../../core/use/traits.ts';
 import { isReminder } from './dialect/notices.ts';
 import { itemsInNotice, itemsInShape, joinItems } from './preamble.ts';
 import type { ApiCall, Watcher } from '../interfaces/provider.ts';

@@ -11,7 +11,6 @@ import {
 } from '../../../shared/api/analysis.ts';
 import { ApiError } from '../../../shared/api/route.ts';
 import { BackgroundAnalysis } from '../../analysis/background.ts';
-import { CLIENTS } from '../../clients/registry.ts';
 import { type PastPrompt, seedPrompts } from '../../accounting/forecasts/learning.ts';
 import { readCurrency } from '../../accounting/payment.ts';
 import { type Methods, readMethods } from '../../analysis/use/method.ts';

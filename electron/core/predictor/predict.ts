@@ -4,7 +4,6 @@ import { namedLimits } from '../../../shared/api/named-limits.ts';
 import type { ModelForecast, Prediction, Range, Task } from '../../../shared/api/prediction.ts';
 import { formatCount, formatModel, formatPercent, formatTokens } from '../../../shared/format.ts';
 import type { KnownPlan } from '../../../shared/plan.ts';
-import type { Price } from '../../../shared/usage.ts';
 import { type CostModel, listPrices } from '../cost/cost-model.ts';
 import { planCosts } from '../cost/plan.ts';
 import type { Adaptation } from './adaptation.ts';

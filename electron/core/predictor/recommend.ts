@@ -1,7 +1,7 @@
 // Which model, effort and strategy suit a forecast, and why. In public runs, choosing a model from a task's text did no
 // better than chance, so the answer is the client's default unless the task is all but sure to be short.
 import type { ModelForecast, Prediction } from '../../../shared/api/prediction.ts';
-import { formatCount, formatModel, formatPercent } from '../../../shared/format.ts';
+import { formatModel, formatPercent } from '../../../shared/format.ts';
 import type { Currency } from '../../../shared/plan.ts';
 import { DEFAULT_EFFORT, DEFAULT_MODEL, familyOf } from './models.ts';
 

@@ -1,7 +1,6 @@
 // A user's past work as every report on it sees it, from transcripts or from the ledger: tokens and names, and no text.
 import { type CallRecord, MAIN_CONVERSATION } from '../../../shared/calls.ts';
 import type { ClientId } from '../../../shared/clients.ts';
-import { promptTokens } from '../../../shared/usage.ts';
 import type { UseRow } from '../report/tally.ts';
 import type { Rewrite } from './rewrites.ts';
 import type { PreambleItem, Traits } from './traits.ts';

@@ -6,7 +6,6 @@ import type { Entry } from '../../../edits/format.ts';
 import type { Adviser, Finding, PreviewedAdvice, Review, Scope, Work } from '../../interfaces/adviser.ts';
 import { claudeConfigDir, settingsFileOf } from '../locations.ts';
 import { applyAdvice, previewAdvice, readApplied, undoAdvice } from '../settings/applied.ts';
-import { ownTranscripts } from '../transcripts/index.ts';
 import { suggestions, titles } from './chore-rules.ts';
 import { describeEffect } from './effects.ts';
 import { effort } from './effort-rule.ts';
