@@ -91,7 +91,6 @@ export function whyUnreadable(error: unknown): string {
   const code = codeOf(error);
   if (code === 'ENOENT' || code === 'ENOTDIR') return 'there is no such file or folder';
   if (code === 'EACCES' || code === 'EPERM') return 'you do not have permission to read it';
-  if (code.startsWith('ZSTD_')) return 'its zstd data is damaged';
-  if (code.startsWith('Z_')) return 'its gzip data is damaged or cut short';
+  if (/^Z(STD)?_/.test(code)) return 'its compressed data is damaged or cut short';
   return messageOf(error);
 }

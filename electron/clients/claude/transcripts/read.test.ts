@@ -45,7 +45,7 @@ describe('a file as people save it', () => {
     const whole = gzipSync(new TranscriptWriter().prompt('Go', 60, 200).text());
     const { recordings, warnings } = await read(whole.subarray(0, whole.length / 2));
     expect(recordings[0].calls.length).toBeGreaterThan(10);
-    expect(warnings).toEqual(['it was read only in part: its gzip data is damaged or cut short']);
+    expect(warnings).toEqual(['it was read only in part: its compressed data is damaged or cut short']);
   });
 
   test('a line over the limit is left out, and the rest is read', async () => {
@@ -58,7 +58,7 @@ describe('a file as people save it', () => {
     ['prose', 'Dear diary\nToday', 'not a transcript: line 1 and 1 more are half-written or not JSON'],
     ['other JSON lines', '{"level":"info"}\n', 'line 1 is not a transcript record'],
     ['a gzip bomb', gzipSync(' '.repeat(3 * 2 ** 20)), 'more than the limit of 1 MB'],
-    ['damaged gzip', Buffer.from([0x1f, 0x8b, 1, 2, 3, 4]), 'gzip data is damaged'],
+    ['damaged gzip', Buffer.from([0x1f, 0x8b, 1, 2, 3, 4]), 'compressed data is damaged'],
   ])('%s is refused with the reason', async (_, content, reason) => {
     await expect(read(content, { fileBytes: 2 ** 20 })).rejects.toThrow(reason);
   });

@@ -50,6 +50,10 @@ describe('a file as people save it', () => {
     ]);
   });
 
+  test('one whose compressed data was cut short says so', async () => {
+    await expect(read(zstdCompressSync(clean).subarray(0, 200))).rejects.toThrow('damaged or cut short');
+  });
+
   test('one that is too large once unpacked is refused', async () => {
     await expect(read(zstdCompressSync(clean.repeat(400)), { fileBytes: 2 ** 20 })).rejects.toThrow('limit of 1 MB');
   });

@@ -44,7 +44,8 @@ test('reasoning after a changed prefix is dropped with no error', async () => {
 test('it refuses what a careless rewrite would send', async () => {
   const { send, reasoning, call, output } = await start();
   const refusalOf = async (...items) => (await send([say(LONG), ...items], PLAN))['error']?.message;
-  expect(await refusalOf(call, output)).toBeUndefined();
+  expect(await refusalOf({ ...call, id: undefined }, output)).toBeUndefined();
+  expect(await refusalOf(call, output)).toMatch('without its reasoning');
   expect(await refusalOf(call)).toMatch('has no output');
   expect(await refusalOf(output)).toMatch('No call matches');
   expect(await refusalOf(call, { ...output, type: 'function_call_output' })).toMatch('No call matches');

@@ -87,15 +87,15 @@ function outputFor({ reasoning, text, items = [] }: ResponsesReply, { prefix }: 
   const said: Item[] = text
     ? [{ type: 'message', role: 'assistant', phase, content: [{ type: 'output_text', text }] }]
     : [];
+  const id = newId('rs');
   const output = [...said, ...items].map(
     (item): Item => ({
-      id: newId(ID_KINDS[item.type] ?? 'item'),
+      id: newId(ID_KINDS[item.type] ?? 'item') + (reasoning ? `_${id}` : ''),
       ...(isCall(item) && { call_id: newId('call') }),
       ...item,
     }),
   );
   if (!reasoning) return output;
-  const id = newId('rs');
   const sealed = seal({ id, tokens: reasoning, prefix, next: output[0]?.type });
   return [{ type: 'reasoning', id, summary: [], encrypted_content: sealed }, ...output];
 }

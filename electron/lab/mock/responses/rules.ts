@@ -52,6 +52,15 @@ function* brokenSeals(input: readonly Item[]): Iterable<Refusal> {
   }
 }
 
+/** An item's id ends with that of the reasoning which led to it. With no id, the item can stand alone. */
+function* lostReasoning(input: readonly Item[]): Iterable<Refusal> {
+  const ids = new Set(input.map(({ id }) => id));
+  for (const { id } of input) {
+    const reasoning = /_(rs_\w+)$/.exec(id ?? '')?.[1];
+    if (reasoning && !ids.has(reasoning)) yield invalid(`The item ${id} came without its reasoning.`);
+  }
+}
+
 function* misplacedParts(input: readonly Item[]): Iterable<Refusal> {
   for (const item of input) {
     if (item.type !== 'message' && !isOutput(item)) continue;
@@ -68,7 +77,7 @@ function* misplacedTrigger(input: readonly Item[]): Iterable<Refusal> {
     yield invalid('A compaction_trigger must be the last item.');
 }
 
-const RULES = [unpairedCalls, repeatedIds, brokenSeals, misplacedParts, misplacedTrigger];
+const RULES = [unpairedCalls, repeatedIds, brokenSeals, lostReasoning, misplacedParts, misplacedTrigger];
 
 export function judge(json: unknown, onPlan: boolean, window = WINDOW_TOKENS): Verdict {
   const { data: body, error } = bodySchema.safeParse(json);
