@@ -1,3 +1,4 @@
+import { plateau } from '../support/service.ts';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { textIn } from '../../electron/lab/mock/responses/request.ts';
@@ -88,5 +89,8 @@ describe.each(['key', 'plan'] as const)('Codex on a %s', (login) => {
         .body.input.map(({ type }) => type),
     ).toContain('compaction');
     expect(userTextsIn(api.calls().at(-1))).toContain(PROMPT);
+    // The rollout and the ledger both have the turns and the summary, and only the ledger has the title.
+    const advised = await plateau(['advise', '--json', '--data-dir', task.dataDir], { env: task.sandbox.env });
+    expect(JSON.parse(advised.stdout)).toMatchObject({ client: 'codex', sessions: 1, calls: api.calls().length });
   });
 });

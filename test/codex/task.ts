@@ -58,6 +58,7 @@ export async function startTask(login: 'key' | 'plan', modules = 12) {
     api,
     sandbox,
     ledger,
+    dataDir: service.dataDir,
     names: Object.keys(originals),
     takeBreak: () => void (aheadMs += LONGER_THAN_THE_CACHE_MS),
     cuts: () => ledger.filter(({ decision }) => decision.action === 'cut'),

@@ -8,7 +8,7 @@ test('past work and advice each show one client at a time', async () => {
   const app = await startApp();
   writeFiles(app.env.CLAUDE_CONFIG_DIR, { 'projects/shop/a.jsonl': new TranscriptWriter().prompt('Fix it', 3).text() });
   for (const name of ['a', 'b', 'c']) {
-    const rollout = new RolloutWriter().prompt('Survey the shop', 40, 5500);
+    const rollout = new RolloutWriter().prompt('Survey the shop', 100, 2000);
     writeFiles(app.env.HOME, { [`.codex/sessions/${name}.jsonl`]: rollout.text() });
   }
   const page = await app.open('/analysis');
@@ -18,12 +18,10 @@ test('past work and advice each show one client at a time', async () => {
   await expectText(sessions).toContain('Survey the shop');
   await expectText(page.getByRole('main')).not.toMatch(/Fix it|through the mod/);
   expect(await accessibilityFaults(page)).toEqual([]);
-  await page.screenshot({ path: '/tmp/scratch/rollouts/past.png' });
   await page.getByRole('radiogroup', { name: 'Client' }).getByText('Claude Code').click();
   await expectText(sessions).toContain('Fix it');
 
   await page.getByRole('link', { name: 'Advice' }).click();
-  await page.getByRole('radiogroup').getByText('Codex').click();
+  await page.getByRole('combobox', { name: 'Client' }).selectOption('codex');
   await expectText(page.getByRole('main')).toContain('Have Codex summarise its history');
-  await page.screenshot({ path: '/tmp/scratch/rollouts/advice.png' });
 });
