@@ -59,7 +59,9 @@ it('keeps an open session working through an uninstall, on its own gateway', asy
 
   expect(await machine.plateau(['uninstall', '--yes'])).toMatchObject({ code: 0 });
   const { pid } = await (await fetch(`http://127.0.0.1:${machine.port}/_plateau/health`)).json();
-  onTestFinished(() => void (isRunning(pid) && process.kill(pid, 'SIGKILL')));
+  onTestFinished(() => {
+    if (isRunning(pid)) process.kill(pid, 'SIGKILL');
+  });
   machine.book.cue([answer('Afterwards.')]);
   await terminal.ask('Second.', 'Afterwards.');
 

@@ -173,10 +173,11 @@ const COMMANDS = {
     await undoAdvice(configDir, id, project);
     expect(readApplied(configDir).filter((piece) => piece.id === id && piece.project === project)).toEqual([]);
   },
-  start: ({ where }) =>
-    refreshConnections(where.env, where.dataDir, (error) => {
-      throw error;
-    }),
+  async start({ where }) {
+    const faults = [];
+    await refreshConnections(where.env, where.dataDir, (error) => faults.push(error));
+    expect(faults).toEqual([]);
+  },
   uninstall: ({ where }) => uninstall(where),
 };
 

@@ -36,7 +36,7 @@ it.each([
   expect(() => tomlFormat.add(fileOf(text), [ENTRY])).toThrow(reason);
 });
 
-it('changes nothing else in any layout, and takes exactly its own characters out again', () => {
+it('changes nothing else in any layout, and takes exactly its own characters out again', async () => {
   const keys = [
     'a = 1',
     '\tb = "😀" # url = "x"',
@@ -52,11 +52,11 @@ it('changes nothing else in any layout, and takes exactly its own characters out
     fc.subarray(tables).filter((each) => !each[0]?.startsWith('url')),
   );
   const style = fc.tuple(fc.constantFrom('', '\uFEFF'), fc.constantFrom('\n', '\r\n'), fc.constantFrom('', '\n'));
-  const property = fc.property(lines, filler, style, (parts, between, [mark, newline, end]) => {
+  const property = fc.asyncProperty(lines, filler, style, async (parts, between, [mark, newline, end]) => {
     const text = mark + (between + parts.flat().join(`\n${between}`) + end).replaceAll('\n', newline);
     const { bytes, edit } = tomlFormat.add(fileOf(text), [ENTRY]);
     expect(read(bytes)).toEqual({ ...read(Buffer.from(text)), url: 'ours' });
     expect(tomlFormat.remove(fileOf(bytes), edit).toString()).toBe(text);
   });
-  fc.assert(property, { seed: 2026, numRuns: 300 });
+  await fc.assert(property, { seed: 2026, numRuns: 300 });
 });

@@ -18,8 +18,11 @@ export async function refreshConnections(
   try {
     const connected = knownConfigDirs(env, dataDir).filter((folder) => readConnection(folder)?.dataDir === dataDir);
     const edits = connected.map((configDir) => refreshSettings(configDir, dataDir).catch(onFault));
-    refreshMod(dataDir);
-    await Promise.all(edits);
+    try {
+      refreshMod(dataDir);
+    } finally {
+      await Promise.all(edits);
+    }
   } catch (error) {
     onFault(error);
   }
