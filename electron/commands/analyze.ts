@@ -2,27 +2,22 @@ import type { ClientId } from '../../shared/clients.ts';
 import { foldersToAnalyze } from '../analysis/transcripts/find.ts';
 import { describeAnalysis } from './analyze/text.ts';
 import { type Command, InvalidArgumentError } from 'commander';
-import { type Currency, pointsOf } from '../../shared/plan.ts';
+import { type Currency } from '../../shared/plan.ts';
 import {
   ANALYZED_STRATEGIES,
-  type Analysis,
   type AnalysisProgress,
   type AnalyzedStrategy,
-  type Figures,
-  SPENDING_LABELS,
   USUAL_STRATEGIES,
 } from '../../shared/api/analysis.ts';
-import { formatCost, formatCount, formatPercent, formatProject, formatUsd } from '../../shared/format.ts';
-import { STRATEGY_DESCRIPTIONS } from '../../shared/strategies.ts';
+import { formatCount } from '../../shared/format.ts';
 import { analyze } from '../analysis/analyze.ts';
-import { CLIENTS } from '../clients/registry.ts';
 import { readOnce } from '../store/reader.ts';
 import { seedPrompts } from '../accounting/forecasts/learning.ts';
 import { readCurrency } from '../accounting/payment.ts';
 import { readMethods } from '../analysis/use/method.ts';
 import { withStore } from '../store/store.ts';
 import { clientOption, currencyOption, dataDirOption, jsonOption, printJson, wholeNumber } from './support/options.ts';
-import { type Column, formatTable, plainText } from './support/table.ts';
+import { plainText } from './support/table.ts';
 
 interface Options {
   dataDir: string;

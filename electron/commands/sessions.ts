@@ -3,15 +3,7 @@ import type { Command } from 'commander';
 import type { Session } from '../../shared/api/sessions.ts';
 import type { Totals } from '../../shared/api/totals.ts';
 import { type Bill, billsOf, describeSaving, describeWouldSave, describeDollars } from '../../shared/report/bill.ts';
-import {
-  formatAgo,
-  formatCost,
-  formatCount,
-  formatModel,
-  formatPercent,
-  formatProject,
-  isUnpriced,
-} from '../../shared/format.ts';
+import { formatAgo, formatCost, formatCount, formatModel, formatProject, isUnpriced } from '../../shared/format.ts';
 import { askServeStrategy } from './support/steering.ts';
 import { readOnce } from '../store/reader.ts';
 import { totalsOfSessions } from '../store/history.ts';

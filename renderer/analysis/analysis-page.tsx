@@ -7,7 +7,6 @@ import { act } from '../api/act.ts';
 import { useQuery } from '../api/use-query.ts';
 import type { Currency } from '../../shared/plan.ts';
 import { Button, Input, type Option, Select } from '../kit/controls.tsx';
-import { useOverview } from '../overview/context.tsx';
 import { Empty, Notice, Progress } from '../kit/feedback.tsx';
 import { Card, Page } from '../kit/layout.tsx';
 import { Loaded } from '../kit/loaded.tsx';

@@ -11,7 +11,7 @@ import {
   type Figures,
   SPENDING_LABELS,
 } from '../../shared/api/analysis.ts';
-import { type Bill, billUnder, describeAgainstDirect, formatAmount } from '../../shared/report/bill.ts';
+import { type Bill, billUnder, formatAmount } from '../../shared/report/bill.ts';
 import {
   formatCost,
   formatCount,
@@ -31,7 +31,6 @@ import { Notice } from '../kit/feedback.tsx';
 import { Card, Stat, Stats } from '../kit/layout.tsx';
 import { type Column, Table } from '../kit/table.tsx';
 import { columnsOfBills, SavedStat } from '../overview/totals.tsx';
-import { savingOf } from '../overview/wording.ts';
 import { ProjectName } from '../sessions/project-name.tsx';
 import { STRATEGY_NAMES, titleOf } from '../sessions/wording.ts';
 

@@ -10,7 +10,7 @@ import {
   lacksPrice,
   type Unit,
 } from '../../shared/report/bill.ts';
-import { formatCount, formatUsd, isUnpriced } from '../../shared/format.ts';
+import { formatCount, formatUsd } from '../../shared/format.ts';
 import { formatDay } from '../app/time.ts';
 import { Chart, STILL } from '../kit/chart.tsx';
 import type { Day } from './days.ts';

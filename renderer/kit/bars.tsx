@@ -36,7 +36,7 @@ export function SmallBars({
 }): ReactNode {
   const label = `Direct ${formatTokens(baseline)} tokens, sent ${formatTokens(projected)}`;
   return (
-    <span className="small-bars" role="img" aria-label={label} title={label}>
+    <span className="small-bars" title={label}>
       <span style={{ width: `${(100 * baseline) / max}%`, background: 'var(--baseline)' }} />
       <span style={{ width: `${(100 * projected) / max}%`, background: 'var(--projected)' }} />
     </span>

@@ -1,4 +1,3 @@
-import { commandLine } from '../app/command-line.ts';
 import { Activity } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatAgo } from '../../shared/format.ts';

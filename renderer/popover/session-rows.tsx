@@ -1,5 +1,5 @@
 import { ArrowUpRight } from 'lucide-react';
-import { type ReactNode, useId, useRef, useState } from 'react';
+import { type MouseEvent, type ReactNode, useId, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { Session } from '../../shared/api/sessions.ts';
 import { CLIENT_NAMES } from '../../shared/clients.ts';
@@ -59,14 +59,13 @@ function SessionRow({ session, shownTask, bill, scale, isOpen, onToggle }: RowPr
   const detailsId = useId();
   const [project, task] = [formatProject(session.project), titleOf(session)];
   const { word, lead, tone } = savingOf(bill);
-  const row = useRef<HTMLElement>(null);
-  const toggle = (): void => {
+  const toggle = ({ currentTarget }: MouseEvent): void => {
     flushSync(onToggle);
     // A row near the bottom would open out of sight.
-    row.current?.scrollIntoView({ block: 'nearest' });
+    currentTarget.closest('article')?.scrollIntoView({ block: 'nearest' });
   };
   return (
-    <article ref={row} className="session-row" aria-label={`${project}: ${task}`}>
+    <article className="session-row" aria-label={`${project}: ${task}`}>
       <div className="row">
         <button type="button" aria-expanded={isOpen} aria-controls={detailsId} onClick={onFirstClick(toggle)}>
           <span className="session-row-name truncate">

@@ -4,7 +4,7 @@ import { useHasSeveralClients } from '../overview/context.tsx';
 import { CacheLeft } from './cache.tsx';
 import type { ReactNode } from 'react';
 import type { Session } from '../../shared/api/sessions.ts';
-import { billOf, billsOf, describeCosts, describeWouldSave } from '../../shared/report/bill.ts';
+import { billOf, describeWouldSave } from '../../shared/report/bill.ts';
 import { formatCount, formatModel, formatProject, formatTokens, isUnpriced } from '../../shared/format.ts';
 import { SessionNotices } from './session-notices.tsx';
 import { linkTo, sessionView } from '../app/navigation.ts';
@@ -12,7 +12,7 @@ import { scaleOfSessions, TwoBars } from '../kit/bars.tsx';
 import { describeTokensSaved, savingOf } from '../overview/wording.ts';
 import { SessionControls } from './choices.tsx';
 import './session-card.css';
-import { describeInForce, titleOf } from './wording.ts';
+import { titleOf } from './wording.ts';
 
 export function SessionCards({ sessions }: { sessions: readonly Session[] }): ReactNode {
   const scale = scaleOfSessions(sessions);

@@ -1,9 +1,9 @@
 import { type Leaving, wayOutOf } from '../../shared/quote.ts';
 import type { Session } from '../../shared/api/sessions.ts';
 import { formatCount, formatProject, formatTokens } from '../../shared/format.ts';
-import { describePrice, heldSize, leavingOf, unitOfQuote, wayOfSwitch } from '../../shared/report/leaving.ts';
+import { describePrice, heldSize, leavingOf, unitOfQuote } from '../../shared/report/leaving.ts';
 import { SOURCE_DESCRIPTIONS } from '../../shared/settings.ts';
-import { type Level, projects, type Strategy } from '../../shared/strategies.ts';
+import { type Level, type Strategy } from '../../shared/strategies.ts';
 
 export const STRATEGY_NAMES: Record<Strategy, string> = {
   auto: 'Auto',

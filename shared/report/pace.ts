@@ -1,8 +1,7 @@
 // Whether a plan's limit will last until it resets. The pace is the window's average so far. It is taken from the meter
 // itself, so use that did not go through Plateau counts too.
-import { formatDuration, formatPercent } from '../format.ts';
+import { formatDuration } from '../format.ts';
 import type { Meter } from '../meters.ts';
-import { formatPoints } from '../plan.ts';
 
 type Reading = Pick<Meter, 'lengthMs' | 'utilization' | 'resetsAt'>;
 

@@ -1,14 +1,6 @@
 // A session in one line, for the space under the client's prompt.
 import type { Session } from '../api/sessions.ts';
-import {
-  billOf,
-  describeAgain,
-  describeAmount,
-  describeSaving,
-  describeWouldSave,
-  formatAmount,
-  lacksPrice,
-} from './bill.ts';
+import { billOf, describeAgain, describeAmount, describeSaving, describeWouldSave, lacksPrice } from './bill.ts';
 import { formatPercent, formatTokens } from '../format.ts';
 import { countsModel, type Meter } from '../meters.ts';
 import { heldSize, isProjected, priceOfResuming, quotesAt, unitOfQuote } from './leaving.ts';

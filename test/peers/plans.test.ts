@@ -60,7 +60,7 @@ test('reports lead with the limit, keep list dollars, and never add the two logi
   expect(await cli('sessions')).toMatch(/AGAINST DIRECT.*\d+% less.*\d+% of plan use/s);
   const { models, currency } = JSON.parse(await cli('predict', '--json', '--context-tokens', '200000', 'Fix the cart'));
   expect([currency, models.every(({ planUse, baselineUsd }) => planUse.p50 < baselineUsd.p50)]).toEqual(['plan', true]);
-  expect(await cli('predict', 'Fix the cart')).toMatch(/AT PLAN WEIGHTS +AT LIST PRICES/);
+  expect(await cli('predict', 'Fix the cart')).toMatch(/USE AGAINST /);
   expect(await cli('statusline')).toMatch(/^Plateau: saved \d+% of plan use.* held .*5-hour 30%/);
   expect(await stage.control().call(planApi.users, { meter: 'weekly' })).toMatchObject([{ share: 1 }]);
   const { today } = await stage.control().call(overviewApi.get);
