@@ -3,6 +3,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { downloadNode } from '../../build/launcher/node.js';
@@ -39,7 +40,8 @@ const env = { ...Object.fromEntries(forNpm), ...homes, PATH: `${bin}:/usr/bin:/b
 async function timed(clone: string, ...args: string[]) {
   const started = performance.now();
   const seconds = () => ((performance.now() - started) / 1000).toFixed(1);
-  const child = spawn(path.join(bin, 'node'), ['build/plateau.js', ...args], {
+  // `times` ends with the processor time of the shell's children, which other work on the machine changes little.
+  const child = spawn('sh', ['-c', 'node build/plateau.js "$@" && times', 'sh', ...args], {
     cwd: clone,
     env,
     stdio: ['ignore', 'pipe', 'pipe'],
@@ -48,12 +50,23 @@ async function timed(clone: string, ...args: string[]) {
   const [output, [status]] = await Promise.all([text(child.stdout), once(child, 'close')]);
   if (status !== 0) throw new Error(`\`plateau ${args[0]}\` failed.`);
   const took = seconds();
+  const spans = [
+    ...output
+      .trim()
+      .split('\n')
+      .at(-1)!
+      .matchAll(/(\d+)m([\d.]+)s/g),
+  ];
+  const processor = spans.reduce((sum, [, minutes, rest]) => sum + 60 * Number(minutes) + Number(rest), 0).toFixed(1);
   const megabytes = (folder: string) =>
     Math.round(
       (Number.parseInt(execFileSync('du', ['-sk', folder], { cwd: clone, encoding: 'utf8' }), 10) * 1024) / 1e6,
     );
   const sizes = `${megabytes('node_modules')} MB installed, of which Node is ${megabytes('node_modules/.plateau')} MB`;
-  return { output, summary: `${took} s, ${sizes}` };
+  return {
+    output,
+    summary: `${took} s (${processor} s of processor time, at a load of ${os.loadavg()[0]!.toFixed(1)}), ${sizes}`,
+  };
 }
 
 function freshClone() {
@@ -63,12 +76,11 @@ function freshClone() {
 }
 
 try {
-  console.log(`To warm the package cache: ${(await timed(freshClone(), 'experiment', '--help')).summary}`);
+  console.log(`To warm the package cache: ${(await timed(freshClone(), '--version')).summary}`);
   const clone = freshClone();
   const { output, summary } = await timed(clone, 'analyze', ...transcripts);
   console.log(`${output.split('\n')[0]}\n\`analyze\` in a fresh clone, on Node ${major}: ${summary}`);
   console.log(`Again: ${(await timed(clone, 'analyze', ...transcripts)).summary}`);
-  console.log(`Adding the app’s pages: ${(await timed(clone, 'open', '--help')).summary}`);
 } finally {
   await cleanUp();
 }
