@@ -65,7 +65,11 @@ test.each(['mod', 'proxy'])(
     await stage.plateau('connect', '--via', via, '--yes');
     expect((await stage.plateau('cap', '--explore-model', 'opus', '--yes')).code).toBe(0);
     const baseUrl = via === 'mod' ? stage.api.url : stage.url;
-    const terminal = await openTerminal(stage.sandbox, { baseUrl, login: 'plan', args: ['--effort', 'xhigh'] });
+    const terminal = await openTerminal(stage.sandbox, {
+      baseUrl,
+      login: 'plan',
+      args: ['--model', 'opus', '--effort', 'xhigh'],
+    });
     async function ask(prompt, steps = []) {
       stage.book.cue([...steps, answer(`Answered ${prompt}.`)]);
       await terminal.ask(`Do ${prompt}`, `Answered ${prompt}.`);
@@ -80,7 +84,8 @@ test.each(['mod', 'proxy'])(
     const launches = kinds.map((kind) => launch(kind, kind === 'claude' ? { model: 'opus' } : {}));
     expect(await ask('two', [bash('pwd'), together(...launches)])).toBe('medium');
     await terminal.shows(/(Agent "Look" finished.*){5}/s);
-    await terminal.shows(/(Message from @.*){5}Done\./s);
+    // Their reports may come within the prompt's turn, or start turns of their own.
+    await terminal.shows(/(Message from @.*){5}● (Done|Answered two)\./s);
     await expect.poll(terminal.screen).not.toMatch('esc to interrupt');
     expect(kinds.map(stage.sentFor)).toEqual(['haiku low', 'sonnet low', 'sonnet low', 'opus low', 'opus low']);
     await terminal.shows('capped: effort xhigh → medium, subagents at low, Explore on Haiku');
