@@ -99,6 +99,14 @@ export function beginTurn(db: Db, { asked, sent, isLifted, at, ...turn }: NewTur
   ).run(values, asked.model, asked.effort, sent.model, sent.effort);
 }
 
+/** For a turn that went ahead before the answer reached the mod. */
+export function markSentAsAsked(db: Db, { sessionId, conversationId, at }: ConversationRef & { at: number }): void {
+  db.prepare(
+    `UPDATE turns SET sent_effort = asked_effort, outcome = iif(sent_model = asked_model, NULL, outcome), trial = NULL
+     WHERE id = (${LATEST}) AND ended_at IS NULL`,
+  ).run({ sessionId, conversationId, at: Math.round(at) });
+}
+
 export function endTurn(
   db: Db,
   { at, isInterrupted, ...end }: ConversationRef & { at: number; failedEdits: number; isInterrupted: boolean },

@@ -70,6 +70,14 @@ test('beside the proxy the mod is loaded only after a yes, and leaves with the c
   expect(existsSync(file)).toBe(false);
 });
 
+test('a turn that went ahead before the answer came is not recorded as capped', async () => {
+  const caps = await withCaps();
+  await caps.set({ effort: 'low' });
+  await caps.begin();
+  await caps.ask({ type: 'end', failedEdits: 0, isInterrupted: false, wasAnswered: false });
+  expect(await caps.control().call(capsApi.session, { sessionId: 's' })).toMatchObject({ hasMod: true, turns: [] });
+});
+
 test('an old offer does not replace caps that were set since', async () => {
   const caps = await withCaps();
   const { user } = await caps.set({ effort: 'high' });
@@ -169,7 +177,7 @@ test('the trial withholds the caps from about half of the prompts, each with its
     await caps.turn(caps.client(who), 'Go.', [...(effort ? [] : [bash('ls')]), answer('Done.')]);
     for (const agentId of ['a', undefined])
       await caps.ask(
-        { type: 'end', failedEdits: effort && agentId ? 1 : 0, isInterrupted: false },
+        { type: 'end', failedEdits: effort && agentId ? 1 : 0, isInterrupted: false, wasAnswered: true },
         { ...who, agentId },
       );
     withheld += Number(!effort);

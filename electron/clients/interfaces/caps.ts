@@ -31,7 +31,7 @@ export interface TurnRequest extends Demand {
 export type CapQuestion = { asker: Asker } & (
   | { type: 'spawn'; launch: FreeLaunch | undefined }
   | ({ type: 'turn' } & TurnRequest)
-  | { type: 'end'; failedEdits: number; isInterrupted: boolean }
+  | { type: 'end'; failedEdits: number; isInterrupted: boolean; wasAnswered: boolean }
   | { type: 'lift'; lift: Lift | null }
 );
 

@@ -6,7 +6,7 @@ import { describeSessionCaps } from '../../accounting/caps/status.ts';
 import type { CapQuestion } from '../../clients/interfaces/caps.ts';
 import { CAP_SUPPORT } from '../../clients/registry.ts';
 import { setLift } from '../../store/caps.ts';
-import { endTurn } from '../../store/turns.ts';
+import { endTurn, markSentAsAsked } from '../../store/turns.ts';
 import type { ControlContext } from '../support/context.ts';
 import { type Handler, handle } from '../support/handler.ts';
 
@@ -25,7 +25,10 @@ export function capQuestionRoute({ store, events, now }: ControlContext): Handle
       case 'end': {
         const { failedEdits, isInterrupted } = question;
         const end = { sessionId, conversationId, failedEdits, isInterrupted, at: now() };
-        store.writeOrDefer((db) => endTurn(db, end));
+        store.writeOrDefer((db) => {
+          if (!question.wasAnswered) markSentAsAsked(db, end);
+          endTurn(db, end);
+        });
         events.publish('trial', sessionId);
         return {};
       }

@@ -44,7 +44,13 @@ const eventSchema = z.discriminatedUnion('type', [
     effortCostsCache: z.boolean(),
     launch: launch.optional(),
   }),
-  z.object({ type: z.literal('end'), who, failedEdits: z.int().min(0), isInterrupted: z.boolean() }),
+  z.object({
+    type: z.literal('end'),
+    who,
+    failedEdits: z.int().min(0),
+    isInterrupted: z.boolean(),
+    wasAnswered: z.boolean(),
+  }),
   z.object({ type: z.literal('lift'), who, lift: z.enum(LIFTS).nullable() }),
 ]) satisfies z.ZodType<CapEvent>;
 

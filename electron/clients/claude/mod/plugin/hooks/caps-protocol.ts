@@ -31,7 +31,7 @@ export type CapEvent = { who: Who } & (
       effortCostsCache: boolean;
       launch?: Launch & { agentType: string; isFork: boolean };
     }
-  | { type: 'end'; failedEdits: number; isInterrupted: boolean }
+  | { type: 'end'; failedEdits: number; isInterrupted: boolean; wasAnswered: boolean }
   | { type: 'lift'; lift: 'next-prompt' | 'session' | null }
 );
 

@@ -17,8 +17,8 @@ const LIFTED = {
 const EDITING_TOOLS = ['Edit', 'Write', 'NotebookEdit'];
 /** A prompt from any of these is the user's own. Any other, such as a subagent's report, carries on the one before. */
 const TYPED_ORIGINS = ['composer', 'bridge', 'sdk', 'channel', 'scheduled-trigger'];
-/** A start takes about a second, and several on a busy machine. */
-const START_PATIENCE_MS = 9000;
+/** For a service that is busy or has to start, where a cap is set: a missed answer would leave a whole turn uncapped. */
+const PATIENCE_MS = 9000;
 
 type FirstTurn = Extract<CapEvent, { type: 'turn' }>['launch'];
 
@@ -26,7 +26,7 @@ let isNextTurnTyped = true;
 /** By subagent, until its first call. */
 const launches = new Map<string, FirstTurn>();
 /** By subagent, and under undefined for the main thread. An answer holds for as long as `asked` stays the same. */
-const turns = new Map<string | undefined, { asked: string; effort?: string; failedEdits: number }>();
+const turns = new Map<string | undefined, { asked: string; answer?: CapAnswer; failedEdits: number }>();
 
 export function applyCaps(on: On): void {
   on('session.start', {}, async ($, e, next) => {
@@ -63,22 +63,24 @@ export function applyCaps(on: On): void {
   });
 }
 
-/** Undefined where the service gave no answer. A stopped one is waited for only if a cap is set. */
+/** Undefined where the service gave no answer. */
 async function askAboutCaps($: Host, event: CapEvent): Promise<CapAnswer | undefined> {
   if (!standing.isHeard) return undefined;
-  let answer = await callRoute<CapAnswer>($, 'caps.ask', event, soon());
-  const isCapSet = !answer && (await $.fs.exists((await settingsOf($)).capsMarker));
-  if (isCapSet) {
-    await waitForService($);
-    answer = await callRoute<CapAnswer>($, 'caps.ask', event, soon());
+  const isCapSet = await $.fs.exists((await settingsOf($)).capsMarker);
+  const deadline = isCapSet ? Date.now() + PATIENCE_MS : soon();
+  let answer = await callRoute<CapAnswer>($, 'caps.ask', event, deadline);
+  // A failure before the deadline means that the service is stopped.
+  if (!answer && isCapSet && Date.now() < deadline) {
+    await waitForService($, deadline - Date.now());
+    answer = await callRoute<CapAnswer>($, 'caps.ask', event, Math.max(deadline, soon()));
   }
   showStatus($, 'caps', isCapSet && !answer ? 'no cap holds: Plateau is not answering' : answer?.status);
   return answer;
 }
 
-function waitForService($: Host): Promise<void> {
+function waitForService($: Host, ms: number): Promise<void> {
   return new Promise((resolve) => {
-    const timer = $.clock.after(START_PATIENCE_MS, resolve);
+    const timer = $.clock.after(ms, resolve);
     void reviveService($).then(() => {
       timer.cancel();
       resolve();
@@ -88,14 +90,14 @@ function waitForService($: Host): Promise<void> {
 
 async function effortFor($: Host, { agentId, turnId, model, effort }: StepEvent): Promise<string | undefined> {
   const [asked, known] = [`${turnId} ${model} ${effort}`, turns.get(agentId)];
-  if (known?.asked === asked) return known.effort;
+  if (known?.asked === asked) return known.answer?.effort;
   const [who, effortCostsCache] = [await whoIs($, agentId), await sendsEffortAsParameter($)];
   const [isTyped, launch] = [!agentId && isNextTurnTyped, launches.get(agentId ?? '')];
   if (agentId) launches.delete(agentId);
   else isNextTurnTyped = false;
   const demand = { model, effort: effort === undefined ? null : String(effort) };
   const answer = await askAboutCaps($, { type: 'turn', who, ...demand, isTyped, effortCostsCache, launch });
-  turns.set(agentId, { asked, effort: answer?.effort, failedEdits: known?.failedEdits ?? 0 });
+  turns.set(agentId, { asked, answer, failedEdits: known?.failedEdits ?? 0 });
   return answer?.effort;
 }
 
@@ -129,7 +131,8 @@ async function askAboutSpawn($: Host, e: SpawnEvent): Promise<CapAnswer> {
 async function reportEnd($: Host, agentId: string | undefined, isInterrupted: boolean): Promise<void> {
   const turn = turns.get(agentId);
   if (!turn || !turns.delete(agentId) || !standing.isHeard) return;
-  const event: CapEvent = { type: 'end', who: await whoIs($, agentId), failedEdits: turn.failedEdits, isInterrupted };
+  const end = { failedEdits: turn.failedEdits, isInterrupted, wasAnswered: turn.answer !== undefined };
+  const event: CapEvent = { type: 'end', who: await whoIs($, agentId), ...end };
   // Not in the background: the next turn's start must not overtake it.
   await callRoute($, 'caps.ask', event, soon());
 }
