@@ -1,4 +1,4 @@
-import { readdir, rm, stat } from 'node:fs/promises';
+import { readdir, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { dataPaths } from '../install/data-folder.ts';
 import { allSavedFolders } from '../store/saved-files.ts';

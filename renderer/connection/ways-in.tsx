@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ConnectionStatus } from '../../shared/api/connection.ts';
-import { describeRecommendation, WAYS_COMPARED, WAYS_IN, type WayIn } from '../../shared/ways-in.ts';
+import { WAYS_COMPARED, type WayIn } from '../../shared/ways-in.ts';
 import { Segmented } from '../kit/controls.tsx';
-import { Card } from '../kit/layout.tsx';
 import { type Column, Table } from '../kit/table.tsx';
 
 const WAY_NAMES: Record<WayIn, string> = { proxy: 'Proxy', mod: 'Mod' };

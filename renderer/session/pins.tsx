@@ -60,7 +60,7 @@ export function Pins({
           />
           <datalist id="files-in-history">
             {Object.keys(inspection?.files ?? {}).map((file) => (
-              <option key={file} value={file} />
+              <option key={file}>{file}</option>
             ))}
           </datalist>
           <Button type="submit" disabled={typed.trim() === ''}>

@@ -2,7 +2,6 @@ import { expect, test } from 'vitest';
 import { answer, bash, read, write } from '../../electron/lab/mock/steps.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
 import { throwawayFolder } from '../support/folders.ts';
-import { bareEnv } from '../support/service.ts';
 import { accessibilityFaults, expectText, startApp } from './harness.ts';
 import { longSession, OLDEST_LINE, PROJECT } from './traffic.ts';
 

@@ -2,7 +2,7 @@ import { ApiError } from '../../../shared/api/route.ts';
 import type { Session } from '../../../shared/api/sessions.ts';
 import { sessionsApi } from '../../../shared/api/sessions.ts';
 import { fullPath } from '../../core/projection/uses.ts';
-import { chooseForSession, readPins, setPin, switchProjection } from '../../store/choices.ts';
+import { chooseForSession, readPins, switchProjection } from '../../store/choices.ts';
 import type { Viewpoint } from '../../store/sessions.ts';
 import { countSessions, listCalls, listConversations, listSessions, readSession } from '../../store/sessions.ts';
 import type { Db } from '../../store/store.ts';
