@@ -120,5 +120,5 @@ test('settings that are not valid get no advice, and the report says where they 
   writeFileSync(sandbox.configFile, 'model = \n');
   const { advice, warnings, calls } = await jsonOf(['advise'], sandbox.env);
   expect({ advice, calls }).toEqual({ advice: [], calls: 453 });
-  expect(warnings[0].reason).toMatch(/config\.toml is not valid.*at line/);
+  expect(warnings[0].reason).toMatch(/config\.toml is not valid.*line \d/);
 });

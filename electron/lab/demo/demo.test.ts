@@ -21,7 +21,7 @@ test('it opens on live sessions of both clients, whose long ones are cut and sav
   let opening: ReturnType<typeof overview>;
 
   await demo.playEarlierDays();
-  await demo.play(1, () => (opening = overview()));
+  await demo.play(1, () => void (opening = overview()));
 
   const { live, accounts, status, incidents } = await overview();
   const [shop, office, weather] = live.toSorted((a, b) => b.calls - a.calls);
