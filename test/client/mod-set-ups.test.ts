@@ -117,3 +117,23 @@ test('doctor has the mod make a checkpoint in a home of its own, and finds a cli
   mod.sandbox.env.PATH = `${bin}:${mod.sandbox.env.PATH}`;
   expect(await modChecks()).toMatchObject([{ status: 'failed', finding: expect.stringContaining('did not load') }]);
 });
+
+test.each([
+  [true, 'a checkpoint stands in for it'],
+  [false, 'its summary is counted, and left alone'],
+])("the client's own compaction, with the mod's answer %s: %s", async (modAnswersCompaction) => {
+  const mod = await connected({ settings: { modAnswersCompaction } }, ({ configDir }) =>
+    writeFiles(configDir, { 'settings.json': '{"autoCompactWindow":140000}' }),
+  );
+  const client = await afterWork(mod);
+  await client.close();
+
+  const counted = mod.ledger.filter(({ kind }) => kind === 'compaction');
+  expect([client.compactions(), mod.incidents]).toEqual([1, []]);
+  // After its own summary the client sends thinking that the API refuses once, with or without the mod.
+  if (modAnswersCompaction) expect(mod.api.refusals()).toEqual([]);
+  expect([mod.cuts(), mod.summaries(), counted].map(({ length }) => length)).toEqual(
+    modAnswersCompaction ? [1, 0, 0] : [0, 1, 1],
+  );
+  expect((await mod.session(client.sessionId)).costUsd).toBeCloseTo(mod.api.costUsd(), 6);
+});
