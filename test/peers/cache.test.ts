@@ -7,7 +7,7 @@ import { answer, bash, read } from '../../electron/lab/mock/steps.ts';
 import { noisyBuild, readAll, sources } from '../support/chores.ts';
 import { createSandbox, runClaude } from '../support/claude.ts';
 import { mockApi } from '../support/mock.ts';
-import { lastOutput, rewritesIn } from '../support/shown.ts';
+import { fileAsShown, lastOutput, rewritesIn } from '../support/shown.ts';
 import { MODELS, startStage } from '../support/stage.ts';
 
 const tools = { Bash: ({ command }) => ({ content: noisyBuild(command) }) };
@@ -119,4 +119,16 @@ test('a side question keeps the cache warm, so the turn after it is not taken fo
   const { decision, estimates, usage } = stage.ledger.at(-1);
   expect(decision.reason).not.toBe('cold-cache');
   expect(estimates.direct.cacheRead).toBeGreaterThanOrEqual(usage.cacheRead);
+});
+
+test('a cache that expires while the agent is reading gets a checkpoint, which keeps all that it is reading', async () => {
+  const stage = await startStage();
+  const [earlier, inHand] = [sources('old', 6, 6000), sources('new', 6, 3000)];
+  const client = stage.client({ files: { ...earlier, ...inHand } });
+  await stage.turn(client, 'Study these.', [...readAll('/work/app', earlier), answer('Studied.')]);
+  stage.takeBreakAfter(6);
+  await stage.turn(client, 'Review those.', [...readAll('/work/app', inHand), answer('Reviewed.')]);
+  expect(stage.ledger.at(-1).decision.reason).toBe('cold-cache');
+  const isShown = (name) => fileAsShown(stage.last(), `/work/app/${name}`) !== undefined;
+  expect([Object.keys(earlier).some(isShown), Object.keys(inHand).every(isShown)]).toEqual([false, true]);
 });

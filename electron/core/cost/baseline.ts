@@ -37,7 +37,9 @@ export interface Observation {
   /** Estimated real tokens: all that the request leaves out, and what the client added since the last one. */
   hidden: number;
   added: number;
-  /** Of those, what compression took out, and what the agent had to fetch again. */
+  /** For a fork or a rewind: what the history holds and a direct one would not, such as what was fetched again. */
+  notInDirect?: number;
+  /** Of what was added, what compression took out, and what the agent had to fetch again. */
   compressedAway: number;
   refetched: number;
   /** The last reply did nothing but fetch again, so a direct client would not have made this call. */
@@ -103,9 +105,10 @@ export function goesOn(seen: Observation): boolean {
 function sizesAfter(seen: Observation, continued: boolean): { imagined: ImaginedSizes; compacted: boolean } {
   const { footprint, last } = seen;
   if (last && seen.lateSummary === 'writes') return { imagined: last.imagined, compacted: false };
+  const hidden = seen.notInDirect ? Math.max(0, seen.hidden - seen.notInDirect) : seen.hidden;
   let imagined = {
-    direct: footprint.tokens + seen.hidden,
-    compressed: footprint.tokens + (seen.layers.projection ? seen.hidden : 0),
+    direct: footprint.tokens + hidden,
+    compressed: footprint.tokens + (seen.layers.projection ? hidden : 0),
   };
   if (last && goesOn(seen)) {
     const growth =

@@ -3,12 +3,10 @@ import type { Client } from './client.ts';
 import { ConversationCache } from './conversation-cache.ts';
 import { Limits } from './limits.ts';
 import type { EngineOptions } from './ports.ts';
-import { Refusals } from './refusals.ts';
 
 export interface Context<Input, Source, Body> extends EngineOptions {
   client: Client<Input, Source, Body>;
   conversations: ConversationCache<Source>;
-  refusals: Refusals;
   limits: Limits;
 }
 
@@ -16,11 +14,5 @@ export function createContext<Input, Source, Body>(
   client: Client<Input, Source, Body>,
   options: EngineOptions,
 ): Context<Input, Source, Body> {
-  return {
-    ...options,
-    client,
-    conversations: new ConversationCache(),
-    refusals: new Refusals(options.memory),
-    limits: new Limits(options.memory),
-  };
+  return { ...options, client, conversations: new ConversationCache(), limits: new Limits(options.memory) };
 }

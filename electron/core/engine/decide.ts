@@ -8,7 +8,7 @@ import { tokensOf } from '../history/history.ts';
 import { usesIn } from '../projection/uses.ts';
 import { compare, type Prospect, stakeOf } from '../strategy/compare.ts';
 import { decide as decideOn } from '../strategy/decide.ts';
-import { LEVEL_TUNING, PROJECT_CEILING } from '../strategy/tuning.ts';
+import { PROJECT_CEILING } from '../strategy/tuning.ts';
 import type { Work } from '../work.ts';
 import type { Conversation } from './conversation.ts';
 import { type Draft, expectedUsageOf, type Sketch, usageOf } from './draft.ts';
@@ -43,6 +43,7 @@ export function weigh(draft: Draft, conversation: Conversation, sketch: Sketch |
   const ceiling = policy.ceiling ?? (policy.strategy === 'project' ? PROJECT_CEILING : undefined);
   const uncompressed = layout.tail.some((turn) => turn.changed) ? 'thinking' : 'nothing';
   const compressed = layout.tail.some((turn) => turn.rewritten) ? 'compressed' : uncompressed;
+  const spent = state.spent + request.rates.costOf(prospect.asItIs.usage);
   const decision = decideOn({
     ...guardsOf(draft, conversation),
     strategy: policy.strategy,
@@ -53,11 +54,7 @@ export function weigh(draft: Draft, conversation: Conversation, sketch: Sketch |
     ceiling: ceiling === undefined ? Infinity : Math.min(ceiling, fullAt(windows.compactsAt)),
     cacheIsCold: !wasHit(prospect.asItIs.usage, state.last?.footprint),
     comparison,
-    stake: stakeOf(
-      { ...state, spent: state.spent + request.rates.costOf(prospect.asItIs.usage) },
-      LEVEL_TUNING[policy.level],
-      request.cache,
-    ),
+    stake: stakeOf({ ...state, spent }, policy.level, request.rates, request.cache),
     describe: request.rates.describe,
   });
   return { ...draft, decision, weighed: sketch && { sketch, prospect, comparison } };

@@ -42,11 +42,8 @@ export function passingExchange(
       guardFor(caller, options).run(() => {
         const policy = options.policyFor(caller.sessionId, about.project);
         const currency = currencyOf(caller, policy, currencyShownBy(reply));
-        const row = rowOf(
-          caller,
-          { ...about, strategy: policy.strategy, level: policy.level, currency, decision },
-          reply,
-        );
+        const { strategy, level } = policy;
+        const row = rowOf(caller, { ...about, strategy, level, currency, decision }, reply);
         options.record(row, { ...reply.plan, account: caller.account });
       });
     },
@@ -138,15 +135,8 @@ export class DraftExchange<Input, Source, Body> implements Exchange<Body> {
     if (settled && usage && kind === 'turn')
       conversation.answer = { output: usage.output, isFinished, priceFactor: reply.priceFactor, currency };
     const figures = settled && (guard.run(() => this.#withQuote(settled)) ?? settled);
-    const circumstances = {
-      kind,
-      project,
-      firstPrompt,
-      strategy: policy.strategy,
-      level: policy.level,
-      currency,
-      decision,
-    };
+    const { strategy, level } = policy;
+    const circumstances = { kind, project, firstPrompt, strategy, level, currency, decision };
     const metered = { ...reply.plan, account: request.account };
     guard.run(() => this.#context.record(rowOf(request, circumstances, reply, figures), metered));
     if (answered) guard.run(() => this.#blame());
@@ -207,7 +197,7 @@ export class DraftExchange<Input, Source, Body> implements Exchange<Body> {
     if (!this.#suspect) return;
     const { model, at, compactCommand } = this.#draft.request;
     this.#report('checkpoint-refused', describeRefusal(this.#suspect, compactCommand));
-    if (this.#suspect !== 'restore') this.#context.refusals.add(model, this.#suspect, at);
+    if (this.#suspect !== 'restore') this.#context.limits.learnRefusal(model, this.#suspect, at);
     else this.#conversation.state = { ...this.#conversation.state, restoreRefused: true };
   }
 

@@ -3,7 +3,6 @@ import { compresses } from '../../../shared/strategies.ts';
 import { isPause, type Extension } from '../cost/cache.ts';
 import { stakeOf } from '../strategy/compare.ts';
 import { chooseExtension } from '../strategy/lifetime.ts';
-import { LEVEL_TUNING } from '../strategy/tuning.ts';
 import type { Request } from './request.ts';
 import type { State } from './state.ts';
 
@@ -25,7 +24,7 @@ export function extensionFor(request: Request, state: State): Extension {
   const premium = (tokens: number): number => (tokens * (price[longer] - price[usual])) / 1e6;
   // The cache has expired whenever this is asked, so this call's rewrite is as good as spent.
   const spent = state.spent + (last.tokens * price[usual]) / 1e6;
-  const stake = stakeOf({ saved: state.saved, spent }, LEVEL_TUNING[request.policy.level]);
+  const stake = stakeOf({ saved: state.saved, spent }, request.policy.level, request.rates);
   return chooseExtension(last.extension, {
     calls: state.calls,
     pauses: state.pauses + Number(isPause(cache, gapMs)),

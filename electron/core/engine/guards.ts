@@ -2,24 +2,19 @@
 import type { Decision } from '../../../shared/calls.ts';
 import { projects } from '../../../shared/strategies.ts';
 import { fullAt } from '../cost/compaction.ts';
-import { type History, type ToolCall, tokensOf } from '../history/history.ts';
+import { tokensOf } from '../history/history.ts';
 import { type Defect, type Guards, hold, NOTHING_TO_FOLD } from '../strategy/decide.ts';
 import { LEVEL_TUNING } from '../strategy/tuning.ts';
 import { type Conversation, hasLostFiles, hidesCalls } from './conversation.ts';
 import type { Draft } from './draft.ts';
 import { realTokens } from './sizes.ts';
-import { foldableRounds, isMidLoop } from './sketch.ts';
+import { foldableRounds, isMidLoop, roundsOfReading } from './sketch.ts';
 import { keepsLosingCheckpoints } from './state.ts';
 import { isWarm } from '../cost/cache.ts';
 
 /** An API takes about 32 MB in a request, and for some models 100 images. */
 const LARGEST_REQUEST_BYTES = 30_000_000;
 const MOST_MEDIA = { bytes: 20_000_000, count: 80 };
-/**
- * An agent that reads for a review or a diagnosis needs all of it at the end. So a cut waits once it has only read for
- * `least` rounds, but not past `most`, since some agents never do anything else.
- */
-const STILL_READING = { least: 4, most: 24 };
 
 export function guardsOf(draft: Draft, conversation: Conversation): Guards {
   const defect = defectOf(draft, conversation);
@@ -76,19 +71,10 @@ function obstacleTo(
   return undefined;
 }
 
-function onlyReads({ action }: ToolCall): boolean {
-  return action.kind === 'command' ? action.effect === 'look' : ['read', 'search', 'fetch'].includes(action.kind);
-}
-
-function isStillReading({ rounds }: History): boolean {
-  const recent = rounds.slice(-1 - STILL_READING.most);
-  const reading =
-    recent.length - 1 - recent.findLastIndex(({ calls }) => calls.length === 0 || !calls.every(onlyReads));
-  return reading >= STILL_READING.least && reading <= STILL_READING.most;
-}
-
+/** On a cold cache there is no bad moment: waiting would pay for the whole history, and what is being read stays. */
 function badMomentOf({ request: { history, policy }, state, footprint }: Draft): Decision | undefined {
-  if (isMidLoop(history) && !LEVEL_TUNING[policy.level].cutsMidLoop && isWarm(state.last?.footprint, footprint))
+  if (!isWarm(state.last?.footprint, footprint)) return undefined;
+  if (isMidLoop(history) && !LEVEL_TUNING[policy.level].cutsMidLoop)
     return hold('waiting-for-prompt', 'This level waits for your next prompt.');
-  return isStillReading(history) ? hold('still-reading', 'The agent has not yet used what it is reading.') : undefined;
+  return roundsOfReading(history) ? hold('still-reading', 'The agent has not yet used what it is reading.') : undefined;
 }

@@ -1,10 +1,13 @@
-// What the API and the client have shown of their limits, where no table has them.
+// What the API and the client have shown of their limits, where no table has them: sizes, and changes that were refused.
 import { type Catalog, listingOf } from '../cost/prices.ts';
 import type { ConversationMemory } from './memory.ts';
-import type { Content, Request, Windows } from './request.ts';
+import type { Change, Content, Request, Windows } from './request.ts';
 import type { State } from './state.ts';
 
-const NOTE = 'limits';
+type Note = 'limits' | 'refusals';
+
+/** A change that the API has refused for a model is not tried again for this long. */
+const REFUSAL_LASTS_MS = 7 * 24 * 3_600_000;
 /** The two sizes of window that are usual. A model that is not listed is taken to have one of them. */
 const SMALL_WINDOW = 200_000;
 const LARGE_WINDOW = 1_000_000;
@@ -13,37 +16,39 @@ const IDLE = { share: 0.85, leastTokens: 100_000, leastPauseMs: 300_000 };
 
 export class Limits {
   readonly #memory: ConversationMemory;
-  #sizes: Record<string, number> | undefined;
+  readonly #notes: Partial<Record<Note, Record<string, number>>> = {};
 
   constructor(memory: ConversationMemory) {
     this.#memory = memory;
   }
 
-  #all(): Record<string, number> {
-    this.#sizes ??= JSON.parse(this.#memory.readNote(null, NOTE) ?? '{}') as Record<string, number>;
-    return this.#sizes;
+  #all(note: Note = 'limits'): Record<string, number> {
+    return (this.#notes[note] ??= JSON.parse(this.#memory.readNote(null, note) ?? '{}') as Record<string, number>);
   }
 
-  #set(key: string, tokens: number): void {
-    if (this.#all()[key] === tokens) return;
-    this.#sizes = undefined;
-    this.#all()[key] = tokens;
-    this.#memory.writeNote(null, NOTE, JSON.stringify(this.#all()));
+  /** The note is read again first, because each client's engine writes to it. */
+  #set(key: string, value: number, note: Note = 'limits'): void {
+    if (this.#all(note)[key] === value) return;
+    this.#notes[note] = undefined;
+    this.#memory.writeNote(null, note, JSON.stringify(Object.assign(this.#all(note), { [key]: value })));
+  }
+
+  isRefused(model: string, change: Change, at: number): boolean {
+    // A clock that has jumped back must not make the wait longer.
+    return Math.abs(at - (this.#all('refusals')[`${change} ${model}`] ?? -Infinity)) < REFUSAL_LASTS_MS;
+  }
+
+  learnRefusal(model: string, change: Change, at: number): void {
+    this.#set(`${change} ${model}`, at, 'refusals');
   }
 
   /** An unknown model may be tried with any size, but its client counts on the small window until more was accepted. */
-  windowsFor(
-    model: string,
-    catalog: Catalog,
-    content: Content,
-    { peakTokens }: State,
-    chosen: number | undefined,
-  ): Windows {
+  windowsFor(model: string, catalog: Catalog, content: Content, state: State, chosen?: number): Windows {
     const known = listingOf(model, catalog)?.window ?? this.#all()[`window ${model}`];
     const api = known ?? LARGE_WINDOW;
     const usual = content.compactsAt(known ?? SMALL_WINDOW, chosen);
     // A prompt well past that size shows a client that does not compact there.
-    const compactsAt = peakTokens > usual * 1.1 ? Math.max(usual, api * 0.97) : usual;
+    const compactsAt = state.peakTokens > usual * 1.1 ? Math.max(usual, api * 0.97) : usual;
     return { api, compactsAt, compactsIdleFrom: this.#all()[`idle ${content.envelope.clientVersion}`] };
   }
 

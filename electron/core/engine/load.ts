@@ -26,18 +26,13 @@ export function load<Input, Source, Body>(
   const { project, state } = conversation;
   const policy = context.policyFor(sessionId, project);
   const currency = currencyOf(caller, policy, state.last?.currency);
+  const chosen = context.compactionChosen?.(model, project, policy);
   const request: Request = {
     ...caller,
     ...content,
     project,
     policy,
-    windows: context.limits.windowsFor(
-      model,
-      policy.prices,
-      content,
-      state,
-      context.compactionChosen?.(model, project, policy),
-    ),
+    windows: context.limits.windowsFor(model, policy.prices, content, state, chosen),
     rates: ratesFor(costModelFor(currency, caller, policy, context), model),
     compactCommand: context.client.compactCommand,
     savedFolder: context.memory.savedFolder(sessionId),
@@ -46,7 +41,7 @@ export function load<Input, Source, Body>(
       anchorAt(content.history, content.history.rounds.at(-1)?.start),
     ),
     cachedBefore: conversation.journal.cached(),
-    isRefused: (change) => context.refusals.has(model, change, at),
+    isRefused: (change) => context.limits.isRefused(model, change, at),
     forecast(contextTokens) {
       const progress = forecaster && progressOf(request, state, contextTokens);
       return progress && forecaster.callsToCome(progress);

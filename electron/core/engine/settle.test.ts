@@ -116,6 +116,15 @@ test('a call that only fetches again what was folded has no baseline, and its fi
   expect(state.fetchedAgain.map(([subject]) => subject)).toEqual(['/app/a.js']);
 });
 
+test('a history that branches off after a refetch leaves that refetch out of its baseline too', () => {
+  const { policy, messages, read } = talk();
+  policy.strategy = 'project';
+  for (const name of ['f', 'a']) read(name);
+  const { baselineContextTokens } = read('g').figures;
+  messages.splice(-2);
+  expect(read('h').figures.baselineContextTokens).toBeCloseTo(baselineContextTokens, -2);
+});
+
 test('a rewrite that nothing explains is a cache miss', () => {
   expect(talk().read('f', { bill: allWritten }).figures.cacheMiss).toBe(true);
 });

@@ -229,7 +229,7 @@ function lateSummaryOf({ last }: State, request: Draft['request'], sizes: Sizes)
 
 function observationOf(
   state: State,
-  { request, layout, footprint, compressedByRule, changedByClient }: Draft,
+  { request, layout, footprint, compressedByRule, changedByClient, isCut }: Draft,
   sizes: Sizes,
   usage: Usage,
   refetches: readonly Refetch[],
@@ -245,6 +245,8 @@ function observationOf(
   const newest = history.rounds.at(-1);
   const compressedAway = scale * Object.values(compressedByRule).reduce((sum, each) => sum + each, 0);
   const grown = before && !isCutByClient ? tokensOf(history) - before.clientEstimate : (newest?.tokens ?? 0);
+  const branches = last && !before && !isCut && layout.checkpoint?.head;
+  const held = last ? last.footprint.tokens + scale * (last.clientEstimate - last.sentEstimate) : 0;
   return {
     footprint: {
       ...footprint,
@@ -264,6 +266,7 @@ function observationOf(
       projection: layout.checkpoint?.head !== undefined || isCutByClient || Boolean(layersBefore?.projection),
     },
     hidden: scale * (tokensOf(history) - layout.tokens),
+    notInDirect: branches ? Math.max(0, held - last.imagined.direct) : 0,
     added: scale * grown + (changedByClient ? compressedAway : 0),
     compressedAway,
     refetched: scale * refetches.reduce((sum, { call }) => sum + call.use.tokens + (call.result?.tokens ?? 0), 0),

@@ -1,6 +1,6 @@
 // What a checkpoint would look like if it were made now. The decision prices this, and `project` writes it out.
 import { survives } from '../cost/cache.ts';
-import { digestOf, type History } from '../history/history.ts';
+import { digestOf, type History, type ToolCall } from '../history/history.ts';
 import { promptOf } from '../history/prompts.ts';
 import { tokensIn } from '../history/tokens.ts';
 import { isThinking } from '../history/wire.ts';
@@ -23,13 +23,33 @@ const HORIZON_MARGIN = 1.1;
 /** Moving the horizon rewrites all that follows it. While that is cached, it waits until it frees this share. */
 const LEAST_SHARE_ARCHIVED = 0.1;
 
+/**
+ * An agent that reads for a review or a diagnosis needs all of it at the end. It counts as reading once it has done
+ * nothing else for `least` rounds, but not past `most`, since some agents never do anything else.
+ */
+const READING = { least: 4, most: 24 };
+
+function onlyReads({ action }: ToolCall): boolean {
+  return action.kind === 'command' ? action.effect === 'look' : ['read', 'search', 'fetch'].includes(action.kind);
+}
+
+/** The newest rounds, if the agent is reading in them. Otherwise 0. */
+export function roundsOfReading({ rounds }: History): number {
+  const recent = rounds.slice(-1 - READING.most);
+  const count = recent.length - 1 - recent.findLastIndex(({ calls }) => calls.length === 0 || !calls.every(onlyReads));
+  return count >= READING.least && count <= READING.most ? count : 0;
+}
+
 export function isMidLoop(history: History): boolean {
   return (history.rounds.at(-1)?.calls.length ?? 0) > 0;
 }
 
-export function foldableRounds({ history: { rounds, dialect }, policy }: Request): number {
+export function foldableRounds({ history, policy }: Request): number {
+  const { rounds, dialect } = history;
   const [before, last] = [rounds.at(-2), rounds.at(-1)];
   if (!before || !last) return 0;
+  const reading = policy.strategy === 'auto' && policy.ceiling === null ? roundsOfReading(history) : 0;
+  if (reading > 0) return rounds.length - reading;
   const keepsTwo =
     policy.strategy !== 'constant' &&
     rounds.length > 2 &&

@@ -161,3 +161,17 @@ test('where only results can be replaced, one that a notice may be tied to stays
   });
   expect([text.includes('one_59'), text.includes('two_59')]).toEqual([true, false]);
 });
+
+test.each([
+  ['Follow PLAN.md.', '/p/PLAN.md', true],
+  ['Start on the v2-plan in the docs folder.', '/p/docs/v2-plan.md', true],
+  ['Make a plan.', '/p/plan.md', false],
+])('after “%s”, whether %s stays in view is %s', (prompt, path, stays) => {
+  const { text } = project([said('Yes?'), user(prompt), read(path, lines('brief')), ...filler(30)]);
+  expect(text.includes('brief_59')).toBe(stays);
+});
+
+test('a record gives no size for an edit, which would be read as the size of the change', () => {
+  const { text } = project([edit('/p/a.js', 'a', 'b'), ...filler(30)], { depth: 'calls' });
+  expect(text).toMatch(/Edit \/p\/a\.js → its result: \S+\.txt/);
+});

@@ -42,7 +42,9 @@ function linesOf({ reply, calls }: Round, describe: (call: ToolCall) => string):
 function briefLine(call: ToolCall, files: string): string {
   const { action, output } = resultOf(call);
   const range = action.kind === 'read' && !isWholeFile(action) ? ` from line ${action.first}` : '';
-  return `${indented(call.dialect.labelOf(call.use.block))}${range} →${failureOf(call)} ${sizeOf(output)}: ${files}`;
+  // The size of a change's receipt would be read as the size of the change.
+  const result = action.kind === 'change' || action.kind === 'tasks' ? 'its result' : sizeOf(output);
+  return `${indented(call.dialect.labelOf(call.use.block))}${range} →${failureOf(call)} ${result}: ${files}`;
 }
 
 /** The round with each call whole, and the full path of each result. Adds the files that it names to `saved`. */

@@ -37,6 +37,12 @@ export function subjectsOf(call: ToolCall, project: string | null): string[] {
   return [action.kind === 'tasks' && action.isWholeList ? 'the task list' : questionOf(call)];
 }
 
+/** People leave the extension off a name such as `v2-plan.md`. A name that is a plain word needs it. */
+function spokenName(path: string): string {
+  const { name, base } = posix.parse(path);
+  return /\w[-_]\w/.test(name) ? name : base;
+}
+
 function kindOf(call: ToolCall, prompt: string): Use['kind'] {
   const { action, failed } = resultOf(call);
   if (failed) return action.kind === 'command' ? 'failure' : 'output';
@@ -46,7 +52,7 @@ function kindOf(call: ToolCall, prompt: string): Use['kind'] {
       ? ('fetchesBrief' in action && action.fetchesBrief) ||
         (action.kind === 'tasks' && action.isWholeList) ||
         (action.kind === 'fetch' && action.address !== undefined && prompt.includes(action.address))
-      : call.dialect.isMemoryFile(shown) || (DOCUMENT.test(shown) && prompt.includes(posix.basename(shown)));
+      : call.dialect.isMemoryFile(shown) || (DOCUMENT.test(shown) && prompt.includes(spokenName(shown)));
   if (isBrief) return 'brief';
   if (action.kind === 'subagent') return 'report';
   return pathsOf(action).length > 0 ? 'file' : 'output';

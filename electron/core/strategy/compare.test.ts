@@ -3,7 +3,6 @@ import { billedUsage } from '../cost/cache.ts';
 import { ratesFor } from '../cost/cost-model.ts';
 import { compare, stakeOf } from './compare.ts';
 import { decide } from './decide.ts';
-import { LEVEL_TUNING } from './tuning.ts';
 
 const LIST = { input: 4, cacheRead: 0.2, cacheWrite5m: 5, cacheWrite1h: 8, output: 20 };
 const MARKERS = { lifetime: { ms: 300_000, billedAs: 'cacheWrite5m' }, markers: { lookback: 20 } };
@@ -45,7 +44,7 @@ function decisionOn(options = {}, guards = {}) {
     removedTokens: contextTokens - after,
     cacheIsCold: facts.asItIs.usage.cacheRead === 0,
     comparison: compare(facts),
-    stake: stakeOf(facts.past, LEVEL_TUNING.balanced),
+    stake: stakeOf(facts.past, 'balanced', facts.rates),
     describe: facts.rates.describe,
   });
 }
@@ -54,7 +53,7 @@ const reasonFor = (options?, guards?) => decisionOn(options, guards).reason;
 test('both sides are this call, the refetches and the carrying, worked out by hand', () => {
   const calls = 1 / (1 / (10 + 25 + 25) + 1 / 300 + 1500 / 150_000);
   const carrying = (tokens) => (0.2 * calls * (tokens + 1500 * calls)) / 1e6;
-  const refetch = (back) => (0.2 * 50_000 + 5 * back + 20 * 100) / 1e6;
+  const refetch = (back) => (2 * (0.2 * 50_000 + 20 * 100) + 5 * back) / 1e6;
   const [now, nowIfCut] = [0.04, (0.2 * 20_000 + 5 * 30_000) / 1e6];
   expect(compare(prospect())).toEqual({
     calls: expect.closeTo(calls),
@@ -65,11 +64,25 @@ test('both sides are this call, the refetches and the carrying, worked out by ha
   });
 });
 
+test('holding off only puts off writing the start that checkpoints keep, where a later one would pay', () => {
+  const extraWithout = (options) => {
+    const usual = prospect(options);
+    const lasting = {
+      ...usual,
+      ifCut: { ...usual.ifCut, footprint: { ...usual.ifCut.footprint, stableTokens: 50_000 } },
+    };
+    return compare(lasting).withoutCut - compare(usual).withoutCut;
+  };
+  const chanceOfLaterCut = 0.01 / (1 / 60 + 1 / 300 + 0.01);
+  expect(extraWithout({})).toBeCloseTo((chanceOfLaterCut * (5 - 0.2) * 30_000) / 1e6, 4);
+  expect(extraWithout({ price: { ...LIST, cacheRead: 0 } })).toBe(0);
+});
+
 test('a decision gives both sides', () => {
   expect(decisionOn()).toEqual({
     action: 'cut',
     reason: 'pays',
-    detail: 'Over the next 35 calls: about $0.86 with a cut of 150K tokens, and $1.71 without.',
+    detail: 'Over the next 35 calls: about $0.87 with a cut of 150K tokens, and $1.71 without.',
   });
 });
 
@@ -86,7 +99,10 @@ test('where reads are nearly free, or the cache often expires, a warm cut waits'
 
 test('with no markers, a cut pays for the preamble again', () => {
   const cache = { lifetime: { ms: 1_800_000, billedAs: 'input' } };
-  expect(compare(prospect({ cache, kept: 0 })).atRisk).toBeCloseTo((4 * 60_000 + 0.2 * 50_000 + 2000) / 1e6 - 0.04, 4);
+  expect(compare(prospect({ cache, kept: 0 })).atRisk).toBeCloseTo(
+    (4 * 60_000 + 2 * (0.2 * 50_000 + 2000)) / 1e6 - 0.04,
+    4,
+  );
 });
 
 test("a cut that leaves much loses to the client's own compaction, if that is near", () => {

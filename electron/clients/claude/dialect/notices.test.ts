@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { enclosuresIn, isPassing, promptIn, reminder, splitResult } from './notices.ts';
+import { enclosuresIn, isPassing, promptIn, reminder, splitResult, isMemoryFile } from './notices.ts';
 
 const COUNT = reminder('<total_tokens>900 tokens left</total_tokens>');
 
@@ -34,4 +34,13 @@ test("a prompt is what the user typed, a command's arguments included", () => {
     '/review the parser',
     undefined,
   ]);
+});
+
+test.each([
+  ['/home/a/.claude/projects/-code-app/memory/notes.md', true],
+  ['/home/a/.claude-personal/projects/-code-app/memory/notes.md', true],
+  ['/home/a/work-account/agent-memory/reviewer/notes.md', true],
+  ['/home/a/projects/app/memory/README.md', false],
+])('whether %s is a memory file is %s', (path, expected) => {
+  expect(isMemoryFile(path)).toBe(expected);
 });

@@ -60,8 +60,9 @@ export function mentionedFilesIn(notice: string): string[] {
   return [...notice.matchAll(MENTION)].map(([, path = '']) => path.slice(1, -1).replaceAll(/\\(.)/g, '$1'));
 }
 
+/** The configuration folder can have any name, as it does for a second account. A project's folder in it starts with a dash. */
 export function isMemoryFile(path: string): boolean {
-  return /\/\.claude\/(.*\/)?(agent-)?memory\/.*\.md$|\/MEMORY\.md$/.test(path);
+  return /\/(\.claude\/(.*\/)?memory|projects\/-[^/]*\/memory|agent-memory)\/.*\.md$|\/MEMORY\.md$/.test(path);
 }
 
 /** True only where every line belongs to a passing notice: several can be joined in one string. */
