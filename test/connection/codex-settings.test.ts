@@ -83,6 +83,19 @@ it("takes out Codex's note of trust with the hook, and keeps what else has chang
   expect(codex.config()).toBe(`${OWN}\n[notice]\nseen = true\n`);
 });
 
+it('leaves no config.toml where there was none, although Codex has noted its trust there', async () => {
+  const codex = await hostCodex(null);
+  await codex.connect();
+  fs.appendFileSync(
+    codex.files.config,
+    `\n[hooks.state."${codex.files.hooks}:session_start:0:0"]\ntrusted_hash = "1"\n`,
+  );
+  await codex.connect();
+
+  expect(await codex.disconnect()).toMatchObject({ outcome: 'restored' });
+  expect(codex.snapshot()).toEqual([]);
+});
+
 describe('changes nothing, and names the cause', () => {
   it.each([
     ['invalid TOML', 'model = "a\n', undefined, /config\.toml is not valid: .*line 1/],

@@ -67,9 +67,12 @@ async function removeConnection(home: string, dataDir: string, write: Write): Pr
   return { ...done, outcome, runningClients };
 }
 
-function originalConfig(home: string, { config, hooks }: ConnectedFiles): LayeredFile {
+function originalConfig(home: string, { config, hooks, connection }: ConnectedFiles): LayeredFile {
   const bytes = bytesWithoutTrust(home, config, hooks);
   const original = withoutLayer({ ...config, bytes }, CONNECTION);
+  // A file that connecting made goes again, also where it has held Codex's note of trust in the meantime.
+  const wasMissing = connection?.settingsBefore === digestOf(undefined);
+  if (wasMissing && linesOf(original.bytes) === '') return { ...original, bytes: undefined };
   const layer = config.layers.at(-1);
   if (sameBytes(bytes, config.bytes) || layer?.id !== CONNECTION || layer.after === null) return original;
   // As it noted its trust, Codex also rewrote the file's BOM and line breaks. Those were no edit of the user's.
