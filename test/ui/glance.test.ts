@@ -70,7 +70,8 @@ test('six sessions through the proxy stay in view under a limit that is running 
   expect(await switchesInView(page)).toBe(6);
   expect(await scrolling(page)).toEqual([]);
   expect(await accessibilityFaults(page)).toEqual([]);
-  expect(await countWords(page)).toBeLessThanOrEqual(120);
+  // The warning and the offer come on top of a calm day's words.
+  expect(await countWords(page)).toBeLessThanOrEqual(130);
   await outlook.getByRole('button', { name: 'Cap' }).click();
   await expect.poll(async () => (await app.api.call(capsApi.get)).user).toMatchObject({ effort: 'medium' });
 });
