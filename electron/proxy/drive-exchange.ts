@@ -5,7 +5,6 @@ import type { Exchange, ReplySummary } from '../core/engine/ports.ts';
 import { withoutCredentials } from './headers.ts';
 import { MB } from './limits.ts';
 import { feed, relay, relayHeld } from './relay.ts';
-import { ReplyReader } from './reply-reader.ts';
 import { ReplyTap } from './reply-tap.ts';
 import { encodeAgain } from './encoding.ts';
 import type { Forwarding, Sending } from './forwarding.ts';

@@ -9,7 +9,7 @@ import { listPrices } from '../core/cost/cost-model.ts';
 import { readNextCall } from './quotes.ts';
 import { planCosts } from '../core/cost/plan.ts';
 import { listingOf } from '../core/cost/prices.ts';
-import { type CallRow, toCall, unpackEstimates } from './call-rows.ts';
+import { type CallRow, toCall } from './call-rows.ts';
 import { planFinder } from './plans.ts';
 import { readCatalog } from './prices.ts';
 import { choiceAfterSwitch, readDefaults, resolveInForce, type SwitchedFrom } from './choices.ts';

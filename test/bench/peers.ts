@@ -6,7 +6,6 @@ import { initialScale } from '../../electron/models/catalog.ts';
 import { actionOf, labelOf } from '../../electron/clients/claude/dialect/tools.ts';
 import { type Block, isThinking } from '../../electron/core/history/wire.ts';
 import type { Sender } from '../../electron/analysis/replay/play.ts';
-import { CLAUDE_CACHE } from '../../electron/clients/claude/wire/cache.ts';
 import { NO_USAGE } from '../../shared/usage.ts';
 import { pathsOf, questionOf } from '../../electron/core/history/action.ts';
 

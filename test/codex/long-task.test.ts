@@ -1,5 +1,4 @@
 import { plateau } from '../support/service.ts';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { textIn } from '../../electron/lab/mock/responses/request.ts';
 import { answer, lastPrinted, shell, spawnAgent, waitForAgent } from '../../electron/lab/mock/responses/script.ts';

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { CLIENTS } from '../../electron/clients/registry.ts';
 import { answer, shell } from '../../electron/lab/mock/responses/script.ts';
 import { send } from '../support/http.ts';
-import { OPENING, printed, said, startThreads } from './thread.ts';
+import { printed, said, startThreads } from './thread.ts';
 
 const CUTS_OFTEN = { strategy: 'project', ceiling: 12_000 };
 const idsOfCalls = (input) => input.filter(({ type }) => type === 'custom_tool_call').map(({ call_id }) => call_id);

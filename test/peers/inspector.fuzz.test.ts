@@ -1,13 +1,12 @@
 // For random sessions, what the app says is held to what the API received and billed.
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { priceOf } from '../../electron/core/cost/prices.ts';
 import { textOf } from '../../electron/core/history/wire.ts';
 import { answer, bash, edit, read } from '../../electron/lab/mock/steps.ts';
 import { sessionsApi } from '../../shared/api/sessions.ts';
 import { sentItemsOf } from '../../shared/inspection.ts';
 import { promptTokens } from '../../shared/usage.ts';
-import { noisyBuild, readAll, sources } from '../support/chores.ts';
+import { noisyBuild, sources } from '../support/chores.ts';
 import { fuzzRuns } from '../support/fuzz.ts';
 import { blocksIn } from '../support/shown.ts';
 import { MODELS, startStage } from '../support/stage.ts';

@@ -1,13 +1,8 @@
 // Drives the interactive client under a tmux server of its own. That client starts in auto mode.
 import { startInTmux } from './tmux.ts';
-import { execFile } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
-import { expect, onTestFinished } from 'vitest';
 import { CLAUDE_BINARY, DUMMY_KEY, type Sandbox } from './claude.ts';
-import { isRunning } from './processes.ts';
 
 export const DUMMY_PLAN_TOKEN = 'sk-ant-oat01-dummy-token-for-the-mock';
 

@@ -1,6 +1,6 @@
 // Plays a recording through any way of sending a history, with the refetches that it would cause.
 import { addUsage, NO_USAGE, promptTokens, type Usage } from '../../../shared/usage.ts';
-import { emptyHistory, extendHistory, type History } from '../../core/history/history.ts';
+import { emptyHistory, extendHistory } from '../../core/history/history.ts';
 import { blockTokens } from '../../core/history/tokens.ts';
 import { initialScale } from '../../models/catalog.ts';
 import { type Block, blocksOf, type Message } from '../../core/history/wire.ts';

@@ -1,5 +1,5 @@
 // Reads one transcript, of any client, into the conversations that it records.
-import { CLIENT_IDS, DEFAULT_CLIENT, nameClients } from '../../../shared/clients.ts';
+import { DEFAULT_CLIENT } from '../../../shared/clients.ts';
 import type { Recording, TranscriptReader, TranscriptRecord } from '../../clients/interfaces/transcripts.ts';
 import { ALL_CLIENTS, CLIENTS } from '../../clients/registry.ts';
 import { isRecord } from '../../core/history/wire.ts';

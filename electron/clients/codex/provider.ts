@@ -1,6 +1,5 @@
 // OpenAI's Responses API, as Codex calls it.
 import { CODEX_CACHE } from './wire/terms.ts';
-import { headerOf } from '../http/headers.ts';
 import type { Provider } from '../interfaces/provider.ts';
 import { compactionChosen } from './settings/compaction-limit.ts';
 import { clientWithTitles } from './wire/titles.ts';

@@ -1,6 +1,6 @@
 // What a call cost and saved. Every report prices its calls here, whether they come from the ledger or from transcripts.
 import type { CallCosts, CallRecord } from '../../../shared/calls.ts';
-import { type Price, promptTokens, type Usage } from '../../../shared/usage.ts';
+import { promptTokens, type Usage } from '../../../shared/usage.ts';
 import { type CostModel, listPrices } from './cost-model.ts';
 import { addUse, NO_USE, planCosts, type Unweighted } from './plan.ts';
 import { type Catalog, type CostSplit, dollarsFor, splitCost, WEB_SEARCH_USD } from './prices.ts';

@@ -1,6 +1,5 @@
 // The cost model of a plan. Its unit is a dollar's worth of plain input, so models weigh as their list prices do.
 import { formatUse, type Limit, type PlanWeights, type TokenWeights } from '../../../shared/plan.ts';
-import type { Price } from '../../../shared/usage.ts';
 import type { CostModel } from './cost-model.ts';
 import { type Catalog, priceOf } from './prices.ts';
 

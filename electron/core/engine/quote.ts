@@ -1,7 +1,7 @@
 // Prices a conversation's next request by running the pipeline's own steps on a stand-in for it. Nothing is stored.
 import { realTokens } from './sizes.ts';
 import type { Answer } from './ports.ts';
-import { type Effect, type Period, type Quote, type WayOut } from '../../../shared/quote.ts';
+import { type Effect, type Period, type Quote } from '../../../shared/quote.ts';
 import type { Strategy } from '../../../shared/strategies.ts';
 import type { Usage } from '../../../shared/usage.ts';
 import { billedUsage, changesOf, expiryOf } from '../cost/cache.ts';

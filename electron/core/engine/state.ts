@@ -1,6 +1,5 @@
 import type { Currency } from '../../../shared/plan.ts';
 import type { Observation, Settled } from '../cost/baseline.ts';
-import type { Footprint } from '../cost/cache.ts';
 import type { Calibration } from '../cost/calibration.ts';
 
 /** A later release may add fields, and reads an older state over `FIRST_STATE`. */

@@ -3,7 +3,6 @@ import type { Conduct, Effect, Output } from './shell/conduct.ts';
 import { type PrintedLines, printedLinesOf } from './shell/printed-lines.ts';
 import { conductOf } from './shell/programs.ts';
 import { type Step, scriptOf } from './shell/steps.ts';
-import { pathOf } from './shell/words.ts';
 
 export type { PrintedLines };
 

@@ -1,7 +1,7 @@
 // The one way in which calls add up. A call from any source becomes a tally, and tallies are added field by field.
 import type { Catalog } from '../cost/prices.ts';
 import type { CallRecord } from '../../../shared/calls.ts';
-import { addUsage, type Price, promptTokens } from '../../../shared/usage.ts';
+import { addUsage, promptTokens } from '../../../shared/usage.ts';
 import { type CallUse, type Priceable, priceCall, useOfCall, wasBilled } from '../cost/costs.ts';
 import type { Unweighted } from '../cost/plan.ts';
 

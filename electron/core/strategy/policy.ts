@@ -1,7 +1,6 @@
 import type { Catalog } from '../cost/prices.ts';
 import type { Currency } from '../../../shared/plan.ts';
 import type { Level, Strategy } from '../../../shared/strategies.ts';
-import type { Price } from '../../../shared/usage.ts';
 
 /** The user's choices, resolved for one session. */
 export interface Policy {

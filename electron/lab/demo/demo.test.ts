@@ -7,7 +7,7 @@ import { overviewApi } from '../../../shared/api/overview.ts';
 import { formatProject, savedShare } from '../../../shared/format.ts';
 import { throwawayFolder } from '../../../test/support/folders.ts';
 import { cleanUp, plateau, spawnCli } from '../../../test/support/service.ts';
-import { PACE_MS, startDemo } from './demo.ts';
+import { startDemo } from './demo.ts';
 import { claimDemoFolder } from './folder.ts';
 
 afterEach(cleanUp);

@@ -1,4 +1,3 @@
-import type { ClientId } from '../../../shared/clients.ts';
 import { type CodexSample, linksSample, loggingSample } from './codex-samples.ts';
 import { startClaudePlayer, startCodexPlayer, type Turns } from './players.ts';
 import { mkdirSync, writeFileSync } from 'node:fs';
@@ -6,9 +5,6 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createClient } from '../../../shared/api/client.ts';
 import { settingsApi } from '../../../shared/api/settings.ts';
-import { ScriptedClient } from '../mock/client.ts';
-import { createPlaybook } from '../mock/playbook.ts';
-import { startMockApi } from '../mock/server.ts';
 import { startService } from '../../service/service.ts';
 import type { Service, ServiceOptions } from '../../service/types.ts';
 import type { Sample } from './sample.ts';

@@ -2,7 +2,7 @@
 import { promptTokens, type Usage } from '../../../../shared/usage.ts';
 import { type Block, isThinking, type Message } from '../../../core/history/wire.ts';
 import type { TranscriptCall } from '../../interfaces/transcripts.ts';
-import type { Bill, Entry } from './entries.ts';
+import type { Entry } from './entries.ts';
 import { typedPrompt } from './prompts.ts';
 
 interface Pending {

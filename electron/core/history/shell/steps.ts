@@ -1,15 +1,7 @@
 // Takes a command line apart into the programs that it may run.
-import {
-  type AndOr,
-  type Command,
-  forEachChild,
-  type Pipeline,
-  parse,
-  type Redirection,
-  type SyntaxNode,
-} from 'unbash';
+import { type Command, forEachChild, type Pipeline, parse, type Redirection, type SyntaxNode } from 'unbash';
 import { mayRedirectPrograms, wordOf } from './expansions.ts';
-import { pathOf, textsOf, type Word } from './words.ts';
+import { type Word } from './words.ts';
 
 export interface Step {
   /** The program and its arguments. None for a bare redirection or assignment. */
