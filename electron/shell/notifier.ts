@@ -17,7 +17,8 @@ export function createNotifier(openDashboard: (view: string) => void, api: Calle
       showing.add(notification);
       notification.on('click', () => openDashboard(view));
       // Where the caps cannot be set, their page says why.
-      if (caps) notification.on('action', () => api.call(capsApi.accept, { caps }).catch(() => openDashboard(view)));
+      if (caps)
+        notification.on('action', () => void api.call(capsApi.accept, { caps }).catch(() => openDashboard(view)));
       notification.on('close', () => showing.delete(notification));
       // macOS refuses those of an unsigned app. The icon and the popover show the same facts.
       notification.on('failed', (_event, reason) => {

@@ -87,7 +87,13 @@ test.each(['mod', 'proxy'])(
     // Their reports may come within the prompt's turn, or start turns of their own.
     await terminal.shows(/(Message from @.*){5}● (Done|Answered two)\./s);
     await expect.poll(terminal.screen).not.toMatch('esc to interrupt');
-    expect(kinds.map(stage.sentFor)).toEqual(['haiku low', 'sonnet low', 'sonnet low', 'opus low', 'opus low']);
+    expect(kinds.map((kind) => stage.sentFor(kind))).toEqual([
+      'haiku low',
+      'sonnet low',
+      'sonnet low',
+      'opus low',
+      'opus low',
+    ]);
     await terminal.shows('capped: effort xhigh → medium, subagents at low, Explore on Haiku');
 
     await terminal.type('/plateau-uncap');
@@ -134,7 +140,7 @@ test('a stopped service is waited for while it starts, and one that cannot start
     stage.book.cue([launch('Explore'), answer('Still here.')]);
     return runClaude(stage.sandbox, { prompt: 'Go.', baseUrl: stage.api.url });
   }
-  let waiting;
+  let waiting: Promise<unknown>;
   await stage.restart(async () => {
     expect((await claudeStartingBy('/bin/false')).result).toBe('Still here.');
     expect(effortOf(stage.main())).toBe('medium');

@@ -17,7 +17,7 @@ const transcript = (sessionId) =>
   new TranscriptWriter({ sessionId }).prompt('Survey', 40, 200).prompt('Go on', 30).prompt('Finish', 30).text();
 const CODEX_WITH_KEY = { 'config.toml': 'model = "gpt"\n', 'auth.json': '{"OPENAI_API_KEY":"dummy"}' };
 
-async function startWith({ claude = { 'settings.json': '{}' }, codex = undefined }) {
+async function startWith({ claude = { 'settings.json': '{}' }, codex }) {
   const app = await startApp();
   writeFiles(app.env.CLAUDE_CONFIG_DIR, claude);
   if (codex) writeFiles(join(app.env.HOME, '.codex'), codex);

@@ -45,7 +45,7 @@ export interface Provider {
   /** Whether a request is plainly this client's, so that another client's port can turn its credential away. */
   recognises(headers: Headers): boolean;
   /** The provider's own base URL for the credential in these headers. */
-  upstreamFor(headers: Headers): string;
+  upstreamFor(this: void, headers: Headers): string;
   /** The end of the client's base URL at Plateau. The upstream's own path takes its place. */
   basePath: string;
   /** The client tries a WebSocket first, and sends whole requests once that has been declined. */

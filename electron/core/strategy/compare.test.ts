@@ -53,7 +53,7 @@ const reasonFor = (options?, guards?) => decisionOn(options, guards).reason;
 test('both sides are this call, the refetches and the carrying, worked out by hand', () => {
   const calls = 1 / (1 / (10 + 25 + 25) + 1 / 300 + 1500 / 150_000);
   const carrying = (tokens) => (0.2 * calls * (tokens + 1500 * calls)) / 1e6;
-  const refetch = (back) => (2 * (0.2 * 50_000 + 20 * 100) + 5 * back) / 1e6;
+  const refetch = (back) => (0.2 * 50_000 + 20 * 100 + 5 * back) / 1e6;
   const [now, nowIfCut] = [0.04, (0.2 * 20_000 + 5 * 30_000) / 1e6];
   expect(compare(prospect())).toEqual({
     calls: expect.closeTo(calls),
@@ -82,7 +82,7 @@ test('a decision gives both sides', () => {
   expect(decisionOn()).toEqual({
     action: 'cut',
     reason: 'pays',
-    detail: 'Over the next 35 calls: about $0.87 with a cut of 150K tokens, and $1.71 without.',
+    detail: 'Over the next 35 calls: about $0.86 with a cut of 150K tokens, and $1.71 without.',
   });
 });
 
@@ -99,10 +99,7 @@ test('where reads are nearly free, or the cache often expires, a warm cut waits'
 
 test('with no markers, a cut pays for the preamble again', () => {
   const cache = { lifetime: { ms: 1_800_000, billedAs: 'input' } };
-  expect(compare(prospect({ cache, kept: 0 })).atRisk).toBeCloseTo(
-    (4 * 60_000 + 2 * (0.2 * 50_000 + 2000)) / 1e6 - 0.04,
-    4,
-  );
+  expect(compare(prospect({ cache, kept: 0 })).atRisk).toBeCloseTo((4 * 60_000 + 0.2 * 50_000 + 2000) / 1e6 - 0.04, 4);
 });
 
 test("a cut that leaves much loses to the client's own compaction, if that is near", () => {

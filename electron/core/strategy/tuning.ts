@@ -26,7 +26,7 @@ export const TUNING = {
   /** A conversation starts out as if its cache had expired once in this many calls. Its own record soon outweighs that. */
   callsPerExpiry: 200,
   /** After a cut, the agent is expected to spend this many calls on fetching things again. */
-  refetchCalls: 2,
+  refetchCalls: 1,
   /** And to bring back this share of what it had used recently. */
   refetchShare: 0.2,
   /** "Recently" means within this many rounds. What the agent has fetched again stays in view for as long. */

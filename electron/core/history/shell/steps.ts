@@ -113,6 +113,7 @@ class StepReader {
       case 'ExtendedGlob':
       case 'Unknown':
         return this.#giveUp();
+      default:
     }
     forEachChild(node, (child) => this.read(child, context));
   }

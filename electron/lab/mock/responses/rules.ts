@@ -28,7 +28,7 @@ function* unpairedCalls(input: readonly Item[]): Iterable<Refusal> {
       awaited.delete(id);
     }
   }
-  for (const id of awaited.keys()) yield invalid(`The call ${id} has no output.`);
+  for (const id of awaited.keys()) yield invalid(`The call ${String(id)} has no output.`);
 }
 
 function* repeatedIds(input: readonly Item[]): Iterable<Refusal> {
