@@ -1,5 +1,4 @@
-// A folder of transcripts, one subfolder a repository, split so that tuning never sees half of the repositories.
-import { relative, sep } from 'node:path';
+// A folder of transcripts, in two halves: one to tune on, and one to hold out.
 import { findTranscripts } from '../../electron/analysis/transcripts/find.ts';
 import { whyUnreadable } from '../../electron/analysis/transcripts/lines.ts';
 import { readTranscript } from '../../electron/analysis/transcripts/read.ts';
@@ -7,21 +6,20 @@ import type { Recording } from '../../electron/clients/interfaces/transcripts.ts
 import { MAIN_CONVERSATION } from '../../shared/calls.ts';
 
 export interface Sample {
-  repository: string;
   heldOut: boolean;
   recording: Recording;
 }
 
-/** Main threads only. Repositories are dealt out in order of size, so that both halves have long sessions. */
+/** Main threads only. Every second one, in the order of their paths, is held out. */
 export async function readCorpus(folder: string): Promise<Sample[]> {
   const { files, skipped } = await findTranscripts([folder]);
-  const read: Omit<Sample, 'heldOut'>[] = [];
+  const read: Recording[] = [];
   for (const path of files.map((file) => file.path).sort()) {
     try {
       const recording = (await readTranscript(path)).recordings.find(
         ({ conversationId }) => conversationId === MAIN_CONVERSATION,
       );
-      if (recording) read.push({ repository: relative(folder, path).split(sep)[0] ?? '', recording });
+      if (recording) read.push(recording);
     } catch (error) {
       skipped.push({ path, reason: whyUnreadable(error) });
     }
@@ -29,11 +27,7 @@ export async function readCorpus(folder: string): Promise<Sample[]> {
   for (const { path, reason } of skipped) console.error(`Skipped ${path}: ${reason}`);
   if (read.length === 0) throw new Error(`There is no readable transcript in ${folder}.`);
 
-  const calls = new Map<string, number>();
-  for (const { repository, recording } of read)
-    calls.set(repository, (calls.get(repository) ?? 0) + recording.calls.length);
-  const bySize = [...calls].sort(([, a], [, b]) => b - a).map(([repository]) => repository);
-  return read.map((sample) => ({ ...sample, heldOut: bySize.indexOf(sample.repository) % 2 === 1 }));
+  return read.map((recording, index) => ({ recording, heldOut: index % 2 === 1 }));
 }
 
 const LONGEST_PAUSE_MS = 20 * 60_000;

@@ -54,12 +54,12 @@ const PAYERS = [
 ] as const;
 
 const program = new Command('npm run bench --')
-  .argument('[folder]', 'Claude Code transcripts, one subfolder a repository (default: fetch the public ones)')
+  .argument('[folder]', 'Claude Code transcripts (default: fetch the public ones)')
   .option('--model <id>', 'price every call as this model, or "recorded"', 'claude-opus-5-6')
   .option('--no-auto', 'outside auto mode, where commands fold too')
   .option('--no-idle', 'on a plan whose client does not compact when idle')
   .option('--join <calls>', 'one session of this many calls, made of the recordings end to end', Number)
-  .option('--half <which>', 'only the "tuning" or the "held-out" repositories')
+  .option('--half <which>', 'only the "tuning" or the "held-out" half')
   .option('--only <text>', 'only the rules whose name holds this, beside direct')
   .option('--chart <file>', 'also write the chart, as SVG')
   .parse();
