@@ -67,8 +67,9 @@ describe('the npm package', () => {
       .map((name) => `dist/tasks/${name}`);
     expect(packed).toEqual(expect.arrayContaining(['build/launcher/node.js', 'dist/renderer/index.html', ...tasks]));
     // Claude Code loads a mod as TypeScript.
+    const hooks = fs.readdirSync(path.join(ROOT, 'electron/clients/claude/mod/plugin/hooks'));
     expect(packed.filter((name) => /\.tsx?$|^build\/task\.js/.test(name))).toEqual(
-      ['host', 'index', 'protocol', 'rows'].map((name) => `dist/mod/hooks/${name}.ts`),
+      hooks.filter((name) => /(?<!\.test)\.ts$/.test(name)).map((name) => `dist/mod/hooks/${name}`),
     );
   });
 });

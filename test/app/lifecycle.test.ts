@@ -113,7 +113,7 @@ describe('quitting', () => {
     await client.prompt('Hello');
     fs.mkdirSync(path.join(dataDir, 'service.log'));
     await user.choose('Quit Plateau');
-    await expect.poll(did).toContain('box Running Claude Code sessions may lose their connection');
+    await expect.poll(did).toContain('box Running sessions may lose their connection');
     expect(await client.prompt('Again')).toEqual(ANSWER);
     expect((await user.look()).tray).toBeDefined();
   });

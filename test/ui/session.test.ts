@@ -57,14 +57,15 @@ test('the inspector shows what is seen beside what is folded, and a pinned file 
     .getByRole('button', { name: `Pin ${path}` })
     .first()
     .click();
-  await expectText(page.getByRole('region', { name: 'Pinned files' })).toContain(path);
+  const unpin = page.getByRole('region', { name: 'Pinned files' }).getByRole('button', { name: `Unpin ${path}` });
+  await unpin.waitFor();
   await app.api.call(sessionsApi.choose, { sessionId: client.sessionId, strategy: 'constant' });
   await client.prompt('Go on');
   expect(app.mock.calls().at(-1)!.raw.toString()).toContain(OLDEST_LINE);
   await expectText(page.getByRole('region', { name: 'Earlier steps' })).toContain('module0.js');
 
-  await page.getByRole('button', { name: `Unpin ${path}` }).click();
-  await expectText(page.getByRole('region', { name: 'Pinned files' })).not.toContain(path);
+  await unpin.click();
+  await expect.poll(() => unpin.count()).toBe(0);
 });
 
 test('the inspector shows a compressed result before and after', async () => {
