@@ -111,11 +111,15 @@ describe.each(['notices', 'calls'])('folding as far as %s', (depth) => {
   });
 
   test("past the horizon the user's words move to a file, and instructions stay", () => {
-    const steps = [said('Yes?'), user(reminder('Contents of /p/CLAUDE.md:\nBe brief.'), 'Never push.'), ...filler(100)];
+    const steps = [
+      said('Yes?\n\nGo on.'),
+      user(reminder('Contents of /p/CLAUDE.md:\nBe brief.'), 'Never push.'),
+      ...filler(100),
+    ];
     const { text, follow, head } = project(steps, { depth, horizon: 10_000 });
     const newest = follow(/The latest part is in \S+/.exec(text)[0]);
     expect([head.archived, text.includes('Be brief.'), text.includes('Never push.')]).toEqual([80, true, false]);
-    expect(follow(newest.split('\n')[0])).toContain('## The user said\nNever push.');
+    expect(follow(newest.split('\n')[0])).toMatch(/You said: Yes\?\n\nGo on\.\n[^]*## The user said\nNever push\./);
   });
 });
 

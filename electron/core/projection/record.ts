@@ -32,9 +32,9 @@ function filesOf({ result }: ToolCall): SavedFile[] {
   return result ? [textFileOf(result), ...mediaFilesOf(result)] : [];
 }
 
-function linesOf({ reply, calls }: Round, describe: (call: ToolCall) => string): string[] {
+function linesOf({ reply, calls }: Round, describe: (call: ToolCall) => string, quote = indented): string[] {
   return reply.flatMap((entry) => {
-    if (entry.block.type === 'text') return `You said: ${indented(textOf(entry.block))}`;
+    if (entry.block.type === 'text') return `You said: ${quote(textOf(entry.block))}`;
     return calls.filter(({ use }) => use === entry).map(describe);
   });
 }
@@ -47,14 +47,15 @@ function briefLine(call: ToolCall, files: string): string {
   return `${indented(call.dialect.labelOf(call.use.block))}${range} →${failureOf(call)} ${result}: ${files}`;
 }
 
-/** The round with each call whole, and the full path of each result. Adds the files that it names to `saved`. */
+/** The round word for word, with the full path of each result. Adds the files that it names to `saved`. */
 export function fullLines(round: Round, folder: string, saved: SavedFile[]): string[] {
-  return linesOf(round, (call) => {
+  const describe = (call: ToolCall): string => {
     const { name, input } = call.use.block;
     saved.push(...filesOf(call));
     const paths = filesOf(call).map((file) => folder + file.name);
     return `${name} ${JSON.stringify(input)}\n    →${failureOf(call)} ${paths.join(' and ')} `;
-  });
+  };
+  return linesOf(round, describe, (text) => text);
 }
 
 export function recordHeading(callsFile: string): string {

@@ -64,20 +64,6 @@ test('both sides are this call, the refetches and the carrying, worked out by ha
   });
 });
 
-test('holding off only puts off writing the start that checkpoints keep, where a later one would pay', () => {
-  const extraWithout = (options) => {
-    const usual = prospect(options);
-    const lasting = {
-      ...usual,
-      ifCut: { ...usual.ifCut, footprint: { ...usual.ifCut.footprint, stableTokens: 50_000 } },
-    };
-    return compare(lasting).withoutCut - compare(usual).withoutCut;
-  };
-  const chanceOfLaterCut = 0.01 / (1 / 60 + 1 / 300 + 0.01);
-  expect(extraWithout({})).toBeCloseTo((chanceOfLaterCut * (5 - 0.2) * 30_000) / 1e6, 4);
-  expect(extraWithout({ price: { ...LIST, cacheRead: 0 } })).toBe(0);
-});
-
 test('a decision gives both sides', () => {
   expect(decisionOn()).toEqual({
     action: 'cut',

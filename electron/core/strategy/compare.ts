@@ -1,12 +1,12 @@
 // The one rule for when to cut. It compares what the rest of the conversation is expected to cost:
 //
-//   without the cut = this call as it is + ahead(its size) + the writing that is only put off until a later checkpoint
+//   without the cut = this call as it is                 + ahead(its size)
 //   with the cut    = this call once cut + the refetches + ahead(its size once cut, plus what is fetched again)
 //
 // Both ways cost the same from the moment they meet again, so `ahead` counts only the calls until then. They meet when
 // the conversation ends, when the cache expires and makes a cut free, or when a later checkpoint catches up with this one.
 import type { Level } from '../../../shared/strategies.ts';
-import { NO_USAGE, promptTokens, type Usage } from '../../../shared/usage.ts';
+import { promptTokens, type Usage } from '../../../shared/usage.ts';
 import { billedUsage, cachedPreamble, type CacheTerms, type Footprint } from '../cost/cache.ts';
 import { sizeAfterCompaction, summaryUsage } from '../cost/compaction.ts';
 import type { Rates } from '../cost/cost-model.ts';
@@ -57,13 +57,12 @@ export function refetchUsage(footprint: Footprint, recentTokensLost: number, sha
 }
 
 /** Each way of meeting again has a chance on every call. The chances add up, and the mean wait is one over their sum. */
-function callsUntilTheyMeet(prospect: Prospect): { calls: number; withNoLaterCut: number } {
-  const { asItIs, ifCut, past, growthPerCall, callsInPrompt, isSubagent } = prospect;
+function callsUntilTheyMeet({ asItIs, ifCut, past, growthPerCall, callsInPrompt, isSubagent }: Prospect): number {
   const callsLeft = callsInPrompt + (isSubagent ? 0 : TUNING.laterCalls) + TUNING.laterCallsPerCall * past.calls;
-  const ends = 1 / callsLeft + (past.expiries + 1) / (past.calls + TUNING.callsPerExpiry);
+  const expires = (past.expiries + 1) / (past.calls + TUNING.callsPerExpiry);
   // The next checkpoint is taken to come when as many tokens have piled up again.
   const isCaughtUp = growthPerCall / Math.max(1, asItIs.footprint.tokens - ifCut.footprint.tokens);
-  return { calls: 1 / (ends + isCaughtUp), withNoLaterCut: 1 / ends };
+  return 1 / (1 / callsLeft + expires + isCaughtUp);
 }
 
 /** A longer lifetime is a bet of its own, which `lifetime.ts` weighs. So what it adds to a write is left out here. */
@@ -92,30 +91,19 @@ function ahead(prospect: Prospect, tokens: number, calls: number): number {
   return ifNeverFull(tokens) + chanceOfFilling(tokens) * ifFilled;
 }
 
-/** Where markers keep a checkpoint's start cached, that start is written once: by this cut, or else by the next. */
-function costOfStart(prospect: Prospect): number {
-  const { footprint, usage } = prospect.ifCut;
-  const tokens = footprint.cache?.markers ? Math.max(0, footprint.stableTokens - usage.cacheRead) : 0;
-  const written = costOfCall(prospect, { footprint: { ...footprint, tokens }, usage: NO_USAGE });
-  return written - costOfCarrying(prospect, tokens);
-}
-
 export function compare(prospect: Prospect): Comparison {
   const { rates, asItIs, ifCut, recentTokensLost } = prospect;
-  const { calls, withNoLaterCut } = callsUntilTheyMeet(prospect);
+  const calls = callsUntilTheyMeet(prospect);
   const [before, after] = [promptTokens(asItIs.usage), promptTokens(ifCut.usage)];
   const now = costOfCall(prospect, asItIs);
   const nowIfCut = (share: number): number =>
     costOfCall(prospect, ifCut) + rates.costOf(refetchUsage(ifCut.footprint, recentTokensLost, share), after);
-  const savedPerCall = costOfCarrying(prospect, before) - costOfCarrying(prospect, after);
-  // The later checkpoint is made only where writing the start costs less than carrying the same tokens to the end.
-  const putOff = (1 - calls / withNoLaterCut) * Math.min(costOfStart(prospect), savedPerCall * withNoLaterCut);
   return {
-    withoutCut: now + ahead(prospect, before, calls) + Math.max(0, putOff),
+    withoutCut: now + ahead(prospect, before, calls),
     withCut: nowIfCut(TUNING.refetchShare) + ahead(prospect, after + TUNING.refetchShare * recentTokensLost, calls),
     calls,
     atRisk: nowIfCut(1) - now,
-    savedPerCall,
+    savedPerCall: costOfCarrying(prospect, before) - costOfCarrying(prospect, after),
   };
 }
 

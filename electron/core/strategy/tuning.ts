@@ -15,7 +15,7 @@ interface LevelTuning {
 export const LEVEL_TUNING: Record<Level, LevelTuning> = {
   careful: { stake: 0.01, recentTokens: 12_000, cutsMidLoop: false },
   balanced: { stake: 0.02, recentTokens: 2000, cutsMidLoop: true },
-  aggressive: { stake: 0.2, recentTokens: 1000, cutsMidLoop: true },
+  aggressive: { stake: 0.05, recentTokens: 1000, cutsMidLoop: true },
 };
 
 export const TUNING = {
