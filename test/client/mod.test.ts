@@ -92,9 +92,10 @@ test('the slash command makes a checkpoint now, and a typed /compact stays a sum
   expect(mod.summaries()).toEqual([]);
 
   await terminal.type('/rewind');
-  await terminal.shows('Restore');
-  const listed = (await terminal.screen()).split('Restore').at(-1);
-  expect([listed.includes('What is left?'), /reminder|left out|Note from/.test(listed)]).toEqual([true, false]);
+  // The command's own description, which shows while it is typed, starts with the same word as its list.
+  const listed = async () => (await terminal.screen()).split('Restore').slice(1).at(-1) ?? '';
+  await expect.poll(listed).toContain('What is left?');
+  expect(await listed()).not.toMatch(/reminder|left out|Note from/);
   await terminal.press('Escape');
   await expect.poll(terminal.screen).not.toContain('Restore');
 

@@ -145,7 +145,7 @@ describe('the page', () => {
 
   it('says how to build it where it is missing', async () => {
     const { url } = await startLedger({ uiDir: throwawayFolder() });
-    expect((await send(url, { path: '/', method: 'GET' })).body).toContain('npm run build');
+    expect((await send(url, { path: '/', method: 'GET' })).body).toContain('plateau open');
   });
 });
 
