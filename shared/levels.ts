@@ -15,4 +15,4 @@ export const LEVEL_FIGURES: Record<Level, Record<Currency, { saving: number; ref
 };
 
 export const LEVEL_METHOD =
-  'Measured in auto mode by replaying 167 public Claude Code sessions, which the levels were also tuned on, and not with a live model.';
+  'Measured by replaying the main threads of 167 public Claude Code sessions in auto mode, and not with a live model. The levels were tuned on those sessions.';
