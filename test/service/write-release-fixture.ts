@@ -27,7 +27,7 @@ const price = { input: 1, cacheRead: 0.1, cacheWrite5m: 1.25, cacheWrite1h: 2, o
 await control.call(settingsApi.update, settings);
 await control.call(pricesApi.set, { model: 'own-model', price });
 
-const files = sources('module', 6, 1500);
+const files = sources('module', 14, 1500);
 const options = { sessionId: 'release-fixture', preambleLength: 3000, login: 'subscription' } as const;
 const client = new ScriptedClient({
   ...options,
