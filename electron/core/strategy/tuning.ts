@@ -34,7 +34,7 @@ export const TUNING = {
   /** The longer cache lifetime covers the whole request once the user pauses as often as once in this many calls. */
   callsPerPause: 15,
   /** List prices are known, where a plan's weights are only estimated. So the stake is this many times larger. */
-  stakeAtListPrices: 2,
+  stakeAtListPrices: 1.5,
   /** Where a cache has no markers, a cut can count on nothing staying cached. No cut is cheap, so the stake is this many times larger. */
   stakeWithoutMarkers: 10,
 };
