@@ -1,6 +1,7 @@
 // The mod beside workflows, other mods and upgrades, in the real client.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { readAll, sources } from '../support/chores.ts';
-import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { dataPaths } from '../../electron/install/data-folder.ts';
@@ -45,9 +46,12 @@ test('a reload of the mod, as after an upgrade, changes nothing in an open sessi
   await terminal.ask(PROMPT, 'All are read.');
   await expect.poll(() => mod.ledger.length).toBe(mod.turns().length);
 
+  // Just after the turn the old mod asks when to cut. Were the break over by then, it would make the checkpoint itself.
+  await sleep(3000);
   mod.takeBreak();
-  appendFileSync(join(dataPaths(mod.dataDir).mod, 'hooks/index.ts'), '// Another release.\n');
-  await terminal.shows('/compact (a Plateau checkpoint)');
+  const file = join(dataPaths(mod.dataDir).mod, 'hooks/compact.ts');
+  writeFileSync(file, readFileSync(file, 'utf8').replace('(a Plateau checkpoint)', '(by the next release)'));
+  await terminal.shows('/compact (by the next release)');
   mod.book.cue([answer('Nothing is left.')]);
   await terminal.ask('What is left?', 'Nothing is left.');
 
