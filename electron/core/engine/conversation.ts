@@ -28,9 +28,9 @@ export interface Conversation {
 export function openConversation(
   memory: ConversationMemory,
   ref: ConversationRef,
-  { history, project }: Content,
+  { history, project, envelope }: Content,
 ): Conversation {
-  const journal = new Journal(memory, ref, history);
+  const journal = new Journal(memory, ref, history, envelope.bindsThinking);
   const stored = readState(memory.readNote(journal.parent ?? ref, STATE_NOTE));
   return {
     ref,

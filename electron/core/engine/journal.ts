@@ -100,10 +100,10 @@ export class Journal {
   /** The conversation from which this one forked, on its first call. */
   readonly parent: ConversationRef | undefined;
 
-  constructor(memory: ConversationMemory, ref: ConversationRef, history: History) {
+  constructor(memory: ConversationMemory, ref: ConversationRef, history: History, bindsThinking = false) {
     this.#memory = memory;
     this.#ref = ref;
-    this.#wasLost = memory.hasLostJournal?.(ref.sessionId) ?? false;
+    this.#wasLost = bindsThinking && (memory.hasLostJournal?.(ref.sessionId) ?? false);
     let entries = memory.journal(ref);
     if (entries.length === 0 && history.rounds.length > 0) {
       const ends = history.turns.slice(history.rounds[0]?.from).slice(-FORK_SEARCH_MESSAGES).reverse();

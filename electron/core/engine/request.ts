@@ -26,7 +26,7 @@ export interface Envelope {
   deepestFold?: Extract<FoldRules['depth'], 'results' | 'notices'>;
   /** Thinking has a fixed budget, and such a model stops thinking when its turn's thinking is gone. */
   manualThinking: boolean;
-  /** The API refuses thinking that was produced after other messages than these, and the client then drops all of it. */
+  /** The API refuses or discards thinking that was produced after other messages than these. */
   bindsThinking?: boolean;
   /** It continues an earlier request, whose body it has to match. */
   continues: boolean;

@@ -94,6 +94,7 @@ export function envelopeOf(request: ParsedRequest, headers: Headers): Envelope {
     // A review can name the reply that it judges, and what the server then reads of the request is not known.
     // So every call stays, unless the client says that auto-review is off.
     deepestFold: turnMetadataIn(headers).auto_review_enabled === false ? undefined : 'notices',
+    bindsThinking: true,
     manualThinking: false,
     continues: false,
     clientVersion: /^[\d.]{1,20}/.exec(headerOf(headers, 'version') ?? '')?.[0],
