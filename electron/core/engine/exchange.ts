@@ -133,7 +133,7 @@ export class DraftExchange<Input, Source, Body> implements Exchange<Body> {
     const currency = currencyOf(request, policy, shown);
     const isFinished = reply.stopReason === 'end_turn';
     if (settled && usage && kind === 'turn')
-      conversation.answer = { output: usage.output, isFinished, priceFactor: reply.priceFactor, currency };
+      conversation.answer = { ...reply, output: usage.output, isFinished, currency };
     const figures = settled && (guard.run(() => this.#withQuote(settled)) ?? settled);
     const { strategy, level } = policy;
     const circumstances = { kind, project, firstPrompt, strategy, level, currency, decision };

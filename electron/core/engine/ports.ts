@@ -31,11 +31,10 @@ export interface ReplySummary {
 }
 
 /** What a quote needs to know of the reply to a conversation's last turn. */
-export interface Answer {
+export interface Answer extends Pick<ReplySummary, 'signatures' | 'priceFactor'> {
   output: number;
   /** The agent handed the turn back to the user. */
   isFinished: boolean;
-  priceFactor: number;
   currency: Currency;
 }
 

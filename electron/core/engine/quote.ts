@@ -6,7 +6,7 @@ import type { Strategy } from '../../../shared/strategies.ts';
 import type { Usage } from '../../../shared/usage.ts';
 import { billedUsage, changesOf, expiryOf } from '../cost/cache.ts';
 import { extendHistory, type History, tokensOf } from '../history/history.ts';
-import { charactersFor } from '../history/tokens.ts';
+import { blockTokens, charactersFor } from '../history/tokens.ts';
 import type { Message } from '../history/wire.ts';
 import type { Conversation } from './conversation.ts';
 import { weigh } from './decide.ts';
@@ -18,16 +18,18 @@ import { restoringCheckpoint } from './project.ts';
 import { rulesFor, sketchOf } from './sketch.ts';
 import { underTrial } from './trial.ts';
 
-/** The least that the next request adds: a reply of the reported size, and a short prompt or result. */
-function nextHistory({ request: { history }, sizes }: Draft, { output, isFinished }: Answer): History {
-  const text = { type: 'text', text: '.'.repeat(charactersFor(output / sizes.scale)) };
+/** The least that the next request adds: a reply of the reported size with its thinking, and a short prompt or result. */
+function nextHistory({ request: { history }, sizes }: Draft, { output, signatures, isFinished }: Answer): History {
+  const thinking = signatures.map((signature) => ({ type: 'thinking', signature }));
+  const rest = thinking.reduce((tokens, block) => tokens - blockTokens(block), output / sizes.scale);
+  const reply = [...thinking, { type: 'text', text: '.'.repeat(charactersFor(Math.max(1, rest))) }];
   const round: Message[] = isFinished
     ? [
-        { role: 'assistant', content: [text] },
+        { role: 'assistant', content: reply },
         { role: 'user', content: 'Go on.' },
       ]
     : [
-        { role: 'assistant', content: [text, { type: 'tool_use', id: 'next', name: 'next', input: {} }] },
+        { role: 'assistant', content: [...reply, { type: 'tool_use', id: 'next', name: 'next', input: {} }] },
         { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'next', content: '' }] },
       ];
   return extendHistory(history, [...history.turns.map(({ source }) => source), ...round]);
