@@ -100,7 +100,8 @@ function byCost({ comparison, stake, removedTokens, cacheIsCold, badMoment, desc
   const sides = `Over the next ${calls} calls: about ${describe(withCut)} with a cut of ${thousands(removedTokens)} tokens, and ${describe(withoutCut)} without.`;
   if (withCut >= withoutCut) return hold('not-yet', sides);
   if (badMoment) return hold(badMoment.reason, `${sides} ${badMoment.detail}`);
+  if (cacheIsCold) return cut('cold-cache', `The cache had gone cold. ${sides}`);
   if (atRisk > stake)
     return hold('too-risky', `${sides} But it could lose ${describe(atRisk)} if the session ended soon.`);
-  return cacheIsCold ? cut('cold-cache', `The cache had gone cold. ${sides}`) : cut('pays', sides);
+  return cut('pays', sides);
 }
