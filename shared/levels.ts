@@ -9,9 +9,9 @@ export const LEVEL_DESCRIPTIONS: Record<Level, string> = {
 
 /** In auto mode: the share of the direct bill saved, and extra calls for each call. docs/benchmarks.md has the method. */
 export const LEVEL_FIGURES: Record<Level, Record<Currency, { saving: number; refetch: number }>> = {
-  careful: { plan: { saving: 0.028, refetch: 0.001 }, list: { saving: 0.18, refetch: 0.011 } },
-  balanced: { plan: { saving: 0.03, refetch: 0.002 }, list: { saving: 0.192, refetch: 0.023 } },
-  aggressive: { plan: { saving: 0.023, refetch: 0.009 }, list: { saving: 0.19, refetch: 0.037 } },
+  careful: { plan: { saving: 0.028, refetch: 0.001 }, list: { saving: 0.178, refetch: 0.011 } },
+  balanced: { plan: { saving: 0.03, refetch: 0.002 }, list: { saving: 0.191, refetch: 0.02 } },
+  aggressive: { plan: { saving: 0.031, refetch: 0.003 }, list: { saving: 0.196, refetch: 0.026 } },
 };
 
 export const LEVEL_METHOD =
