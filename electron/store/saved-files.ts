@@ -66,7 +66,7 @@ export function createSavedFiles(
     isSaved: fs.existsSync,
     save(sessionId, folder, files) {
       const missing = files.filter(({ name }) => !fs.existsSync(folder + basename(name)));
-      if (missing.length === 0) return;
+      if (missing.length === 0 && fs.existsSync(folder)) return;
       // Inside a write, so that a full disk is told of once and in the store's words, whichever file meets it.
       store.write(() => {
         const place = { sessionId, folder, transcript: folder.replace(/\/[^/]+\/$/, '.jsonl'), isNeeded: false };

@@ -7,8 +7,9 @@ import { followsConversation } from './request.ts';
 
 const FILES_A_STEP = 16;
 
-export function* saveFiles({ request, files }: Draft, { memory, ref }: Conversation): Work<void> {
-  for (let from = 0; from < files.length; from += FILES_A_STEP) {
+/** A checkpoint with nothing to save still makes its folder, so that one which cannot be written is found at once. */
+export function* saveFiles({ request, files, isCut }: Draft, { memory, ref }: Conversation): Work<void> {
+  for (let from = 0; from < Math.max(files.length, Number(isCut)); from += FILES_A_STEP) {
     memory.save(ref.sessionId, request.savedFolder, files.slice(from, from + FILES_A_STEP));
     yield;
   }
