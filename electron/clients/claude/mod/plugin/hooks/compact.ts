@@ -11,6 +11,7 @@ import { standing } from './standing.ts';
 /** Given to `/compact`, which tells Plateau's own from one that the user typed. */
 const OWN_COMPACTION = '(a Plateau checkpoint)';
 const NO_CHECKPOINT: Compacted = { skip: 'Plateau made no checkpoint' };
+const RETRY_AFTER_MS = 1000;
 const SUMMARY_OPENING = 'This session is being continued from';
 
 /** The checkpoint that the mod's own `/compact` is to apply. It has no stubs once it has been withdrawn. */
@@ -54,11 +55,18 @@ async function runCompact($: Host, stubs: Stubs): Promise<Outcome | undefined> {
   const checkpoint: typeof pending = { stubs, wasAsked: false, isMade: false };
   pending = checkpoint;
   try {
-    await $.command.run({ command: 'compact', args: OWN_COMPACTION });
+    const run = (): Promise<unknown> => $.command.run({ command: 'compact', args: OWN_COMPACTION });
+    // The client may only have been busy, as with the slash command that asked for this checkpoint.
+    await run().catch(async (error: unknown) => {
+      await $.clock.sleep(RETRY_AFTER_MS);
+      if (!checkpoint.stubs || checkpoint.wasAsked) throw error;
+      await run();
+    });
     if (checkpoint.isMade) return 'made';
     if (checkpoint.wasAsked) return checkpoint.stubs && 'unmatched';
     isTaken = true;
-    return JSON.stringify((await messagesOf($))[0]).includes(SUMMARY_OPENING) ? 'summarised' : 'answered-by-other';
+    const [first = {}] = await messagesOf($);
+    return JSON.stringify(first).includes(SUMMARY_OPENING) ? 'summarised' : 'answered-by-other';
   } catch {
     return checkpoint.stubs && 'refused';
   } finally {
